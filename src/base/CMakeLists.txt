@@ -1,0 +1,1 @@
+iklab_library(base PUBLIC fmt::fmt Threads::Threads)

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace base {
+
+using Path = std::filesystem::path;
+
+/// Paths are UTF-8 in messages, scenes and arguments on every system.
+Path to_path(std::string_view utf8);
+std::string to_text(const Path& path);
+
+/// In lower case, with its dot.
+std::string extension(const Path& path);
+
+/// Refuses a file of more than `max_megabytes` (of 2^20 bytes) without reading it.
+std::string read_file(const Path& path, std::size_t max_megabytes);
+
+/// All or nothing: on failure an earlier file stays as it was.
+void write_file(const Path& path, std::string_view bytes);
+
+/// `path` if it is free; otherwise "name-2.ext", "name-3.ext" and so on.
+Path unused_path(const Path& path);
+
+/// A hidden file beside its destination that replaces it on `commit`, and is otherwise removed.
+class PendingFile {
+ public:
+  explicit PendingFile(const Path& destination);
+  PendingFile(const PendingFile&) = delete;
+  PendingFile& operator=(const PendingFile&) = delete;
+  ~PendingFile();
+
+  const Path& path() const { return path_; }
+  void commit();
+
+ private:
+  Path destination_;
+  Path path_;
+};
+
+}  // namespace base

@@ -1,0 +1,1 @@
+iklab_library(capture PUBLIC iklab::base PRIVATE PNG::PNG)

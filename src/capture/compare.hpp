@@ -1,0 +1,14 @@
+#pragma once
+
+#include "base/files.hpp"
+#include "base/image.hpp"
+
+namespace capture {
+
+/// True for two renderings of one picture by different GL drivers; false once a shape or a letter differs.
+bool looks_same(const base::Image& a, const base::Image& b);
+
+/// The same for two GIF, MP4 or WebM files, frame by frame, with their size, length and rate.
+bool videos_look_same(const base::Path& a, const base::Path& b);
+
+}  // namespace capture

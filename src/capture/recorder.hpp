@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "base/files.hpp"
+#include "base/image.hpp"
+
+namespace capture {
+
+enum class Motion { gif, mp4, webm, png_frames };
+
+struct Recording {
+  base::Path path;  ///< For PNG frames, "walk.png" stands for walk-0000.png, walk-0001.png and so on.
+  Motion format = Motion::gif;
+  int width = 0;
+  int height = 0;
+  double fps = 30;
+  bool transparent = false;
+};
+
+/// `wanted`, changed to what its format can hold (a GIF's 50 fps, an MP4's opacity), with a sentence in
+/// `notes` for each change and for any padding to even sides.
+Recording fit_to_format(Recording wanted, std::vector<std::string>& notes);
+
+base::Path frame_path(const base::Path& path, int index);
+
+/// Takes frames one at a time in constant memory. Nothing appears at the path, and no earlier file is touched,
+/// until `finish` succeeds; destroying it before then cancels. Failures throw base::Error.
+class Recorder {
+ public:
+  virtual ~Recorder() = default;
+  /// `scene` is embedded in PNG frames.
+  virtual void add(const base::Image& frame, std::string_view scene) = 0;
+  /// May take seconds and may run on another thread. False if it was stopped.
+  virtual bool finish(std::stop_token stop) = 0;
+};
+
+std::unique_ptr<Recorder> start_recording(const Recording& recording);
+
+}  // namespace capture

@@ -1,0 +1,2 @@
+find_package(glm REQUIRED)
+iklab_library(ik PUBLIC glm::glm)

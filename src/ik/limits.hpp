@@ -1,0 +1,34 @@
+#pragma once
+
+#include <variant>
+
+#include "ik/math.hpp"
+
+namespace ik {
+
+/// Turns only about `axis`. The range may pass pi and need not contain 0.
+struct Hinge {
+  Vec3 axis{0, 0, 1};  ///< Rest-pose coordinates, right-hand rule; any length but zero.
+  double min = -pi;    ///< Radians.
+  double max = pi;     ///< Radians, at least `min`.
+};
+
+/// Takes the bone at most `angle` from its rest direction.
+struct Cone {
+  double angle = pi;  ///< The half-angle in radians, 0 to pi.
+};
+
+struct Free {};
+
+using Limit = std::variant<Free, Hinge, Cone>;
+
+/// The legal rotation nearest to `rotation`. `bone` is the bone's vector at rest.
+Quat constrain(const Limit& limit, const Vec3& bone, const Quat& rotation);
+
+/// Whether `rotation` rests against the end of a hinge's range or the rim of a cone.
+bool binds(const Limit& limit, const Vec3& bone, const Quat& rotation);
+
+/// The turn about the hinge's axis in radians, on the lap nearest to the middle of its range.
+double hinge_angle(const Hinge& hinge, const Quat& rotation);
+
+}  // namespace ik

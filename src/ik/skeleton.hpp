@@ -1,0 +1,56 @@
+#pragma once
+
+#include <glm/ext/matrix_double4x4.hpp>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "ik/solve.hpp"
+
+namespace ik {
+
+using Mat4 = glm::dmat4;
+
+/// A node in its parent's space: scaled, then rotated, then moved.
+struct Transform {
+  Vec3 translation{0};
+  Quat rotation = no_turn;
+  Vec3 scale{1};
+};
+
+struct Node {
+  std::string name;
+  int parent = -1;  ///< An earlier node, or -1.
+  Transform rest;
+};
+
+struct Skeleton {
+  std::vector<Node> nodes;
+  Mat4 placement{1};  ///< Takes the top nodes' space to the world.
+};
+
+/// A chain cut from a posed skeleton. Its space is the world of the rest pose, with any uneven scale of the
+/// root's ancestors taken out, so limits are given in rest-pose coordinates.
+struct Limb {
+  std::vector<int> nodes;  ///< Root to tip.
+  Chain chain;
+  Pose input;        ///< The pose that it was cut from.
+  Mat4 to_world{1};  ///< From the chain's space to the posed world.
+};
+
+inline Vec3 transform_point(const Mat4& matrix, const Vec3& point) { return matrix * glm::dvec4(point, 1); }
+
+std::vector<Transform> rest_locals(const Skeleton& skeleton);
+std::vector<Mat4> world_matrices(const Skeleton& skeleton, std::span<const Transform> locals);
+
+/// Throws std::invalid_argument, naming both nodes, unless `tip` is below `root`.
+Limb cut_limb(const Skeleton& skeleton, std::span<const Transform> locals, int root, int tip);
+
+/// `solve`, with the goal, the tolerance and the error in world space. `pose` stays in the limb's space.
+Result solve_limb(const Limb& limb, const Goal& goal, const Settings& settings, Pose& pose,
+                  Trace* trace = nullptr);
+
+/// Replaces the local rotations of the limb's nodes, tip aside, so that the skeleton takes `pose`.
+void write_limb(const Limb& limb, const Pose& pose, std::span<Transform> locals);
+
+}  // namespace ik

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <array>
+#include <glm/ext/vector_float2.hpp>
+#include <glm/ext/vector_float3.hpp>
+#include <glm/ext/vector_float4.hpp>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "base/image.hpp"
+#include "ik/skeleton.hpp"
+
+namespace rig {
+
+template <class Value>
+struct Key {
+  double time = 0;  ///< Seconds.
+  Value value;
+};
+
+struct Track {
+  int node = 0;
+  std::vector<Key<ik::Vec3>> translations;
+  std::vector<Key<ik::Quat>> rotations;
+  std::vector<Key<ik::Vec3>> scales;
+};
+
+struct Clip {
+  std::string name;
+  double duration = 0;  ///< Seconds.
+  std::vector<Track> tracks;
+};
+
+struct Vertex {
+  glm::vec3 position{0};
+  glm::vec3 normal{0};
+  glm::vec2 uv{0};                       ///< (0, 0) is the texture's top left.
+  std::array<std::uint16_t, 4> bones{};  ///< Into Mesh::bones.
+  glm::vec4 weights{1, 0, 0, 0};
+};
+
+struct Bone {
+  int node = 0;
+  ik::Mat4 inverse_bind{1};
+};
+
+/// A mesh with no skin has one bone: the node that carries it.
+struct Mesh {
+  std::vector<Vertex> vertices;
+  std::vector<std::uint32_t> indices;  ///< Three a triangle.
+  std::vector<Bone> bones;
+  glm::vec4 color{1};  ///< sRGB.
+  std::shared_ptr<const base::Image> texture;
+};
+
+/// In the file's own units and hierarchy.
+struct Rig {
+  ik::Skeleton skeleton;    ///< Every node, parents first, with unique names in valid UTF-8.
+  std::vector<int> joints;  ///< The nodes that are joints, ascending.
+  std::vector<Clip> clips;  ///< With unique names.
+  std::vector<Mesh> meshes;
+  std::vector<std::string> warnings;
+};
+
+/// These two throw base::Error, suggesting the nearest name.
+int find_joint(const Rig& rig, std::string_view name);
+const Clip& find_clip(const Rig& rig, std::string_view name);
+
+/// The nearest joint above `node`, or -1.
+int parent_joint(const Rig& rig, int node);
+
+/// Every node's local transform at `time`, with the clip looping.
+std::vector<ik::Transform> sample(const Rig& rig, const Clip& clip, double time);
+
+}  // namespace rig
