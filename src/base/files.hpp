@@ -33,10 +33,27 @@ class PendingFile {
   ~PendingFile();
 
   const Path& path() const { return path_; }
+  void append(std::string_view bytes);
   void commit();
 
  private:
   Path destination_;
+  Path path_;
+};
+
+/// The same for many files that are to appear together: a hidden folder beside the first of them.
+class PendingFolder {
+ public:
+  explicit PendingFolder(const Path& first_destination);
+  PendingFolder(const PendingFolder&) = delete;
+  PendingFolder& operator=(const PendingFolder&) = delete;
+  ~PendingFolder();
+
+  /// The destinations must share one folder.
+  void write(const Path& destination, std::string_view bytes);
+  void commit(const Path& destination);
+
+ private:
   Path path_;
 };
 

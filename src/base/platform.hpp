@@ -5,14 +5,19 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <system_error>
 #include <vector>
 
+#include "base/error.hpp"
 #include "base/files.hpp"
 
 namespace base {
 
 /// The folder for iklab's settings, which may not exist yet.
 Path config_folder();
+
+/// Returns once the file's contents are on the disk.
+std::error_code sync_file(const Path& path);
 
 bool stderr_is_terminal();
 
@@ -26,6 +31,11 @@ bool process_is_running(int id);
 /// Lets the calling thread run only when nothing else wants the core.
 void lower_thread_priority();
 
+/// What `Process` throws when its program is not on PATH.
+struct MissingProgram : Error {
+  explicit MissingProgram(const std::string& name) : Error(name + " was not found on PATH") {}
+};
+
 /// A program started without a shell, found on PATH. The destructor kills it if it still runs.
 class Process {
  public:
@@ -36,10 +46,11 @@ class Process {
   bool write(std::string_view bytes);
   /// From its standard output; fewer than `count` bytes only at the end.
   std::string read(std::size_t count);
-  /// Closes its input and returns its exit status. `kill` may be called from another thread meanwhile.
+  /// Closes its input and returns its exit status, or 128 plus the signal that ended it. `kill` may be
+  /// called from another thread meanwhile.
   int wait();
   void kill();
-  /// What it wrote to standard error.
+  /// What it wrote to standard error, up to the last 64 kB; complete after `wait`.
   std::string errors() const;
 
  private:
