@@ -25,8 +25,16 @@ using Limit = std::variant<Free, Hinge, Cone>;
 /// The legal rotation nearest to `rotation`. `bone` is the bone's vector at rest.
 Quat constrain(const Limit& limit, const Vec3& bone, const Quat& rotation);
 
+/// Whether `rotation` is legal, rounding aside.
+bool allows(const Limit& limit, const Vec3& bone, const Quat& rotation);
+
 /// Whether `rotation` rests against the end of a hinge's range or the rim of a cone.
 bool binds(const Limit& limit, const Vec3& bone, const Quat& rotation);
+
+/// Whether the range is a whole turn or more, so that the hinge has no ends.
+bool spins_freely(const Hinge& hinge);
+
+Vec3 unit_axis(const Hinge& hinge);
 
 /// The turn about the hinge's axis in radians, on the lap nearest to the middle of its range.
 double hinge_angle(const Hinge& hinge, const Quat& rotation);

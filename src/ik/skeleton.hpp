@@ -36,6 +36,11 @@ struct Limb {
   Chain chain;
   Pose input;        ///< The pose that it was cut from.
   Mat4 to_world{1};  ///< From the chain's space to the posed world.
+
+  Mat4 from_parent{1};          ///< From the space of the root's parent to the chain's.
+  std::vector<Transform> bind;  ///< One a node: its posed translation and scale, with its rest rotation.
+  std::vector<Quat> bases;      ///< One a bone: from the axes of its node's parent to the chain's, at rest.
+  bool stretches = false;       ///< An uneven scale inside the limb changes its bones as they turn.
 };
 
 inline Vec3 transform_point(const Mat4& matrix, const Vec3& point) { return matrix * glm::dvec4(point, 1); }
@@ -50,7 +55,8 @@ Limb cut_limb(const Skeleton& skeleton, std::span<const Transform> locals, int r
 Result solve_limb(const Limb& limb, const Goal& goal, const Settings& settings, Pose& pose,
                   Trace* trace = nullptr);
 
-/// Replaces the local rotations of the limb's nodes, tip aside, so that the skeleton takes `pose`.
+/// Replaces the local rotations of the limb's nodes, tip aside, so that the skeleton takes `pose`; and the
+/// root's translation, if a free root has moved.
 void write_limb(const Limb& limb, const Pose& pose, std::span<Transform> locals);
 
 }  // namespace ik

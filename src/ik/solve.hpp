@@ -27,7 +27,7 @@ struct Sphere {
 struct Goal {
   Vec3 target{0};
   std::optional<Vec3> pole;  ///< The chain bends toward this point.
-  int bend = 1;              ///< -1 mirrors the pole through the root or, with no pole, flips the input's side.
+  int bend = 1;  ///< -1 mirrors the pole through the root or, with no pole, flips the input's side.
   /// The last bone's whole turn from rest, rotations[0] * ... * rotations[n-1]. With it `two_bone` also takes
   /// three bones: two to place the wrist and one to point.
   std::optional<Quat> orientation;

@@ -30,9 +30,10 @@ std::string_view name(Pass pass);
 struct Step {
   int iteration = 0;  ///< From 1; 0 for moves that are no part of an iteration.
   Pass pass = Pass::turn;
-  int joint = 0;              ///< The joint that was placed or turned about; 0 where all move at once.
-  std::vector<Vec3> joints;   ///< Every joint after the move.
-  std::vector<Vec3> columns;  ///< Jacobian steps: the tip's velocity per radian at each joint, before the move.
+  int joint = 0;             ///< The joint that was placed or turned about; 0 where all move at once.
+  std::vector<Vec3> joints;  ///< Every joint after the move.
+  std::vector<Vec3>
+      columns;  ///< Jacobian steps: the tip's velocity per radian at each joint, before the move.
 };
 
 /// A recording of one solve, which the solver appends to.

@@ -22,10 +22,12 @@ struct Effector {
 /// A tree's Pose has one rotation a joint; a leaf's is the identity.
 Pose rest_pose(const Tree& tree);
 void forward_kinematics(const Tree& tree, Pose& pose);
+Pose blend(const Tree& tree, const Pose& input, const Pose& solved, double weight);
 
 /// Moves every effector toward its target at once, and gives one result an effector. `input` and `pose` are
 /// as for `solve`. The trace's errors are the worst effector's.
-std::vector<Result> solve_tree(const Tree& tree, std::span<const Effector> effectors, const Settings& settings,
-                               const Pose& input, Pose& pose, Trace* trace = nullptr);
+std::vector<Result> solve_tree(const Tree& tree, std::span<const Effector> effectors,
+                               const Settings& settings, const Pose& input, Pose& pose,
+                               Trace* trace = nullptr);
 
 }  // namespace ik

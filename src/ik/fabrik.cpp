@@ -1,0 +1,100 @@
+#include <cmath>
+
+#include "ik/solvers.hpp"
+
+// Aristidou and Lasenby, "FABRIK: A fast, iterative solver for the Inverse Kinematics problem", 2011.
+
+namespace ik::detail {
+namespace {
+
+/// The point one bone from `anchor` toward `old`. Where the two coincide the textbook divides by zero; the
+/// bone then takes its rest direction, `way` being 1 from its start and -1 from its end.
+inline Vec3 drag(const Vec3& anchor, const Vec3& old, const Link& link, double way) {
+  const Vec3 gap = old - anchor;
+  const double gap2 = squared(gap);
+  if (gap2 <= 1e-18 * link.length * link.length) return anchor + link.bone * way;
+  return anchor + gap * (link.length / std::sqrt(gap2));
+}
+
+bool leads_to_effector(const Job& job, int joint) {
+  for (std::size_t e = 0; e < job.effectors.size(); ++e) {
+    if (job.effectors[e].joint == joint || carries(job, joint, e)) return true;
+  }
+  return false;
+}
+
+/// From where a joint's frame would put its children to where they are.
+void gather_pulls(Job& job, int joint) {
+  job.pulls.clear();
+  for (int child = job.links[joint].child; child != none; child = job.links[child].sibling) {
+    if (!leads_to_effector(job, child)) continue;
+    job.pulls.push_back({job.frames[joint] * job.links[child].offset, job.joints[child] - job.joints[joint]});
+  }
+}
+
+/// Each joint turns, as one rigid piece, toward its children, and moves to the mean of what they and its
+/// own target ask. With one child that is the textbook's step.
+void tip_to_root(Job& job) {
+  for (int j = tip_of(job); j >= 0; --j) {
+    gather_pulls(job, j);
+    const Quat turn = turn_by(best_turn(job, job.pulls, std::nullopt));
+    Vec3 move(0);
+    for (const Pull& pull : job.pulls) move += pull.to - turn * pull.from;
+    std::size_t count = job.pulls.size();
+    for (const Effector& effector : job.effectors) {
+      if (effector.joint != j) continue;
+      move += effector.target - job.joints[j];
+      ++count;
+    }
+    if (count == 0) continue;
+    job.joints[j] += move / static_cast<double>(count);
+    record(job, Pass::tip_to_root, j);
+  }
+}
+
+/// Each joint turns toward its children as far as its limit allows, and places them.
+void root_to_tip(Job& job) {
+  job.joints[0] = Vec3(0);
+  record(job, Pass::root_to_tip, 0);
+  for (int j = 0; j <= tip_of(job); ++j) {
+    job.frames[j] = parent_frame(job, j) * job.rotations[j];
+    gather_pulls(job, j);
+    if (!job.pulls.empty()) turn_joint(job, j, turn_by(best_turn(job, job.pulls, hinge_axis(job, j))));
+    job.frames[j] = parent_frame(job, j) * job.rotations[j];
+    for (int child = job.links[j].child; child != none; child = job.links[child].sibling) {
+      job.joints[child] = job.joints[j] + job.frames[j] * job.links[child].offset;
+      record(job, Pass::root_to_tip, child);
+    }
+  }
+}
+
+}  // namespace
+
+void fabrik_on_points(Job& job) {
+  const int tip = tip_of(job);
+  const bool traced = recording(job);
+  const Link* links = job.links.data();
+  Vec3* joints = job.joints.data();
+  const auto put = [&](Pass pass, int joint, const Vec3& position) {
+    joints[joint] = position;
+    if (traced) record(job, pass, joint);
+    return position;
+  };
+
+  Vec3 last = put(Pass::tip_to_root, tip, job.effectors[0].target);
+  for (int j = tip - 1; j >= 0; --j) last = put(Pass::tip_to_root, j, drag(last, joints[j], links[j], -1));
+
+  last = put(Pass::root_to_tip, 0, Vec3(0));
+  for (int j = 1; j <= tip; ++j) last = put(Pass::root_to_tip, j, drag(last, joints[j], links[j - 1], 1));
+
+  job.cost = squared(job.effectors[0].target - last);
+  job.error = std::sqrt(job.cost);
+}
+
+void fabrik_on_frames(Job& job) {
+  tip_to_root(job);
+  root_to_tip(job);
+  measure(job);
+}
+
+}  // namespace ik::detail
