@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 
 #include "ik/solvers.hpp"
@@ -17,10 +18,9 @@ inline Vec3 drag(const Vec3& anchor, const Vec3& old, const Link& link, double w
 }
 
 bool leads_to_effector(const Job& job, int joint) {
-  for (std::size_t e = 0; e < job.effectors.size(); ++e) {
-    if (job.effectors[e].joint == joint || carries(job, joint, e)) return true;
-  }
-  return false;
+  return moves_effector(job, joint) ||
+         std::any_of(job.effectors.begin(), job.effectors.end(),
+                     [&](const Effector& effector) { return effector.joint == joint; });
 }
 
 /// From where a joint's frame would put its children to where they are.
@@ -32,12 +32,25 @@ void gather_pulls(Job& job, int joint) {
   }
 }
 
+/// The frame nearest to `frame` for a joint whose only child, already turned, has a limit to keep.
+Quat within_childs_limit(const Job& job, int joint, const Quat& frame) {
+  const int child = job.links[joint].child;
+  if (child == none || is_hub(job, joint) || !moves_effector(job, child)) return frame;
+  const Link& link = job.links[child];
+  return job.frames[child] *
+         glm::conjugate(
+             constrain(link.limit, link.bone, glm::normalize(glm::conjugate(frame) * job.frames[child])));
+}
+
 /// Each joint turns, as one rigid piece, toward its children, and moves to the mean of what they and its
 /// own target ask. With one child that is the textbook's step.
 void tip_to_root(Job& job) {
   for (int j = tip_of(job); j >= 0; --j) {
     gather_pulls(job, j);
-    const Quat turn = turn_by(best_turn(job, job.pulls, std::nullopt));
+    const Quat frame =
+        within_childs_limit(job, j, turn_by(best_turn(job, job.pulls, std::nullopt)) * job.frames[j]);
+    const Quat turn = glm::normalize(frame * glm::conjugate(job.frames[j]));
+    job.frames[j] = frame;
     Vec3 move(0);
     for (const Pull& pull : job.pulls) move += pull.to - turn * pull.from;
     std::size_t count = job.pulls.size();

@@ -43,7 +43,7 @@ void sweep_until_done(Job& job, bool free_chain, std::span<const Sphere> obstacl
     }
     job.stuck = stuck();
 
-    const bool moved_aside = has_side_goals && null_space_step(job, obstacles);
+    const bool moved_aside = has_side_goals && null_space_step(job, obstacles, job.settings.stay);
     if (arrived && !moved_aside) break;
     end_iteration(job);
     if (!moved_aside && std::abs(job.cost - before) <= 1e-14 * before) break;

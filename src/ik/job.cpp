@@ -24,6 +24,7 @@ void reserve(Job& job, std::size_t joints, std::size_t effectors) {
 }
 
 void connect(Job& job) {
+  for (Link& link : job.links) link.child = none;
   std::vector<Vec3>& depths = job.bends;  // x: the longest path down from each joint.
   depths.assign(job.links.size(), Vec3(0));
   for (int j = tip_of(job); j > 0; --j) {

@@ -94,6 +94,12 @@ inline bool is_hub(const Job& job, int joint) {
 inline bool carries(const Job& job, int joint, std::size_t effector) {
   return job.carried[joint * job.effectors.size() + effector] != 0;
 }
+inline bool moves_effector(const Job& job, int joint) {
+  for (std::size_t e = 0; e < job.effectors.size(); ++e) {
+    if (carries(job, joint, e)) return true;
+  }
+  return false;
+}
 inline Quat parent_frame(const Job& job, int joint) {
   return joint == 0 ? no_turn : job.frames[job.links[joint].parent];
 }

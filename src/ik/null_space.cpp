@@ -75,9 +75,9 @@ void choose_to_avoid(Job& job, std::span<const Sphere> obstacles, double intrudi
     freedom.turn *= gain > 1e-12 * intruding ? intruding / gain : 0;
 }
 
-void choose_to_stay(Job& job) {
+void choose_to_stay(Job& job, double stay) {
   for (Freedom& freedom : job.jacobian.freedoms) {
-    freedom.wish = job.settings.stay * glm::dot(freedom.axis, way_to_input(job, freedom.joint));
+    freedom.wish = stay * glm::dot(freedom.axis, way_to_input(job, freedom.joint));
   }
   choose_damped_turns(job.jacobian, hold_damping2 * job.size * job.size);
 }
@@ -101,11 +101,11 @@ void correct(Job& job) {
 
 }  // namespace
 
-bool null_space_step(Job& job, std::span<const Sphere> obstacles) {
+bool null_space_step(Job& job, std::span<const Sphere> obstacles, double stay) {
   const double harmless = grazing * grazing * job.size * job.size;
   const double intruding = intrusion(job, obstacles);
   const bool avoiding = intruding > harmless;
-  if (!avoiding && job.settings.stay <= 0) return false;
+  if (!avoiding && stay <= 0) return false;
 
   const double strayed = straying(job);
   const double allowed_error = reached(job) ? job.settings.tolerance : job.error * 1.001;
@@ -119,7 +119,7 @@ bool null_space_step(Job& job, std::span<const Sphere> obstacles) {
   for (int i = 0; i < max_halvings; ++i, scale /= 2) {
     linearize(job);
     std::fill(job.jacobian.misses.begin(), job.jacobian.misses.end(), Vec3(0));
-    avoiding ? choose_to_avoid(job, obstacles, intruding) : choose_to_stay(job);
+    avoiding ? choose_to_avoid(job, obstacles, intruding) : choose_to_stay(job, stay);
     const double largest = largest_turn(job.jacobian);
     if (largest * scale < least_turn) return false;
     make_turns(job, scale * std::min(1.0, max_turn / largest));

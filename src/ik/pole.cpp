@@ -2,7 +2,6 @@
 #include <cmath>
 
 #include "ik/solvers.hpp"
-#include "ik/triangle.hpp"
 
 // Which side a chain bends to.
 
@@ -75,7 +74,8 @@ InputShape input_shape(const Job& job, int first, int last) {
 Vec3 bend_side(const Job& job, const Goal& goal, const Vec3& axis) {
   if (goal.pole) {
     const Vec3 pole = (*goal.pole - job.origin) * (goal.bend < 0 ? -1.0 : 1.0);
-    if (has_side(pole, axis)) return glm::normalize(across(pole, axis));
+    if (const Vec3 side = across(pole, axis); squared(side) > 1e-14 * squared(pole))
+      return glm::normalize(side);
     if (const Vec3 last = bulge(job, axis); squared(last) > 0) return last;
   }
   return input_side(job, goal.bend, axis);

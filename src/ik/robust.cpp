@@ -99,9 +99,7 @@ double next_random(std::uint64_t& state) {
 void scatter(Job& job, bool flat, std::uint64_t& random) {
   for (int j = 0; j <= tip_of(job); ++j) {
     const Link& link = job.links[j];
-    bool needed = false;
-    for (std::size_t e = 0; e < job.effectors.size(); ++e) needed = needed || carries(job, j, e);
-    if (!needed) continue;
+    if (!moves_effector(job, j)) continue;
 
     if (const auto* hinge = std::get_if<Hinge>(&link.limit)) {
       const double angle = glm::mix(hinge->min, hinge->max, (next_random(random) + 1) / 2);

@@ -78,6 +78,35 @@ Result reach_for(Job& job, const Goal& goal) {
   return diagnose(job, 0);
 }
 
+/// Goes on from a pose whose last bone was stopped by its limit. With the wrist and the tip as two effectors,
+/// the whole chain turns to where that bone can point as asked. The pose changes only if both arrive.
+void reach_with_wrist_and_tip(const Chain& chain, const Goal& goal, const Settings& settings,
+                              const Pose& input, Pose& pose, Result& result, Trace* trace) {
+  const int tip = static_cast<int>(chain.rest.size()) - 1;
+  const Vec3 target = goal.target - input.joints[0];
+  const Quat orientation = glm::normalize(*goal.orientation);
+  Job& job = load_chain(chain, tip, target, settings, input, pose, trace);
+  const Link& last = job.links[tip - 1];
+  job.effectors.push_back({tip - 1, target - orientation * last.bone});
+  begin(job);
+  job.iterations = result.iterations;
+  iterate(job, {});
+  result.iterations = job.iterations;
+  if (!reached(job)) {
+    std::copy(pose.rotations.begin(), pose.rotations.end(), job.rotations.begin());
+    place(job);
+    return record_aside(job, Pass::orient, tip - 1);
+  }
+
+  if (std::holds_alternative<Cone>(last.limit)) {  // Two points leave its roll open.
+    const Quat wanted = glm::conjugate(parent_frame(job, tip - 1)) * orientation;
+    Quat& rotation = job.rotations[tip - 1];
+    rotation = glm::normalize(turn_between(wanted * last.bone, rotation * last.bone) * wanted);
+  }
+  store_chain(job, pose);
+  result = diagnose(job, 0);
+}
+
 /// Solves for the wrist, one bone short of the target, and gives the last bone its orientation.
 Result reach_oriented(const Chain& chain, const Goal& goal, const Quat& orientation, const Settings& settings,
                       const Pose& input, Pose& pose, Trace* trace) {
@@ -122,6 +151,9 @@ Result solve(const Chain& chain, const Goal& goal, const Settings& settings, con
   Result result;
   if (goal.orientation && !looking) {
     result = reach_oriented(chain, goal, glm::normalize(*goal.orientation), settings, input, pose, trace);
+    const bool wrist_binds = result.limited_joint == static_cast<int>(chain.rest.size()) - 2;
+    if (settings.solver == Solver::robust && wrist_binds)
+      reach_with_wrist_and_tip(chain, goal, settings, input, pose, result, trace);
   } else {
     // A look starts from the input, so that how the joints share it does not depend on history.
     const Pose& start = looking ? input : pose;

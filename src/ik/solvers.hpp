@@ -40,7 +40,7 @@ inline constexpr double first_caution = 0.1;
 // null_space.cpp
 
 /// Leaves obstacles, or else nears the input pose, with the effectors held. Returns whether it moved.
-bool null_space_step(Job& job, std::span<const Sphere> obstacles);
+bool null_space_step(Job& job, std::span<const Sphere> obstacles, double stay);
 
 // robust.cpp
 

@@ -10,6 +10,8 @@ namespace {
 
 using namespace detail;
 
+constexpr double relaxation = 0.1;  // The share of the way back to the input that a warm start takes.
+
 void require_fit(const Tree& tree, const Pose& pose) {
   const std::size_t count = tree.rest.size();
   if (count == 0 || tree.parents.size() != count || (!tree.limits.empty() && tree.limits.size() != count)) {
@@ -113,6 +115,8 @@ std::vector<Result> solve_tree(const Tree& tree, std::span<const Effector> effec
   require_fit(tree, pose);
   Job& job = load_tree(tree, effectors, settings, input, pose, trace);
   record_error(job);
+  // Branches that pull by turns walk their shared joints ever further from the input, unless eased back.
+  if (unfinished(job) && job.size > 0) null_space_step(job, {}, relaxation);
   if (!effectors.empty()) settings.free_root ? iterate_with_free_root(job) : iterate(job, {});
 
   pose.rotations = job.rotations;

@@ -31,10 +31,10 @@ TwoBonePositions two_bone_positions(double upper, double lower, const Vec3& targ
 
 TwoBoneRotations two_bone_rotations(const Vec3& upper, const Vec3& lower, const Vec3& hinge,
                                     const Vec3& target, const Vec3& pole) {
-  const Vec3 axis = direction_or(target, {1, 0, 0});
-  const Vec3 side = detail::has_side(pole, axis) ? pole : -perpendicular(axis);
-  const Quat elbow = detail::elbow_turn(upper, lower, hinge, glm::length(target));
-  return {detail::shoulder_turn(upper, elbow * lower, hinge, axis, side), elbow};
+  const double distance = glm::length(target);
+  const Vec3 axis = distance > 1e-150 ? target * (1 / distance) : Vec3(1, 0, 0);
+  const Quat elbow = detail::elbow_turn(upper, lower, hinge, distance);
+  return {detail::shoulder_turn(upper, elbow * lower, hinge, axis, pole), elbow};
 }
 
 double soft_distance(double distance, double reach, double soften) {
