@@ -8,6 +8,11 @@
 
 namespace capture {
 
+inline constexpr int max_side = 16384;  ///< Pixels.
+
+/// Throws base::Error, naming the limit, unless both sides are from 1 to `max_side`.
+void check_size(std::int64_t width, std::int64_t height);
+
 /// `scene`, if not empty, is kept in an iTXt chunk named "iklab". The same input gives the same bytes.
 std::string encode_png(const base::Image& image, std::string_view scene);
 

@@ -27,8 +27,8 @@ Recording fit_to_format(Recording wanted, std::vector<std::string>& notes);
 
 base::Path frame_path(const base::Path& path, int index);
 
-/// Takes frames one at a time in constant memory. Nothing appears at the path, and no earlier file is touched,
-/// until `finish` succeeds; destroying it before then cancels. Failures throw base::Error.
+/// Takes frames one at a time in constant memory. Nothing appears at the path, and no earlier file is
+/// touched, until `finish` succeeds; destroying it before then cancels. Failures throw base::Error.
 class Recorder {
  public:
   virtual ~Recorder() = default;

@@ -1,0 +1,66 @@
+#include "capture/ffmpeg.hpp"
+
+namespace capture {
+namespace {
+
+void extend(Arguments& arguments, const Arguments& more) {
+  arguments.insert(arguments.end(), more.begin(), more.end());
+}
+
+}  // namespace
+
+std::unique_ptr<base::Process> start_ffmpeg(const Arguments& arguments) {
+  Arguments command{"ffmpeg", "-nostdin", "-loglevel", "error", "-xerror"};
+  extend(command, arguments);
+  try {
+    return std::make_unique<base::Process>(command);
+  } catch (const base::MissingProgram& missing) {
+    base::fail(
+        "{}; GIF, MP4 and WebM need it. Install it with `apt install ffmpeg`, `brew install ffmpeg` or "
+        "`winget install ffmpeg`, or record PNG frames, which need no ffmpeg",
+        missing.what());
+  }
+}
+
+std::string file_argument(const base::Path& path) { return "file:" + base::to_text(path); }
+
+Encoder::Encoder(const Recording& recording, const std::string& pixel_format, const Arguments& options)
+    : destination_(recording.path), file_(recording.path) {
+  Arguments arguments{"-f", "rawvideo", "-pixel_format", pixel_format};
+  extend(arguments, {"-video_size", fmt::format("{}x{}", recording.width, recording.height)});
+  extend(arguments, {"-framerate", fmt::format("{}", recording.fps), "-i", "pipe:0"});
+  extend(arguments, options);
+  // The bytes would otherwise depend on the number of cores, and hold version strings and random ids.
+  extend(arguments, {"-threads", "4", "-flags", "+bitexact", "-fflags", "+bitexact"});
+  extend(arguments, {"-y", file_argument(file_.path())});
+  process_ = start_ffmpeg(arguments);
+}
+
+void Encoder::write(std::span<const std::uint8_t> bytes) {
+  if (!process_->write({reinterpret_cast<const char*>(bytes.data()), bytes.size()})) fail(process_->wait());
+}
+
+bool Encoder::finish(const std::stop_token& stop) {
+  const std::stop_callback cancel(stop, [this] { process_->kill(); });
+  const int status = process_->wait();
+  if (stop.stop_requested()) return false;
+  if (status != 0) fail(status);
+  file_.commit();
+  return true;
+}
+
+void Encoder::fail(int status) const {
+  const std::string name = base::to_text(destination_), hidden = file_argument(file_.path());
+  std::string said = process_->errors();
+  for (std::size_t at = 0; (at = said.find(hidden, at)) != std::string::npos; at += name.size()) {
+    said.replace(at, hidden.size(), name);
+  }
+  said.resize(std::min<std::size_t>(said.find_last_not_of("\r\n ") + 1, 500));
+  const std::string end =
+      status > 128 && status < 160
+          ? fmt::format("was ended by signal {}, as by a crash or a file-size cap", status - 128)
+          : fmt::format("stopped with status {}", status);
+  base::fail("{}: cannot write: ffmpeg {}{}{}", name, end, said.empty() ? "" : ": ", said);
+}
+
+}  // namespace capture

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <span>
+#include <stop_token>
+
+#include "base/platform.hpp"
+#include "capture/recorder.hpp"
+
+namespace capture {
+
+using Arguments = std::vector<std::string>;
+
+/// Starts ffmpeg, silent but for errors. If it is missing, the message says how to install it.
+std::unique_ptr<base::Process> start_ffmpeg(const Arguments& arguments);
+
+/// `path` in a form that ffmpeg cannot take for an option or a protocol.
+std::string file_argument(const base::Path& path);
+
+/// One run of ffmpeg that turns raw frames into the file of a recording.
+class Encoder {
+ public:
+  /// `pixel_format` is ffmpeg's name for the frames' layout; `options` choose the codec and the container.
+  Encoder(const Recording& recording, const std::string& pixel_format, const Arguments& options);
+
+  void write(std::span<const std::uint8_t> bytes);
+  /// Puts the file in place, unless stopped.
+  bool finish(const std::stop_token& stop);
+
+ private:
+  [[noreturn]] void fail(int status) const;
+
+  base::Path destination_;
+  base::PendingFile file_;
+  std::unique_ptr<base::Process> process_;
+};
+
+}  // namespace capture

@@ -1,0 +1,82 @@
+#include "capture/recorder.hpp"
+
+#include "base/error.hpp"
+#include "capture/formats.hpp"
+#include "capture/png.hpp"
+
+namespace capture {
+namespace {
+
+/// Delays are whole centiseconds, and viewers stretch a delay of 1 to 10.
+constexpr double max_gif_fps = 50;
+
+std::unique_ptr<Recorder> start_format(const Recording& recording) {
+  if (recording.format == Motion::gif) return start_gif(recording);
+  if (recording.format == Motion::png_frames) return start_png_frames(recording);
+  return start_video(recording);
+}
+
+/// The checks that every format needs.
+class Checked final : public Recorder {
+ public:
+  explicit Checked(const Recording& recording) : recording_(recording), format_(start_format(recording)) {}
+
+  void add(const base::Image& frame, std::string_view scene) override {
+    if (frame.width != recording_.width || frame.height != recording_.height ||
+        frame.rgba.size() != std::size_t{4} * frame.width * frame.height) {
+      base::fail("{}: a frame of {}x{} does not fit a recording of {}x{}", base::to_text(recording_.path),
+                 frame.width, frame.height, recording_.width, recording_.height);
+    }
+    format_->add(frame, scene);
+    empty_ = false;
+  }
+
+  bool finish(std::stop_token stop) override {
+    if (stop.stop_requested()) return false;
+    if (empty_) base::fail("{}: no frames were recorded", base::to_text(recording_.path));
+    return format_->finish(stop);
+  }
+
+ private:
+  Recording recording_;
+  std::unique_ptr<Recorder> format_;
+  bool empty_ = true;
+};
+
+}  // namespace
+
+Recording fit_to_format(Recording wanted, std::vector<std::string>& notes) {
+  if (wanted.format == Motion::gif && wanted.fps > max_gif_fps) {
+    notes.push_back(
+        fmt::format("A GIF plays at most {0} fps, so this one has {0}, not {1}.", max_gif_fps, wanted.fps));
+    wanted.fps = max_gif_fps;
+  }
+  if (wanted.format != Motion::mp4) return wanted;
+  if (wanted.transparent) {
+    notes.emplace_back("An MP4 cannot be transparent, so this one is opaque; WebM, GIF and PNG can.");
+    wanted.transparent = false;
+  }
+  if (wanted.width % 2 != 0 || wanted.height % 2 != 0) {
+    notes.push_back(fmt::format("An MP4 needs even sides, so {}x{} is padded to {}x{}.", wanted.width,
+                                wanted.height, wanted.width + wanted.width % 2,
+                                wanted.height + wanted.height % 2));
+  }
+  return wanted;
+}
+
+base::Path frame_path(const base::Path& path, int index) {
+  return path.parent_path() / base::to_path(fmt::format("{}-{:04}{}", base::to_text(path.stem()), index,
+                                                        base::to_text(path.extension())));
+}
+
+std::unique_ptr<Recorder> start_recording(const Recording& recording) {
+  check_size(recording.width, recording.height);
+  std::vector<std::string> notes;
+  const Recording fitted = fit_to_format(recording, notes);
+  if (!(recording.fps > 0) || fitted.fps != recording.fps) {
+    base::fail("{}: cannot record at {} fps", base::to_text(recording.path), recording.fps);
+  }
+  return std::make_unique<Checked>(fitted);
+}
+
+}  // namespace capture
