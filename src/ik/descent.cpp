@@ -41,8 +41,8 @@ void transpose_step(Job& job) {
   for (std::size_t f = 0; f < jacobian.freedoms.size(); ++f) {
     Freedom& freedom = jacobian.freedoms[f];
     const double pull = pull_on(jacobian, f);
-    freedom.turn = (pull < 0 ? -freedom.low : freedom.high) > 1e-9 ? pull : 0;
-    pull2 += freedom.turn * freedom.turn;
+    freedom.turn = (pull < 0 ? -freedom.low : freedom.high) > 1e-9 ? freedom.ease * pull : 0;
+    pull2 += freedom.turn * pull;
     for (std::size_t e = 0; e < count; ++e) job.tips[e] += freedom.turn * jacobian.columns[f * count + e];
   }
 

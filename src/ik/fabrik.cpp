@@ -32,14 +32,16 @@ void gather_pulls(Job& job, int joint) {
   }
 }
 
-/// The frame nearest to `frame` for a joint whose only child, already turned, has a limit to keep.
-Quat within_childs_limit(const Job& job, int joint, const Quat& frame) {
+/// A joint's frame once turned toward its children. Its own limit is kept against its parent, which has yet
+/// to move, and then an only child's against that child, which has moved already.
+Quat frame_from_below(Job& job, int joint) {
+  turn_joint(job, joint, turn_by(best_turn(job, job.pulls, hinge_axis(job, joint))));
+  const Quat frame = parent_frame(job, joint) * job.rotations[joint];
   const int child = job.links[joint].child;
   if (child == none || is_hub(job, joint) || !moves_effector(job, child)) return frame;
   const Link& link = job.links[child];
-  return job.frames[child] *
-         glm::conjugate(
-             constrain(link.limit, link.bone, glm::normalize(glm::conjugate(frame) * job.frames[child])));
+  const Quat between = glm::normalize(glm::conjugate(frame) * job.frames[child]);
+  return job.frames[child] * glm::conjugate(constrain(link.limit, link.bone, between));
 }
 
 /// Each joint turns, as one rigid piece, toward its children, and moves to the mean of what they and its
@@ -47,8 +49,7 @@ Quat within_childs_limit(const Job& job, int joint, const Quat& frame) {
 void tip_to_root(Job& job) {
   for (int j = tip_of(job); j >= 0; --j) {
     gather_pulls(job, j);
-    const Quat frame =
-        within_childs_limit(job, j, turn_by(best_turn(job, job.pulls, std::nullopt)) * job.frames[j]);
+    const Quat frame = frame_from_below(job, j);
     const Quat turn = glm::normalize(frame * glm::conjugate(job.frames[j]));
     job.frames[j] = frame;
     Vec3 move(0);

@@ -12,7 +12,8 @@ constexpr double at_limit = 1e-9;  // Radians.
 constexpr int max_freezes = 6;
 
 void add_freedom(Job& job, int joint, const Vec3& axis, double low = -endless, double high = endless) {
-  job.jacobian.freedoms.push_back({joint, axis, std::min(low, 0.0), std::max(high, 0.0)});
+  job.jacobian.freedoms.push_back(
+      {joint, axis, std::min(low, 0.0), std::max(high, 0.0), job.links[joint].ease});
   for (std::size_t e = 0; e < job.effectors.size(); ++e) {
     const Vec3 arm = job.joints[job.effectors[e].joint] - job.joints[joint];
     job.jacobian.columns.push_back(carries(job, joint, e) ? glm::cross(axis, arm) : Vec3(0));
@@ -81,7 +82,8 @@ void solve_forces(Jacobian& jacobian, double damping2) {
       if (value == 0) continue;
       jacobian.vector[row] -= value * (freedom.frozen ? freedom.turn : freedom.wish);
       if (freedom.frozen) continue;
-      for (std::size_t k = 0; k <= row; ++k) jacobian.matrix[row * n + k] += value * entry(column, k);
+      for (std::size_t k = 0; k <= row; ++k)
+        jacobian.matrix[row * n + k] += freedom.ease * value * entry(column, k);
     }
   }
   solve_symmetric(jacobian.matrix, jacobian.vector, damping2);
@@ -130,7 +132,7 @@ void choose_damped_turns(Jacobian& jacobian, double damping2) {
       double turn = freedom.wish;
       for (std::size_t e = 0; e < count; ++e) {
         const double* force = &jacobian.vector[3 * e];
-        turn += glm::dot(jacobian.columns[f * count + e], Vec3(force[0], force[1], force[2]));
+        turn += freedom.ease * glm::dot(jacobian.columns[f * count + e], Vec3(force[0], force[1], force[2]));
       }
       freedom.turn = std::clamp(turn, freedom.low, freedom.high);
       freedom.frozen = freedom.turn != turn;

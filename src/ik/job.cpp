@@ -9,7 +9,8 @@ namespace {
 
 /// Claims all scratch at once, so that a rare branch of a later solve finds its room ready.
 void reserve(Job& job, std::size_t joints, std::size_t effectors) {
-  for (auto* saved : {&job.before_step, &job.before_trial, &job.before_restarts}) saved->reserve(joints);
+  for (auto* saved : {&job.before_step, &job.before_trial, &job.before_restarts, &job.before_solve})
+    saved->reserve(joints);
   job.bones.reserve(joints);
   job.bends.reserve(joints);
   job.pulls.reserve(joints + effectors);

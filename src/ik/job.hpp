@@ -24,6 +24,7 @@ struct Link {
   double length = 0;   ///< Of `bone`.
   Limit limit;
   Quat input = no_turn;
+  double ease = 1;  ///< How readily a Jacobian step turns this joint rather than another.
 };
 
 /// A wish that the arm `from` a joint should point along `to`.
@@ -38,6 +39,7 @@ struct Freedom {
   Vec3 axis{0};  ///< Unit length, in the body's space.
   double low = 0;
   double high = 0;
+  double ease = 1;
   double wish = 0;  ///< The turn to make as far as the effectors do not care.
   double turn = 0;  ///< The turn that was chosen.
   bool frozen = false;
@@ -74,7 +76,7 @@ struct Job {
 
   // Scratch. Each saved pose has one user at a time, from the innermost loop to the outermost.
   Jacobian jacobian;
-  std::vector<Quat> before_step, before_trial, before_restarts;
+  std::vector<Quat> before_step, before_trial, before_restarts, before_solve;
   std::vector<Pull> pulls;
   std::vector<Vec3> tips, bones, bends;
 };

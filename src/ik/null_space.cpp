@@ -52,7 +52,7 @@ Vec3 way_to_input(const Job& job, int joint) {
 
 double straying(const Job& job) {
   double sum = 0;
-  for (int j = 0; j <= tip_of(job); ++j) sum += squared(way_to_input(job, j));
+  for (int j = 0; j <= tip_of(job); ++j) sum += squared(way_to_input(job, j)) / job.links[j].ease;
   return sum;
 }
 

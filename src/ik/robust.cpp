@@ -8,8 +8,17 @@ namespace ik::detail {
 namespace {
 
 constexpr double nearly_stretched = 0.85;  // Of the reach.
-constexpr double straight_slack = 1e-6;
+constexpr double glide = 0.04;             // Of the size, in one solve.
 constexpr double unlock_slack = 1e-2;
+
+/// A descent ends after `steps` in a row that each leave more than `slow` of the cost.
+struct Patience {
+  double slow = 0;
+  int steps = 0;
+};
+constexpr Patience first_patience{0.98, 3};
+constexpr Patience quick_patience{0.8, 2};
+constexpr Patience endless_patience{1 - 1e-9, 6};
 
 /// Fills `job.bones` with the chain's bones and `job.bends` with the turn vector from each bone's
 /// predecessor to it. A straight chain has no bend to scale, so it is given an even one.
@@ -75,16 +84,16 @@ void scale_bend(Job& job, bool straight) {
   take_roll_from_input(job);
 }
 
-/// Takes Levenberg-Marquardt steps until `patience` in a row each leave more than `slow` of the cost.
-void descend(Job& job, double slow, int patience) {
+/// Takes Levenberg-Marquardt steps.
+void descend(Job& job, const Patience& patience) {
   double caution = first_caution;
   bool may_unlock = true;
-  for (int slow_steps = 0; unfinished(job) && slow_steps < patience;) {
+  for (int slow_steps = 0; unfinished(job) && slow_steps < patience.steps;) {
     const double before = job.cost;
     marquardt_step(job, caution);
     if (job.cost > 0.9 * before && !reached(job) && may_unlock && unlock(job, unlock_slack))
       may_unlock = false;
-    slow_steps = job.cost > slow * before ? slow_steps + 1 : 0;
+    slow_steps = job.cost > patience.slow * before ? slow_steps + 1 : 0;
     end_iteration(job);
   }
 }
@@ -124,32 +133,67 @@ bool within_reach(const Job& job) {
   });
 }
 
-}  // namespace
-
-void robust(Job& job, bool free_chain) {
-  if (free_chain && unfinished(job)) {
-    const bool straight = glm::length(job.joints.back()) >= job.size * (1 - straight_slack * straight_slack);
-    if (straight || glm::length(job.effectors[0].target) > nearly_stretched * job.size)
-      scale_bend(job, straight);
-  }
-  if (!unfinished(job)) return;
-  if (!within_reach(job)) return descend(job, 1 - 1e-9, 6);
-  descend(job, 0.98, 3);
-  if (!unfinished(job)) return;
-
-  // A jump to another pose is worth it only if that pose reaches.
+/// Descends from random poses. A jump to another pose is worth it only if that pose reaches.
+void restart(Job& job) {
   const bool flat = is_flat(job);
   std::uint64_t random = 1;
   job.before_restarts = job.rotations;
   while (unfinished(job)) {
     scatter(job, flat, random);
     if (reached(job)) end_iteration(job);
-    descend(job, 0.8, 2);
+    descend(job, quick_patience);
   }
   job.restarted = reached(job);
   if (job.restarted) return;
   restore(job, job.before_restarts);
   record_aside(job, Pass::restart, 0);
+}
+
+void search(Job& job) {
+  if (!within_reach(job)) return descend(job, endless_patience);
+  descend(job, first_patience);
+  if (unfinished(job)) restart(job);
+}
+
+bool is_warm(const Job& job) {
+  for (int j = 0; j <= tip_of(job); ++j) {
+    const Link& link = job.links[j];
+    const Quat input = constrain(link.limit, link.bone, link.input);
+    if (squared(turn_vector(job.rotations[j] * glm::conjugate(input))) > 1e-12) return true;
+  }
+  return false;
+}
+
+/// Within limits, the best pose for a missed target can be far from the best one a frame ago. A move that
+/// gains little is cut short, so that the body glides there over several frames.
+void search_smoothly(Job& job) {
+  const double first_error = job.error;
+  job.before_solve = job.rotations;
+  job.bones = job.joints;
+  search(job);
+  if (reached(job) || job.error < first_error / 2) return;
+
+  double moved = 0;
+  for (int j = 0; j <= tip_of(job); ++j) moved = std::max(moved, glm::distance(job.joints[j], job.bones[j]));
+  const double allowed = glide * job.size + std::max(0.0, first_error - job.error) / 4;
+  if (moved <= allowed) return;
+  for (int j = 0; j <= tip_of(job); ++j) {
+    const Link& link = job.links[j];
+    job.rotations[j] = blend(link.limit, link.bone, job.before_solve[j], job.rotations[j], allowed / moved);
+  }
+  place(job);
+  record_aside(job, Pass::bend, 0);
+}
+
+}  // namespace
+
+void robust(Job& job, bool free_chain) {
+  if (free_chain && unfinished(job)) {
+    const bool straight = glm::length(job.joints.back()) >= job.size * (1 - 1e-12);
+    if (straight || glm::length(job.effectors[0].target) > nearly_stretched * job.size)
+      scale_bend(job, straight);
+  }
+  if (unfinished(job)) job.limited&& is_warm(job) ? search_smoothly(job) : search(job);
 }
 
 }  // namespace ik::detail

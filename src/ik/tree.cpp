@@ -10,7 +10,8 @@ namespace {
 
 using namespace detail;
 
-constexpr double relaxation = 0.1;  // The share of the way back to the input that a warm start takes.
+constexpr double trunk_ease = 0.1;  // A spine has the longest levers, and would otherwise do the arms' work.
+constexpr double relaxation = 0.2;  // The share of the way back to the input that a warm start takes.
 
 void require_fit(const Tree& tree, const Pose& pose) {
   const std::size_t count = tree.rest.size();
@@ -48,6 +49,11 @@ Job& load_tree(const Tree& tree, std::span<const Effector> effectors, const Sett
   if (settings.solver == Solver::two_bone || settings.solver == Solver::look_at)
     job.settings.solver = Solver::robust;
   begin(job);
+  for (int j = 0; j <= tip_of(job); ++j) {
+    int carried = 0;
+    for (std::size_t e = 0; e < effectors.size(); ++e) carried += carries(job, j, e) ? 1 : 0;
+    if (carried > 1) job.links[j].ease = trunk_ease;
+  }
   return job;
 }
 

@@ -32,16 +32,12 @@ inline double bend_angle(double upper, double lower, double distance) {
   return 2 * std::atan2(half.sine, half.cosine);
 }
 
-/// The turn about `hinge` that leaves the tip `distance` from the shoulder, bent right-handedly.
-inline Quat elbow_turn(const Vec3& upper, const Vec3& lower, const Vec3& hinge, double distance) {
-  const double upper_length = glm::length(upper);
-  const double lower_length = glm::length(lower);
-  const HalfBend wanted = half_bend(upper_length, lower_length, distance);
-
+/// The turn about `hinge` that leaves the elbow bent right-handedly by `wanted`.
+inline Quat elbow_turn(const Vec3& upper, const Vec3& lower, const Vec3& hinge, const HalfBend& wanted) {
   // The bend that is there already: tan(angle / 2) = sin / (1 + cos) = (1 - cos) / sin.
   const double sine = glm::dot(hinge, glm::cross(upper, lower));
   const double cosine = glm::dot(upper, lower);
-  const double larger = upper_length * lower_length + std::abs(cosine);
+  const double larger = std::sqrt(squared(upper) * squared(lower)) + std::abs(cosine);
   const HalfBend present = cosine >= 0 ? HalfBend{sine, larger} : HalfBend{larger, sine};
 
   return glm::normalize(Quat(wanted.cosine * present.cosine + wanted.sine * present.sine,
@@ -53,16 +49,6 @@ inline glm::dmat3 limb_axes(const Vec3& axis, const Vec3& side) {
   const Vec3 square = glm::cross(axis, side);
   const Vec3 third = squared(square) > 1e-14 * squared(side) ? glm::normalize(square) : turn_axis(axis, axis);
   return {axis, glm::cross(third, axis), third};
-}
-
-/// The turn that lays a limb along the unit vector `axis` with its elbow toward `side`. The limb is `upper`
-/// then `lower`, bent right-handedly about `normal`.
-inline Quat shoulder_turn(const Vec3& upper, const Vec3& lower, const Vec3& normal, const Vec3& axis,
-                          const Vec3& side) {
-  const Vec3 tip = upper + lower;
-  const bool closed = squared(tip) <= 1e-24 * squared(upper);
-  const Vec3 along = closed ? direction_or(glm::cross(normal, upper), axis) : glm::normalize(tip);
-  return glm::quat_cast(limb_axes(axis, side) * glm::transpose(limb_axes(along, glm::cross(along, normal))));
 }
 
 }  // namespace ik::detail

@@ -31,10 +31,24 @@ TwoBonePositions two_bone_positions(double upper, double lower, const Vec3& targ
 
 TwoBoneRotations two_bone_rotations(const Vec3& upper, const Vec3& lower, const Vec3& hinge,
                                     const Vec3& target, const Vec3& pole) {
+  const double upper_length = glm::length(upper);
+  const double lower_length = glm::length(lower);
   const double distance = glm::length(target);
-  const Vec3 axis = distance > 1e-150 ? target * (1 / distance) : Vec3(1, 0, 0);
-  const Quat elbow = detail::elbow_turn(upper, lower, hinge, distance);
-  return {detail::shoulder_turn(upper, elbow * lower, hinge, axis, pole), elbow};
+  const detail::HalfBend half = detail::half_bend(upper_length, lower_length, distance);
+  const glm::dmat3 to = detail::limb_axes(distance > 1e-150 ? target * (1 / distance) : Vec3(1, 0, 0), pole);
+
+  // Where the upper bone points, along the axis and toward the pole. The two turns are found side by side,
+  // since waiting for one to find the other takes half as long again.
+  const double along = (upper_length + lower_length) * half.cosine * half.cosine +
+                       (upper_length - lower_length) * half.sine * half.sine;
+  const double aside = 2 * lower_length * half.sine * half.cosine;
+  const double size2 = along * along + aside * aside;
+  const Vec3 elbow = size2 > 1e-290 ? (to[0] * along + to[1] * aside) * (1 / std::sqrt(size2)) : to[1];
+
+  const Vec3 bone = upper_length > 1e-150 ? upper * (1 / upper_length) : perpendicular(hinge);
+  const glm::dmat3 rest(bone, glm::cross(hinge, bone), hinge);
+  const glm::dmat3 posed(elbow, glm::cross(elbow, to[2]), -to[2]);
+  return {glm::quat_cast(posed * glm::transpose(rest)), detail::elbow_turn(upper, lower, hinge, half)};
 }
 
 double soft_distance(double distance, double reach, double soften) {

@@ -29,13 +29,24 @@ Quat hinge_turn(const Vec3& hinge, const Vec3& from, const Vec3& to, double dist
   return turn_about(hinge, angle_around(hinge, from, -to) + way * bend);
 }
 
+/// The turn that lays a limb along the unit vector `axis` with its elbow toward `side`. The limb is `upper`
+/// then `lower`, bent right-handedly about `normal`.
+Quat shoulder_turn(const Vec3& upper, const Vec3& lower, const Vec3& normal, const Vec3& axis,
+                   const Vec3& side) {
+  const Vec3 tip = upper + lower;
+  const bool closed = squared(tip) <= 1e-24 * squared(upper);
+  const Vec3 along = closed ? direction_or(glm::cross(normal, upper), axis) : glm::normalize(tip);
+  return glm::quat_cast(limb_axes(axis, side) * glm::transpose(limb_axes(along, glm::cross(along, normal))));
+}
+
 /// The legal elbow, bent right-handedly about `normal`, that comes closest to spanning `distance`.
 Quat elbow_for(const Job& job, const Vec3& normal, double distance) {
   const Vec3 upper = job.links[0].bone;
   const Link& elbow = job.links[1];
+  const HalfBend half = half_bend(job.links[0].length, elbow.length, distance);
   const bool hinged = std::holds_alternative<Hinge>(elbow.limit);
   const Quat rotation = hinged ? hinge_turn(normal, elbow.bone, -upper, distance, 1)
-                               : elbow_turn(upper, elbow.input * elbow.bone, normal, distance) * elbow.input;
+                               : elbow_turn(upper, elbow.input * elbow.bone, normal, half) * elbow.input;
   return constrain(elbow.limit, elbow.bone, rotation);
 }
 

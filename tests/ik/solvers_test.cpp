@@ -292,6 +292,11 @@ TEST(Diagnosis, NamesTheJointInTheWayUnlessTheTargetIsTooFar) {
   }
 }
 
+TEST(Solvers, ClassicOnesMostlyReachWithHingesOnAlternatingAxes) {
+  const Workload work = limited_workloads(100)[3];
+  for (const Solver solver : iterative_solvers) EXPECT_GT(share_reached(work, solver), 0.75) << name(solver);
+}
+
 TEST(Robust, ReachesWithinLimits) {
   for (const Workload& work : limited_workloads(1000))
     EXPECT_GE(share_reached(work, Solver::robust), 0.998) << work.name;
@@ -323,7 +328,7 @@ TEST(Robust, IsSmoothUnlessItRestartsToReach) {
         ASSERT_EQ(result.status, Status::reached);
         ASSERT_FALSE(work.chain.limits.empty());
       } else if (frame > 0) {
-        ASSERT_LT(jump(last, pose), 0.08) << work.name << ", frame " << frame;
+        ASSERT_LT(jump(last, pose), 0.1) << work.name << ", frame " << frame;
       }
     }
   }
