@@ -8,6 +8,8 @@
 namespace ik::detail {
 namespace {
 
+constexpr int max_halvings = 6;
+
 /// The point one bone from `anchor` toward `old`. Where the two coincide the textbook divides by zero; the
 /// bone then takes its rest direction, `way` being 1 from its start and -1 from its end.
 inline Vec3 drag(const Vec3& anchor, const Vec3& old, const Link& link, double way) {
@@ -105,10 +107,17 @@ void fabrik_on_points(Job& job) {
   job.error = std::sqrt(job.cost);
 }
 
-void fabrik_on_frames(Job& job) {
+void fabrik_on_frames(Job& job, double ceiling) {
+  job.before_step = job.rotations;
   tip_to_root(job);
   root_to_tip(job);
   measure(job);
+  if (job.cost <= ceiling) return;
+
+  // Clamped passes can thrash for ever round a target that the limits deny.
+  for (int i = 0; i < max_halvings && job.cost > ceiling; ++i) blend_from(job, job.before_step, 0.5);
+  if (job.cost > ceiling) restore(job, job.before_step);
+  record(job, Pass::bend, 0);
 }
 
 }  // namespace ik::detail

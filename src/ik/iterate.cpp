@@ -16,12 +16,12 @@ bool is_free_chain(const Job& job) {
   return true;
 }
 
-void sweep(Job& job, bool on_points) {
+void sweep(Job& job, bool on_points, double ceiling) {
   switch (job.settings.solver) {
     case Solver::ccd: return ccd_sweep(job);
     case Solver::transpose: return transpose_step(job);
     case Solver::dls: return dls_step(job);
-    default: return on_points ? fabrik_on_points(job) : fabrik_on_frames(job);
+    default: return on_points ? fabrik_on_points(job) : fabrik_on_frames(job, ceiling);
   }
 }
 
@@ -31,17 +31,21 @@ void sweep_until_done(Job& job, bool free_chain, std::span<const Sphere> obstacl
   const bool on_points = solver == Solver::fabrik && free_chain;
   const bool has_side_goals = solver == Solver::dls && (job.settings.stay > 0 || !obstacles.empty());
   bool may_unlock = true;
+  double ceiling =
+      job.cost;  // Trails the cost, so that FABRIK may give back some of what it has just gained.
   while (has_iterations(job) && (has_side_goals || !reached(job))) {
     const double before = job.cost;
     const bool arrived = reached(job);
-    if (!arrived) sweep(job, on_points);
+    ceiling = (ceiling + before) / 2;
+    if (!arrived) sweep(job, on_points, ceiling);
 
     const auto stuck = [&] { return !reached(job) && job.cost > stalled * before; };
     if (stuck() && may_unlock && (!on_points || in_line(job, 0, tip_of(job), deadlock_slack))) {
       if (on_points) take_roll_from_input(job);
       may_unlock = !unlock(job, deadlock_slack);
     }
-    job.stuck = stuck();
+    job.stuck =
+        stuck() && stalled * job.cost <= before;  // Within limits, FABRIK may lose ground and recover.
 
     const bool moved_aside = has_side_goals && null_space_step(job, obstacles, job.settings.stay);
     if (arrived && !moved_aside) break;

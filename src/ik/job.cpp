@@ -26,8 +26,7 @@ void reserve(Job& job, std::size_t joints, std::size_t effectors) {
 
 void connect(Job& job) {
   for (Link& link : job.links) link.child = none;
-  std::vector<Vec3>& depths = job.bends;  // x: the longest path down from each joint.
-  depths.assign(job.links.size(), Vec3(0));
+
   for (int j = tip_of(job); j > 0; --j) {
     Link& link = job.links[j];
     Link& parent = job.links[link.parent];
@@ -35,9 +34,9 @@ void connect(Job& job) {
     parent.child = j;
     parent.bone = link.offset;
     parent.length = glm::length(link.offset);
-    depths[link.parent].x = std::max(depths[link.parent].x, depths[j].x + parent.length);
+    parent.span = std::max(parent.span, link.span + parent.length);
   }
-  job.size = depths[0].x;
+  job.size = job.links[0].span;
 
   const std::size_t count = job.effectors.size();
   job.carried.assign(job.links.size() * count, 0);
@@ -144,6 +143,13 @@ void place(Job& job) {
 
 void restore(Job& job, const std::vector<Quat>& rotations) {
   job.rotations = rotations;
+  place(job);
+}
+
+void blend_from(Job& job, const std::vector<Quat>& rotations, double weight) {
+  for (int j = 0; j <= tip_of(job); ++j) {
+    job.rotations[j] = blend(job.links[j].limit, job.links[j].bone, rotations[j], job.rotations[j], weight);
+  }
   place(job);
 }
 

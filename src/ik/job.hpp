@@ -22,6 +22,7 @@ struct Link {
   Vec3 offset{0};      ///< From the parent, at rest.
   Vec3 bone{0};        ///< To the first child, at rest.
   double length = 0;   ///< Of `bone`.
+  double span = 0;     ///< The longest path down to a leaf.
   Limit limit;
   Quat input = no_turn;
   double ease = 1;  ///< How readily a Jacobian step turns this joint rather than another.
@@ -123,6 +124,9 @@ void place(Job& job);
 
 /// Goes back to saved rotations.
 void restore(Job& job, const std::vector<Quat>& rotations);
+
+/// Goes back part of the way, within the limits, keeping `weight` of the move from the saved rotations.
+void blend_from(Job& job, const std::vector<Quat>& rotations, double weight);
 
 /// Turns a joint by `turn`, given in the body's space, as far as its limit allows. Moves no joint.
 void turn_joint(Job& job, int joint, const Quat& turn);

@@ -68,6 +68,12 @@ InputShape input_shape(const Job& job, int first, int last) {
   const double least = visible_bend * length * length;
   if (glm::length(area) > least) return {line, glm::normalize(area), true};
   if (glm::length(rest_area) > least) return {line, glm::normalize(rest_area), true};
+
+  // A straight limb bends the way that its first hinge has more room for.
+  for (int j = job.links[first].child; j != last; j = job.links[j].child) {
+    const auto* hinge = std::get_if<Hinge>(&job.links[j].limit);
+    if (hinge) return {line, unit_axis(*hinge) * (hinge->min + hinge->max < 0 ? -1.0 : 1.0), false};
+  }
   return {line, turn_axis(line, line), false};
 }
 

@@ -8,6 +8,7 @@ namespace ik::detail {
 namespace {
 
 constexpr double nearly_stretched = 0.85;  // Of the reach.
+constexpr double far_off = 0.3;            // Of the reach: too far for a linear step to be much good.
 constexpr double glide = 0.04;             // Of the size, in one solve.
 constexpr double unlock_slack = 1e-2;
 
@@ -177,11 +178,7 @@ void search_smoothly(Job& job) {
   for (int j = 0; j <= tip_of(job); ++j) moved = std::max(moved, glm::distance(job.joints[j], job.bones[j]));
   const double allowed = glide * job.size + std::max(0.0, first_error - job.error) / 4;
   if (moved <= allowed) return;
-  for (int j = 0; j <= tip_of(job); ++j) {
-    const Link& link = job.links[j];
-    job.rotations[j] = blend(link.limit, link.bone, job.before_solve[j], job.rotations[j], allowed / moved);
-  }
-  place(job);
+  blend_from(job, job.before_solve, allowed / moved);
   record_aside(job, Pass::bend, 0);
 }
 
@@ -190,8 +187,8 @@ void search_smoothly(Job& job) {
 void robust(Job& job, bool free_chain) {
   if (free_chain && unfinished(job)) {
     const bool straight = glm::length(job.joints.back()) >= job.size * (1 - 1e-12);
-    if (straight || glm::length(job.effectors[0].target) > nearly_stretched * job.size)
-      scale_bend(job, straight);
+    const bool stretching = glm::length(job.effectors[0].target) > nearly_stretched * job.size;
+    if (straight || stretching || job.error > far_off * job.size) scale_bend(job, straight);
   }
   if (unfinished(job)) job.limited&& is_warm(job) ? search_smoothly(job) : search(job);
 }

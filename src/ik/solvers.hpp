@@ -23,8 +23,8 @@ void iterate(Job& job, std::span<const Sphere> obstacles);
 /// One iteration on a chain without limits. Moves the joints alone, and leaves the rotations stale.
 void fabrik_on_points(Job& job);
 
-/// One iteration on any body.
-void fabrik_on_frames(Job& job);
+/// One iteration on any body, cut short if it would leave the cost above `ceiling`.
+void fabrik_on_frames(Job& job, double ceiling);
 
 // ccd.cpp
 void ccd_sweep(Job& job);

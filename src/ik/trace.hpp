@@ -15,7 +15,7 @@ enum class Pass {
   unlock,       ///< A chain in line with its target is bent, since the textbook step would never leave it.
   turn,         ///< CCD and look-at turn about `joint`.
   jacobian,     ///< Every joint turns at once.
-  bend,         ///< The elbow is set, or the pose's bend is scaled, to match the target's distance.
+  bend,         ///< The elbow is set or the pose's bend scaled to match the distance; or a move is cut short.
   aim,          ///< The chain turns about its root to face the target.
   pole,         ///< The chain swivels toward the pole.
   orient,       ///< The last bone takes the goal's orientation.

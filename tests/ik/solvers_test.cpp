@@ -122,6 +122,16 @@ TEST(TwoBone, ElbowIsSteadyWhenTheTargetCirclesOutOfItsPlane) {
   }
 }
 
+TEST(TwoBone, AStraightLegBendsAboutItsKneeWithoutRolling) {
+  for (const double way : {1.0, -1.0}) {
+    const Hinge knee{{1, 0, 0}, std::min(0.0, 2.5 * way), std::max(0.0, 2.5 * way)};
+    const Chain leg{{{0, 2, 0}, {0, 1, 0}, {0, 0, 0}}, {Free{}, knee}};
+    const Solved solved = solve_cold(leg, {.target = {0, 0.8, 0}}, {.solver = Solver::two_bone});
+    EXPECT_TRUE(near(solved.pose.joints[1], {0, 1.4, 0.8 * way}, 1e-9));
+    EXPECT_TRUE(near(solved.pose.rotations[0] * knee.axis, knee.axis, 1e-9));
+  }
+}
+
 TEST(TwoBone, SoftReachRemovesThePop) {
   const auto largest_jump = [](double soften) {
     const Settings settings{.solver = Solver::two_bone, .soften = soften};
@@ -297,6 +307,20 @@ TEST(Solvers, ClassicOnesMostlyReachWithHingesOnAlternatingAxes) {
   for (const Solver solver : iterative_solvers) EXPECT_GT(share_reached(work, solver), 0.75) << name(solver);
 }
 
+TEST(Solvers, ComeToRestAtATargetThatLimitsDeny) {
+  Random random(12);
+  const Chain chain{straight_chain(2).rest, {Free{}, Hinge{.min = 0, .max = 1}}};
+  for (int i = 0; i < 50; ++i) {
+    const Goal goal{.target = random.direction(i % 2 == 0) * 0.5};
+    const Settings settings{.solver = iterative_solvers[i % 5]};
+    Pose pose = rest_pose(chain);
+    for (int frame = 0; frame < 30; ++frame) solve(chain, goal, settings, rest_pose(chain), pose);
+    const Pose last = pose;
+    EXPECT_EQ(solve(chain, goal, settings, rest_pose(chain), pose).status, Status::limited) << i;
+    EXPECT_LT(jump(last, pose), 1e-3) << i;
+  }
+}
+
 TEST(Robust, ReachesWithinLimits) {
   for (const Workload& work : limited_workloads(1000))
     EXPECT_GE(share_reached(work, Solver::robust), 0.998) << work.name;
@@ -310,6 +334,16 @@ TEST(Robust, ReachesNearFullStretch) {
     work.chain = crooked_chain(random, bones);
     for (Vec3& target : work.targets) target *= reach(work.chain).outer;
     EXPECT_GE(share_reached(work, Solver::robust), 0.99);
+  }
+}
+
+TEST(Robust, ReachesAnywhereFromACrookedStart) {
+  Random random(11);
+  for (const int bones : {4, 10, 100}) {
+    Workload work = shell_workload(bones, 0, 0.95, 300);
+    work.chain = crooked_chain(random, bones);
+    for (Vec3& target : work.targets) target *= reach(work.chain).outer;
+    EXPECT_GE(share_reached(work, Solver::robust), 0.98) << bones;
   }
 }
 
