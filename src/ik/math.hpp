@@ -1,5 +1,6 @@
 #pragma once
 
+#include <glm/ext/quaternion_common.hpp>
 #include <glm/ext/quaternion_double.hpp>
 #include <glm/ext/vector_double3.hpp>
 #include <glm/geometric.hpp>

@@ -220,7 +220,7 @@ Result solve_limb(const Limb& limb, const Goal& goal, const Settings& settings, 
   Result result = solve(limb.chain, local, scaled, limb.input, pose, trace);
   result.error *= stretch;
 
-  if (!looking) {
+  if (!looking && !limb.nodes.empty()) {
     const auto true_error = [&] {
       return glm::distance(goal.target,
                            transform_point(limb.to_world, pose.joints[0] + true_arm(limb, pose.rotations)));

@@ -32,7 +32,7 @@ struct Skeleton {
 /// A chain cut from a posed skeleton. Its space is the world of the rest pose, with any uneven scale of the
 /// root's ancestors taken out, so limits are given in rest-pose coordinates.
 struct Limb {
-  std::vector<int> nodes;  ///< Root to tip.
+  std::vector<int> nodes;  ///< Root to tip. With none, it is a chain that `to_world` alone carries.
   Chain chain;
   Pose input;        ///< The pose that it was cut from.
   Mat4 to_world{1};  ///< From the chain's space to the posed world.

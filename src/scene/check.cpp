@@ -1,0 +1,215 @@
+#include "scene/check.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "base/error.hpp"
+#include "scene/names.hpp"
+#include "scene/rigging.hpp"
+#include "scene/target.hpp"
+
+namespace scene {
+namespace {
+
+using base::fail;
+using Indices = std::map<std::string_view, std::size_t>;
+
+/// Runs `check`, and puts `path` before any message.
+template <class Check>
+void at(const std::string& path, const Check& check) {
+  try {
+    check();
+  } catch (const base::Error& error) {
+    fail("{}{}", path, error.what());
+  } catch (const std::invalid_argument& error) {
+    fail("{}{}", path, error.what());
+  }
+}
+
+template <class Item, class Check>
+void each(std::string_view path, const std::vector<Item>& items, const Check& check) {
+  for (std::size_t i = 0; i < items.size(); ++i)
+    at(fmt::format("{}.{}.", path, i), [&] { check(items[i], i); });
+}
+
+void one_a_bone(std::string_view key, std::size_t size, std::size_t bones) {
+  if (size != bones) fail("{}: has {} entries, but needs one for each of the {} bones", key, size, bones);
+}
+
+void check_direction(std::string_view key, const Vec3& direction) {
+  if (glm::length(direction) < 1e-12) fail("{}: must not be zero", key);
+}
+
+template <class Timed>
+void check_in_order(std::string_view key, const std::vector<Timed>& keys) {
+  for (std::size_t i = 1; i < keys.size(); ++i) {
+    if (keys[i].time < keys[i - 1].time) {
+      fail("{}.{}: its time {} is before the previous key's {}", key, i, keys[i].time, keys[i - 1].time);
+    }
+  }
+}
+
+void check_target(const World& world, const Target& target, const std::string& key) {
+  const int motions = motion_count(target);
+  if (motions > 1) fail("{}: has {} motions; set all but one to null", key, motions);
+  if (motions == 0 && !target.held) fail("{}: needs a point, an orbit or at least one key", key);
+  if (target.jumps && target.jumps->points.empty()) fail("{}.jumps.points: needs at least one point", key);
+  check_in_order(key + ".keys", target.keys);
+  if (target.follow) {
+    if (!world.rig) fail("{}.follow: the scene has no rig", key);
+    at(key + ".follow.joint: ", [&] { rig::find_joint(*world.rig->data, target.follow->joint); });
+  }
+  if (target.step && !find_named(world.bodies, target.step->body)) {
+    fail("{}.step.body: there is no body named \"{}\"", key, target.step->body);
+  }
+}
+
+void check_tuning(const Chain& chain, const Tuning& tuning, std::size_t bones) {
+  if (tuning.bend == 0) fail("bend: must be 1 or -1");
+  const bool has_hand = bones == 3 && (chain.orientation || chain.target.step);
+  if (!iterates(tuning) && bones != 2 && !has_hand) {
+    fail("solver: two-bone needs 3 joints, or 4 with an orientation, but this chain has {}", bones + 1);
+  }
+  if (!tuning.limits.empty()) one_a_bone("limits", tuning.limits.size(), bones);
+  each("limits", tuning.limits, [](const std::optional<Limit>& limit, std::size_t) {
+    if (!limit || limit->type != LimitType::hinge) return;
+    check_direction("axis", limit->axis);
+    if (limit->min > limit->max) fail("min: {} is above max, {}", limit->min, limit->max);
+  });
+}
+
+void check_bones(const World& world, const Chain& chain) {
+  if (!on_rig(chain)) {
+    if (chain.joints.size() < 2)
+      fail("joints: needs at least 2 points, or with a rig a \"root\" and a \"tip\"");
+    if (!chain.stretch.empty()) fail("stretch: is only for chains on a rig");
+    return;
+  }
+  if (!world.rig) fail("root: names a rig's joint, but the scene has no rig");
+  if (!chain.joints.empty()) fail("joints: a chain has either joints, or a root and a tip");
+  if (!chain.input.empty()) fail("input: a chain on a rig takes its input pose from the clip");
+  if (chain.target.step) fail("target.step: a chain on a rig cannot be a body's leg");
+  at("root: ", [&] { rig::find_joint(*world.rig->data, chain.root); });
+  at("tip: ", [&] {
+    if (bone_count(world, chain) >= max_joints) fail("the limit is {} joints a chain", max_joints);
+  });
+}
+
+const Chain& earlier_chain(const World& world, const Indices& earlier, const std::string& name) {
+  const auto found = earlier.find(name);
+  if (found != earlier.end()) return world.chains[found->second];
+  chain_named(world, name);
+  fail("\"{}\" must come earlier in the list", name);
+}
+
+void check_branch(const World& world, const Indices& earlier, const Chain& chain) {
+  const Chain& trunk = earlier_chain(world, earlier, chain.attach->chain);
+  if (on_rig(chain) || on_rig(trunk) || chain.target.step || trunk.target.step) {
+    fail("chains on a rig and legs of a body cannot branch");
+  }
+  if (static_cast<std::size_t>(chain.attach->joint) + 1 >= trunk.joints.size()) {
+    fail("the hub must be a joint of \"{}\" before its tip: 0 to {}", trunk.name, trunk.joints.size() - 2);
+  }
+  if (!iterates(trunk.tuning) || trunk.tuning.solver == ik::Solver::look_at) {
+    fail("\"{}\" uses {}, which cannot solve a tree", trunk.name, ik::name(trunk.tuning.solver));
+  }
+}
+
+void check_chain(const World& world, const Indices& earlier, const Chain& chain) {
+  if (earlier.contains(chain.name)) fail("name: another chain is named \"{}\"", chain.name);
+  const std::string& color = chain.color;
+  if (!color.empty() &&
+      (color.size() != 7 || color[0] != '#' || color.find_first_not_of("0123456789abcdefABCDEF", 1) < 7)) {
+    fail("color: expected #rrggbb, found \"{}\"", color);
+  }
+  check_bones(world, chain);
+  const std::size_t bones = bone_count(world, chain);
+  check_target(world, chain.target, "target");
+  if (!chain.target.same_as.empty()) {
+    at("target.same_as: ", [&] { earlier_chain(world, earlier, chain.target.same_as); });
+  }
+  check_tuning(chain, chain.tuning, bones);
+  if (chain.pinned) at("pinned.", [&] { check_tuning(chain, *chain.pinned, bones); });
+  if (!chain.stretch.empty()) one_a_bone("stretch", chain.stretch.size(), bones);
+  if (chain.orientation) check_direction("orientation.direction", chain.orientation->direction);
+  check_direction("forward", chain.forward);
+  check_in_order("input", chain.input);
+  each("input", chain.input,
+       [&](const InputKey& key, std::size_t) { one_a_bone("angles", key.angles.size(), bones); });
+  each("off", chain.off, [](const Pair& span, std::size_t) {
+    if (span[1] < span[0]) fail("1: the span ends before it begins");
+  });
+  if (chain.start) {
+    one_a_bone("start.rotations", chain.start->rotations.size(), bones);
+    for (const Quat& rotation : chain.start->rotations) {
+      if (std::abs(glm::length(rotation) - 1) > 0.01) fail("start.rotations: each must have length 1");
+    }
+  }
+  if (chain.attach) at("attach: ", [&] { check_branch(world, earlier, chain); });
+  if (chain.mistake == Mistake::unclamped_acos && bones != 2) fail("mistake: unclamped-acos needs two bones");
+}
+
+void check_note(const World& world, const Note& note) {
+  if (note.type == NoteType::caption || (note.type == NoteType::label && note.chain.empty())) return;
+  std::size_t bones = 0;
+  at("chain: ", [&] { bones = bone_count(world, world.chains[chain_named(world, note.chain)]); });
+  const auto last = static_cast<int>(note.type == NoteType::angle ? bones - 1 : bones);
+  if (note.joint > last) fail("joint: {} is out of range; the limits are 0 and {}", note.joint, last);
+  if (note.type == NoteType::length && note.to > last) {
+    fail("to: {} is out of range; the limits are 0 and {}", note.to, last);
+  }
+}
+
+void name_chains(std::vector<Chain>& chains) {
+  std::set<std::string> taken;
+  for (const Chain& chain : chains) taken.insert(chain.name);
+  for (std::size_t i = 0; i < chains.size(); ++i) {
+    for (std::size_t number = i; chains[i].name.empty(); number += chains.size()) {
+      const std::string name = fmt::format("chain{}", number);
+      if (!taken.contains(name)) chains[i].name = name;
+    }
+  }
+}
+
+}  // namespace
+
+std::size_t bone_count(const World& world, const Chain& chain) {
+  return (on_rig(chain) ? limb_nodes(*world.rig->data, chain).size() : chain.joints.size()) - 1;
+}
+
+void complete(Scene& scene) {
+  World& world = scene.world;
+  name_chains(world.chains);
+  if (world.rig) {
+    if (!world.rig->data) at("rig.file: ", [&] { world.rig->data = load_rig(world.rig->file); });
+    if (!world.rig->clip.empty())
+      at("rig.clip: ", [&] { rig::find_clip(*world.rig->data, world.rig->clip); });
+  }
+  Indices earlier;
+  each("chains", world.chains, [&](const Chain& chain, std::size_t i) {
+    check_chain(world, earlier, chain);
+    earlier[chain.name] = i;
+  });
+  each("bodies", world.bodies, [&](const Body& body, std::size_t i) {
+    if (find_named(world.bodies, body.name) != i) fail("name: another body is named \"{}\"", body.name);
+    check_target(world, body.goal, "goal");
+    if (body.goal.follow || body.goal.step || !body.goal.same_as.empty()) {
+      fail("goal: must be a point, an orbit, an eight, jumps or keys");
+    }
+  });
+  each("ground", world.ground, [&](const Pair& point, std::size_t i) {
+    if (i > 0 && point[0] <= world.ground[i - 1][0]) fail("0: x must be greater than the previous point's");
+  });
+  each("notes", scene.notes, [&](const Note& note, std::size_t) { check_note(world, note); });
+  if (scene.map) at("map.chain: ", [&] { chain_named(world, scene.map->chain); });
+  if (scene.view.step) at("step.chain: ", [&] { chain_named(world, scene.view.step->chain); });
+  if (const auto& lesson = scene.lesson) {
+    if (lesson->pages.empty()) fail("lesson.pages: needs at least one page");
+    if (static_cast<std::size_t>(lesson->page) > lesson->pages.size()) {
+      fail("lesson.page: {} is past the last page, {}", lesson->page, lesson->pages.size());
+    }
+  }
+}
+
+}  // namespace scene

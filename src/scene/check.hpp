@@ -1,0 +1,14 @@
+#pragma once
+
+#include "scene/scene.hpp"
+
+namespace scene {
+
+/// Gives unnamed chains names and loads a rig that is not loaded yet, then checks the rules that span fields.
+/// A scene that passes can be played and drawn. Throws base::Error naming the field.
+void complete(Scene& scene);
+
+/// For a chain of a completed scene.
+std::size_t bone_count(const World& world, const Chain& chain);
+
+}  // namespace scene

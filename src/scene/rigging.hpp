@@ -1,0 +1,39 @@
+#pragma once
+
+// Chains on a rig.
+
+#include "rig/rig.hpp"
+#include "scene/world.hpp"
+
+namespace scene {
+
+/// What `rig.file` says for the figure that is built in.
+inline constexpr std::string_view builtin_rig = "builtin:character";
+
+std::shared_ptr<const rig::Rig> load_rig(const std::string& file);
+
+/// The nodes from the chain's root to its tip. Throws base::Error for an unknown or misplaced joint.
+std::vector<int> limb_nodes(const rig::Rig& rig, const Chain& chain);
+
+/// The rig's skeleton in metres, as the file has it.
+ik::Skeleton scaled_skeleton(const RigUse& use);
+
+/// The clip's pose at `time`, or the rest pose.
+std::vector<ik::Transform> clip_locals(const RigUse& use, double time);
+
+struct Bounds {
+  Vec3 low{0};
+  Vec3 high{0};
+};
+
+/// Of the joints and the skin, in metres.
+Bounds rig_bounds(const RigUse& use, double time);
+
+/// Metres per file unit, if the rig's present size is plainly not that of a character.
+std::optional<double> suggested_scale(const RigUse& use);
+
+/// A chain that works at once: its target follows the tip, and a limb of two bones gets that solver and a
+/// pole.
+Chain chain_on_rig(const World& world, const std::string& root, const std::string& tip);
+
+}  // namespace scene

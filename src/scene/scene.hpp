@@ -1,0 +1,133 @@
+#pragma once
+
+// The document: a world, and how it is shown. tables.cpp describes each field.
+
+#include <utility>
+
+#include "scene/world.hpp"
+
+namespace scene {
+
+inline constexpr int format_version = 1;
+inline constexpr int max_image_side = 16'384;
+
+/// Orthographic. A box of `span` metres about `center` always fits the picture, whatever its shape.
+struct Camera {
+  Vec3 center{0};
+  Pair span{4, 3};
+  double yaw = 0;
+  double pitch = 0;
+  bool operator==(const Camera&) const = default;
+};
+
+/// Stands inside one chain's solve, after `index` moves.
+struct Stepping {
+  std::string chain;
+  int index = 0;
+  bool operator==(const Stepping&) const = default;
+};
+
+/// Where the user stands. It is saved, but changing it is no edit.
+struct View {
+  std::optional<Camera> camera;
+  double time = 0;
+  bool paused = false;
+  std::optional<Stepping> step;
+  bool operator==(const View&) const = default;
+};
+
+struct Show {
+  bool grid = true;
+  bool titles = true;
+  bool reach = true;
+  bool targets = true;
+  bool orbits = true;
+  bool poles = true;
+  bool geometry = true;
+  bool other_solution = false;
+  bool before = false;
+  bool input = true;
+  bool limits = true;
+  bool angles = false;
+  bool notes = true;
+  bool mesh = true;
+  bool xray = false;
+  bool skeleton = true;
+  bool plots = true;
+  bool operator==(const Show&) const = default;
+};
+
+enum class NoteType { caption, label, angle, length };
+
+struct Note {
+  NoteType type = NoteType::label;
+  std::string text;
+  std::string chain;
+  int joint = 0;
+  int to = 1;
+  Vec3 at{0};
+  bool operator==(const Note&) const = default;
+};
+
+enum class MapValue { iterations, error };
+
+struct MapOverlay {
+  std::string chain;
+  MapValue value = MapValue::iterations;
+  bool operator==(const MapOverlay&) const = default;
+};
+
+enum class ThemeName { dark, light };
+enum class Content { scene, scene_and_plots, plots, strip, steps };
+enum class Stride { move, pass, iteration };
+
+/// How the scene is captured, unless the command line says otherwise.
+struct Figure {
+  int width = 1280;
+  int height = 720;
+  ThemeName theme = ThemeName::dark;
+  bool transparent = false;
+  bool ui = false;
+  double fps = 30;
+  Content content = Content::scene;
+  Stride stride = Stride::pass;
+  std::string chain;
+  bool operator==(const Figure&) const = default;
+};
+
+/// Field paths with JSON values.
+using Patch = std::vector<std::pair<std::string, std::string>>;
+
+struct Page {
+  std::string title;
+  std::string text;
+  std::string task;
+  Patch set;
+  std::vector<std::string> controls;
+  int moves = 0;
+  bool operator==(const Page&) const = default;
+};
+
+struct Lesson {
+  std::vector<Page> pages;
+  std::string next;
+  int page = 0;    ///< From 1; 0 until a page has been applied.
+  Patch replaced;  ///< What the page changed, so that turning it puts those fields back.
+  bool operator==(const Lesson&) const = default;
+};
+
+struct Scene {
+  int version = format_version;
+  std::string title;
+  std::string about;
+  World world;
+  View view;
+  Show show;
+  std::vector<Note> notes;
+  std::optional<MapOverlay> map;
+  Figure figure;
+  std::optional<Lesson> lesson;
+  bool operator==(const Scene&) const = default;
+};
+
+}  // namespace scene

@@ -1,0 +1,197 @@
+#include "scene/stepping.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "scene/readout.hpp"
+
+namespace scene {
+namespace {
+
+std::string joint_symbol(std::size_t joint) {
+  constexpr std::string_view subscripts[]{"₀", "₁", "₂", "₃", "₄", "₅", "₆", "₇", "₈", "₉"};
+  std::string symbol = "p";
+  for (const char digit : std::to_string(joint)) symbol += subscripts[digit - '0'];
+  return symbol;
+}
+
+std::string point_text(const Vec3& p) {
+  return fmt::format("({}, {}{})", number_text(p.x, 2), number_text(p.y, 2),
+                     p.z == 0 ? "" : ", " + number_text(p.z, 2));
+}
+
+/// One move, with the joints in the world on both sides of it.
+struct Move {
+  const ik::Step& step;
+  std::vector<Vec3> before;
+  std::vector<Vec3> after;
+  Vec3 target;
+
+  std::size_t joint() const { return static_cast<std::size_t>(step.joint); }
+  std::string errors() const {
+    return fmt::format("error {} → {}", length_text(glm::distance(before.back(), target)),
+                       length_text(glm::distance(after.back(), target)));
+  }
+};
+
+Narration fabrik_move(const Move& move) {
+  const bool inward = move.step.pass == ik::Pass::tip_to_root;
+  const std::size_t joint = move.joint();
+  const std::string p = joint_symbol(joint);
+  const std::string moved = length_text(glm::distance(move.before[joint], move.after[joint]));
+  if (inward && joint + 1 == move.after.size()) {
+    return {"tip to root", "Put the tip on the target. The last bone is the wrong length for now.",
+            p + " = target", fmt::format("= {}, a move of {}", point_text(move.after[joint]), moved)};
+  }
+  if (!inward && joint == 0) {
+    return {"root to tip", "Snap the root back to where it belongs.", p + " = root",
+            fmt::format("= {}, a move of {}", point_text(move.after[0]), moved)};
+  }
+  const std::size_t anchor = inward ? joint + 1 : joint - 1;
+  const std::string q = joint_symbol(anchor);
+  return {inward ? "tip to root" : "root to tip",
+          fmt::format("Slide joint {} along the line to joint {} until the bone has its length again.{}",
+                      joint, anchor, joint == 0 ? " The root comes loose." : ""),
+          fmt::format("{0} = {1} + ({0} − {1}) · L / r", p, q),
+          fmt::format("L = {}, r = {}, {} = {}",
+                      length_text(glm::distance(move.after[joint], move.after[anchor])),
+                      length_text(glm::distance(move.before[joint], move.after[anchor])), p,
+                      point_text(move.after[joint]))};
+}
+
+Narration turn_move(const Move& move, bool looking) {
+  const Vec3& pivot = move.before[move.joint()];
+  const double turned = turn_angle(move.before.back() - pivot, move.after.back() - pivot);
+  if (looking) {
+    return {"turn", fmt::format("Joint {} takes its share of the turn toward the target.", move.joint()),
+            "θ = angle still to turn / joints left", "θ = " + angle_text(turned)};
+  }
+  const double wanted = turn_angle(move.before.back() - pivot, move.target - pivot);
+  const bool held_back = std::abs(wanted - turned) > 0.05;
+  return {"turn",
+          fmt::format("Turn about joint {} until the ray to the tip lies on the ray to the target{}.",
+                      move.joint(), held_back ? ", as far as the limit or the cap allows" : ""),
+          fmt::format("θ = angle(tip − {0}, target − {0})", joint_symbol(move.joint())),
+          fmt::format("θ = {}{}, {}", angle_text(wanted), held_back ? ", held to " + angle_text(turned) : "",
+                      move.errors())};
+}
+
+Narration jacobian_move(const Move& move, const Tuning& tuning) {
+  const char* formula = tuning.solver == ik::Solver::transpose ? "Δθ = α J′ e" : "Δθ = J′ (J J′ + λ² I)⁻¹ e";
+  double largest = 0;
+  for (std::size_t i = 0; i + 1 < move.after.size(); ++i) {
+    const auto bone = [i](const std::vector<Vec3>& joints, std::size_t back) {
+      return joints[i + 1 - back] - joints[i - back];
+    };
+    const double before = i == 0 ? 0 : turn_angle(bone(move.before, 1), bone(move.after, 1));
+    largest = std::max(largest, std::abs(turn_angle(bone(move.before, 0), bone(move.after, 0)) - before));
+  }
+  return {"Jacobian step",
+          "Each arrow is one column of J: how the tip moves as that joint turns. All joints turn at once, by "
+          "the mix of "
+          "arrows that best matches the error e.",
+          formula, fmt::format("largest Δθ = {}, {}", angle_text(largest), move.errors())};
+}
+
+Narration whole_move(const Move& move, const ChainFrame& state, ik::Solver solver) {
+  const double distance = glm::distance(move.after[0], move.target);
+  const ik::Reach reach = reach_of(state);
+  const auto span = [](const std::vector<Vec3>& joints) { return joints.back() - joints[0]; };
+  switch (move.step.pass) {
+    case ik::Pass::straighten:
+      return {"straighten", "The target is out of reach, so the chain is laid straight toward it.",
+              "d > sum of the bones",
+              fmt::format("{} > {}", length_text(distance), length_text(reach.outer))};
+    case ik::Pass::fold:
+      return {"fold", "The target is too close, so the chain folds as tightly as it can.",
+              "d < longest bone − the others",
+              fmt::format("{} < {}", length_text(distance), length_text(reach.inner))};
+    case ik::Pass::bend:
+      if (solver != ik::Solver::two_bone && solver != ik::Solver::robust) {
+        return {"ease off", "The sweep overshot, so only part of it is kept.", "", move.errors()};
+      }
+      return {"bend", "Bend until the tip is as far from the root as the target is.", "|tip − root| = d",
+              fmt::format("{} → {}, d = {}", length_text(glm::length(span(move.before))),
+                          length_text(glm::length(span(move.after))), length_text(distance))};
+    case ik::Pass::aim:
+      return {"aim", "Turn the whole chain about its root to face the target.",
+              "θ = angle(tip − root, target − root)",
+              fmt::format("θ = {}, {}", angle_text(turn_angle(span(move.before), span(move.after))),
+                          move.errors())};
+    case ik::Pass::unlock:
+      return {
+          "unlock",
+          "The chain is in line with its target, where no textbook step can bend it, so it is bent first.",
+          "", move.errors()};
+    case ik::Pass::pole:
+      return {"pole", "Swivel about the line from root to tip until the bend faces the pole.", "",
+              move.errors()};
+    case ik::Pass::orient:
+      return {"orient", "Turn the last bone to the wanted orientation.", "", move.errors()};
+    case ik::Pass::shift:
+      return {"shift", "The root is free, and follows as little as it must.", "", move.errors()};
+    default:
+      return {"restart", "The solve has stalled, so it begins again from another pose.", "", move.errors()};
+  }
+}
+
+}  // namespace
+
+std::vector<int> stops(const ik::Trace& trace, Stride stride) {
+  std::vector<int> indices{0};
+  const auto& steps = trace.steps;
+  for (std::size_t i = 1; i <= steps.size(); ++i) {
+    const bool iteration_ends = i == steps.size() || steps[i].iteration != steps[i - 1].iteration;
+    if (stride == Stride::move || iteration_ends ||
+        (stride == Stride::pass && steps[i].pass != steps[i - 1].pass)) {
+      indices.push_back(static_cast<int>(i));
+    }
+  }
+  return indices;
+}
+
+int next_stop(const ik::Trace& trace, int index, Stride stride, int direction) {
+  const std::vector<int> all = stops(trace, stride);
+  index = std::min(index, all.back());
+  if (direction > 0) return index == all.back() ? index : *std::ranges::upper_bound(all, index);
+  return index == 0 ? 0 : *(std::ranges::lower_bound(all, index) - 1);
+}
+
+std::vector<Vec3> joints_at(const ChainFrame& state, int index) {
+  const auto moves = std::min(static_cast<std::size_t>(index), state.trace.steps.size());
+  return in_world(state.limb, moves == 0 ? state.start.joints : state.trace.steps[moves - 1].joints);
+}
+
+Narration narrate(const Chain& chain, const ChainFrame& state, int index) {
+  index = std::min(index, static_cast<int>(state.trace.steps.size()));
+  if (index == 0) {
+    const double error = state.trace.errors.empty() ? state.result.error : state.trace.errors[0];
+    return {"Start",
+            state.trace.steps.empty() ? "The solver has nothing to do on this frame."
+                                      : "The pose that the solver starts from.",
+            "error = |target − tip|",
+            fmt::format("= {}, tolerance {}", length_text(error), length_text(chain.tuning.tolerance))};
+  }
+  const Move move{state.trace.steps[index - 1], joints_at(state, index - 1), joints_at(state, index),
+                  state.goal.target};
+  const ik::Pass pass = move.step.pass;
+  Narration narration;
+  if (move.step.joint < 0) {
+    narration = {"another branch", "A joint of another branch of the tree moves.", "", move.errors()};
+  } else if (pass == ik::Pass::tip_to_root || pass == ik::Pass::root_to_tip) {
+    narration = fabrik_move(move);
+  } else if (pass == ik::Pass::turn) {
+    narration = turn_move(move, chain.tuning.solver == ik::Solver::look_at);
+  } else if (pass == ik::Pass::jacobian) {
+    narration = jacobian_move(move, chain.tuning);
+  } else {
+    narration = whole_move(move, state, chain.tuning.solver);
+  }
+  const std::string place = move.step.iteration > 0 ? fmt::format("Iteration {}", move.step.iteration)
+                                                    : fmt::format("Move {}", index);
+  narration.heading = place + " · " + narration.heading;
+  return narration;
+}
+
+}  // namespace scene

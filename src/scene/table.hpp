@@ -1,0 +1,107 @@
+#pragma once
+
+// Turns members of plain structs into Fields, for tables.cpp.
+
+#include "scene/field.hpp"
+
+namespace scene {
+
+/// Specialised with the `names` of an enum's values, in order.
+template <class Enum>
+struct Choices;
+
+/// Specialised with each struct's table.
+template <class Struct>
+Fields fields(Struct& value);
+
+template <class T>
+Field describe(std::optional<T>& value, const Info& info);
+template <class T>
+Field describe(std::vector<T>& values, const Info& info);
+
+inline Field describe(Patch& patch, const Info& info) { return {info, &patch}; }
+
+inline Field describe(Vec3& v, const Info& info) {
+  return {info, Numbers{{&v.x, &v.y, &v.z}, 3, 2, "[x, y] or [x, y, z]"}};
+}
+
+inline Field describe(Turn& turn, const Info& info) {
+  Vec3& v = turn.degrees;
+  return {info, Numbers{{&v.x, &v.y, &v.z}, 3, 3, "degrees about Z, or [x, y, z]", &v.z}};
+}
+
+inline Field describe(Quat& q, const Info& info) {
+  return {info, Numbers{{&q.x, &q.y, &q.z, &q.w}, 4, 4, "[x, y, z, w]"}};
+}
+
+inline Field describe(Key& key, const Info& info) {
+  return {info,
+          Numbers{{&key.time, &key.point.x, &key.point.y, &key.point.z}, 4, 3, "[t, x, y] or [t, x, y, z]"}};
+}
+
+inline Field describe(Stance& at, const Info& info) {
+  return {info, Numbers{{&at.x, &at.z, &at.heading}, 3, 3, "[x, z, heading]"}};
+}
+
+inline Field describe(Pair& pair, const Info& info) {
+  return {info, Numbers{{&pair[0], &pair[1]}, 2, 2, "two numbers in brackets"}};
+}
+
+template <class T>
+Field describe(T& value, const Info& info) {
+  if constexpr (std::is_enum_v<T>) {
+    return {info, Choice{Choices<T>::names, static_cast<std::size_t>(value),
+                         [&value](std::size_t index) { value = static_cast<T>(index); }}};
+  } else if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, std::string>) {
+    return {info, &value};
+  } else {
+    return {info, Object{[&value] { return fields(value); }, [&value] { value = T{}; },
+                         std::is_same_v<T, Target> ? "held" : ""}};
+  }
+}
+
+template <class T>
+Field describe(std::optional<T>& value, const Info& info) {
+  return {info, Optional{value.has_value(), [&value] { value.reset(); },
+                         [&value, info] { return describe(value ? *value : value.emplace(T{}), info); }}};
+}
+
+template <class T>
+Field describe(std::vector<T>& values, const Info& info) {
+  return {info,
+          List{values.size(), [&values](std::size_t size) { values.resize(size); },
+               [&values](std::size_t i) { values.erase(values.begin() + static_cast<std::ptrdiff_t>(i)); },
+               [&values] { values.push_back(values.empty() ? T{} : values.back()); },
+               [&values, info](std::size_t i) { return describe(values[i], info); }}};
+}
+
+/// `Table(orbit).add(&Orbit::radius, {...}).add(...)`
+template <class Struct>
+class Table {
+ public:
+  explicit Table(Struct& value) : value_(value) {}
+
+  template <class T>
+  Table& add(T Struct::*member, const Info& info, bool relevant = true) {
+    static const Struct defaults{};
+    rows_.push_back(describe(value_.*member, info));
+    rows_.back().at_default = value_.*member == defaults.*member;
+    rows_.back().relevant = relevant;
+    return *this;
+  }
+
+  /// The member's own fields stand beside this struct's.
+  template <class T>
+  Table& flatten(T Struct::*member) {
+    for (Field& row : fields(value_.*member)) rows_.push_back(std::move(row));
+    return *this;
+  }
+
+  Fields done() { return std::move(rows_); }
+
+ private:
+  Struct& value_;
+  Fields rows_;
+};
+
+}  // namespace scene

@@ -1,0 +1,382 @@
+// Every field of a scene, once: key, label, help, unit and range. docs/scene-format.md is the manual.
+
+#include "scene/table.hpp"
+
+namespace scene {
+
+// clang-format off
+using Name = std::string_view;
+template <> struct Choices<ik::Solver> {
+  static constexpr Name names[]{"two-bone", "fabrik", "ccd", "transpose", "dls", "robust", "look-at"};
+};
+template <> struct Choices<Mistake> {
+  static constexpr Name names[]{"none", "unclamped-acos", "world-as-local", "no-pole", "bind-pose", "snap", "deadlock"};
+};
+template <> struct Choices<Plane> { static constexpr Name names[]{"xy", "xz", "zy"}; };
+template <> struct Choices<LimitType> { static constexpr Name names[]{"hinge", "cone"}; };
+template <> struct Choices<NoteType> { static constexpr Name names[]{"caption", "label", "angle", "length"}; };
+template <> struct Choices<MapValue> { static constexpr Name names[]{"iterations", "error"}; };
+template <> struct Choices<ThemeName> { static constexpr Name names[]{"dark", "light"}; };
+template <> struct Choices<Content> { static constexpr Name names[]{"scene", "scene-and-plots", "plots", "strip", "steps"}; };
+template <> struct Choices<Stride> { static constexpr Name names[]{"move", "pass", "iteration"}; };
+
+namespace {
+constexpr Range share{0, 1};
+constexpr Range positive{1e-9, 1e9};
+constexpr Range seconds{0, 600};
+constexpr Range two_laps{-720, 720};
+constexpr Range half_laps{-180, 180};
+constexpr Range joint_index{0, max_joints - 1};
+constexpr bool logarithmic = true;
+
+Info required(Info info) {
+  info.required = true;
+  return info;
+}
+
+Info at_most(std::size_t size, Info info) {
+  info.max_size = size;
+  return info;
+}
+}  // namespace
+
+template <> Fields fields(Orbit& orbit) {
+  return Table(orbit)
+      .add(&Orbit::center, required({"center", "Centre", "The middle of the path.", "m"}))
+      .add(&Orbit::radius, required({"radius", "Radius", "How far the target swings from the centre.", "m", {0, 1e9}, {{0, 3}}}))
+      .add(&Orbit::period, required({"period", "Period", "The time of one lap. A faster target leaves a warm start more to do each frame.", "s", positive, {{0.25, 16}}, logarithmic}))
+      .add(&Orbit::phase, {"phase", "Phase", "Where on the lap the target is at time 0.", "°", two_laps, half_laps})
+      .add(&Orbit::plane, {"plane", "Plane", "The lap starts on the first axis and turns toward the second."})
+      .done();
+}
+
+template <> Fields fields(Jumps& jumps) {
+  return Table(jumps)
+      .add(&Jumps::points, required({"points", "Points", "The target stands at each in turn.", "m"}))
+      .add(&Jumps::every, {"every", "Every", "The time between jumps. A jump is the hardest case for a warm start.", "s", positive, {{0.1, 4}}})
+      .done();
+}
+
+template <> Fields fields(Follow& follow) {
+  return Table(follow)
+      .add(&Follow::joint, required({"joint", "Joint", "The rig joint whose place in the clip, before any IK, the target follows."}))
+      .add(&Follow::offset, {"offset", "Offset", "Added to the joint's position.", "m"})
+      .done();
+}
+
+template <> Fields fields(Footstep& step) {
+  return Table(step)
+      .add(&Footstep::body, required({"body", "Body", "The body that this chain is a leg of."}))
+      .add(&Footstep::phase, {"phase", "Phase", "Where in the gait's cycle this leg is at time 0.", "", share, share})
+      .done();
+}
+
+template <> Fields fields(Target& target) {
+  return Table(target)
+      .add(&Target::held, {"held", "Point", "A fixed place. It overrides any motion.", "m"})
+      .add(&Target::orbit, {"orbit", "Orbit", "A circle at a steady speed."})
+      .add(&Target::eight, {"eight", "Figure of eight", "Two loops that cross at the centre."})
+      .add(&Target::jumps, {"jumps", "Jumps", "Sudden moves between points."})
+      .add(&Target::keys, {"keys", "Keys", "Time, x, y and z: straight lines between keys, held beyond them."})
+      .add(&Target::follow, {"follow", "Follow a joint", "A joint of the rig's clip, plus an offset."})
+      .add(&Target::step, {"step", "Footsteps", "Planted and lifted by a walking body."})
+      .add(&Target::same_as, {"same_as", "Same as", "Shares the target of an earlier chain."})
+      .done();
+}
+
+template <> Fields fields(Limit& limit) {
+  Table table(limit);
+  table.add(&Limit::type, required({"type", "Type", "A hinge turns about one axis, like an elbow. A cone leans any way, like a shoulder."}));
+  if (limit.type == LimitType::cone) {
+    return table.add(&Limit::angle, required({"angle", "Half-angle", "The most that the bone may lean from its rest direction.", "°", {0, 180}, {{0, 180}}})).done();
+  }
+  return table
+      .add(&Limit::axis, {"axis", "Axis", "The hinge's pin in rest-pose coordinates; angles follow the right-hand rule."})
+      .add(&Limit::min, {"min", "Min", "The least angle from the rest pose.", "°", two_laps, half_laps})
+      .add(&Limit::max, {"max", "Max", "The greatest angle from the rest pose.", "°", two_laps, half_laps})
+      .done();
+}
+
+template <> Fields fields(Tuning& tuning) {
+  using enum ik::Solver;
+  const ik::Solver solver = tuning.solver;
+  return Table(tuning)
+      .add(&Tuning::solver, {"solver", "Solver", "two-bone is exact. fabrik and ccd sweep the joints. transpose and dls follow the Jacobian. robust reaches where the others stick. look-at aims the tip."})
+      .add(&Tuning::bend, {"bend", "Bend side", "Two bones reach a target in two mirror-image ways. Flipping mirrors the pole through the root.", "", {-1, 1}})
+      .add(&Tuning::tolerance, {"tolerance", "Tolerance", "The solver stops once the tip is this close. Tighter costs more iterations; looser lets the tip trail the target.", "m", {0, 1e9}, {{1e-5, 0.1}}, logarithmic}, solver != two_bone)
+      .add(&Tuning::iterations, {"iterations", "Iterations", "The most sweeps of the chain in one frame. Too few, and the tip falls short, above all near full reach.", "", {0, max_iterations}, {{1, 100}}, logarithmic}, solver != two_bone)
+      .add(&Tuning::weight, {"weight", "Blend weight", "0 shows the input pose and 1 the solved pose. Rotations are blended, so bones keep their length.", "", share, share})
+      .add(&Tuning::warm_start, {"warm_start", "Warm start", "Start from the last frame's answer, not from the input pose: fewer iterations and smoother motion, but the pose depends on its past."}, solver != two_bone)
+      .add(&Tuning::soften, {"soften", "Soft reach", "The share of the reach over which the limb eases straight. It removes the elbow's pop, and the tip falls a little short.", "", share, {{0, 0.3}}}, solver == two_bone)
+      .add(&Tuning::max_turn, {"max_turn", "Turn cap", "The most that one joint turns in one step. A small cap spreads the bend along the chain.", "°", {0, 180}, {{1, 180}}, logarithmic}, solver == ccd)
+      .add(&Tuning::damping, {"damping", "Damping", "As a share of the chain's length. More is steadier near a straight pose, and slower.", "", {0, 100}, {{0.001, 2}}, logarithmic}, solver == dls)
+      .add(&Tuning::stay, {"stay", "Stay near input", "Pulls the chain toward its input pose, with only such motion as leaves the tip in place.", "", share, share}, solver == dls)
+      .add(&Tuning::free_root, {"free_root", "Free root", "The root is dragged along when the tip cannot reach."})
+      .add(&Tuning::limits, at_most(max_joints - 1, {"limits", "Joint limits", "A hinge, a cone or nothing for each bone."}))
+      .done();
+}
+
+template <> Fields fields(InputKey& key) {
+  return Table(key)
+      .add(&InputKey::time, {"time", "Time", "When the input takes this pose.", "s", seconds})
+      .add(&InputKey::angles, required(at_most(max_joints - 1, {"angles", "Angles", "Each bone's turn from rest. It carries all the bones after it.", "°", two_laps, half_laps})))
+      .done();
+}
+
+template <> Fields fields(Orientation& orientation) {
+  return Table(orientation)
+      .add(&Orientation::direction, required({"direction", "Direction", "The way that the last bone points."}))
+      .add(&Orientation::roll, {"roll", "Roll", "The last bone's turn about its own length.", "°", two_laps, half_laps})
+      .done();
+}
+
+template <> Fields fields(Attach& attach) {
+  return Table(attach)
+      .add(&Attach::chain, required({"chain", "Chain", "The earlier chain that this one branches from."}))
+      .add(&Attach::joint, required({"joint", "Joint", "The joint of that chain which is the hub, counted from 0.", "", joint_index}))
+      .done();
+}
+
+template <> Fields fields(Start& start) {
+  return Table(start)
+      .add(&Start::time, {"time", "Time", "When the pose was taken.", "s", seconds})
+      .add(&Start::rotations, required(at_most(max_joints - 1, {"rotations", "Rotations", "One quaternion a bone.", "", {-2, 2}})))
+      .add(&Start::root, {"root", "Root", "Where a free root stood.", "m"})
+      .done();
+}
+
+template <> Fields fields(Chain& chain) {
+  const bool rigged = on_rig(chain);
+  return Table(chain)
+      .add(&Chain::name, {"name", "Name", "What commands, notes and other chains call this chain."})
+      .add(&Chain::title, {"title", "Title", "Shown in place of the name."})
+      .add(&Chain::color, {"color", "Colour", "As #rrggbb. Left empty, the solver decides."})
+      .add(&Chain::joints, at_most(max_joints, {"joints", "Joints", "The rest pose, root first.", "m"}), !rigged)
+      .add(&Chain::root, {"root", "Root", "The rig joint where the chain begins."}, rigged)
+      .add(&Chain::tip, {"tip", "Tip", "The rig joint that goes to the target."}, rigged)
+      .add(&Chain::stretch, at_most(max_joints - 1, {"stretch", "Stretch", "Scales each bone of a rig's limb, to try a clip on other proportions.", "", {0.01, 100}, {{0.5, 1.5}}}), rigged)
+      .add(&Chain::target, required({"target", "Target", "Where the tip should be."}))
+      .add(&Chain::pole, {"pole", "Pole", "The chain bends toward this point.", "m"})
+      .add(&Chain::pole_rides, {"pole_rides", "Pole rides along", "The pole is given in the rest pose, and moves with what carries the chain."}, rigged && chain.pole)
+      .add(&Chain::orientation, {"orientation", "Tip orientation", "Holds the last bone in one direction while the rest of the chain places it."})
+      .add(&Chain::forward, {"forward", "Line of sight", "The way that the tip looks in the rest pose."}, chain.tuning.solver == ik::Solver::look_at)
+      .flatten(&Chain::tuning)
+      .add(&Chain::pinned, {"pinned", "Pinned settings", "A ghost chain plays the same motion with these settings."})
+      .add(&Chain::enabled, {"enabled", "IK on", "Off eases the weight to 0, leaving the input pose."})
+      .add(&Chain::ease, {"ease", "Ease time", "How long the weight takes to change when IK is switched. At 0 the limb snaps.", "s", seconds, {{0, 1}}})
+      .add(&Chain::off, {"off", "Off between", "Spans of the timeline in which IK is off.", "s", seconds})
+      .add(&Chain::input, {"input", "Input pose", "Forward kinematics: the pose before IK. Several keys animate it."}, !rigged)
+      .add(&Chain::attach, {"attach", "Branch of", "Makes one tree with another chain, solved with that chain's settings."}, !rigged)
+      .add(&Chain::start, {"start", "Starting pose", "A drag leaves its pose here, so that a saved scene shows what the screen did."})
+      .add(&Chain::mistake, {"mistake", "Mistake", "A classic bug, really computed, for teaching."})
+      .add(&Chain::broken, {"broken", "Code", "Switches between the bug and its cure."}, chain.mistake != Mistake::none)
+      .done();
+}
+
+template <> Fields fields(Part& part) {
+  return Table(part)
+      .add(&Part::from, required({"from", "From", "One end, at rest.", "m"}))
+      .add(&Part::to, required({"to", "To", "The other end, at rest.", "m"}))
+      .add(&Part::radius, {"radius", "Radius", "Half the thickness.", "m", positive, {{0.01, 0.5}}})
+      .done();
+}
+
+template <> Fields fields(Stages& stages) {
+  return Table(stages)
+      .add(&Stages::probe, {"probe", "1  Probe the ground", "Finds the ground's height under each foot. Without it the feet walk on a flat floor."})
+      .add(&Stages::pelvis, {"pelvis", "2  Lower the pelvis", "Drops the body until the lowest foot is in reach."})
+      .add(&Stages::solve, {"solve", "3  Solve the legs", "Bends each leg to its probed target."})
+      .add(&Stages::align, {"align", "4  Align the feet", "Tilts each foot to the slope under it."})
+      .add(&Stages::ease, {"ease", "5  Ease the weight", "Fades IK in before each plant and out after each lift, where it would snap."})
+      .done();
+}
+
+template <> Fields fields(Foot& foot) {
+  return Table(foot)
+      .add(&Foot::at, required({"at", "At", "Where the foot is."}))
+      .add(&Foot::lifted_from, {"lifted_from", "Lifted from", "Where a foot in the air last stood."})
+      .done();
+}
+
+template <> Fields fields(Gait& gait) {
+  return Table(gait)
+      .add(&Gait::time, {"time", "Time", "When the state was taken.", "s", seconds})
+      .add(&Gait::at, required({"at", "At", "Where the body is, and its heading."}))
+      .add(&Gait::speed, {"speed", "Speed", "How fast it is going.", "m/s", {0, 1000}})
+      .add(&Gait::feet, at_most(max_chains, {"feet", "Feet", "One a leg."}))
+      .done();
+}
+
+template <> Fields fields(Body& body) {
+  return Table(body)
+      .add(&Body::name, required({"name", "Name", "What its legs call this body."}))
+      .add(&Body::center, {"center", "Centre", "The point that it turns about, at rest.", "m"})
+      .add(&Body::goal, required({"goal", "Goal", "Where it walks to."}))
+      .add(&Body::speed, {"speed", "Speed", "Its top speed.", "m/s", {0, 1000}, {{0, 2}}})
+      .add(&Body::turn_rate, {"turn_rate", "Turn rate", "How fast it turns toward the goal.", "°/s", {0, 10'000}, {{10, 360}}})
+      .add(&Body::period, {"period", "Step cycle", "The time from one step of a foot to its next.", "s", {0.01, 600}, {{0.25, 2}}})
+      .add(&Body::duty, {"duty", "Planted share", "The share of each cycle that a foot stays on the ground.", "", {0.05, 0.95}, {{0.3, 0.9}}})
+      .add(&Body::lift, {"lift", "Foot lift", "How high a foot rises.", "m", {0, 1e9}, {{0, 0.5}}})
+      .add(&Body::swing_weight, {"swing_weight", "Weight in the air", "The IK weight of a lifted foot. The rest is the flat-floor animation.", "", share, share})
+      .add(&Body::stages, {"stages", "Stages", "The steps of foot placement."})
+      .add(&Body::parts, at_most(1000, {"parts", "Parts", "Capsules that show the body."}))
+      .add(&Body::start, {"start", "Starting state", "A drag leaves the body's state here."})
+      .done();
+}
+
+template <> Fields fields(Obstacle& obstacle) {
+  return Table(obstacle)
+      .add(&Obstacle::center, required({"center", "Centre", "The middle of the sphere.", "m"}))
+      .add(&Obstacle::radius, {"radius", "Radius", "dls chains keep their bones this far from the centre.", "m", positive, {{0.05, 1.5}}})
+      .done();
+}
+
+template <> Fields fields(RigUse& rig) {
+  return Table(rig)
+      .add(&RigUse::file, required({"file", "File", "A .glb, .gltf, .fbx or .bvh file."}))
+      .add(&RigUse::clip, {"clip", "Clip", "The animation that gives the input pose."})
+      .add(&RigUse::scale, {"scale", "Unit scale", "Metres per unit of the file: 0.01 for centimetres.", "", {1e-6, 1e6}, {{0.001, 100}}, logarithmic})
+      .done();
+}
+
+template <> Fields fields(Echo& echo) {
+  return Table(echo)
+      .add(&Echo::trail, {"trail", "Tip trail", "Draws where each tip has been for this long.", "s", {0, 10}, {{0, 4}}})
+      .add(&Echo::ghosts, {"ghosts", "Onion skins", "Draws this many earlier poses.", "", {0, 32}, {{0, 12}}})
+      .add(&Echo::ghost_gap, {"ghost_gap", "Skin spacing", "The time between onion skins.", "s", {0.001, 600}, {{0.02, 1}}}, echo.ghosts > 0)
+      .done();
+}
+
+template <> Fields fields(World& world) {
+  return Table(world)
+      .add(&World::duration, {"duration", "Duration", "The length of the timeline.", "s", {0.001, 600}, {{1, 30}}})
+      .add(&World::rate, {"rate", "Solve rate", "Solves per second. At a lower rate the target moves further between solves.", "Hz", {0.001, 1000}, {{10, 240}}})
+      .add(&World::rig, {"rig", "Rig", "A character file."})
+      .add(&World::chains, required(at_most(max_chains, {"chains", "Chains", "What is solved."})))
+      .add(&World::bodies, at_most(1000, {"bodies", "Bodies", "Things that walk."}))
+      .add(&World::obstacles, at_most(1000, {"obstacles", "Obstacles", "Spheres that dls chains avoid."}))
+      .add(&World::ground, at_most(10'000, {"ground", "Ground", "Points of x and height that bodies walk on.", "m"}))
+      .flatten(&World::echo)
+      .done();
+}
+
+template <> Fields fields(Camera& camera) {
+  return Table(camera)
+      .add(&Camera::center, required({"center", "Centre", "The point in the middle of the picture.", "m", {-1e13, 1e13}}))
+      .add(&Camera::span, required({"span", "Span", "The width and height that always fit.", "m", {1e-9, 1e13}}))
+      .add(&Camera::yaw, {"yaw", "Yaw", "The camera's turn about the vertical.", "°", two_laps, half_laps})
+      .add(&Camera::pitch, {"pitch", "Pitch", "How far above the horizon the camera stands.", "°", {-90, 90}, {{-90, 90}}})
+      .done();
+}
+
+template <> Fields fields(Stepping& step) {
+  return Table(step)
+      .add(&Stepping::chain, required({"chain", "Chain", "The chain whose solve is shown."}))
+      .add(&Stepping::index, {"index", "Move", "How many joint moves have been made.", "", {0, 1e9}})
+      .done();
+}
+
+template <> Fields fields(View& view) {
+  return Table(view)
+      .add(&View::camera, {"camera", "Camera", "Without one, the scene is framed to fit."})
+      .add(&View::time, {"time", "Time", "The place on the timeline.", "s", seconds})
+      .add(&View::paused, {"paused", "Paused", "Stops the timeline."})
+      .add(&View::step, {"step", "Step", "Shows one move inside a solve."})
+      .done();
+}
+
+template <> Fields fields(Show& show) {
+  return Table(show)
+      .add(&Show::reach, {"reach", "Reach circles", "The tip can be anywhere between the outer circle and the inner one."})
+      .add(&Show::orbits, {"orbits", "Orbits", "The paths that targets travel."})
+      .add(&Show::geometry, {"geometry", "Triangle and angles", "The triangle that the law of cosines solves and, in 3D, the elbow's circle and the pole's plane."})
+      .add(&Show::before, {"before", "Pose before solving", "Where the solver started on this frame."})
+      .add(&Show::other_solution, {"other_solution", "Other solution", "The mirror-image pose that also puts two bones on the target."})
+      .add(&Show::input, {"input", "Input pose", "A ghost of the pose without IK, whenever the weight is below 1."})
+      .add(&Show::angles, {"angles", "Joint angles", "Each bone's turn from the one before."})
+      .add(&Show::limits, {"limits", "Joint limits", "Hinge arcs and cones, highlighted when they bind."})
+      .add(&Show::targets, {"targets", "Targets", "Green balls, or red wireframes when out of reach."})
+      .add(&Show::poles, {"poles", "Poles", "The diamonds that chains bend toward."})
+      .add(&Show::titles, {"titles", "Titles", "Each chain's name and result."})
+      .add(&Show::notes, {"notes", "Notes", "Captions, labels and measurements."})
+      .add(&Show::grid, {"grid", "Grid", "Lines at round distances."})
+      .add(&Show::plots, {"plots", "Plots", "The strip of plots under the scene."})
+      .add(&Show::mesh, {"mesh", "Mesh", "A rig's skin."})
+      .add(&Show::xray, {"xray", "X-ray", "Makes the skin see-through."})
+      .add(&Show::skeleton, {"skeleton", "Skeleton", "A rig's bones."})
+      .done();
+}
+
+template <> Fields fields(Note& note) {
+  const bool pinned = note.type != NoteType::caption;
+  return Table(note)
+      .add(&Note::type, {"type", "Type", "A caption stands under the picture. A label names a joint or a point. An angle or a length is measured live."})
+      .add(&Note::text, {"text", "Text", "{arm.error} and the like are replaced by live values."})
+      .add(&Note::chain, {"chain", "Chain", "The chain that the note is pinned to. A label with none stands at a point."}, pinned)
+      .add(&Note::joint, {"joint", "Joint", "Counted from 0 at the root.", "", joint_index}, pinned && !note.chain.empty())
+      .add(&Note::to, {"to", "To joint", "The other end of a length.", "", joint_index}, note.type == NoteType::length)
+      .add(&Note::at, {"at", "Point", "Where a label with no chain stands.", "m"}, note.type == NoteType::label && note.chain.empty())
+      .done();
+}
+
+template <> Fields fields(MapOverlay& map) {
+  return Table(map)
+      .add(&MapOverlay::chain, required({"chain", "Chain", "The chain that is solved for a target at each point."}))
+      .add(&MapOverlay::value, {"value", "Colour by", "The iterations that a cold start needs, or the error that it leaves."})
+      .done();
+}
+
+template <> Fields fields(Figure& figure) {
+  return Table(figure)
+      .add(&Figure::width, {"width", "Width", "In pixels. Lines and text scale to match.", "px", {1, max_image_side}})
+      .add(&Figure::height, {"height", "Height", "In pixels. Lines and text scale to match.", "px", {1, max_image_side}})
+      .add(&Figure::theme, {"theme", "Theme", "Light suits print."})
+      .add(&Figure::transparent, {"transparent", "Transparent", "Leaves out the background."})
+      .add(&Figure::ui, {"ui", "With the panels", "The whole window, not the scene alone."})
+      .add(&Figure::fps, {"fps", "Frame rate", "Pictures per second of a recording.", "fps", {0.1, 1000}, {{5, 60}}})
+      .add(&Figure::content, {"content", "Content", "The scene, its plots, a strip of solver steps side by side, or those steps as a recording."})
+      .add(&Figure::stride, {"stride", "Step by", "How much of the solve lies between two pictures."}, figure.content == Content::strip || figure.content == Content::steps)
+      .add(&Figure::chain, {"chain", "Chain", "The chain that plots and steps are about."}, figure.content != Content::scene)
+      .done();
+}
+
+template <> Fields fields(Page& page) {
+  return Table(page)
+      .add(&Page::title, {"title", "Title", "The page's heading."})
+      .add(&Page::text, required({"text", "Text", "What the page says."}))
+      .add(&Page::task, {"try", "Try", "Something for the student to do."})
+      .add(&Page::set, {"set", "Set", "Fields that this page changes."})
+      .add(&Page::controls, at_most(100, {"controls", "Controls", "Fields that this page offers."}))
+      .add(&Page::moves, {"moves", "Moves", "How many solver moves Next steps through before it turns the page.", "", {0, 10'000}})
+      .done();
+}
+
+template <> Fields fields(Lesson& lesson) {
+  return Table(lesson)
+      .add(&Lesson::pages, required(at_most(200, {"pages", "Pages", "In order."})))
+      .add(&Lesson::next, {"next", "Next", "The lesson that follows: a built-in name, or a file beside this one."})
+      .add(&Lesson::page, {"page", "Page", "The page that is open, from 1.", "", {0, 200}})
+      .add(&Lesson::replaced, {"replaced", "Replaced", "What the open page changed."})
+      .done();
+}
+
+template <> Fields fields(Scene& scene) {
+  return Table(scene)
+      .add(&Scene::version, required({"version", "Version", "Of the file format.", "", {1, format_version}}))
+      .add(&Scene::title, {"title", "Title", "The scene's name in menus."})
+      .add(&Scene::about, {"about", "About", "One sentence on what it shows."})
+      .flatten(&Scene::world)
+      .flatten(&Scene::view)
+      .add(&Scene::show, {"show", "Show", "Switches for the overlays."})
+      .add(&Scene::notes, at_most(1000, {"notes", "Notes", "Captions, labels and measurements."}))
+      .add(&Scene::map, {"map", "Iteration map", "Colours each point by how hard it is for the chain to reach from its input pose."})
+      .add(&Scene::figure, {"figure", "Figure", "How the scene is captured."})
+      .add(&Scene::lesson, {"lesson", "Lesson", "Pages of text."})
+      .done();
+}
+// clang-format on
+
+Field field_of(Scene& scene) { return describe(scene, {"scene"}); }
+Field field_of(Chain& chain) { return describe(chain, {"chain"}); }
+
+}  // namespace scene

@@ -1,0 +1,78 @@
+#include "scene/target.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/common.hpp>
+
+namespace scene {
+namespace {
+
+Vec3 on_lap(const Orbit& orbit, bool eight, double angle) {
+  const double u = orbit.radius * std::cos(angle);
+  const double v = orbit.radius * (eight ? std::sin(2 * angle) / 2 : std::sin(angle));
+  switch (orbit.plane) {
+    case Plane::xz: return orbit.center + Vec3{u, 0, v};
+    case Plane::zy: return orbit.center + Vec3{0, v, u};
+    default: return orbit.center + Vec3{u, v, 0};
+  }
+}
+
+const std::optional<Orbit>& lap_of(const Target& target) {
+  return target.orbit ? target.orbit : target.eight;
+}
+
+}  // namespace
+
+int motion_count(const Target& target) {
+  return target.orbit.has_value() + target.eight.has_value() + target.jumps.has_value() +
+         !target.keys.empty() + target.follow.has_value() + target.step.has_value() + !target.same_as.empty();
+}
+
+Vec3 point_at(const Target& target, double time) {
+  if (target.held) return *target.held;
+  if (const auto& lap = lap_of(target)) {
+    return on_lap(*lap, !target.orbit, 2 * ik::pi * time / lap->period + ik::radians(lap->phase));
+  }
+  if (const auto& jumps = target.jumps) {
+    return jumps->points[static_cast<std::size_t>(time / jumps->every + 1e-9) % jumps->points.size()];
+  }
+  const auto next = std::ranges::upper_bound(target.keys, time, {}, &Key::time);
+  if (next == target.keys.begin()) return next->point;
+  const Key& last = *(next - 1);
+  if (next == target.keys.end()) return last.point;
+  return last.point + (next->point - last.point) * ((time - last.time) / (next->time - last.time));
+}
+
+std::vector<Vec3> path_of(const Target& target) {
+  constexpr int segments = 128;
+  std::vector<Vec3> path;
+  if (const auto& lap = lap_of(target)) {
+    for (int i = 0; i <= segments; ++i)
+      path.push_back(on_lap(*lap, !target.orbit, 2 * ik::pi * i / segments));
+  }
+  if (target.jumps) path = target.jumps->points;
+  for (const Key& key : target.keys) path.push_back(key.point);
+  return path;
+}
+
+void move_target(Target& target, const Vec3& offset) {
+  if (target.held) *target.held += offset;
+  if (target.orbit) target.orbit->center += offset;
+  if (target.eight) target.eight->center += offset;
+  if (target.jumps) {
+    for (Vec3& point : target.jumps->points) point += offset;
+  }
+  for (Key& key : target.keys) key.point += offset;
+}
+
+double ground_height(const World& world, double x) {
+  const auto& points = world.ground;
+  if (points.empty()) return 0;
+  const auto next = std::ranges::upper_bound(points, x, {}, [](const Pair& point) { return point[0]; });
+  if (next == points.begin()) return points.front()[1];
+  if (next == points.end()) return points.back()[1];
+  const Pair& last = *(next - 1);
+  return glm::mix(last[1], (*next)[1], (x - last[0]) / ((*next)[0] - last[0]));
+}
+
+}  // namespace scene

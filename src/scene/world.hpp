@@ -1,0 +1,269 @@
+#pragma once
+
+// Everything that decides how a scene moves. Metres, seconds and degrees; tables.cpp describes each field.
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ik/solve.hpp"
+
+namespace rig {
+struct Rig;
+}
+
+namespace scene {
+
+using ik::Quat;
+using ik::Vec3;
+
+inline constexpr int max_chains = 10'000;
+inline constexpr int max_joints = 1'000;
+inline constexpr int max_iterations = 10'000;
+
+enum class Plane { xy, xz, zy };
+
+struct Orbit {
+  Vec3 center{0};
+  double radius = 1;
+  double period = 4;
+  double phase = 0;
+  Plane plane = Plane::xy;
+  bool operator==(const Orbit&) const = default;
+};
+
+struct Jumps {
+  std::vector<Vec3> points;
+  double every = 1;
+  bool operator==(const Jumps&) const = default;
+};
+
+struct Key {
+  double time = 0;
+  Vec3 point{0};
+  bool operator==(const Key&) const = default;
+};
+
+struct Follow {
+  std::string joint;
+  Vec3 offset{0};
+  bool operator==(const Follow&) const = default;
+};
+
+struct Footstep {
+  std::string body;
+  double phase = 0;
+  bool operator==(const Footstep&) const = default;
+};
+
+/// At most one motion. A held point overrides it, and the motion waits to be resumed.
+struct Target {
+  std::optional<Vec3> held;
+  std::optional<Orbit> orbit;
+  std::optional<Orbit> eight;
+  std::optional<Jumps> jumps;
+  std::vector<Key> keys;
+  std::optional<Follow> follow;
+  std::optional<Footstep> step;
+  std::string same_as;
+  bool operator==(const Target&) const = default;
+};
+
+enum class LimitType { hinge, cone };
+
+struct Limit {
+  LimitType type = LimitType::hinge;
+  Vec3 axis{0, 0, 1};
+  double min = -180;
+  double max = 180;
+  double angle = 45;
+  bool operator==(const Limit&) const = default;
+};
+
+/// The settings that an A/B comparison pins.
+struct Tuning {
+  ik::Solver solver = ik::Solver::fabrik;
+  int bend = 1;
+  double tolerance = 0.001;
+  int iterations = 10;
+  double weight = 1;
+  bool warm_start = true;
+  double soften = 0;
+  double max_turn = 180;
+  double damping = 0.1;
+  double stay = 0;
+  bool free_root = false;
+  std::vector<std::optional<Limit>> limits;
+  bool operator==(const Tuning&) const = default;
+};
+
+/// A bone's rotation as an axis whose length is the angle.
+struct Turn {
+  Vec3 degrees{0};
+  bool operator==(const Turn&) const = default;
+};
+
+struct InputKey {
+  double time = 0;
+  std::vector<Turn> angles;
+  bool operator==(const InputKey&) const = default;
+};
+
+struct Orientation {
+  Vec3 direction{1, 0, 0};
+  double roll = 0;
+  bool operator==(const Orientation&) const = default;
+};
+
+struct Attach {
+  std::string chain;
+  int joint = 0;
+  bool operator==(const Attach&) const = default;
+};
+
+/// Replaces a warm start's history, at frame 0 and again at `time`.
+struct Start {
+  double time = 0;
+  std::vector<Quat> rotations;
+  std::optional<Vec3> root;
+  bool operator==(const Start&) const = default;
+};
+
+enum class Mistake { none, unclamped_acos, world_as_local, no_pole, bind_pose, snap, deadlock };
+
+using Pair = std::array<double, 2>;
+
+struct Chain {
+  std::string name;
+  std::string title;
+  std::string color;
+  std::vector<Vec3> joints;
+  std::string root;
+  std::string tip;
+  std::vector<double> stretch;
+  Target target;
+  std::optional<Vec3> pole;
+  bool pole_rides = false;
+  std::optional<Orientation> orientation;
+  Vec3 forward{1, 0, 0};
+  Tuning tuning;
+  std::optional<Tuning> pinned;
+  bool enabled = true;
+  double ease = 0.15;
+  std::vector<Pair> off;
+  std::vector<InputKey> input;
+  std::optional<Attach> attach;
+  std::optional<Start> start;
+  Mistake mistake = Mistake::none;
+  bool broken = true;
+  bool operator==(const Chain&) const = default;
+};
+
+struct Part {
+  Vec3 from{0};
+  Vec3 to{0};
+  double radius = 0.1;
+  bool operator==(const Part&) const = default;
+};
+
+struct Stages {
+  bool probe = true;
+  bool pelvis = true;
+  bool solve = true;
+  bool align = true;
+  bool ease = true;
+  bool operator==(const Stages&) const = default;
+};
+
+/// A place on the floor, and the way that something there faces.
+struct Stance {
+  double x = 0;
+  double z = 0;
+  double heading = 0;  ///< Degrees about +Y, from +X.
+  bool operator==(const Stance&) const = default;
+};
+
+struct Foot {
+  Stance at;
+  std::optional<Stance> lifted_from;
+  bool operator==(const Foot&) const = default;
+};
+
+/// All that a walking body remembers from one frame to the next.
+struct Gait {
+  double time = 0;
+  Stance at;
+  double speed = 0;
+  std::vector<Foot> feet;  ///< In the order of its legs among the chains.
+  bool operator==(const Gait&) const = default;
+};
+
+/// Walks on the chains whose targets step for it. At rest it faces +X and stands on y = 0.
+struct Body {
+  std::string name;
+  Vec3 center{0};
+  Target goal;
+  double speed = 1;
+  double turn_rate = 180;
+  double period = 1;
+  double duty = 0.6;
+  double lift = 0.15;
+  double swing_weight = 1;
+  Stages stages;
+  std::vector<Part> parts;
+  std::optional<Gait> start;
+  bool operator==(const Body&) const = default;
+};
+
+struct Obstacle {
+  Vec3 center{0};
+  double radius = 0.3;
+  bool operator==(const Obstacle&) const = default;
+};
+
+struct RigUse {
+  std::string file;  ///< Absolute once loaded; relative to the scene file when saved.
+  std::string clip;
+  double scale = 1;
+  std::shared_ptr<const rig::Rig> data;
+  bool operator==(const RigUse&) const = default;
+};
+
+/// How much of the past each frame carries along for drawing.
+struct Echo {
+  double trail = 0;
+  int ghosts = 0;
+  double ghost_gap = 0.2;
+  bool operator==(const Echo&) const = default;
+};
+
+struct World {
+  double duration = 8;
+  double rate = 60;
+  std::optional<RigUse> rig;
+  std::vector<Chain> chains;
+  std::vector<Body> bodies;
+  std::vector<Obstacle> obstacles;
+  std::vector<Pair> ground;  ///< (x, height), ascending in x, the same for every z.
+  Echo echo;
+  bool operator==(const World&) const = default;
+};
+
+/// The index of the chain or body of that name.
+template <class Named>
+std::optional<std::size_t> find_named(const std::vector<Named>& items, std::string_view name) {
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    if (items[i].name == name) return i;
+  }
+  return std::nullopt;
+}
+
+inline bool on_rig(const Chain& chain) { return !chain.root.empty() || !chain.tip.empty(); }
+inline bool iterates(const Tuning& tuning) { return tuning.solver != ik::Solver::two_bone; }
+inline const std::string& title_of(const Chain& chain) {
+  return chain.title.empty() ? chain.name : chain.title;
+}
+
+}  // namespace scene
