@@ -1,0 +1,1 @@
+iklab_library(tune PUBLIC iklab::scene)

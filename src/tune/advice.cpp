@@ -1,0 +1,143 @@
+#include "tune/advice.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "scene/check.hpp"
+#include "scene/play.hpp"
+#include "scene/readout.hpp"
+#include "tune/survey.hpp"
+
+namespace tune {
+namespace {
+
+constexpr int tried_one_by_one = 32;  // Warm starts make success no monotonic function of the iterations.
+constexpr int most_for_others = 256;
+
+/// Replays one chain's timeline under trial settings.
+struct Trials {
+  scene::World world;
+  std::string chain;
+  Request request;
+  std::stop_token stop;
+
+  /// With `give_up` it stops as soon as the request is past saving, and only `meets` means anything.
+  Setting run(ik::Solver solver, int iterations, double tolerance, bool give_up) {
+    scene::Tuning& tuning = tuning_for(world, chain);
+    std::tie(tuning.solver, tuning.iterations, tuning.tolerance) = std::tuple(solver, iterations, tolerance);
+    scene::Frame frame = scene::before_start(std::make_shared<scene::World>(world));
+    const ik::Result& result = frame.chains[*scene::find_named(world.chains, chain)].result;
+    Setting setting{.solver = solver,
+                    .iterations = iterations,
+                    .tolerance = tolerance,
+                    .frames = scene::frame_count(world)};
+    int misses = 0;
+    for (int k = 0; k < setting.frames; ++k) {
+      scene::play(frame, k, {}, stop);
+      const bool close_enough = result.error <= request.max_error;
+      if (scene::out_of_reach(result) && !close_enough) {
+        ++setting.unreachable;
+        continue;
+      }
+      setting.mean_iterations += result.iterations;
+      misses += !close_enough;
+      setting.limited += !close_enough && result.status == ik::Status::limited;
+      if (stop.stop_requested() || (give_up && misses > (1 - request.share) * setting.frames + 1))
+        return setting;
+    }
+    const int counted = setting.frames - setting.unreachable;
+    if (counted == 0) return setting;
+    setting.share = static_cast<double>(counted - misses) / counted;
+    setting.mean_iterations /= counted;
+    setting.meets = setting.share >= request.share;
+    return setting;
+  }
+
+  /// A tolerance under the bound can save iterations: the next frame starts closer.
+  Setting best_with(ik::Solver solver, int iterations) {
+    Setting setting;
+    for (const double part : {1.0, 0.5, 0.1}) {
+      setting = run(solver, iterations, request.max_error * part, true);
+      if (setting.meets) break;
+    }
+    return setting;
+  }
+
+  Setting fewest_iterations(ik::Solver solver, int most) {
+    int too_few = 0;
+    for (int iterations = 1; !stop.stop_requested();) {
+      Setting enough = best_with(solver, iterations);
+      while (enough.meets && enough.iterations - too_few > 1) {
+        const Setting middle = best_with(solver, (too_few + enough.iterations) / 2);
+        if (middle.meets) {
+          enough = middle;
+        } else {
+          too_few = middle.iterations;
+        }
+      }
+      if (enough.meets) return enough;
+      if (iterations == most) break;
+      too_few = iterations;
+      iterations = std::min(most, iterations < tried_one_by_one ? iterations + 1 : iterations * 4);
+    }
+    return run(solver, most, request.max_error, false);
+  }
+
+  /// Raises the tolerance in steps of 5% of the bound. Past the bound it still helps where a share may miss.
+  Setting loosen(Setting setting) {
+    for (auto twentieths = std::lround(setting.tolerance / request.max_error * 20) + 1; twentieths <= 100;
+         ++twentieths) {
+      const double tolerance =
+          twentieths == 20 ? request.max_error : request.max_error * static_cast<double>(twentieths) / 20;
+      const Setting looser = run(setting.solver, setting.iterations, tolerance, true);
+      if (!looser.meets) break;
+      setting = looser;
+    }
+    return setting;
+  }
+
+  Setting search(ik::Solver solver, int most) {
+    if (solver == ik::Solver::two_bone) return run(solver, 0, request.max_error, false);
+    const Setting setting = fewest_iterations(solver, most);
+    return setting.meets ? loosen(setting) : setting;
+  }
+};
+
+}  // namespace
+
+scene::Tuning& tuning_for(scene::World& world, const std::string& chain) {
+  scene::Chain& found = world.chains[*scene::find_named(world.chains, chain)];
+  return found.attach ? tuning_for(world, found.attach->chain) : found.tuning;
+}
+
+Advice advise(const scene::World& world, const std::string& chain, const Request& request,
+              const std::stop_token& stop) {
+  using enum ik::Solver;
+  Trials trials{world_for(world, chain), chain, request, stop};
+  const ik::Solver own = tuning_for(trials.world, chain).solver;
+  Advice advice{trials.search(own, scene::max_iterations)};
+  if (own == look_at) return advice;
+  const bool two_bones =
+      scene::bone_count(world, world.chains[*scene::find_named(world.chains, chain)]) == 2 &&
+      std::ranges::none_of(trials.world.chains, [](const scene::Chain& c) { return c.attach.has_value(); });
+  for (const ik::Solver solver : {two_bone, fabrik, ccd, transpose, dls, robust}) {
+    if (solver != own && (solver != two_bone || two_bones))
+      advice.others.push_back(trials.search(solver, most_for_others));
+  }
+  return advice;
+}
+
+std::string why_not(const Setting& setting, const Request& request) {
+  if (setting.unreachable == setting.frames) return "the target is out of reach on every frame";
+  std::string why = fmt::format(
+      "{}{} is within {} on only {:.1f}% of the reachable frames, not {:g}%", ik::name(setting.solver),
+      setting.iterations > 0 ? fmt::format(" with {} iterations", setting.iterations) : "",
+      fmt::format("{:g} m", request.max_error), std::floor(setting.share * 1000) / 10, request.share * 100);
+  if (setting.limited > 0)
+    why += fmt::format("; joint limits are in the way on {}", scene::count_text(setting.limited, "frame"));
+  return why;
+}
+
+}  // namespace tune

@@ -1,0 +1,150 @@
+#include "tune/survey.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <set>
+
+#include "scene/play.hpp"
+#include "scene/solving.hpp"
+
+namespace tune {
+namespace {
+
+using ik::Vec3;
+
+Summary summarise(const std::vector<Sample>& samples, double rate) {
+  Summary summary{.frames = static_cast<int>(samples.size())};
+  std::vector<double> errors;
+  for (const Sample& sample : samples) {
+    summary.jitter += sample.jolt * sample.jolt;
+    if (sample.speed / rate > summary.pop)
+      std::tie(summary.pop, summary.pop_time) = std::pair(sample.speed / rate, sample.time);
+    if (!sample.reachable) continue;
+    errors.push_back(sample.error);
+    summary.share_reached += sample.status == ik::Status::reached;
+    summary.mean_iterations += sample.iterations;
+    if (sample.error > summary.error_worst)
+      std::tie(summary.error_worst, summary.worst_time) = std::pair(sample.error, sample.time);
+  }
+  summary.jitter = std::sqrt(summary.jitter / std::max(1, summary.frames));
+  summary.unreachable = summary.frames - static_cast<int>(errors.size());
+  if (errors.empty()) return summary;
+  const auto count = static_cast<double>(errors.size());
+  std::ranges::sort(errors);
+  const auto percentile = [&](double share) {
+    return errors[static_cast<std::size_t>(std::ceil(share * count)) - 1];
+  };
+  summary.share_reached /= count;
+  summary.mean_iterations /= count;
+  summary.error_p50 = percentile(0.5);
+  summary.error_p99 = percentile(0.99);
+  return summary;
+}
+
+/// Solves the frame again by itself, so that the clock sees nothing of the scene around it.
+double time_solve(const scene::Chain& chain, const scene::ChainFrame& state) {
+  ik::Pose pose = state.start;
+  const ik::Settings settings = scene::settings_of(chain.tuning);
+  const auto began = std::chrono::steady_clock::now();
+  scene::solve_carried(state.limb, state.goal, settings, pose);
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+}
+
+std::string csv_text(std::string_view text) {
+  // An apostrophe keeps a spreadsheet from reading a name as a formula, a number or a date.
+  const bool plain =
+      !text.empty() && std::string_view("=+-@.\t\r 0123456789").find(text[0]) == std::string_view::npos;
+  std::string cell = plain ? "\"" : "\"'";
+  for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
+  return cell + '"';
+}
+
+}  // namespace
+
+scene::World world_for(const scene::World& world, const std::string& chain) {
+  std::set<std::string> needed{chain};
+  for (std::size_t known = 0; known != needed.size();) {
+    known = needed.size();
+    bool rigged = false;
+    bool walking = false;
+    for (const scene::Chain& other : world.chains) {
+      if (other.attach && needed.contains(other.attach->chain)) needed.insert(other.name);
+      if (!needed.contains(other.name)) continue;
+      if (other.attach) needed.insert(other.attach->chain);
+      if (!other.target.same_as.empty()) needed.insert(other.target.same_as);
+      rigged |= scene::on_rig(other);
+      walking |= other.target.step.has_value();
+    }
+    for (const scene::Chain& other : world.chains) {
+      if ((rigged && scene::on_rig(other)) || (walking && other.target.step)) needed.insert(other.name);
+    }
+  }
+  scene::World small = world;
+  small.echo = {};
+  std::erase_if(small.chains, [&](const scene::Chain& other) { return !needed.contains(other.name); });
+  return small;
+}
+
+Survey survey(const scene::World& world, const std::string& chain, const std::stop_token& stop) {
+  constexpr int timed_frames = 64;
+  scene::Frame frame = scene::before_start(std::make_shared<scene::World>(world_for(world, chain)));
+  const std::size_t index = *scene::find_named(frame.world->chains, chain);
+  const scene::ChainFrame& state = frame.chains[index];
+  const int frames = scene::frame_count(world);
+  Survey result{.chain = chain};
+  std::vector<ik::Quat> last_pose;
+  std::vector<Vec3> last_turns;
+  std::vector<double> timings;
+
+  for (int k = 0; k < frames; ++k) {
+    scene::play(frame, k, {}, stop);
+    if (stop.stop_requested()) break;
+    const ik::Result& solve = state.result;
+    Sample sample{frame.time, solve.status, solve.iterations, solve.error};
+    sample.reachable = !scene::out_of_reach(solve);
+    last_turns.resize(last_pose.size());
+    for (std::size_t i = 0; i < last_pose.size(); ++i) {
+      const Vec3 turn = scene::to_turn(state.shown.rotations[i] * glm::conjugate(last_pose[i])).degrees;
+      sample.speed = std::max(sample.speed, glm::length(turn) * world.rate);
+      if (k > 1) sample.jolt = std::max(sample.jolt, glm::distance(turn, last_turns[i]));
+      last_turns[i] = turn;
+    }
+    last_pose = state.shown.rotations;
+    result.samples.push_back(sample);
+    if (k % std::max(1, frames / timed_frames) == 0)
+      timings.push_back(time_solve(frame.world->chains[index], state));
+  }
+  result.summary = summarise(result.samples, world.rate);
+  // The median, since the thread may be put aside in the middle of any one solve.
+  std::ranges::sort(timings);
+  if (!timings.empty()) result.seconds_per_solve = timings[timings.size() / 2];
+  return result;
+}
+
+Surveys surveys(const scene::World& world, const std::string& chain, const std::stop_token& stop) {
+  Surveys both{survey(world, chain, stop)};
+  if (world.chains[*scene::find_named(world.chains, chain)].pinned)
+    both.pinned = survey(*scene::pinned_world(world), chain, stop);
+  return both;
+}
+
+std::string to_csv(const Surveys& surveys) {
+  // The byte-order mark tells spreadsheets that the names are UTF-8.
+  std::string csv =
+      "\xEF\xBB\xBF"
+      "chain,settings,time_s,status,iterations,error_m,joint_speed_deg_per_s\n";
+  const auto add = [&](const Survey& survey, std::string_view settings) {
+    for (const Sample& sample : survey.samples) {
+      csv += fmt::format("{},{},{},{},{},{},{}\n", csv_text(survey.chain), settings, sample.time,
+                         ik::name(sample.status), sample.iterations, sample.error, sample.speed);
+    }
+  };
+  add(surveys.current, "current");
+  if (surveys.pinned) add(*surveys.pinned, "pinned");
+  return csv;
+}
+
+}  // namespace tune

@@ -1,0 +1,59 @@
+#pragma once
+
+// One chain's results along the whole timeline.
+
+#include <stop_token>
+
+#include "scene/frame.hpp"
+
+namespace tune {
+
+struct Sample {
+  double time = 0;
+  ik::Status status = ik::Status::reached;
+  int iterations = 0;
+  double error = 0;
+  double speed = 0;  ///< Of the fastest joint shown, in degrees per second.
+  double jolt = 0;   ///< The largest change in a joint's turn from one frame to the next, in degrees.
+  bool reachable = true;
+};
+
+/// Errors and iterations are over the reachable frames alone.
+struct Summary {
+  int frames = 0;
+  int unreachable = 0;
+  double share_reached = 0;
+  double error_p50 = 0;
+  double error_p99 = 0;
+  double error_worst = 0;
+  double worst_time = 0;
+  double mean_iterations = 0;
+  double jitter = 0;  ///< The root mean square of the jolts.
+  double pop = 0;     ///< The largest turn of a joint in one frame, in degrees.
+  double pop_time = 0;
+};
+
+struct Survey {
+  std::string chain;
+  std::vector<Sample> samples;
+  Summary summary;
+  double seconds_per_solve = 0;
+};
+
+/// The world without the chains that cannot affect this one.
+scene::World world_for(const scene::World& world, const std::string& chain);
+
+/// After a stop it holds the frames played so far.
+Survey survey(const scene::World& world, const std::string& chain, const std::stop_token& stop = {});
+
+/// The survey, and with pinned settings a second one under those.
+struct Surveys {
+  Survey current;
+  std::optional<Survey> pinned;
+};
+Surveys surveys(const scene::World& world, const std::string& chain, const std::stop_token& stop = {});
+
+/// A row a frame. Names stay text in a spreadsheet.
+std::string to_csv(const Surveys& surveys);
+
+}  // namespace tune
