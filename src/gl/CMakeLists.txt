@@ -1,0 +1,1 @@
+iklab_library(gl PUBLIC iklab::picture PRIVATE iklab_glad iklab_assets)

@@ -1,0 +1,108 @@
+#include "gl/skins.hpp"
+
+#include <glm/common.hpp>
+#include <glm/mat4x3.hpp>
+#include <glm/mat4x4.hpp>
+#include <limits>
+
+#include "rig/rig.hpp"
+
+namespace gl {
+namespace {
+
+constexpr int fineness = 2;  // Layer pixels across one of the picture's.
+
+struct Posed {
+  glm::vec3 position;
+  glm::vec3 normal;
+  glm::vec2 uv;
+};
+
+/// On the CPU, since a rig may have more bones than a shader has uniforms and the layer needs the bounds.
+std::vector<Posed> pose_mesh(const rig::Mesh& mesh, const picture::Skin& skin, double scale) {
+  std::vector<glm::mat4x3> bones;
+  bones.reserve(mesh.bones.size());
+  for (const rig::Bone& bone : mesh.bones)
+    bones.emplace_back(skin.matrices[bone.node] * bone.inverse_bind * scale);
+  std::vector<Posed> posed;
+  posed.reserve(mesh.vertices.size());
+  for (const rig::Vertex& vertex : mesh.vertices) {
+    glm::mat4x3 blend = bones[vertex.bones[0]] * vertex.weights[0];
+    for (int i = 1; i < 4; ++i) {
+      if (vertex.weights[i] > 0) blend += bones[vertex.bones[i]] * vertex.weights[i];
+    }
+    posed.push_back({blend * glm::vec4(vertex.position, 1), blend * glm::vec4(vertex.normal, 0), vertex.uv});
+  }
+  return posed;
+}
+
+}  // namespace
+
+Skins::Skins()
+    : plain_(make_program("skin.vert", "skin.frag")),
+      textured_(make_program("skin.vert", "skin.frag", "#define TEXTURED\n")) {}
+
+void Skins::load(const std::shared_ptr<const rig::Rig>& rig) {
+  rig_ = rig;
+  parts_.clear();
+  for (const rig::Mesh& mesh : rig->meshes) {
+    Part& part = parts_.emplace_back(
+        Part{make_vertex_array(), make_buffer(GL_ARRAY_BUFFER), make_buffer(GL_ELEMENT_ARRAY_BUFFER)});
+    set_attribute(0, 3, GL_FLOAT, sizeof(Posed), offsetof(Posed, position));
+    set_attribute(1, 3, GL_FLOAT, sizeof(Posed), offsetof(Posed, normal));
+    set_attribute(2, 2, GL_FLOAT, sizeof(Posed), offsetof(Posed, uv));
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER,
+                 static_cast<GLsizeiptr>(mesh.indices.size() * sizeof(std::uint32_t)), mesh.indices.data(),
+                 GL_STATIC_DRAW);
+    if (const auto& image = mesh.texture) {
+      part.texture = make_texture(GL_LINEAR, GL_REPEAT);
+      glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, image->width, image->height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                   image->rgba.data());
+    }
+  }
+}
+
+std::optional<Skins::Layer> Skins::draw(const picture::Skin& skin, double scale,
+                                        const picture::Rect& visible) {
+  if (skin.rig != rig_) load(skin.rig);
+  glm::vec3 low{std::numeric_limits<float>::max()};
+  glm::vec3 high = -low;
+  for (std::size_t i = 0; i < parts_.size(); ++i) {
+    const std::vector<Posed> posed = pose_mesh(rig_->meshes[i], skin, scale);
+    for (const Posed& vertex : posed) {
+      low = glm::min(low, vertex.position);
+      high = glm::max(high, vertex.position);
+    }
+    glBindBuffer(GL_ARRAY_BUFFER, parts_[i].vertices);
+    glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(posed.size() * sizeof(Posed)), posed.data(),
+                 GL_STREAM_DRAW);
+  }
+  const picture::Rect pixels{glm::floor(glm::max(picture::Vec2(low), visible.low)),
+                             glm::ceil(glm::min(picture::Vec2(high), visible.high))};
+  if (!(pixels.size().x > 0 && pixels.size().y > 0)) return std::nullopt;
+
+  const glm::ivec2 size = glm::ivec2(pixels.size()) * fineness;
+  bind_surface(surface_, size.x, size.y, true);
+  glViewport(0, 0, size.x, size.y);
+  glScissor(0, 0, size.x, size.y);
+  glClearColor(0, 0, 0, 0);
+  glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+  glEnable(GL_DEPTH_TEST);
+  glDisable(GL_BLEND);
+  for (std::size_t i = 0; i < parts_.size(); ++i) {
+    const rig::Mesh& mesh = rig_->meshes[i];
+    const GLuint program = mesh.texture ? textured_ : plain_;
+    glUseProgram(program);
+    glUniform3f(glGetUniformLocation(program, "low"), pixels.low.x, pixels.low.y, low.z - 1);
+    glUniform3f(glGetUniformLocation(program, "size"), pixels.size().x, pixels.size().y, high.z - low.z + 2);
+    glUniform3f(glGetUniformLocation(program, "color"), mesh.color.r, mesh.color.g, mesh.color.b);
+    glBindTexture(GL_TEXTURE_2D, parts_[i].texture);
+    glBindVertexArray(parts_[i].vertex_array);
+    glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(mesh.indices.size()), GL_UNSIGNED_INT, nullptr);
+  }
+  glDisable(GL_DEPTH_TEST);
+  return Layer{
+      surface_.color, pixels, {{0, 0}, picture::Vec2(size) / picture::Vec2(surface_.width, surface_.height)}};
+}
+
+}  // namespace gl

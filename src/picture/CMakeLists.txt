@@ -1,0 +1,1 @@
+iklab_library(picture PUBLIC iklab::tune PRIVATE iklab::capture iklab_assets Freetype::Freetype)

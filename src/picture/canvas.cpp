@@ -1,0 +1,109 @@
+#include "picture/canvas.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "scene/stepping.hpp"
+
+namespace picture {
+
+void Canvas::outlined(std::vector<Vec2> points, Color fill, Color edge, double width) const {
+  add(Polygon{points, fill});
+  points.push_back(points.front());
+  add(Line{std::move(points), width, edge});
+}
+
+void Canvas::arrow(const Vec2& from, const Vec2& to, double width, Color color) const {
+  const double length = glm::distance(from, to);
+  if (!(length > 2)) return;
+  const Vec2 head = (to - from) / length * std::min(4 * width + 1, length);
+  const Vec2 wing{-head.y * 0.4, head.x * 0.4};
+  add(Capsule{from, to - head, width / 2, color});
+  outlined({to, to - head + wing, to - head - wing}, color, color);
+}
+
+void Canvas::handle(const Handle& handle, const Vec3& place, double radius) const {
+  if (!editing) return;
+  const Vec2 at = lens(place);
+  picture.hotspots.push_back({handle, place, at, at, radius + 5});
+  if (!hovered(handle)) return;
+  disc(at, radius + 7, faded(theme.accent, 0.2));
+  add(Ring{at, radius + 7, 1.5, theme.accent});
+}
+
+void Canvas::handle_line(const Handle& handle, const Vec3& from, const Vec3& to, double radius) const {
+  if (editing) picture.hotspots.push_back({handle, from, lens(from), lens(to), radius});
+}
+
+void Canvas::knob(const Handle& held, const Vec3& place, Color color) const {
+  if (!editing) return;
+  handle(held, place, 3);
+  disc(lens(place), 4.5, color);
+  disc(lens(place), 2.5, theme.background);
+}
+
+std::vector<Vec2> Canvas::arc(const Vec3& center, const Vec3& u, const Vec3& v, double from,
+                              double to) const {
+  // Enough segments to stay within a twentieth of a point of the curve.
+  const double wanted =
+      std::abs(to - from) * std::sqrt(std::max(glm::length(u), glm::length(v)) * lens.scale * 2.5);
+  const int segments = wanted > 4 ? static_cast<int>(std::min(wanted, 720.0)) : 4;
+  std::vector<Vec2> points;
+  for (int i = 0; i <= segments; ++i) {
+    const double angle = from + (to - from) * i / segments;
+    points.push_back(lens(center + u * std::cos(angle) + v * std::sin(angle)));
+  }
+  if (to - from == 2 * ik::pi) points.back() = points.front();
+  return points;
+}
+
+std::vector<Vec2> Canvas::circle(const Vec3& center, const Vec3& axis, double radius) const {
+  const Vec3 u = ik::perpendicular(axis) * radius;
+  return arc(center, u, glm::cross(axis, u));
+}
+
+void Canvas::angle(const Vec3& vertex, const Vec3& from, const Vec3& to, double radius,
+                   const std::string& text) {
+  const Vec3 u = ik::direction_or(from, lens.right);
+  const Vec3 v = ik::direction_or(to - u * glm::dot(to, u), ik::perpendicular(u));
+  const double sweep = ik::angle_between(from, to);
+  const double metres = radius / lens.scale;
+  std::vector<Vec2> rim = arc(vertex, u * metres, v * metres, 0, sweep);
+  add(Line{rim, 1.4, theme.accent});
+  rim.insert(rim.begin(), lens(vertex));
+  add(Polygon{std::move(rim), faded(theme.accent, 0.16)});
+  const Vec3 middle = (u * std::cos(sweep / 2) + v * std::sin(sweep / 2)) * metres;
+  labels.add({lens(vertex + middle), lens.direction(middle), text, theme.accent, 5});
+}
+
+void Canvas::ghost(const std::vector<Vec3>& joints, double width, Color color, double dash) const {
+  add(Line{lens(joints), width, color, dash});
+}
+
+std::optional<int> Canvas::step_in(std::size_t chain) const {
+  const auto& step = scene.view.step;
+  if (!step || step->chain != world().chains[chain].name) return std::nullopt;
+  return std::min(step->index, static_cast<int>(frame.chains[chain].trace.steps.size()));
+}
+
+std::vector<Vec3> Canvas::joints_of(std::size_t chain) const {
+  const auto index = step_in(chain);
+  return index ? scene::joints_at(frame.chains[chain], *index) : scene::shown_joints(frame.chains[chain]);
+}
+
+double bone_radius(const Canvas& canvas, const scene::ChainFrame& state) {
+  const double length = scene::reach_of(state).outer * canvas.lens.scale;
+  const auto bones = static_cast<double>(state.shown.rotations.size());
+  const double radius =
+      std::clamp(0.036 * length / std::sqrt(bones), 1.0, std::clamp(0.12 * length / bones, 1.0, 5.5));
+  // Slimmer where it would hide a skin, a body or another chain.
+  const auto& chains = canvas.world().chains;
+  const auto index = static_cast<std::size_t>(&state - canvas.frame.chains.data());
+  const auto stands_with = [&](std::size_t other) {
+    return other < chains.size() && chains[other].joints == chains[index].joints;
+  };
+  const bool crowded = scene::on_rig(chains[index]) || stands_with(index - 1) || stands_with(index + 1);
+  return std::max(1.0, radius * (crowded ? 0.5 : chains[index].target.step && bones == 2 ? 0.65 : 1));
+}
+
+}  // namespace picture

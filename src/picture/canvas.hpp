@@ -1,0 +1,97 @@
+#pragma once
+
+// What the parts of a scene's drawing share. Private to this folder.
+
+#include "picture/draw.hpp"
+#include "picture/labels.hpp"
+
+namespace picture {
+
+struct Canvas : Subject {
+  Picture& picture;
+  Rect area;
+  Lens lens;
+  Labels labels;
+
+  void add(Shape shape) const { picture::add(picture, std::move(shape)); }
+  void disc(const Vec2& center, double radius, Color color) const {
+    add(Capsule{center, center, radius, color});
+  }
+
+  /// A filled shape with a smooth edge.
+  void outlined(std::vector<Vec2> points, Color fill, Color edge, double width = 1) const;
+  void arrow(const Vec2& from, const Vec2& to, double width, Color color) const;
+
+  /// Lets the pointer take a round spot, and draws the highlight while it is over it. Call before drawing the
+  /// thing.
+  void handle(const Handle& handle, const Vec3& place, double radius) const;
+  void handle_line(const Handle& handle, const Vec3& from, const Vec3& to, double radius) const;
+  /// A handle that is drawn as a small dot, in the window alone.
+  void knob(const Handle& handle, const Vec3& place, Color color) const;
+  bool hovered(const Handle& handle) const { return editing && editing->hover == handle; }
+  bool selected(std::size_t chain) const { return editing && editing->selected == chain; }
+
+  /// center + u cos(angle) + v sin(angle), projected.
+  std::vector<Vec2> arc(const Vec3& center, const Vec3& u, const Vec3& v, double from = 0,
+                        double to = 2 * ik::pi) const;
+  /// The circle about `axis`, a unit vector.
+  std::vector<Vec2> circle(const Vec3& center, const Vec3& axis, double radius) const;
+
+  /// A wedge from one direction to another, of `radius` points, with a label.
+  void angle(const Vec3& vertex, const Vec3& from, const Vec3& to, double radius, const std::string& text);
+
+  /// A pose as a faint line.
+  void ghost(const std::vector<Vec3>& joints, double width, Color color, double dash = 0) const;
+
+  const scene::World& world() const { return *frame.world; }
+  /// The index of the move shown, if the stepper is inside this chain's solve.
+  std::optional<int> step_in(std::size_t chain) const;
+  /// The joints as they are drawn: shown, or part of the way through a solve.
+  std::vector<Vec3> joints_of(std::size_t chain) const;
+};
+
+/// Half the drawn thickness of the chain's bones, in points.
+double bone_radius(const Canvas& canvas, const scene::ChainFrame& state);
+
+// stage.cpp
+void draw_grid(const Canvas& canvas);
+void draw_ground(const Canvas& canvas);
+void draw_obstacles(Canvas& canvas);
+void draw_body(Canvas& canvas, std::size_t body);
+void draw_rig(const Canvas& canvas);
+
+// chains.cpp
+void draw_ghosts(Canvas& canvas, std::size_t chain);
+void draw_chain(Canvas& canvas, std::size_t chain);
+void draw_tool(const Canvas& canvas, std::size_t chain);
+
+// goals.cpp
+void draw_reach(const Canvas& canvas, std::size_t chain);
+void draw_path(const Canvas& canvas, const scene::Target& target, const Handle& handle,
+               bool on_floor = false);
+void draw_pole(Canvas& canvas, std::size_t chain);
+void draw_target(Canvas& canvas, const Handle& handle, const Vec3& place, bool in_reach, double radius);
+
+// geometry.cpp
+void draw_triangle(Canvas& canvas, std::size_t chain);
+void draw_limits(const Canvas& canvas, std::size_t chain);
+void draw_limit_handles(const Canvas& canvas, std::size_t chain);
+
+// steps.cpp
+void draw_step_guides(Canvas& canvas, std::size_t chain, int index);
+void draw_step_marks(Canvas& canvas, std::size_t chain, int index);
+void draw_narration(const Canvas& canvas, const Rect& card);
+inline constexpr double narration_height = 96;
+
+// notes.cpp
+void draw_titles(Canvas& canvas);
+void draw_notes(Canvas& canvas);
+void draw_captions(Canvas& canvas, double bottom);
+double captions_height(const scene::Scene& scene, double width);
+bool has_title(const scene::Chain& chain);
+
+// map_image.cpp
+void draw_map(const Canvas& canvas);
+void draw_map_legend(Canvas& canvas, double bottom);
+
+}  // namespace picture

@@ -1,0 +1,152 @@
+// Chains themselves, and the other poses that are drawn behind them.
+
+#include <algorithm>
+
+#include "picture/canvas.hpp"
+#include "scene/readout.hpp"
+#include "scene/walking.hpp"
+
+namespace picture {
+namespace {
+
+void draw_anchor(const Canvas& canvas, const Vec2& root, double size) {
+  canvas.outlined({root, root + Vec2{-0.58, 1} * size, root + Vec2{0.58, 1} * size}, canvas.theme.solid,
+                  canvas.theme.solid, 1.5);
+}
+
+void draw_sight(const Canvas& canvas, const scene::ChainFrame& state, Color color) {
+  const Vec3 tip = state.shown.joints.back();
+  const Vec3 way =
+      scene::whole_turn(state.shown, state.shown.rotations.size() - 1) * glm::normalize(state.goal.forward);
+  const auto ends = scene::in_world(state.limb, {tip, tip + way});
+  const Vec3 sight = ik::direction_or(ends[1] - ends[0], way);
+  const Vec2 eye = canvas.lens(ends[0]);
+  canvas.add(Line{{eye, canvas.lens(ends[0] + sight * glm::distance(ends[0], state.goal.target))},
+                  1.2,
+                  faded(color, 0.6),
+                  5});
+  if (!state.limb.nodes.empty()) return;
+  const double head = std::clamp(0.1 * scene::reach_of(state).outer * canvas.lens.scale, 6.0, 34.0);
+  const Vec2 gaze = canvas.lens.direction(sight) / canvas.lens.scale * head;
+  canvas.disc(eye, head, color);
+  canvas.disc(eye + gaze * 0.52, head * 0.32, canvas.theme.background);
+  canvas.disc(eye + gaze * 0.62, head * 0.15, color);
+}
+
+void draw_trail(const Canvas& canvas, const std::vector<Vec3>& trail, Color color) {
+  constexpr std::size_t shades = 12;
+  for (std::size_t shade = 0; shade < shades && trail.size() > 1; ++shade) {
+    const auto at = [&](std::size_t part) {
+      return trail.begin() + static_cast<std::ptrdiff_t>(part * (trail.size() - 1) / shades);
+    };
+    canvas.ghost({at(shade), at(shade + 1) + 1}, 2,
+                 faded(color, 0.8 * static_cast<double>(shade + 1) / shades));
+  }
+}
+
+void draw_named_ghost(Canvas& canvas, const std::vector<Vec3>& joints, double width, Color color,
+                      const std::string& name) {
+  canvas.ghost(joints, width, faded(color, 0.35));
+  for (const Vec3& joint : joints)
+    canvas.disc(canvas.lens(joint), width * 0.8, mix(canvas.theme.background, color, 0.55));
+  const std::size_t middle = joints.size() / 2;
+  const Vec3 outward = joints[middle] - (joints.front() + joints.back()) / 2.0;
+  if (!name.empty())
+    canvas.labels.add({canvas.lens(joints[middle]), canvas.lens.direction(outward), name, color, 10, {12}});
+}
+
+}  // namespace
+
+void draw_ghosts(Canvas& canvas, std::size_t index) {
+  const scene::Chain& chain = canvas.world().chains[index];
+  const scene::ChainFrame& state = canvas.frame.chains[index];
+  const Color color = chain_color(canvas.theme, chain);
+  const double radius = bone_radius(canvas, state);
+  for (std::size_t i = 0; i < state.ghosts.size(); ++i) {
+    canvas.ghost(state.ghosts[i], radius * 1.2,
+                 faded(color, 0.35 * static_cast<double>(i + 1) / static_cast<double>(state.ghosts.size())));
+  }
+  draw_trail(canvas, state.trail, color);
+  if (canvas.step_in(index)) return;
+  if (canvas.scene.show.before && scene::iterates(chain.tuning)) {
+    canvas.ghost(scene::in_world(state.limb, state.start.joints), radius * 1.2, faded(color, 0.2));
+  }
+  if (canvas.scene.show.input && state.weight > 0 && state.weight < 1 && !chain.target.step) {
+    draw_named_ghost(canvas, scene::in_world(state.limb, state.limb.input.joints), radius, canvas.theme.muted,
+                     has_title(chain) ? "input" : "");
+  }
+  if (canvas.pinned && chain.pinned) {
+    draw_named_ghost(canvas, scene::shown_joints(canvas.pinned->chains[index]), radius * 1.3,
+                     canvas.theme.accent, "pinned");
+  }
+}
+
+void draw_chain(Canvas& canvas, std::size_t index) {
+  const scene::Chain& chain = canvas.world().chains[index];
+  const scene::ChainFrame& state = canvas.frame.chains[index];
+  const Theme& theme = canvas.theme;
+  const Color color = chain_color(theme, chain);
+  const std::vector<Vec3> joints = canvas.joints_of(index);
+  const std::vector<Vec2> points = canvas.lens(joints);
+  const std::size_t bones = points.size() - 1;
+  const double radius = bone_radius(canvas, state);
+  const auto tapered = [&](std::size_t bone) {
+    return radius * (1 - 0.3 * static_cast<double>(bone) / static_cast<double>(bones));
+  };
+
+  if (has_title(chain)) {
+    const Vec3 home = ik::transform_point(state.limb.to_world, state.solved.joints[0]);
+    canvas.handle({Handle::Kind::root, index}, home, 2 * radius + 3);
+    if (!chain.tuning.free_root) draw_anchor(canvas, canvas.lens(home), 4.6 * radius);
+  }
+  if (chain.target.step && bones == 3) {
+    canvas.outlined({points[2], canvas.lens(scene::heel_of(state.limb, state.shown)), points[3]}, color,
+                    color, radius);
+  }
+  const Handle whole{Handle::Kind::chain, index};
+  for (std::size_t i = 0; i < bones; ++i) {
+    if (canvas.hovered(whole)) canvas.add(Capsule{points[i], points[i + 1], tapered(i) + 2, theme.accent});
+    if (canvas.map || scene::on_rig(chain))
+      canvas.add(Capsule{points[i], points[i + 1], tapered(i) + 1.2, faded(theme.background, 0.8)});
+  }
+  for (std::size_t i = 0; i < bones; ++i) {
+    canvas.add(Capsule{points[i], points[i + 1], tapered(i), color});
+    canvas.handle_line(whole, joints[i], joints[i + 1], radius + 4);
+    canvas.labels.avoid(points[i], points[i + 1], radius + 1);
+  }
+  const bool ringed = scene::iterates(chain.tuning);
+  for (std::size_t i = 0; i < bones && radius > 1; ++i) {
+    const bool in_the_way = state.result.limited_joint == static_cast<int>(i);
+    canvas.disc(points[i], 1.85 * radius, in_the_way ? theme.warning : color);
+    canvas.disc(points[i], (ringed ? 1.3 : 0.75) * radius, theme.background);
+  }
+  if (!chain.target.step) canvas.disc(points.back(), 1.15 * radius, color);
+  if (chain.tuning.solver == ik::Solver::look_at && !canvas.step_in(index)) draw_sight(canvas, state, color);
+
+  for (std::size_t i = 0; i < bones && canvas.scene.show.angles && !canvas.step_in(index); ++i) {
+    const auto& rest = state.limb.chain.rest;
+    const Vec3 straight_on =
+        ik::direction_or(i == 0 ? rest[1] - rest[0] : joints[i] - joints[i - 1], {1, 0, 0});
+    canvas.add(Line{
+        {points[i], canvas.lens(joints[i] + straight_on * 44.0 / canvas.lens.scale)}, 1, theme.accent, 3});
+    canvas.angle(joints[i], straight_on, joints[i + 1] - joints[i], 32,
+                 scene::angle_text(scene::joint_angle(state, i)));
+  }
+}
+
+void draw_tool(const Canvas& canvas, std::size_t index) {
+  const scene::ChainFrame& state = canvas.frame.chains[index];
+  const scene::Chain& chain = canvas.world().chains[index];
+  if (!canvas.editing || scene::on_rig(chain) || chain.target.step) return;
+  const Tool tool = canvas.selected(index) ? canvas.editing->tool : Tool::move;
+  const bool ghost_shows = state.weight == 0 || (state.weight < 1 && canvas.scene.show.input);
+  if (tool == Tool::move && (!ghost_shows || canvas.step_in(index))) return;
+  const auto& joints = tool == Tool::build ? state.limb.chain.rest : state.limb.input.joints;
+  if (tool != Tool::move) canvas.ghost(joints, 2, canvas.theme.accent, tool == Tool::build ? 6 : 0);
+  for (std::size_t i = 1; i < joints.size(); ++i) {
+    canvas.knob({tool == Tool::build ? Handle::Kind::rest_joint : Handle::Kind::input_joint, index, i},
+                joints[i], canvas.theme.accent);
+  }
+}
+
+}  // namespace picture

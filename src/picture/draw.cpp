@@ -1,0 +1,120 @@
+// The order in which a scene is drawn.
+
+#include <algorithm>
+
+#include "picture/canvas.hpp"
+#include "picture/map_image.hpp"
+
+namespace picture {
+namespace {
+
+constexpr double margin = 22;
+
+/// Chains and bodies, far ones first.
+void draw_solids(Canvas& canvas) {
+  const std::size_t chains = canvas.frame.chains.size();
+  std::vector<std::pair<double, std::size_t>> order;
+  const auto add = [&](const Vec3& place) {
+    order.emplace_back(glm::dot(place, canvas.lens.toward), order.size());
+  };
+  for (const scene::ChainFrame& state : canvas.frame.chains)
+    add(ik::transform_point(state.limb.to_world, state.limb.input.joints[0]));
+  for (std::size_t i = 0; i < canvas.frame.bodies.size(); ++i)
+    add(ik::transform_point(canvas.frame.bodies[i].to_world, canvas.world().bodies[i].center));
+  std::ranges::sort(order);
+  for (const auto& [depth, index] : order) {
+    if (index < chains) {
+      draw_chain(canvas, index);
+    } else {
+      draw_body(canvas, index - chains);
+    }
+  }
+}
+
+void draw_targets(Canvas& canvas) {
+  const scene::World& world = canvas.world();
+  for (std::size_t i = 0; i < world.chains.size(); ++i) {
+    const scene::Target& target = world.chains[i].target;
+    if (!target.held && !target.same_as.empty()) continue;
+    const scene::ChainFrame& state = canvas.frame.chains[i];
+    const bool in_reach = !scene::out_of_reach(state.result);
+    if (target.step && !target.held) {
+      canvas.disc(canvas.lens(state.goal.target), 3, in_reach ? canvas.theme.target : canvas.theme.miss);
+    } else {
+      draw_target(canvas, {Handle::Kind::target, i}, state.goal.target, in_reach,
+                  std::clamp(2 * bone_radius(canvas, state), 6.0, 10.5));
+    }
+  }
+  for (std::size_t i = 0; i < world.bodies.size(); ++i)
+    draw_target(canvas, {Handle::Kind::goal, i}, canvas.frame.bodies[i].goal, true, 9);
+}
+
+/// Under the chains.
+void draw_guides(Canvas& canvas) {
+  const scene::World& world = canvas.world();
+  const scene::Show& show = canvas.scene.show;
+  for (std::size_t i = 0; i < world.bodies.size() && show.orbits; ++i)
+    draw_path(canvas, world.bodies[i].goal, {Handle::Kind::orbit, SIZE_MAX}, true);
+  for (std::size_t i = 0; i < world.chains.size(); ++i) {
+    // Chains that stand in one place share one circle.
+    if (show.reach &&
+        (i == 0 || scene::on_rig(world.chains[i]) || world.chains[i].joints != world.chains[i - 1].joints))
+      draw_reach(canvas, i);
+    if (show.orbits) draw_path(canvas, world.chains[i].target, {Handle::Kind::orbit, i});
+  }
+  for (std::size_t i = 0; i < world.chains.size(); ++i) {
+    draw_ghosts(canvas, i);
+    draw_triangle(canvas, i);
+    if (show.limits) draw_limits(canvas, i);
+    if (const auto index = canvas.step_in(i)) draw_step_guides(canvas, i, *index);
+  }
+}
+
+}  // namespace
+
+Lens scene_lens(const scene::Scene& scene, const Rect& area) {
+  Rect free = area.inset(margin);
+  const auto titled = std::ranges::count_if(scene.world.chains, has_title);
+  if (scene.show.titles && titled > 0) free.low.y += scene.show.reach ? 52 : 20;
+  free.high.y -= captions_height(scene, area.size().x) + (scene.view.step ? narration_height : 0) +
+                 (scene.map ? map_legend_height - 10 : 0);
+  return lens_for(*scene.view.camera, free);
+}
+
+void draw_scene(Picture& picture, const Rect& area, const Subject& subject) {
+  const scene::Scene& scene = subject.scene;
+  const scene::Show& show = scene.show;
+  Canvas canvas{subject, picture, area, scene_lens(scene, area)};
+  canvas.add(Pane{area});
+  if (show.grid) draw_grid(canvas);
+  if (canvas.map) draw_map(canvas);
+  draw_ground(canvas);
+  draw_rig(canvas);
+  draw_obstacles(canvas);
+  if (show.notes) draw_notes(canvas);
+  draw_guides(canvas);
+  draw_solids(canvas);
+  if (show.targets) draw_targets(canvas);
+  for (std::size_t i = 0; i < canvas.frame.chains.size(); ++i) {
+    if (show.poles) draw_pole(canvas, i);
+    if (show.limits) draw_limit_handles(canvas, i);
+    draw_tool(canvas, i);
+    if (const auto index = canvas.step_in(i)) draw_step_marks(canvas, i, *index);
+  }
+
+  if (show.titles) draw_titles(canvas);
+  double bottom = area.high.y;
+  if (scene.view.step) {
+    const double half = std::min(area.size().x / 2 - 12, 360.0);
+    const Rect card{{area.center().x - half, bottom - narration_height},
+                    {area.center().x + half, bottom - 10}};
+    draw_narration(canvas, card);
+    canvas.labels.keep_clear(card);
+    bottom -= narration_height;
+  }
+  draw_captions(canvas, bottom);
+  if (canvas.map) draw_map_legend(canvas, bottom - captions_height(scene, area.size().x));
+  canvas.labels.place(picture, area.inset(2));
+}
+
+}  // namespace picture

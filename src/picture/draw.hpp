@@ -1,0 +1,51 @@
+#pragma once
+
+#include "picture/lens.hpp"
+#include "picture/theme.hpp"
+#include "scene/frame.hpp"
+
+namespace picture {
+
+struct MapImage;
+
+/// What dragging a joint does.
+enum class Tool { move, pose, build };
+
+/// What only the window shows.
+struct Editing {
+  Tool tool = Tool::move;
+  std::optional<std::size_t> selected;
+  std::optional<Handle> hover;
+  std::optional<int> picked_joint;  ///< The root of a chain being made on the rig.
+};
+
+/// All that a picture is drawn from. The scene gives the camera and overlays; the frame gives the world.
+struct Subject {
+  const scene::Scene& scene;
+  const scene::Frame& frame;
+  const Theme& theme;
+  const scene::Frame* pinned = nullptr;
+  const MapImage* map = nullptr;
+  const Editing* editing = nullptr;
+};
+
+/// The scene's camera in what is left of `area` after titles, captions and narration.
+Lens scene_lens(const scene::Scene& scene, const Rect& area);
+
+/// The scene must have a camera.
+void draw_scene(Picture& picture, const Rect& area, const Subject& subject);
+
+/// The steps of the stepped chain's solve, side by side.
+void draw_strip(Picture& picture, const Rect& area, const Subject& subject);
+
+/// The ends of a limit as points on a circle in the world: center + u cos(angle) + v sin(angle).
+struct LimitArc {
+  Vec3 center;
+  Vec3 u;
+  Vec3 v;
+  double from = 0;  ///< Radians.
+  double to = 0;
+};
+LimitArc limit_arc(const scene::ChainFrame& state, std::size_t bone, const Lens& lens);
+
+}  // namespace picture

@@ -1,0 +1,146 @@
+#include "picture/film.hpp"
+
+#include <cmath>
+
+#include "base/error.hpp"
+#include "scene/stepping.hpp"
+
+namespace picture {
+namespace {
+
+using scene::Content;
+
+bool shows_plots(const scene::Scene& scene) {
+  const scene::Figure& figure = scene.figure;
+  return figure.ui ? scene.show.plots
+                   : figure.content == Content::plots || figure.content == Content::scene_and_plots;
+}
+
+}  // namespace
+
+double figure_scale(const scene::Figure& figure) {
+  // The panels need at least a small window's room.
+  if (figure.ui) return std::min(figure.width / 1280.0, figure.height / 760.0);
+  return std::sqrt(static_cast<double>(figure.width) * figure.height / (960 * 540));
+}
+
+scene::Tracing tracing_for(const scene::Scene& scene) {
+  return {.errors = true, .steps_of = scene.view.step ? scene.view.step->chain : ""};
+}
+
+Rect scene_area(const scene::Figure& figure, Rect area) {
+  if (figure.content == Content::scene_and_plots) area.high.y -= std::min(160.0, area.size().y / 2);
+  return area;
+}
+
+void draw_figure(Picture& picture, const Rect& area, const Subject& subject, std::optional<Plots> plots) {
+  const scene::Figure& figure = subject.scene.figure;
+  const auto& step = subject.scene.view.step;
+  if (plots) plots->all = figure.content == Content::plots;
+  if (figure.content == Content::strip && step && scene::find_named(subject.frame.world->chains, step->chain))
+    return draw_strip(picture, area, subject);
+  if (figure.content == Content::plots && plots) return draw_plots(picture, area.inset(8), subject, *plots);
+  const Rect upper = scene_area(figure, area);
+  draw_scene(picture, upper, subject);
+  if (figure.content != Content::scene_and_plots || !plots) return;
+  const Rect lower{{area.low.x, upper.high.y}, area.high};
+  add(picture, Pane{lower, figure.transparent ? Color{} : subject.theme.panel});
+  draw_plots(picture, lower, subject, *plots);
+}
+
+Picture compose(const scene::Scene& scene, const scene::Shot& shot, const Findings& findings) {
+  const scene::Figure& figure = scene.figure;
+  const Theme& theme = theme_of(figure.theme);
+  Picture picture{Vec2(figure.width, figure.height) / figure_scale(figure),
+                  figure.transparent ? Color{} : theme.background};
+  const auto chain = chain_of_interest(scene);
+  const bool plotted = chain && *chain < shot.frame.chains.size();
+  draw_figure(picture, {{}, picture.size},
+              {scene, shot.frame, theme, shot.pinned ? &*shot.pinned : nullptr, findings.map.get()},
+              plotted ? std::optional(Plots{*chain, findings.surveys.get()}) : std::nullopt);
+  return picture;
+}
+
+Film::Film(scene::Scene scene) : scene_(std::move(scene)), begin_(scene_.view.time) {
+  ensure_camera(scene_);
+  const auto chain = chain_of_interest(scene_);
+  if (scene_.figure.content != Content::scene && !chain)
+    base::fail("the scene has no chain to plot or step through");
+  if ((scene_.figure.content == Content::strip || scene_.figure.content == Content::steps) &&
+      !scene_.view.step) {
+    scene_.view.step = scene::Stepping{scene_.world.chains[*chain].name};
+  }
+  shot_.frame = scene::before_start(std::make_shared<scene::World>(scene_.world));
+  if (auto pinned = scene::pinned_world(scene_.world))
+    shot_.pinned = scene::before_start(std::make_shared<scene::World>(*pinned));
+  if (chain && shows_plots(scene_))
+    findings_.surveys =
+        std::make_shared<tune::Surveys>(tune::surveys(scene_.world, scene_.world.chains[*chain].name));
+}
+
+Film::Film(scene::Scene scene, std::optional<double> seconds) : Film(std::move(scene)) {
+  const double fps = scene_.figure.fps;
+  if (scene_.figure.content == Content::steps) {
+    constexpr double seconds_a_step = 0.7;
+    constexpr std::size_t most_steps = 800;
+    wind(0);
+    steps_ = scene::stops(shot_.frame.chains[*chain_of_interest(scene_)].trace, scene_.figure.stride);
+    if (steps_.size() > most_steps) steps_.resize(most_steps);
+    steps_.push_back(steps_.back());  // Rests on the result.
+    seconds = seconds.value_or(seconds_a_step * static_cast<double>(steps_.size()));
+  } else {
+    scene_.view.step.reset();
+    if (!seconds || (begin_ == 0 && seconds == scene_.world.duration)) {
+      begin_ = 0;
+      lap_.emplace(scene_.world);
+      if (shot_.pinned) pinned_lap_.emplace(*shot_.pinned->world);
+    }
+  }
+  length_ = std::max(1, static_cast<int>(std::lround(seconds.value_or(scene_.world.duration) * fps)));
+}
+
+void Film::wind(int index) {
+  if (!steps_.empty()) {
+    scene_.view.step->index = steps_[index * steps_.size() / length_];
+    return;
+  }
+  scene_.view.time = begin_ + index / scene_.figure.fps;
+  const int frame = scene::frame_at(scene_.world, scene_.view.time);
+  const auto go = [&](std::optional<scene::Lap>& lap, scene::Frame& state) {
+    if (lap) {
+      state = lap->at(frame, tracing_for(scene_));
+    } else {
+      scene::seek(state, frame, tracing_for(scene_));
+    }
+  };
+  go(lap_, shot_.frame);
+  if (shot_.pinned) go(pinned_lap_, *shot_.pinned);
+  find();
+}
+
+void Film::find() {
+  if (!scene_.map) return;
+  const Lens lens = lens_for(*scene_.view.camera, {});
+  const auto request = tune::map_request(
+      shot_.frame, *scene::find_named(scene_.world.chains, scene_.map->chain), lens.right, lens.up);
+  if (findings_.map && tune::same_map(findings_.map->request, request)) return;
+  findings_.map =
+      std::make_shared<MapImage>(color_map(*tune::compute_map(request, tune::map_side), scene_.map->value));
+}
+
+scene::Scene Film::source() const {
+  scene::Scene source = scene_;
+  source.view.paused = true;
+  source.view.time = std::min(source.view.time, 600.0);
+  if (!lap_) return source;
+  // A lap's history is not the timeline's, so the picture carries the poses that its solves began from.
+  for (std::size_t i = 0; i < source.world.chains.size(); ++i) {
+    const ik::Pose& start = shot_.frame.chains[i].start;
+    source.world.chains[i].start = scene::Start{source.view.time, start.rotations, start.joints[0]};
+  }
+  for (std::size_t i = 0; i < source.world.bodies.size(); ++i)
+    source.world.bodies[i].start = shot_.frame.bodies[i].before;
+  return source;
+}
+
+}  // namespace picture

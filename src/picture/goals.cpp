@@ -1,0 +1,80 @@
+// What is asked of a chain: its target and that target's path, its pole, and how far it can reach.
+
+#include <cmath>
+
+#include "picture/canvas.hpp"
+#include "scene/target.hpp"
+
+namespace picture {
+
+void draw_reach(const Canvas& canvas, std::size_t index) {
+  const scene::Chain& chain = canvas.world().chains[index];
+  if (chain.target.step || chain.attach || chain.tuning.solver == ik::Solver::look_at) return;
+  const scene::ChainFrame& state = canvas.frame.chains[index];
+  const Vec3 root = ik::transform_point(state.limb.to_world, state.solved.joints[0]);
+  const ik::Reach reach = scene::reach_of(state);
+  const Color color = canvas.theme.muted;
+  canvas.add(Line{canvas.circle(root, canvas.lens.toward, reach.outer), 1.3, faded(color, 0.75), 6.5});
+  if (reach.inner * canvas.lens.scale > 2)
+    canvas.add(Line{canvas.circle(root, canvas.lens.toward, reach.inner), 1, faded(color, 0.55), 4});
+  if (!canvas.lens.flat())
+    canvas.add(Line{canvas.circle(root, {0, 1, 0}, reach.outer), 1, faded(color, 0.3), 4});
+}
+
+void draw_path(const Canvas& canvas, const scene::Target& target, const Handle& handle, bool on_floor) {
+  std::vector<Vec3> path = scene::path_of(target);
+  if (path.empty()) return;
+  const bool lap = target.orbit || target.eight;
+  for (Vec3& point : path) point.y = on_floor ? scene::ground_height(canvas.world(), point.x) : point.y;
+  const Color color = faded(canvas.theme.target, canvas.hovered(handle) ? 0.9 : target.held ? 0.16 : 0.32);
+  if (target.jumps) {
+    for (const Vec3& point : path) canvas.add(Ring{canvas.lens(point), 5, 1.3, color});
+  } else if (lap || !on_floor) {
+    canvas.add(Line{canvas.lens(path), canvas.hovered(handle) ? 2 : 1.3, color});
+  }
+  if (on_floor) return;
+  for (std::size_t i = 0; i + 1 < path.size() && !target.jumps; ++i)
+    canvas.handle_line(handle, path[i], path[i + 1], 6);
+  constexpr std::size_t most_knobs = 24;
+  for (std::size_t i = 0; i < path.size() && !lap && path.size() <= most_knobs; ++i) {
+    canvas.handle({Handle::Kind::path_point, handle.owner, i}, path[i], 3);
+  }
+}
+
+void draw_pole(Canvas& canvas, std::size_t index) {
+  const auto pole = scene::effective_pole(canvas.frame.chains[index]);
+  if (!pole || canvas.world().chains[index].target.step) return;
+  const std::vector<Vec3> joints = canvas.joints_of(index);
+  const Vec2 at = canvas.lens(*pole);
+  const Vec2 elbow = canvas.lens(joints[joints.size() / 2]);
+  const double size = scene::on_rig(canvas.world().chains[index]) ? 8 : 13;
+  const Theme& theme = canvas.theme;
+  canvas.add(Line{{at, elbow}, 1, faded(theme.muted, 0.55), 3});
+  canvas.handle({Handle::Kind::pole, index}, *pole, size);
+  canvas.outlined(
+      {at + Vec2{0, -size}, at + Vec2{0.78 * size, 0}, at + Vec2{0, size}, at + Vec2{-0.78 * size, 0}},
+      theme.muted, mix(theme.muted, theme.text, 0.5), 1.3);
+  canvas.labels.avoid(at, at, size);
+  if (has_title(canvas.world().chains[index])) canvas.labels.add({at, {1, 0}, "pole", theme.muted, size + 5});
+}
+
+void draw_target(Canvas& canvas, const Handle& handle, const Vec3& place, bool in_reach, double radius) {
+  const Vec2 at = canvas.lens(place);
+  const Theme& theme = canvas.theme;
+  canvas.handle(handle, place, radius + 2);
+  canvas.labels.avoid(at, at, radius + 3);
+  if (in_reach) {
+    canvas.disc(at, radius * 1.65, faded(theme.target, 0.16));
+    canvas.disc(at, radius, theme.target);
+    canvas.disc(at - 0.28 * radius, 0.3 * radius, faded(rgb(0xffffff), 0.55));
+    return;
+  }
+  const double size = 1.15 * radius / canvas.lens.scale;
+  const Vec3 right = canvas.lens.right * size;
+  const Vec3 up = canvas.lens.up * size;
+  canvas.add(Ring{at, 1.15 * radius, 1.6, theme.miss});
+  canvas.add(Line{canvas.arc(place, right * 0.42, up), 1.1, theme.miss});
+  canvas.add(Line{canvas.arc(place, right, up * 0.42), 1.1, theme.miss});
+}
+
+}  // namespace picture

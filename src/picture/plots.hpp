@@ -1,0 +1,22 @@
+#pragma once
+
+#include "picture/draw.hpp"
+#include "tune/survey.hpp"
+
+namespace picture {
+
+struct Plots {
+  std::size_t chain = 0;
+  const tune::Surveys* surveys = nullptr;  ///< Of that chain; null while they are being made.
+  bool all = false;                        ///< Adds error and joint speed along the timeline.
+  std::optional<Vec2> pointer;             ///< The values under it are read out.
+};
+
+/// The frame needs its errors traced. The timeline plots get `timeline` hotspots.
+void draw_plots(Picture& picture, const Rect& area, const Subject& subject, const Plots& plots);
+
+/// The chain that plots are about when none is chosen: the stepped one, the figure's, the mapped one, or the
+/// first that iterates.
+std::optional<std::size_t> chain_of_interest(const scene::Scene& scene);
+
+}  // namespace picture

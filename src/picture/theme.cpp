@@ -1,0 +1,56 @@
+#include "picture/theme.hpp"
+
+#include <cmath>
+
+namespace picture {
+
+const Theme& theme_of(scene::ThemeName name) {
+  static constexpr Theme dark{.background = rgb(0x0f1218),
+                              .panel = rgb(0x171b23),
+                              .control = rgb(0x252b38),
+                              .filled = rgb(0x32537e),
+                              .text = rgb(0xe6e9ef),
+                              .muted = rgb(0x8b93a5),
+                              .grid = faded(rgb(0x8b93a5), 0.07),
+                              .solid = rgb(0x3a425a),
+                              .accent = rgb(0x5aa9ff),
+                              .target = rgb(0x3ee09a),
+                              .miss = rgb(0xff5c5c),
+                              .warning = rgb(0xff9a57),
+                              .solvers = {rgb(0xf2f4f8), rgb(0xffd24a), rgb(0xff9466), rgb(0xf58ad6),
+                                          rgb(0x55d6ec), rgb(0xab92ff), rgb(0xf2f4f8)}};
+  static constexpr Theme light{.background = rgb(0xffffff),
+                               .panel = rgb(0xf2f4f8),
+                               .control = rgb(0xdfe3ec),
+                               .filled = rgb(0xa8caf4),
+                               .text = rgb(0x1b2130),
+                               .muted = rgb(0x626b7f),
+                               .grid = faded(rgb(0x626b7f), 0.09),
+                               .solid = rgb(0xbcc3d4),
+                               .accent = rgb(0x1769d2),
+                               .target = rgb(0x0b9560),
+                               .miss = rgb(0xd92d2d),
+                               .warning = rgb(0xd2600c),
+                               .solvers = {rgb(0x2a3246), rgb(0xc48a00), rgb(0xdb5a1e), rgb(0xc2359c),
+                                           rgb(0x0891ad), rgb(0x7048e0), rgb(0x2a3246)}};
+  return name == scene::ThemeName::dark ? dark : light;
+}
+
+Color chain_color(const Theme& theme, const scene::Chain& chain) {
+  if (chain.color.empty()) return theme.solvers[static_cast<std::size_t>(chain.tuning.solver)];
+  return rgb(static_cast<std::uint32_t>(std::stoul(chain.color.substr(1), nullptr, 16)));
+}
+
+Color status_color(const Theme& theme, ik::Status status) {
+  if (status == ik::Status::reached) return theme.target;
+  return status == ik::Status::too_far || status == ik::Status::too_close ? theme.miss : theme.warning;
+}
+
+Color mix(Color from, Color to, double share) {
+  const auto part = [share](std::uint8_t a, std::uint8_t b) {
+    return static_cast<std::uint8_t>(std::lround(a + (b - a) * share));
+  };
+  return {part(from.r, to.r), part(from.g, to.g), part(from.b, to.b), part(from.a, to.a)};
+}
+
+}  // namespace picture
