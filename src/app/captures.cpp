@@ -1,0 +1,183 @@
+#include "app/captures.hpp"
+
+#include <fmt/core.h>
+
+#include "capture/png.hpp"
+#include "scene/files.hpp"
+#include "ui/commands.hpp"
+
+namespace app {
+namespace {
+
+using ui::Vec2;
+
+void announce(ui::Session& session, const base::Path& path, const std::vector<std::string>& notes) {
+  std::string text = "Saved " + base::to_text(path);
+  for (const std::string& note : notes) text += '\n' + note;
+  ui::notify(session, text);
+}
+
+/// Over everything, panels included. `tip` is in pixels.
+void stamp_pointer(gl::Painter& painter, base::Image& image, const Vec2& tip, bool pressed, double scale) {
+  constexpr double half = 24;
+  if (!picture::Rect{{}, {image.width, image.height}}.contains(tip)) return;
+  picture::Picture arrow{Vec2{2 * half}};
+  std::vector<Vec2> outline{{0, 0},    {12, 12},    {7, 12.5}, {9.5, 18.5},
+                            {7, 19.5}, {4.3, 13.6}, {0, 17},   {0, 0}};
+  for (Vec2& point : outline) point += half;
+  if (pressed) add(arrow, picture::Capsule{Vec2{half}, Vec2{half}, 14, faded(picture::rgb(0x5aa9ff), 0.4)});
+  add(arrow, picture::Polygon{outline, picture::rgb(0xffffff)});
+  add(arrow, picture::Line{outline, 1.3, picture::rgb(0x000000)});
+  const int side = std::max(1, static_cast<int>(2 * half * scale));
+  const base::Image stamp = painter.render(arrow, scale, side, side);
+  const int left = static_cast<int>(tip.x) - side / 2;
+  const int top = static_cast<int>(tip.y) - side / 2;
+  for (int y = std::max(0, -top); y < std::min(side, image.height - top); ++y) {
+    for (int x = std::max(0, -left); x < std::min(side, image.width - left); ++x) {
+      const std::uint8_t* over = &stamp.rgba[4 * (y * side + x)];
+      std::uint8_t* under = &image.rgba[4 * (static_cast<std::size_t>(top + y) * image.width + left + x)];
+      const int kept = under[3] * (255 - over[3]) / 255;
+      for (int i = 0; i < 3 && over[3] > 0; ++i)
+        under[i] = static_cast<std::uint8_t>((over[i] * over[3] + under[i] * kept) / (over[3] + kept));
+      under[3] = static_cast<std::uint8_t>(over[3] + kept);
+    }
+  }
+}
+
+}  // namespace
+
+Captures::~Captures() { end(); }
+
+void Captures::end() {
+  if (!job_) return;
+  job_->stop.request_stop();
+  const capture::Recording plan = job_->plan;
+  job_.reset();
+  // The folder was made for these frames, and goes only if it is empty.
+  if (std::error_code ignored; plan.format == capture::Motion::png_frames)
+    std::filesystem::remove(plan.path.parent_path(), ignored);
+}
+
+double Captures::pace(double seconds) {
+  if (!job_ || job_->film || job_->finished.valid()) return seconds;
+  const double step = 1 / job_->plan.fps;
+  job_->owed += seconds;
+  job_->due = job_->owed >= step;
+  if (!job_->due) return 0;
+  job_->owed = std::min(job_->owed - step, step);
+  return step;
+}
+
+void Captures::take_still(ui::Session& session, scene::Scene scene) {
+  const bool svg = session.preferences.still_format == "svg";
+  const base::Path path = ui::capture_path(session, svg ? ".svg" : ".png");
+  std::vector<std::string> notes;
+  picture::Film film(std::move(scene));
+  film.wind(0);
+  base::write_file(
+      path, svg ? svg_of(film, path, notes)
+                : capture::encode_png(Studio(painter_, session.document.source(),
+                                             session.tab == ui::Tab::figure ? ui::Tab::controls : session.tab)
+                                          .shoot(film),
+                                      scene::scene_text(film.source(), path)));
+  announce(session, path, notes);
+}
+
+void Captures::start(ui::Session& session, scene::Scene scene, bool live, const Drawn& drawn) {
+  const std::string extension = '.' + session.preferences.motion_format;
+  const bool frames = !motion_of(extension);
+  base::Path path = ui::capture_path(session, frames ? "-frames" : extension);
+  if (frames) {
+    std::filesystem::create_directory(path);
+    path /= "frame.png";
+  }
+  if (live && scene.figure.ui)
+    std::tie(scene.figure.width, scene.figure.height) = std::pair<int, int>(drawn.pixels.x, drawn.pixels.y);
+  job_ = std::make_unique<Job>();
+  job_->plan = plan_recording(scene.figure, path, job_->notes);
+  job_->figure = scene.figure;
+  job_->recorder = capture::start_recording(job_->plan);
+  session.progress = ui::Progress{.live = live};
+  session.notice = {};
+  if (live) {
+    // The panels are to be used, and the Figure tab would hide them.
+    if (session.tab == ui::Tab::figure) session.tab = ui::Tab::controls;
+    return;
+  }
+  job_->film.emplace(std::move(scene), std::nullopt);
+  job_->studio.emplace(painter_, session.document.source());
+}
+
+void Captures::record_live(const ui::Session& session, const Drawn& drawn) {
+  const scene::Figure& figure = job_->figure;
+  const auto [pointer, pressed] = ui::pointer_state();
+  scene::Scene scene = session.scene();
+  scene.figure = figure;
+  const double scale = figure.ui ? drawn.scale : picture::figure_scale(figure);
+  Vec2 tip = pointer * scale;
+  base::Image image;
+  if (figure.ui) {
+    image = shoot_window(painter_, drawn.panels, drawn.backdrop.picture,
+                         scale * drawn.backdrop.points_per_unit, figure.width, figure.height);
+  } else {
+    const picture::Picture picture = picture::compose(scene, *session.shot, session.findings);
+    const picture::Lens lens = picture::scene_lens(scene, picture::scene_area(figure, {{}, picture.size}));
+    tip = lens(ui::pointer_in_world(session, drawn.pixels / drawn.scale, pointer)) * scale;
+    image = painter_.render(picture, scale, figure.width, figure.height);
+  }
+  if (session.preferences.draw_pointer) stamp_pointer(painter_, image, tip, pressed, scale);
+  scene.view.paused = true;
+  job_->recorder->add(image, job_->plan.format == capture::Motion::png_frames
+                                 ? scene::scene_text(scene, job_->plan.path)
+                                 : "");
+  ++job_->frames;
+}
+
+void Captures::advance(ui::Session& session, const Drawn& drawn) {
+  using Clock = std::chrono::steady_clock;
+  Job& job = *job_;
+  ui::Progress& progress = *session.progress;
+  if (progress.cancel_asked) {
+    ui::notify(session, "Cancelled. No file was written.");
+    return end();
+  }
+  if (job.finished.valid()) {
+    if (job.finished.wait_for(std::chrono::milliseconds(30)) != std::future_status::ready) return;
+    job.finished.get();
+    announce(session,
+             job.plan.format == capture::Motion::png_frames ? job.plan.path.parent_path() : job.plan.path,
+             job.notes);
+    return end();
+  }
+  if (job.film) {
+    const auto until = Clock::now() + std::chrono::milliseconds(80);
+    while (job.frames < job.film->length() && Clock::now() < until)
+      record_frame(*job.film, job.frames++, *job.studio, job.plan, *job.recorder);
+    progress.text = fmt::format("Recording frame {} of {}", job.frames, job.film->length());
+    progress.share = static_cast<double>(job.frames) / job.film->length();
+  } else if (job.due && session.shot) {
+    record_live(session, drawn);
+  }
+  if (job.film ? job.frames < job.film->length() : !progress.stop_asked || job.frames == 0) return;
+  progress = {"Encoding…"};
+  job.finished =
+      std::async(std::launch::async, [&job] { return job.recorder->finish(job.stop.get_token()); });
+}
+
+void Captures::serve(ui::Session& session, const Drawn& drawn) {
+  if (const auto request = std::exchange(session.capture_request, std::nullopt)) {
+    scene::Scene scene = session.scene();
+    scene.figure = request->figure;
+    if (request->kind == ui::Capture::still) {
+      ui::attempt(session, [&] { take_still(session, scene); });
+    } else if (!ui::attempt(session,
+                            [&] { start(session, scene, request->kind == ui::Capture::live, drawn); })) {
+      end();
+    }
+  } else if (job_ && !ui::attempt(session, [&] { advance(session, drawn); })) {
+    end();
+  }
+  if (!job_) session.progress.reset();
+}
+
+}  // namespace app

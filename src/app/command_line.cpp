@@ -1,0 +1,172 @@
+#include <CLI/CLI.hpp>
+#include <charconv>
+#include <cstdio>
+
+#include "app/commands.hpp"
+#include "scene/files.hpp"
+
+namespace app {
+namespace {
+
+/// CLI::Range lets NaN through.
+CLI::Validator between(double least, double most) {
+  const std::string limits = fmt::format("{} and {}", least, most);
+  return {[=](const std::string& text) {
+            double value = 0;
+            const bool fits = CLI::detail::lexical_cast(text, value) && value >= least && value <= most;
+            return fits ? std::string()
+                        : fmt::format("\"{}\" is not a number within the limits, {}", text, limits);
+          },
+          ""};
+}
+
+CLI::Validator one_of(std::vector<std::string> names) {
+  return CLI::IsMember(std::move(names), CLI::ignore_case);
+}
+
+CLI::Option* add_scene(CLI::App& command, Options& options) {
+  command
+      .add_option_function<std::vector<std::string>>(
+          "--set",
+          [&](const auto& given) {
+            options.overrides.insert(options.overrides.end(), given.begin(), given.end());
+          },
+          "Overrides a scene field, as in chains.0.iterations=3; repeatable")
+      ->type_name("PATH=VALUE")
+      ->allow_extra_args(false);
+  return command.add_option("SCENE", options.scene,
+                            "A JSON file, a PNG or SVG that iklab wrote, a rig, or a built-in name");
+}
+
+void add_render_options(CLI::App& command, Options& options) {
+  add_scene(command, options);
+  command
+      .add_option("-o,--output", options.output,
+                  "A .png, .svg, .gif, .mp4 or .webm file, or .csv for the plots' data")
+      ->type_name("FILE")
+      ->required();
+  command.add_option("--size", options.size, "In pixels; 1280x720 unless the scene says otherwise")
+      ->type_name("WxH");
+  command.add_option("--time", options.time, "The moment of a still, or the start of a recording")
+      ->type_name("T")
+      ->check(between(0, 600));
+  command
+      .add_option("--duration", options.duration,
+                  "Of a recording; one lap if left out. With .png it gives numbered frames")
+      ->type_name("S")
+      ->check(between(0.001, 600));
+  command.add_option("--fps", options.fps, "Of a recording; 30 if left out")
+      ->type_name("N")
+      ->check(between(0.1, 1000));
+  command.add_option("--theme", options.theme, "The colours")->transform(one_of({"dark", "light"}));
+  command.add_flag("--transparent", options.transparent, "Leaves out the background");
+  command.add_flag("--ui", options.ui, "Includes the panels");
+  command.add_flag("--check", options.check, "Writes nothing, and exits 1 if FILE is stale");
+  command.add_option("--content", options.content, "What to show")
+      ->transform(one_of({"scene", "scene-and-plots", "plots", "strip", "steps"}));
+  command.add_option("--chain", options.chain, "The chain that steps and plots are about")->type_name("NAME");
+  command.add_option("--step", options.step, "Shows the solve after this many joint moves")
+      ->type_name("N")
+      ->check(between(0, 1e9));
+  command.add_option("--by", options.stride, "What lies between the pictures of a strip or of steps")
+      ->transform(one_of({"move", "pass", "iteration"}));
+}
+
+int complain(std::string_view message, int status) {
+  std::fputs(fmt::format("iklab: {}\n", message).c_str(), stderr);
+  return status;
+}
+
+}  // namespace
+
+std::pair<int, int> parse_size(const std::string& text) {
+  std::pair<long long, long long> size;
+  const char* end = text.data() + text.size();
+  const auto width = std::from_chars(text.data(), end, size.first);
+  const bool crossed =
+      width.ec == std::errc{} && width.ptr != end && (*width.ptr == 'x' || *width.ptr == 'X');
+  const auto height = crossed ? std::from_chars(width.ptr + 1, end, size.second) : width;
+  if (!crossed || height.ec != std::errc{} || height.ptr != end)
+    throw UsageError(fmt::format("--size: expected WxH, such as 1280x720, found \"{}\"", text));
+  if (std::min(size.first, size.second) < 1 || std::max(size.first, size.second) > scene::max_image_side) {
+    throw UsageError(fmt::format("--size: {} is out of range; the limits are 1 and {} px a side", text,
+                                 scene::max_image_side));
+  }
+  return size;
+}
+
+int run(int argc, const char* const* argv) {
+  Options options;
+  CLI::App app{"An inverse-kinematics visualizer. With no command it opens the window.", "iklab"};
+  app.set_version_flag("--version", "iklab " IKLAB_VERSION);
+  app.require_subcommand(0, 1);
+  const CLI::Option* window_scene = add_scene(app, options);
+  app.add_option("--size", options.size, "Of the window")->type_name("WxH");
+  app.add_option("--scale", options.scale, "Pixels per point, where the display's own is wrong")
+      ->check(between(0.5, 8));
+  app.add_option("--report", options.report,
+                 "Keeps the window's state in this file, for scripts that drive it")
+      ->type_name("FILE");
+
+  CLI::App* solving = app.add_subcommand("solve", "Prints each frame's poses as a line of JSON");
+  add_scene(*solving, options);
+  solving->add_option("--frames", options.frames, "How many; 1 if left out")
+      ->type_name("N")
+      ->check(between(1, 1e9));
+  solving->add_flag("--trace", options.trace, "Adds every iteration's error and every joint move");
+
+  CLI::App* rendering = app.add_subcommand("render", "Makes a picture or a recording, with no display");
+  add_render_options(*rendering, options);
+
+  const CLI::App* listing = app.add_subcommand("scenes", "Lists the built-in scenes and lessons");
+
+  CLI::App* tuning =
+      app.add_subcommand("tune", "Finds the fewest iterations and the loosest tolerance that meet a bound");
+  add_scene(*tuning, options)->required();
+  tuning->add_option("--chain", options.chain, "The chain to tune")->type_name("NAME")->required();
+  tuning->add_option("--max-error", options.max_error, "The bound on the tip's error")
+      ->type_name("METRES")
+      ->check(between(1e-15, 1e9))
+      ->required();
+  tuning->add_option("--share", options.share, "Of the reachable frames that must meet it; 0.99 if left out")
+      ->check(between(1e-6, 1));
+
+  CLI::App* exporting = app.add_subcommand("export", "Prints a chain's settings for an engine");
+  add_scene(*exporting, options)->required();
+  exporting->add_option("--chain", options.chain, "The chain to export")->type_name("NAME")->required();
+  exporting->add_option("--engine", options.engine, "cpp is iklab's own library")
+      ->transform(one_of({"godot", "unity", "unreal", "threejs", "ozz", "cpp"}))
+      ->required();
+
+  CLI::App* inspecting = app.add_subcommand("inspect", "Lists a rig's joints and clips");
+  inspecting->add_option("RIG", options.scene, "A .glb, .gltf, .fbx or .bvh file")->required();
+  inspecting->add_flag("--json", options.json, "As one JSON object");
+
+  try {
+    app.parse(argc, argv);
+    if (window_scene->count() > 0 && !app.get_subcommands().empty())
+      throw UsageError("the scene goes after the command");
+    if (*solving) solve(options);
+    if (*rendering) render(options);
+    if (*listing) list_scenes();
+    if (*tuning) advise(options);
+    if (*exporting) export_settings(options);
+    if (*inspecting) inspect(options);
+    if (app.get_subcommands().empty()) open_window(options);
+    return std::fflush(stdout) == 0 ? 0 : complain("cannot write to standard output", 1);
+  } catch (const CLI::Success& asked) {
+    return app.exit(asked);
+  } catch (const CLI::ParseError& error) {
+    return complain(fmt::format("{}\nTry iklab --help.", error.what()), 2);
+  } catch (const UsageError& error) {
+    return complain(error.what(), 2);
+  } catch (const scene::BadOverride& error) {
+    return complain(error.what(), 2);
+  } catch (const std::bad_alloc&) {
+    return complain("out of memory", 1);
+  } catch (const std::exception& error) {
+    return complain(error.what(), 1);
+  }
+}
+
+}  // namespace app

@@ -1,0 +1,66 @@
+#pragma once
+
+// The commands. Each throws base::Error when it fails, and UsageError for a wrong command line.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/error.hpp"
+
+namespace app {
+
+struct UsageError : base::Error {
+  using base::Error::Error;
+};
+
+struct Options {
+  std::string scene = "demo";
+  std::vector<std::string> overrides;
+  std::string chain;
+
+  // The window.
+  double scale = 0;
+  std::string report;
+
+  // solve
+  int frames = 1;
+  bool trace = false;
+
+  // render
+  std::string output;
+  std::string size;
+  std::optional<double> time;
+  std::optional<double> duration;
+  std::optional<double> fps;
+  std::optional<int> step;
+  std::string theme;
+  std::string content;
+  std::string stride;
+  bool transparent = false;
+  bool ui = false;
+  bool check = false;
+
+  // tune
+  double max_error = 0;
+  double share = 0.99;
+
+  std::string engine;
+  bool json = false;
+};
+
+/// Parses the command line, runs the command, and gives the exit status.
+int run(int argc, const char* const* argv);
+
+void open_window(const Options& options);
+void render(const Options& options);
+void solve(const Options& options);
+void list_scenes();
+void advise(const Options& options);
+void export_settings(const Options& options);
+void inspect(const Options& options);
+
+/// "WxH" as two numbers.
+std::pair<int, int> parse_size(const std::string& text);
+
+}  // namespace app

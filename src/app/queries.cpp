@@ -1,0 +1,95 @@
+// The commands that print an answer.
+
+#include <algorithm>
+
+#include "app/commands.hpp"
+#include "scene/files.hpp"
+#include "scene/frame_json.hpp"
+#include "scene/json.hpp"
+#include "scene/names.hpp"
+#include "scene/play.hpp"
+#include "scene/rigging.hpp"
+#include "tune/advice.hpp"
+#include "tune/engines.hpp"
+
+namespace app {
+namespace {
+
+std::string setting_json(const tune::Setting& setting) {
+  return fmt::format(
+      R"("solver": "{}", "meets": {}, "iterations": {}, "tolerance": {}, "share": {}, "mean_iterations": {})",
+      ik::name(setting.solver), setting.meets, setting.iterations, setting.tolerance, setting.share,
+      setting.mean_iterations);
+}
+
+}  // namespace
+
+void solve(const Options& options) {
+  scene::Frame frame = scene::before_start(
+      std::make_shared<scene::World>(scene::open_scene(options.scene, options.overrides).world));
+  for (int index = 0; index < options.frames; ++index) {
+    scene::play(frame, index, {.errors = options.trace, .all_steps = options.trace});
+    fmt::print("{}\n", scene::frame_json(frame, options.trace));
+  }
+}
+
+void list_scenes() {
+  for (const scene::BuiltIn& built_in : scene::built_ins())
+    fmt::print("{:<26} {}\n", built_in.name, built_in.about);
+}
+
+void advise(const Options& options) {
+  const scene::World world = scene::open_scene(options.scene, options.overrides).world;
+  scene::chain_named(world, options.chain);
+  const tune::Request request{options.max_error, options.share};
+  const tune::Advice advice = tune::advise(world, options.chain, request);
+  std::string others;
+  std::string able;
+  for (const tune::Setting& other : advice.others) {
+    others += fmt::format("{}{{{}}}", others.empty() ? "" : ", ", setting_json(other));
+    if (other.meets)
+      able += fmt::format("{}{}", able.empty() ? ". These solvers would meet it: " : ", ",
+                          ik::name(other.solver));
+  }
+  if (!advice.own.meets)
+    base::fail("no setting meets the request: {}{}", tune::why_not(advice.own, request), able);
+  fmt::print("{{\"chain\": {}, {}, \"frames\": {}, \"unreachable\": {}, \"others\": [{}]}}\n",
+             scene::quote(options.chain), setting_json(advice.own), advice.own.frames, advice.own.unreachable,
+             others);
+}
+
+void export_settings(const Options& options) {
+  const scene::Scene scene = scene::open_scene(options.scene, options.overrides);
+  const std::size_t chain = scene::chain_named(scene.world, options.chain);
+  const auto engine = static_cast<tune::Engine>(std::ranges::find(tune::engine_names, options.engine) -
+                                                tune::engine_names.begin());
+  fmt::print("{}", tune::export_chain(scene::frame_of(scene.world, scene.view.time), chain, engine));
+}
+
+void inspect(const Options& options) {
+  const auto rig = scene::load_rig(options.scene);
+  for (const std::string& warning : rig->warnings) fmt::print(stderr, "iklab: warning: {}\n", warning);
+  const auto& nodes = rig->skeleton.nodes;
+  const auto matrices = ik::world_matrices(rig->skeleton, ik::rest_locals(rig->skeleton));
+  std::string joints;
+  std::string clips;
+  for (const int joint : rig->joints) {
+    const int parent = rig::parent_joint(*rig, joint);
+    const ik::Vec3 p = ik::Vec3(matrices[joint][3]) + 0.0;
+    joints += options.json
+                  ? fmt::format(R"({}{{"name": {}, "parent": {}, "position": [{}, {}, {}]}})",
+                                joints.empty() ? "" : ", ", scene::quote(nodes[joint].name),
+                                parent < 0 ? "null" : scene::quote(nodes[parent].name), p.x, p.y, p.z)
+                  : fmt::format("joint {} at ({:.4g}, {:.4g}, {:.4g}){}\n", nodes[joint].name, p.x, p.y, p.z,
+                                parent < 0 ? "" : " below " + nodes[parent].name);
+  }
+  for (const rig::Clip& clip : rig->clips) {
+    clips += options.json ? fmt::format(R"({}{{"name": {}, "duration": {}}})", clips.empty() ? "" : ", ",
+                                        scene::quote(clip.name), clip.duration)
+                          : fmt::format("clip {} of {:.3g} s\n", clip.name, clip.duration);
+  }
+  fmt::print("{}", options.json ? fmt::format("{{\"joints\": [{}], \"clips\": [{}]}}\n", joints, clips)
+                                : joints + clips);
+}
+
+}  // namespace app

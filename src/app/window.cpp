@@ -1,0 +1,196 @@
+// The window's main loop.
+
+#include <SDL.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/captures.hpp"
+#include "app/commands.hpp"
+#include "app/keeper.hpp"
+#include "app/screen.hpp"
+#include "base/platform.hpp"
+#include "scene/files.hpp"
+#include "ui/actions.hpp"
+#include "ui/commands.hpp"
+#include "ui/live.hpp"
+
+namespace app {
+namespace {
+
+using ui::Vec2;
+
+constexpr double restless_for = 0.7;  // Seconds of drawing after an event, for tooltips and layout.
+constexpr double tend_every = 0.5;    // Seconds.
+constexpr double longest_step = 0.1;  // Seconds. A slower frame slows the playback.
+constexpr double patience = 0.012;    // Seconds that a frame waits for its solve.
+
+double clock_seconds() {
+  return static_cast<double>(SDL_GetPerformanceCounter()) /
+         static_cast<double>(SDL_GetPerformanceFrequency());
+}
+
+std::string key_name(const SDL_Keysym& key) {
+  return fmt::format("{}{}{}", (key.mod & (KMOD_CTRL | KMOD_GUI)) != 0 ? "Ctrl+" : "",
+                     (key.mod & KMOD_SHIFT) != 0 ? "Shift+" : "", SDL_GetKeyName(key.sym));
+}
+
+/// X11 and Windows count a window in pixels however dense they are.
+double density_of(SDL_Window* window, int pixel_width) {
+  int width = 1;
+  SDL_GetWindowSize(window, &width, nullptr);
+  if (float dots = 0; width == pixel_width &&
+                      SDL_GetDisplayDPI(SDL_GetWindowDisplayIndex(window), nullptr, &dots, nullptr) == 0) {
+    return std::clamp(std::floor(dots / 48 + 0.25) / 2, 1.0, 4.0);
+  }
+  return static_cast<double>(pixel_width) / std::max(width, 1);
+}
+
+class Window {
+ public:
+  Window(const Options& options, ui::Session& session, int width, int height)
+      : options_(options),
+        session_(session),
+        screen_(width, height),
+        panels_(screen_.window()),
+        captures_(screen_.painter()),
+        keeper_(session) {}
+
+  void run() {
+    double last = clock_seconds();
+    double touched = last;
+    double tended = 0;
+    while (!session_.quit) {
+      const bool awake = !hidden() && (live_.active(session_) || last - touched < restless_for);
+      const bool had_input = take_events(awake ? 0 : tend_every);
+      const double now = clock_seconds();
+      const double passed = now - std::exchange(last, now);
+      const bool notice_ends =
+          session_.notice.seconds_left > 0 && (session_.notice.seconds_left -= passed) <= 0;
+      bool changed = had_input || notice_ends;
+      if (now - tended >= tend_every || base::interrupted()) {
+        tended = now;
+        changed |= keeper_.tend(session_);
+      }
+      if (base::interrupted()) return;  // The backup stays, for the next start to offer.
+      if (changed || live_.active(session_)) touched = now;
+      if (hidden() || (!awake && !changed)) continue;
+      draw(awake ? std::min(passed, longest_step) : 0);
+      rest_until(now);
+    }
+    keeper_.forget();
+  }
+
+ private:
+  Vec2 pixels() const {
+    int width = 0;
+    int height = 0;
+    SDL_GL_GetDrawableSize(screen_.window(), &width, &height);
+    return {width, height};
+  }
+
+  bool hidden() const {
+    return (SDL_GetWindowFlags(screen_.window()) & (SDL_WINDOW_MINIMIZED | SDL_WINDOW_HIDDEN)) != 0 ||
+           pixels().x < 1 || pixels().y < 1;
+  }
+
+  /// Pixels per point, but never so many that the layout has less room than it needs.
+  double scale() const {
+    const Vec2 size = pixels();
+    if (session_.presenting) return std::min(size.x / 1000, size.y / 600);
+    const double density =
+        options_.scale > 0 ? options_.scale : density_of(screen_.window(), static_cast<int>(size.x));
+    return std::min({density * session_.preferences.zoom, size.x / 800, size.y / 600});
+  }
+
+  /// Stops after a click or a key, so that each gets a frame of its own however fast they come.
+  bool take_events(double wait) {
+    bool any = false;
+    for (SDL_Event event; SDL_WaitEventTimeout(&event, any ? 0 : static_cast<int>(wait * 1000)) != 0;) {
+      any = true;
+      panels_.feed(event);
+      if (event.type == SDL_QUIT) ui::quit(session_);
+      if (event.type == SDL_DROPFILE) {
+        ui::open(session_, event.drop.file);
+        SDL_free(event.drop.file);
+      }
+      if (event.type == SDL_KEYDOWN && (!panels_.typing() || session_.dialog != ui::Dialog::none))
+        ui::press(session_, key_name(event.key.keysym));
+      if (event.type == SDL_KEYDOWN || event.type == SDL_KEYUP || event.type == SDL_MOUSEBUTTONDOWN ||
+          event.type == SDL_MOUSEBUTTONUP)
+        break;
+    }
+    return any;
+  }
+
+  /// The title, full screen, and the size to remember.
+  void mirror_session() {
+    SDL_Window* window = screen_.window();
+    const std::string name = base::to_text(base::to_path(session_.document.source()).filename());
+    const std::string title = fmt::format("{}{} - iklab", name.empty() ? "Untitled" : name,
+                                          session_.document.unsaved() ? " *" : "");
+    if (title != SDL_GetWindowTitle(window)) SDL_SetWindowTitle(window, title.c_str());
+    if (std::exchange(full_screen_, session_.presenting) != session_.presenting) {
+      SDL_SetWindowFullscreen(window, full_screen_ ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
+    } else if (!full_screen_ && options_.size.empty()) {
+      SDL_GetWindowSize(window, &session_.preferences.width, &session_.preferences.height);
+    }
+  }
+
+  void draw(double seconds) {
+    const Vec2 size = pixels();
+    const double pixels_per_point = scale();
+    live_.tick(session_, captures_.pace(seconds));
+    if (!session_.shot) live_.refresh(session_, 10 * patience);
+    panels_.begin(size, pixels_per_point, seconds);
+    ui::lay_out(session_, size / pixels_per_point);
+    panels_.end();
+    live_.refresh(session_, session_.progress && session_.progress->live ? longest_step : patience);
+
+    const ui::Backdrop backdrop = ui::backdrop(session_, size / pixels_per_point);
+    session_.hotspots = backdrop.picture.hotspots;
+    screen_.painter().paint(backdrop.picture, pixels_per_point * backdrop.points_per_unit,
+                            static_cast<int>(size.x), static_cast<int>(size.y));
+    panels_.draw({0, 0}, size);
+    SDL_GL_SwapWindow(screen_.window());
+    if (!options_.report.empty())
+      base::write_file(base::to_path(options_.report), ui::report(session_, backdrop, pixels_per_point));
+    captures_.serve(session_, {panels_, backdrop, size, pixels_per_point});
+    mirror_session();
+  }
+
+  /// Where the driver does not wait for the display, this keeps to its rate.
+  void rest_until(double frame_began) const {
+    SDL_DisplayMode mode{};
+    SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(screen_.window()), &mode);
+    const double spare = 1.0 / std::max(60, mode.refresh_rate) - (clock_seconds() - frame_began);
+    if (spare > 0.002) SDL_Delay(static_cast<Uint32>(spare * 1000 - 0.5));
+  }
+
+  const Options& options_;
+  ui::Session& session_;
+  Screen screen_;
+  ui::Backend panels_;
+  ui::Live live_;
+  Captures captures_;
+  Keeper keeper_;
+  bool full_screen_ = false;
+};
+
+}  // namespace
+
+void open_window(const Options& options) {
+  std::string problem;
+  const ui::Preferences preferences = load_preferences(problem);
+  const auto [width, height] =
+      options.size.empty() ? std::pair(preferences.width, preferences.height) : parse_size(options.size);
+  ui::Session session(scene::Document(scene::open_scene(options.scene, options.overrides), options.scene));
+  session.preferences = preferences;
+  ui::adopt(session);
+  if (!problem.empty()) ui::notify(session, problem, true);
+  base::catch_signals();
+  Window(options, session, width, height).run();
+  if (session.preferences != preferences && problem.empty()) save_preferences(session.preferences);
+}
+
+}  // namespace app

@@ -1,0 +1,75 @@
+// Everything that a scene file can say about a chain, and about the world around it.
+
+#include "scene/edit.hpp"
+#include "ui/commands.hpp"
+#include "ui/panels.hpp"
+
+namespace ui {
+namespace {
+
+void chain_buttons(Session& session) {
+  scene::Scene& scene = session.scene();
+  const auto chain = current_chain(session);
+  const double width = share_of_line(3);
+  std::optional<std::size_t> made;
+  if (button("Add chain", "A new chain beside the others.", {.width = width}))
+    made = scene::add_chain(scene.world);
+  same_line();
+  if (button("Duplicate", "A copy of this chain, beside the others.",
+             {.width = width, .enabled = chain.has_value()}))
+    made = scene::duplicate_chain(scene.world, *chain);
+  same_line();
+  if (button("Remove", "Removes this chain. Undo brings it back.",
+             {.width = width, .enabled = chain.has_value()})) {
+    scene::remove_chain(scene, *chain);
+    session.editing = {};
+  }
+  if (!made) return;
+  select(session, *made);
+  frame_all(session);
+}
+
+void chain_sections(Session& session, std::size_t chain) {
+  const Scope scope("build");
+  edit_chain(session, chain, {"name", "solver", "root", "tip", "bones", "joints"});
+  const auto section = [&](std::string_view title, std::string_view help,
+                           std::initializer_list<std::string_view> keys, bool open = false) {
+    if (disclosure(title, help, open)) edit_chain(session, chain, keys);
+  };
+  if (scene::on_rig(session.scene().world.chains[chain])) {
+    section("Proportions", "Longer or shorter bones under the same clip.", {"stretch"});
+  } else {
+    section("Bone lengths", "One slider a bone.", {"lengths"});
+    section("Input pose", "Forward kinematics: the pose before IK.", {"input"});
+  }
+  section("Target", "Where the tip should be, and how that moves.", {"target"}, true);
+  section("Pole and other goals", "The side to bend to, the tip's orientation, branches.",
+          {"pole", "pole_rides", "bend", "orientation", "forward", "free_root", "attach"});
+  section("Joint limits", "A hinge, a cone or nothing for each joint.", {"limits"});
+  section("Solver settings", "How hard the solver works.",
+          {"tolerance", "iterations", "soften", "max_turn", "damping", "stay", "warm_start", "start"});
+  section("Blending", "How much of the solved pose is shown, and when.",
+          {"weight", "enabled", "ease", "off"});
+  section("Title, colour and mistake", "How the chain is shown, and a bug to teach with.",
+          {"title", "color", "mistake", "broken"});
+}
+
+void ground_list(Session& session) {
+  auto& ground = session.scene().world.ground;
+  const std::size_t before = ground.size();
+  edit(session, "ground");
+  if (before > 0 && ground.size() > before) ground.back()[0] += 0.5;
+}
+
+}  // namespace
+
+void build_tab(Session& session) {
+  chain_buttons(session);
+  if (const auto chain = choose_chain(session)) chain_sections(session, *chain);
+  rule();
+  heading("Scene", {}, "", {});
+  for (const std::string_view path : {"duration", "rate", "obstacles"}) edit(session, path);
+  ground_list(session);
+}
+
+}  // namespace ui

@@ -1,0 +1,338 @@
+// The controls of a chain that need more than the table of fields gives.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "scene/edit.hpp"
+#include "scene/readout.hpp"
+#include "scene/solving.hpp"
+#include "scene/target.hpp"
+#include "ui/commands.hpp"
+#include "ui/panels.hpp"
+
+namespace ui {
+namespace {
+
+using ik::Vec3;
+using picture::Tool;
+
+constexpr std::size_t most_rows = 40;
+
+/// One chain being edited, with its field under the key at hand.
+struct Editor {
+  Session& session;
+  std::size_t index;
+  scene::Chain& chain;
+  const scene::ChainFrame* state;
+
+  std::size_t bones() const {
+    return !scene::on_rig(chain) ? chain.joints.size() - 1 : state ? state->shown.rotations.size() : 0;
+  }
+  double length() const { return state ? scene::reach_of(*state).outer : 1; }
+};
+
+void tool_button(const Editor& editor, Tool tool, std::string_view words, std::string_view help) {
+  picture::Editing& editing = editor.session.editing;
+  const bool on = editing.tool == tool && editing.selected == editor.index;
+  if (!button(words, help, {.width = room(), .chosen = on})) return;
+  select(editor.session, editor.index);
+  editing.tool = on ? Tool::move : tool;
+}
+
+void edit_lengths(const Editor& editor) {
+  const double longest = std::pow(10, std::ceil(std::log10(std::max(editor.length() / 4, 1e-3)))) * 2;
+  for (std::size_t i = 0; i + 1 < editor.chain.joints.size() && i < most_rows; ++i) {
+    const std::string name =
+        editor.bones() == 2 ? (i == 0 ? "Upper bone" : "Lower bone") : fmt::format("Bone {}", i);
+    double length = glm::distance(editor.chain.joints[i], editor.chain.joints[i + 1]);
+    const scene::Info info{
+        "",
+        name,
+        "Longer bones reach further. Unequal ones leave a hole near the root that the tip cannot fold into.",
+        "m",
+        {0, 1e6},
+        {{longest / 20, longest}}};
+    if (edit_number(info, length)) scene::set_bone_length(editor.chain, i, length);
+  }
+}
+
+void edit_bone_count(const Editor& editor) {
+  auto count = static_cast<double>(editor.bones());
+  const scene::Info info{
+      "",
+      "Bones",
+      "The same length in more pieces: more ways to reach, and more work in each iteration.",
+      "",
+      {1, scene::max_joints - 1},
+      {{1, 16}}};
+  if (!scene::on_rig(editor.chain) && edit_number(info, count, true))
+    scene::set_bone_count(editor.chain, static_cast<std::size_t>(count));
+}
+
+void edit_joints(const Editor& editor, const scene::Field& field) {
+  if (!disclosure(field.info.label, field.info.help)) return;
+  const Scope scope(field.info.label);
+  tool_button(editor, Tool::build, "Drag the rest pose",
+              "Shows the rest pose in the scene, with a handle on each joint.");
+  for (std::size_t i = 0; i < std::min(editor.chain.joints.size(), most_rows); ++i) {
+    const Scope row(std::to_string(i));
+    const scene::Field joint = std::get<scene::List>(field.slot).at(i);
+    edit_numbers(joint.info, std::get<scene::Numbers>(joint.slot), room() - 64);
+    same_line();
+    if (button("+", "Inserts a joint after this one.",
+               {.width = 26, .enabled = editor.bones() + 1 < scene::max_joints}))
+      return scene::split_bone(editor.chain, i);
+    same_line();
+    if (button("×", "Deletes this joint.", {.width = 26, .enabled = editor.bones() > 1}))
+      return scene::remove_joint(editor.chain, i);
+  }
+}
+
+void edit_limits(const Editor& editor, const scene::Field& field) {
+  auto& limits = editor.chain.tuning.limits;
+  const std::string kinds[]{"free", "hinge", "cone"};
+  const Scope scope(field.info.label);
+  for (std::size_t i = 0; i < std::min(editor.bones(), most_rows); ++i) {
+    const std::string name = fmt::format("Joint {}", i);
+    const Scope row(name);
+    const bool limited = i < limits.size() && limits[i];
+    label(name, field.info.help);
+    if (const auto kind =
+            segments(kinds, limited ? static_cast<std::size_t>(limits[i]->type) + 1 : 0,
+                     "A hinge turns about one axis, like an elbow. A cone leans any way, like a shoulder.")) {
+      limits.resize(editor.bones());
+      limits[i].reset();
+      if (*kind > 0)
+        limits[i] =
+            *kind == 1 ? scene::Limit{.min = -90, .max = 90} : scene::Limit{.type = scene::LimitType::cone};
+      if (std::count(limits.begin(), limits.end(), std::nullopt) == std::ssize(limits)) limits.clear();
+      select(editor.session, editor.index);
+      continue;
+    }
+    if (!limited) continue;
+    for (const scene::Field& member : members_of(std::get<scene::List>(field.slot).at(i))) {
+      if (member.info.key == "type" || !edit(editor.session, member)) continue;
+      // One end pushes the other.
+      if (member.info.key == "min") limits[i]->max = std::max(limits[i]->min, limits[i]->max);
+      limits[i]->min = std::min(limits[i]->min, limits[i]->max);
+    }
+    if (editor.bones() > 1 && std::ranges::count(limits, limits[i]) != std::ssize(limits) &&
+        button("Use for every joint", "Gives every joint this limit.", {.width = room(), .flat = true})) {
+      limits.assign(limits.size(), std::optional(*limits[i]));
+    }
+  }
+}
+
+void edit_input(const Editor& editor) {
+  scene::Chain& chain = editor.chain;
+  const double time = editor.session.scene().view.time;
+  const std::vector<scene::Turn> angles = scene::input_angles(chain, time);
+  for (std::size_t i = 0; i < std::min({angles.size(), editor.bones(), most_rows}); ++i) {
+    const std::string name = fmt::format("Angle {}", i);
+    double degrees = angles[i].degrees.z;
+    if (edit_number({"",
+                     name,
+                     "This joint's turn about Z before any IK. It carries all the bones after it.",
+                     "°",
+                     {-720, 720},
+                     {{-180, 180}}},
+                    degrees)) {
+      editor.session.scene().view.paused |= chain.input.size() > 1;
+      scene::input_key(chain, time).angles[i].degrees.z = degrees;
+    }
+  }
+  if (editor.session.scene().lesson && editor.session.tab == Tab::controls) return;
+  tool_button(editor, Tool::pose, "Drag the input pose",
+              "Shows the input pose in the scene, with a handle on each joint.");
+  const double width = share_of_line(2);
+  if (button("Animate",
+             "Adds keys at both ends of the timeline. From then on, posing sets a key at the present time.",
+             {.width = width, .enabled = chain.input.size() < 2})) {
+    chain.input = {{0, angles}, {editor.session.scene().world.duration, angles}};
+  }
+  same_line();
+  if (button("Clear", "Makes the rest pose the input again.",
+             {.width = width, .enabled = !chain.input.empty()}))
+    chain.input.clear();
+  if (chain.input.size() > 1)
+    hint(fmt::format("{} keys. Posing sets one at the present time.", chain.input.size()));
+}
+
+void edit_pole(const Editor& editor, const scene::Field& field) {
+  const bool had_pole = editor.chain.pole.has_value();
+  if (!edit(editor.session, field) || had_pole || !editor.state) return;
+  const auto joints = scene::shown_joints(*editor.state);
+  const Vec3 middle = (joints.front() + joints.back()) / 2.0;
+  const Vec3 side =
+      ik::direction_or(joints[joints.size() / 2] - middle, ik::perpendicular(joints.back() - joints.front()));
+  editor.chain.pole = middle + side * (0.6 * editor.length() * editor.chain.tuning.bend);
+  editor.chain.pole_rides = false;
+}
+
+void edit_stretch(const Editor& editor, const scene::Field& field) {
+  auto& stretch = editor.chain.stretch;
+  for (std::size_t i = 0; i < std::min(editor.bones(), most_rows); ++i) {
+    scene::Info info = field.info;
+    const std::string name = fmt::format("Stretch {}", i);
+    info.label = name;
+    if (double factor = i < stretch.size() ? stretch[i] : 1; edit_number(info, factor)) {
+      stretch.resize(editor.bones(), 1);
+      stretch[i] = factor;
+    }
+  }
+}
+
+void edit_pair(const scene::Info& info, const std::array<std::string, 2>& names, bool second,
+               const std::function<void()>& flip) {
+  label(info.label, info.help);
+  if (segments(names, second, info.help)) flip();
+}
+
+void edit_name(const Editor& editor, const scene::Info& info) {
+  label(info.label, info.help);
+  std::string name = editor.chain.name;
+  if (!text_input(info.label, name) || name.empty()) return;
+  if (scene::find_named(editor.session.scene().world.chains, name))
+    return notify(editor.session, fmt::format("Another chain is named \"{}\".", name), true);
+  scene::rename_chain(editor.session.scene(), editor.index, name);
+}
+
+void edit_own_target(const Editor& editor, const scene::Field& field) {
+  if (!editor.state) return;
+  edit_target(editor.session, editor.chain.target, field, editor.state->goal.target, editor.length());
+  if (editor.chain.target.follow && editor.chain.target.follow->joint.empty())
+    editor.chain.target.follow->joint = editor.chain.tip;
+  auto& path = editor.session.path;
+  if (button(path ? "Now drag the target…" : "Record a path",
+             "Your next drag of the target becomes its motion, and sets the timeline's length.",
+             {.width = room(), .chosen = path.has_value()})) {
+    path = path ? std::nullopt : std::optional(std::vector<scene::Key>{});
+  }
+}
+
+}  // namespace
+
+void edit_target(Session& session, scene::Target& target, const scene::Field& field, const Vec3& near,
+                 double size) {
+  const scene::World& world = session.scene().world;
+  const bool of_chain = field.info.key == "target";
+  scene::Fields motions = members_of(field);
+  std::erase_if(motions, [&](const scene::Field& motion) {
+    const std::string_view key = motion.info.key;
+    return (key == "follow" && !(of_chain && world.rig)) ||
+           (key == "step" && (!of_chain || world.bodies.empty())) ||
+           (key == "same_as" && (!of_chain || &target == &world.chains[0].target));
+  });
+  std::vector<std::string> names;
+  std::size_t current = 0;
+  for (const scene::Field& motion : motions) {
+    if (!motion.at_default) current = names.size();
+    names.emplace_back(motion.info.label);
+  }
+  label("Motion", field.info.help);
+  const auto picked = dropdown("Motion", names, names[current]);
+  if (!picked || *picked == current) {
+    const scene::Field& motion = motions[current];
+    const auto* optional = std::get_if<scene::Optional>(&motion.slot);
+    edit(session, optional ? optional->open() : motion);
+    return;
+  }
+  const std::string_view key = motions[*picked].info.key;
+  const std::optional<scene::Orbit> lap = target.orbit ? target.orbit : target.eight;
+  const double radius = lap ? lap->radius : std::max(0.01, std::round(size * 25) / 100);
+  const Vec3 center = lap ? lap->center : near - Vec3{radius, 0, 0};
+  const std::vector<Vec3> corners{center + Vec3{radius, 0, 0}, center + Vec3{0, radius, 0},
+                                  center - Vec3{radius, radius, 0} / 2.0};
+  target = {};
+  if (key == "held") target.held = near;
+  if (key == "orbit" || key == "eight")
+    (key == "orbit" ? target.orbit : target.eight) = lap.value_or(scene::Orbit{center, radius});
+  if (key == "jumps") target.jumps = scene::Jumps{corners, world.duration / 6};
+  if (key == "follow") target.follow = scene::Follow{};
+  if (key == "step") target.step = scene::Footstep{world.bodies[0].name};
+  if (key == "same_as") target.same_as = world.chains[0].name;
+  for (int i = 0; i <= 3 && key == "keys"; ++i)
+    target.keys.push_back({world.duration * i / 3, corners[i % 3]});
+}
+
+void edit_chain(Session& session, std::size_t index, std::string_view key) {
+  scene::Chain& chain = session.scene().world.chains[index];
+  const Editor editor{session, index, chain, state_of(session, index)};
+  if (key == "lengths") return edit_lengths(editor);
+  if (key == "bones") return edit_bone_count(editor);
+  const scene::Field field = scene::find_field(scene::field_of(chain), key);
+  if (!field.relevant) return;
+  if (key == "name") return edit_name(editor, field.info);
+  if (key == "joints") return edit_joints(editor, field);
+  if (key == "limits") return edit_limits(editor, field);
+  if (key == "input") return edit_input(editor);
+  if (key == "target") return edit_own_target(editor, field);
+  if (key == "pole") return edit_pole(editor, field);
+  if (key == "stretch") return edit_stretch(editor, field);
+  if (key == "bend")
+    return edit_pair(field.info, {"Normal", "Flipped"}, chain.tuning.bend < 0, [&] {
+      chain.tuning.bend *= -1;
+      chain.start.reset();  // It is bent the old way.
+    });
+  if (key == "broken")
+    return edit_pair(field.info, {"Broken", "Fixed"}, !chain.broken, [&] { chain.broken ^= true; });
+  if (key == "start") {
+    if (chain.start && button("Forget the dragged pose", field.info.help, {.width = room()}))
+      chain.start.reset();
+    return;
+  }
+  edit(session, field);
+}
+
+void edit_chain(Session& session, std::size_t chain, std::initializer_list<std::string_view> keys) {
+  for (const std::string_view key : keys) edit_chain(session, chain, key);
+}
+
+std::optional<std::size_t> choose_chain(Session& session) {
+  const auto& chains = session.scene().world.chains;
+  const auto current = current_chain(session);
+  if (chains.size() < 2) return current;
+  std::vector<std::string> names;
+  names.reserve(chains.size());
+  for (const scene::Chain& chain : chains) names.push_back(chain.name);
+  label("Chain", "You can also click a chain in the scene.");
+  if (const auto picked = dropdown("Chain", names, names[*current])) select(session, *picked);
+  return current_chain(session);
+}
+
+void chain_status(Session& session, std::size_t index) {
+  scene::World& world = session.scene().world;
+  const scene::Chain& chain = world.chains[index];
+  const scene::ChainFrame* state = state_of(session, index);
+  const ik::Status status = state ? state->result.status : ik::Status::reached;
+  heading(scene::title_of(chain), chain_color(theme(), chain), state ? scene::status_text(status) : "",
+          status_color(theme(), status));
+  const std::string why = state ? scene::diagnosis(chain, *state) : "";
+  text(!why.empty() || !state ? why : scene::result_text(chain, *state), theme().muted, Type::small);
+  const scene::Target& target = world.chains[scene::target_owner(world, index)].target;
+  if (target.held && scene::motion_count(target) > 0 && !session.path &&
+      button(target.orbit ? "Put the target back on its orbit" : "Put the target back on its path",
+             "A dragged target stays where you leave it until you do this.",
+             {.width = room(), .color = theme().target})) {
+    scene::release_target(world, index);
+  }
+}
+
+void edit_map(Session& session, bool detailed) {
+  scene::Scene& scene = session.scene();
+  const auto chain = current_chain(session);
+  if (!chain) return;
+  const scene::Field field = scene::find_field(scene::field_of(scene), "map");
+  if (bool on = scene.map.has_value(); checkbox(field.info.label, field.info.help, on)) {
+    scene.map = on ? std::optional(scene::MapOverlay{scene.world.chains[*chain].name}) : std::nullopt;
+  }
+  if (!scene.map || !detailed) return;
+  const Scope scope("map");
+  if (scene.world.chains.size() > 1) edit(session, "map.chain");
+  edit(session, "map.value");
+}
+
+}  // namespace ui

@@ -1,0 +1,265 @@
+#include "ui/commands.hpp"
+
+#include <fmt/core.h>
+
+#include "rig/rig.hpp"
+#include "scene/edit.hpp"
+#include "scene/files.hpp"
+#include "scene/lesson.hpp"
+#include "scene/rigging.hpp"
+#include "scene/stepping.hpp"
+#include "scene/target.hpp"
+
+namespace ui {
+namespace {
+
+void unless_unsaved(Session& session, const std::function<void(Session&)>& proceed) {
+  if (!has_work_to_lose(session)) return proceed(session);
+  const auto save_first = [proceed](Session& s) {
+    s.after_save = proceed;
+    save(s);
+  };
+  ask(session, {"Save your changes?",
+                "This scene has changes that are in no file.",
+                {{"Save", save_first}, {"Discard", proceed}, {"Cancel"}}});
+}
+
+void replace_document(Session& session, const scene::Scene& scene, const std::string& source) {
+  unless_unsaved(session, [scene, source](Session& s) {
+    s.document = scene::Document(scene, source);
+    s.notice = {};
+    adopt(s);
+  });
+}
+
+void turn_to(Session& session, int page) {
+  scene::turn_page(session.scene(), page);
+  session.document.settle_quietly();
+  picture::ensure_camera(session.scene());
+  session.page_moves = 0;
+  session.step_clock.reset();
+  session.editing = {};
+  session.drag.reset();
+}
+
+}  // namespace
+
+bool has_work_to_lose(const Session& session) {
+  const scene::Document& document = session.document;
+  return document.unsaved() && !(document.scene.lesson && scene::is_built_in(document.source()));
+}
+
+void adopt(Session& session) {
+  scene::Scene& scene = session.scene();
+  picture::ensure_camera(scene);
+  set_theme(session, session.preferences.light || scene.figure.theme == scene::ThemeName::light);
+  session.editing = {};
+  session.drag.reset();
+  session.path.reset();
+  session.step_clock.reset();
+  session.advice = nullptr;
+  session.advice_asked = false;
+  session.page_moves = 0;
+  session.tab = scene.world.rig && scene.world.chains.empty() ? Tab::rig : Tab::controls;
+  if (!scene.world.rig) return;
+  std::string warnings;
+  for (const std::string& warning : scene.world.rig->data->warnings) warnings += warning + '\n';
+  if (!warnings.empty()) notify(session, warnings);
+}
+
+void open(Session& session, const std::string& source) {
+  attempt(session, [&] { replace_document(session, scene::open_scene(source), source); });
+}
+
+void new_scene(Session& session) {
+  scene::Scene scene;
+  scene::add_chain(scene.world);
+  replace_document(session, scene, "");
+}
+
+void quit(Session& session) {
+  if (session.progress) {
+    const auto abandon = [](Session& s) {
+      if (s.progress) s.progress->cancel_asked = true;
+      unless_unsaved(s, [](Session& done) { done.quit = true; });
+    };
+    return ask(session,
+               {"A recording is under way", "Quitting now abandons it.", {{"Quit", abandon}, {"Cancel"}}});
+  }
+  unless_unsaved(session, [](Session& s) { s.quit = true; });
+}
+
+void save(Session& session) {
+  if (scene::is_scene_file(session.document.source()))
+    return save_as(session, base::to_path(session.document.source()));
+  session.dialog = Dialog::save;
+}
+
+void save_as(Session& session, const base::Path& path) {
+  const auto then = std::exchange(session.after_save, nullptr);
+  if (!attempt(session, [&] { session.document.save(path); })) return;
+  notify(session, "Saved " + base::to_text(std::filesystem::absolute(path)));
+  if (then) then(session);
+}
+
+void reload(Session& session) {
+  const auto take = [](Session& s) {
+    if (!attempt(s, [&] { s.document.reload(); })) return;
+    picture::ensure_camera(s.scene());
+    s.drag.reset();
+    notify(s, "Reloaded " + s.document.source());
+  };
+  if (!session.document.unsaved()) return take(session);
+  ask(session, {"The file has changed",
+                session.document.source() + " was saved by another program, and you have changes here too. "
+                                            "After a reload, Undo brings yours back.",
+                {{"Reload", take}, {"Keep mine"}}});
+}
+
+void ask(Session& session, Question question) {
+  session.question = std::move(question);
+  session.dialog = Dialog::question;
+}
+
+void dismiss(Session& session) {
+  session.dialog = Dialog::none;
+  session.after_save = nullptr;
+}
+
+void toggle_play(Session& session) {
+  scene::View& view = session.scene().view;
+  if (!view.step) {
+    view.paused = !view.paused;
+  } else if (session.step_clock) {
+    session.step_clock.reset();
+  } else {
+    if (!step(session, session.stride, 1)) view.step->index = 0;
+    session.step_clock = 0;
+  }
+}
+
+void seek(Session& session, double time) {
+  const scene::World& world = session.scene().world;
+  session.scene().view.time = std::clamp(time, 0.0, (scene::frame_count(world) - 1) / world.rate);
+}
+
+void reset(Session& session) {
+  scene::World& world = session.scene().world;
+  for (scene::Chain& chain : world.chains) {
+    chain.start.reset();
+    if (scene::motion_count(chain.target) > 0) chain.target.held.reset();
+  }
+  for (scene::Body& body : world.bodies) {
+    body.start.reset();
+    if (scene::motion_count(body.goal) > 0) body.goal.held.reset();
+  }
+  session.scene().view.time = 0;
+}
+
+void toggle_stepper(Session& session) {
+  scene::Scene& scene = session.scene();
+  const auto chain = current_chain(session);
+  session.step_clock.reset();
+  if (scene.view.step || !chain) return scene.view.step.reset();
+  scene.view.step = scene::Stepping{scene.world.chains[*chain].name};
+  scene.view.paused = true;
+}
+
+bool step(Session& session, scene::Stride stride, int direction) {
+  scene::Scene& scene = session.scene();
+  if (!scene.view.step) {
+    toggle_stepper(session);
+    return true;
+  }
+  const auto chain = scene::find_named(scene.world.chains, scene.view.step->chain);
+  const scene::ChainFrame* state = chain ? state_of(session, *chain) : nullptr;
+  if (!state || session.solving) return true;
+  const int before = std::min(scene.view.step->index, static_cast<int>(state->trace.steps.size()));
+  scene.view.step->index = scene::next_stop(state->trace, before, stride, direction);
+  return scene.view.step->index != before;
+}
+
+void go_on(Session& session, int direction) {
+  const scene::Scene& scene = session.scene();
+  const scene::Page* page = scene::open_page(scene);
+  if (!page) {
+    step(session, session.stride, direction);
+    return;
+  }
+  const int moves = session.page_moves + direction;
+  if (scene.view.step && moves >= 0 && moves <= page->moves &&
+      step(session, scene::Stride::move, direction)) {
+    session.page_moves = moves;
+    return;
+  }
+  const int wanted = scene.lesson->page + direction;
+  if (wanted >= 1 && static_cast<std::size_t>(wanted) <= scene.lesson->pages.size()) {
+    attempt(session, [&] { turn_to(session, wanted); });
+  } else if (const std::string next = scene.lesson->next; direction > 0 && !next.empty()) {
+    open(session,
+         scene::is_built_in(next)
+             ? next
+             : base::to_text(base::to_path(session.document.source()).parent_path() / base::to_path(next)));
+  }
+}
+
+void frame_all(Session& session) { session.scene().view.camera = picture::fit_camera(session.scene()); }
+
+void look_from(Session& session, double yaw, double pitch) {
+  session.scene().view.camera->yaw = yaw;
+  session.scene().view.camera->pitch = pitch;
+  frame_all(session);
+}
+
+void set_theme(Session& session, bool light) {
+  session.preferences.light = light;
+  session.scene().figure.theme = light ? scene::ThemeName::light : scene::ThemeName::dark;
+}
+
+void select(Session& session, std::size_t chain) {
+  scene::Scene& scene = session.scene();
+  session.editing.selected = chain;
+  if (scene.view.step && scene.view.step->chain != scene.world.chains[chain].name)
+    scene.view.step = scene::Stepping{scene.world.chains[chain].name};
+}
+
+void pick_joint(Session& session, int node) {
+  scene::World& world = session.scene().world;
+  const auto& nodes = world.rig->data->skeleton.nodes;
+  const std::optional<int> root = std::exchange(session.editing.picked_joint, std::nullopt);
+  session.tab = Tab::rig;
+  if (!root) {
+    session.editing.picked_joint = node;
+  } else if (*root != node) {
+    attempt(session, [&] {
+      world.chains.push_back(scene::chain_on_rig(world, nodes[*root].name, nodes[node].name));
+      select(session, world.chains.size() - 1);
+      notify(session, fmt::format("Made a chain from {} to {}. Drag its green target.", nodes[*root].name,
+                                  nodes[node].name));
+    });
+  }
+}
+
+void capture(Session& session, Capture kind, std::optional<scene::Content> content) {
+  if (session.progress && kind != Capture::still) {
+    session.progress->stop_asked = true;
+    return;
+  }
+  session.capture_request = {kind, session.scene().figure};
+  scene::Figure& figure = session.capture_request->figure;
+  if (kind == Capture::lap && session.scene().view.step)
+    std::tie(content, figure.stride) = std::pair(scene::Content::steps, session.stride);
+  if (const auto chain = current_chain(session); chain && (content || figure.chain.empty()))
+    figure.chain = session.scene().world.chains[*chain].name;
+  if (content) figure.content = *content;
+  figure.ui &= content != scene::Content::plots;
+}
+
+base::Path capture_path(const Session& session, std::string_view extension) {
+  const std::string stem = base::to_text(base::to_path(session.document.source()).stem());
+  const base::Path name = base::to_path(fmt::format("{}{}", stem.empty() ? "iklab" : stem, extension));
+  return base::unused_path(
+      std::filesystem::absolute(base::to_path(session.preferences.capture_folder) / name));
+}
+
+}  // namespace ui

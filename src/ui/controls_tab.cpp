@@ -1,0 +1,96 @@
+// The first screen's panel: the few controls that matter for each chain.
+
+#include <fmt/core.h>
+
+#include "scene/readout.hpp"
+#include "scene/target.hpp"
+#include "ui/panels.hpp"
+
+namespace ui {
+namespace {
+
+void cosine_box(const scene::ChainFrame& state) {
+  const scene::Triangle t = scene::triangle_of(state);
+  box({{"cos θ₂ = (d² − a² − b²) / 2ab", theme().text},
+       {fmt::format("= ({:.2f}² − {:.2f}² − {:.2f}²) / {:.2f} = {}", t.d, t.a, t.b, 2 * t.a * t.b,
+                    scene::number_text(t.cosine, 3)),
+        std::abs(t.cosine) > 1 + 1e-9 ? theme().miss : theme().muted, Type::small}});
+}
+
+void chain_card(Session& session, std::size_t index) {
+  const scene::Chain& chain = session.scene().world.chains[index];
+  const Scope scope(chain.name);
+  chain_status(session, index);
+  const bool two_bone = !scene::iterates(chain.tuning);
+  if (chain.attach) {
+    hint(fmt::format("Solved as one tree with {}, by its settings.", chain.attach->chain));
+    edit_chain(session, index, "weight");
+  } else if (two_bone) {
+    edit_chain(session, index, {"broken", "bend", "weight", "lengths", "stretch"});
+    if (const scene::ChainFrame* state = state_of(session, index);
+        state && !scene::on_rig(chain) && !chain.target.step)
+      cosine_box(*state);
+  } else {
+    edit_chain(session, index,
+               {"broken", "tolerance", "iterations", "weight", "max_turn", "damping", "stay", "bones",
+                "warm_start"});
+  }
+  if (!disclosure("Limits and more", "The solver, joint limits, and switching IK on and off.")) return rule();
+  edit_chain(session, index, {"enabled", "ease", "solver", "soften"});
+  if (!two_bone) edit_chain(session, index, {"bend", "lengths", "stretch"});
+  edit_chain(session, index, "limits");
+  rule();
+}
+
+void body_card(Session& session, std::size_t index) {
+  scene::Body& body = session.scene().world.bodies[index];
+  const Scope scope(body.name);
+  const scene::Fields fields =
+      members_of(scene::find_field(scene::field_of(session.scene()), fmt::format("bodies.{}", index)));
+  heading(body.name, theme().muted, "", {});
+  if (body.goal.held && scene::motion_count(body.goal) > 0 &&
+      button("Put the goal back on its path", "A dragged goal stays where you leave it until you do this.",
+             {.width = room(), .color = theme().target})) {
+    body.goal.held.reset();
+    body.start.reset();
+  }
+  for (const std::string_view key : {"speed", "period", "lift"}) edit(session, scene::member(fields, key));
+  if (!session.scene().world.ground.empty()) edit(session, scene::member(fields, "stages"));
+  if (disclosure("Gait and goal", "The rest of the walk's settings.")) {
+    for (const std::string_view key : {"turn_rate", "duty", "swing_weight"})
+      edit(session, scene::member(fields, key));
+    edit_target(session, body.goal, scene::member(fields, "goal"),
+                scene::point_at(body.goal, session.scene().view.time), 4);
+  }
+  rule();
+}
+
+void overlays(Session& session) {
+  constexpr std::size_t on_first_screen = 4;
+  heading("Show", {}, "", {});
+  const scene::Fields switches = members_of(scene::find_field(scene::field_of(session.scene()), "show"));
+  for (std::size_t i = 0; i < on_first_screen; ++i) edit(session, switches[i]);
+  edit_map(session, true);
+  if (!disclosure("More overlays", "Every other switch.")) return;
+  for (std::size_t i = on_first_screen; i < switches.size(); ++i) edit(session, switches[i]);
+}
+
+}  // namespace
+
+void controls_tab(Session& session) {
+  constexpr std::size_t most_cards = 3;
+  const scene::World& world = session.scene().world;
+  if (session.document.source() != "demo" && !session.scene().about.empty()) {
+    hint(session.scene().about);
+    rule();
+  }
+  for (std::size_t i = 0; i < std::min(world.bodies.size(), most_cards); ++i) body_card(session, i);
+  if (world.chains.size() > most_cards || !world.bodies.empty()) {
+    if (const auto chain = choose_chain(session)) chain_card(session, *chain);
+  } else {
+    for (std::size_t i = 0; i < world.chains.size(); ++i) chain_card(session, i);
+  }
+  overlays(session);
+}
+
+}  // namespace ui

@@ -1,0 +1,102 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "rig/import.hpp"
+#include "ui/commands.hpp"
+#include "ui/ink.hpp"
+#include "ui/panels.hpp"
+
+namespace ui {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Entry {
+  bool file = false;
+  std::string name;
+};
+
+struct Browser {
+  base::Path folder;
+  std::vector<Entry> entries;
+  std::string problem;
+  std::string name;
+} browser;
+
+void enter(const base::Path& folder, bool saving) {
+  std::error_code error;
+  browser.folder = fs::weakly_canonical(fs::absolute(folder, error), error);
+  browser.entries.clear();
+  for (fs::directory_iterator item(browser.folder, error); !error && item != fs::directory_iterator();
+       item.increment(error)) {
+    std::error_code unreadable;
+    const Entry entry{!item->is_directory(unreadable), base::to_text(item->path().filename())};
+    const std::string extension = base::extension(item->path());
+    const bool opens =
+        extension == ".json" ||
+        (!saving && (extension == ".png" || extension == ".svg" || rig::is_rig_file(item->path())));
+    if (!entry.name.starts_with('.') && (!entry.file || opens)) browser.entries.push_back(entry);
+  }
+  browser.problem = error ? error.message() : "";
+  std::ranges::sort(browser.entries, {},
+                    [](const Entry& entry) { return std::pair(entry.file, base::lower(entry.name)); });
+  if (browser.folder.has_relative_path()) browser.entries.insert(browser.entries.begin(), {false, ".."});
+}
+
+void save_to(Session& session, base::Path path) {
+  if (base::extension(path) != ".json") path += ".json";
+  std::error_code ignored;
+  if (!fs::exists(path, ignored)) return save_as(session, path);
+  ask(session, {"Replace the file?",
+                base::to_text(path) + " exists already.",
+                {{"Replace", [path](Session& s) { save_as(s, path); }}, {"Cancel"}}});
+}
+
+}  // namespace
+
+void file_browser(Session& session, bool saving, bool just_opened) {
+  const Scope scope("browser");
+  if (just_opened) {
+    const base::Path source = base::to_path(session.document.source());
+    enter(source.has_parent_path() ? source.parent_path()
+          : browser.folder.empty() ? "."
+                                   : browser.folder,
+          saving);
+    browser.name = saving ? base::to_text(source.stem()) : "";
+  }
+  text(saving ? "Save the scene" : "Open a scene, an image of one, or a rig", theme().text, Type::heading);
+  hint(base::to_text(browser.folder) + (browser.problem.empty() ? "" : ": " + browser.problem));
+
+  bool confirmed = false;
+  std::optional<base::Path> next_folder;
+  begin_scroll("files", {0, std::min(300.0, ImGui::GetIO().DisplaySize.y - 260.0)});
+  for (const Entry& entry : browser.entries) {
+    if (!list_row(entry.name, entry.name == browser.name, entry.file ? "" : "folder")) continue;
+    if (!entry.file) next_folder = browser.folder / base::to_path(entry.name);
+    confirmed = entry.file && std::exchange(browser.name, entry.name) == entry.name;
+  }
+  ImGui::EndChild();
+
+  if (just_opened) ImGui::SetKeyboardFocusHere();
+  text_input("Name", browser.name, true, "A file name, or a whole path");
+  confirmed |= std::exchange(session.enter_pressed, false);
+  const double width = share_of_line(4);
+  confirmed |= button(saving ? "Save" : "Open", "",
+                      {.width = width, .chosen = true, .enabled = !browser.name.empty()});
+  same_line();
+  if (button("Cancel", "", {.width = width})) dismiss(session);
+
+  const base::Path path = browser.folder / base::to_path(browser.name);
+  if (std::error_code ignored; confirmed && fs::is_directory(path, ignored)) {
+    next_folder = path;
+    browser.name.clear();
+  } else if (confirmed) {
+    session.dialog = Dialog::none;
+    saving ? save_to(session, path) : open(session, base::to_text(path));
+  }
+  if (next_folder) enter(*next_folder, saving);
+}
+
+}  // namespace ui

@@ -1,0 +1,232 @@
+#include "ui/gestures.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/common.hpp>
+#include <glm/matrix.hpp>
+
+#include "rig/rig.hpp"
+#include "scene/edit.hpp"
+#include "scene/solving.hpp"
+#include "scene/target.hpp"
+#include "ui/commands.hpp"
+
+namespace ui {
+namespace {
+
+using ik::Vec3;
+using Kind = picture::Handle::Kind;
+
+constexpr double world_edge = 1e9;
+
+bool of_chain(Kind kind) {
+  return kind != Kind::timeline && kind != Kind::rig_joint && kind != Kind::ground &&
+         kind != Kind::obstacle && kind != Kind::note && kind != Kind::goal;
+}
+
+Vec3 local_point(const scene::ChainFrame& state, const Vec3& point) {
+  return ik::transform_point(glm::inverse(state.limb.to_world), point);
+}
+
+void drag_pole(scene::Chain& chain, const scene::ChainFrame& state, Vec3 place) {
+  if (chain.tuning.bend < 0)
+    place = 2.0 * ik::transform_point(state.limb.to_world, state.solved.joints[0]) - place;
+  chain.pole = chain.pole_rides ? local_point(state, place) : place;
+}
+
+/// Forward kinematics: turns the bone before `joint` toward the pointer.
+void drag_input(scene::Chain& chain, const scene::ChainFrame& state, std::size_t joint, const Vec3& place,
+                double time) {
+  const ik::Pose& input = state.limb.input;
+  const std::size_t bone = joint - 1;
+  const ik::Quat above = bone == 0 ? ik::no_turn : scene::whole_turn(input, bone - 1);
+  const Vec3 rest = chain.joints[joint] - chain.joints[bone];
+  ik::Quat turn = ik::turn_between(rest, glm::conjugate(above) * (place - input.joints[bone]));
+  if (!state.limb.chain.limits.empty()) turn = ik::constrain(state.limb.chain.limits[bone], rest, turn);
+  scene::input_key(chain, time).angles[bone] = scene::to_turn(turn);
+}
+
+void drag_limit(scene::Chain& chain, const scene::ChainFrame& state, const picture::Handle& handle,
+                const picture::Lens& lens, const Vec2& pointer) {
+  if (handle.part >= std::min(chain.tuning.limits.size(), state.limb.chain.limits.size())) return;
+  auto& limit = chain.tuning.limits[handle.part];
+  if (!limit || std::holds_alternative<ik::Free>(state.limb.chain.limits[handle.part])) return;
+  const picture::LimitArc arc = picture::limit_arc(state, handle.part, lens);
+  const glm::dmat2 to_screen(lens.direction(arc.u), lens.direction(arc.v));
+  if (std::abs(glm::determinant(to_screen)) < 1) return;  // Seen edge on.
+  const Vec2 on_circle = glm::inverse(to_screen) * (pointer - lens(arc.center));
+  const double angle = std::round(ik::degrees(std::atan2(on_circle.y, on_circle.x)));
+  const auto near = [&](double last) {
+    return std::clamp(last + std::remainder(angle - last, 360), -720.0, 720.0);
+  };
+  if (limit->type == scene::LimitType::cone) {
+    limit->angle = std::abs(angle);
+  } else if (handle.kind == Kind::limit_min) {
+    limit->min = std::clamp(std::round(near(limit->min)), limit->max - 360, limit->max);
+  } else {
+    limit->max = std::clamp(std::round(near(limit->max)), limit->min, limit->min + 360);
+  }
+}
+
+void drag_ground(std::vector<scene::Pair>& ground, std::size_t point, const Vec3& place) {
+  constexpr double apart = 0.01;
+  const double left = point > 0 ? ground[point - 1][0] + apart : -world_edge;
+  const double right = point + 1 < ground.size() ? ground[point + 1][0] - apart : world_edge;
+  ground[point] = {left < right ? std::clamp(place.x, left, right) : ground[point][0], place.y};
+}
+
+/// A goal slides on the floor, or along X where the floor is seen edge on.
+void drag_goal(Session& session, std::size_t body, const picture::Lens& lens, const Vec3& from, Vec3 place) {
+  if (std::abs(lens.toward.y) > 0.1) place -= lens.toward * (place.y - from.y) / lens.toward.y;
+  scene::Scene& scene = session.scene();
+  scene.world.bodies[body].goal.held = Vec3{place.x, 0, place.z};
+  scene::keep_gait(scene.world, session.shot->frame, body, scene.view.time);
+}
+
+void drag_chain_part(Session& session, const picture::Lens& lens, const Vec2& pointer, const Vec3& place,
+                     const Vec3& move) {
+  const picture::Handle handle = session.drag->spot.handle;
+  scene::Scene& scene = session.scene();
+  scene::Chain& chain = scene.world.chains[handle.owner];
+  const scene::ChainFrame& state = session.shot->frame.chains[handle.owner];
+  const bool has_joint = handle.part < chain.joints.size();
+  switch (handle.kind) {
+    case Kind::target:
+      put_target(session, handle.owner, place);
+      if (session.path && (session.path->empty() || scene.view.time > session.path->back().time))
+        session.path->push_back({scene.view.time, place});
+      break;
+    case Kind::orbit: {
+      const auto held = chain.target.held;
+      scene::move_target(chain.target, move);
+      chain.target.held = held;
+      break;
+    }
+    case Kind::path_point:
+      if (chain.target.jumps && handle.part < chain.target.jumps->points.size())
+        chain.target.jumps->points[handle.part] = place;
+      if (handle.part < chain.target.keys.size()) chain.target.keys[handle.part].point = place;
+      break;
+    case Kind::root:
+      if (scene::is_fixed(chain.target))
+        scene::keep_pose(scene.world, session.shot->frame, handle.owner, scene.view.time);
+      scene::move_chain(scene.world, handle.owner, move);
+      break;
+    case Kind::pole: drag_pole(chain, state, place); break;
+    case Kind::rest_joint:
+      if (has_joint) chain.joints[handle.part] = place;
+      break;
+    case Kind::input_joint:
+      if (has_joint) drag_input(chain, state, handle.part, place, scene.view.time);
+      break;
+    case Kind::limit_min:
+    case Kind::limit_max: drag_limit(chain, state, handle, lens, pointer); break;
+    default: break;
+  }
+}
+
+/// The path becomes the target's keys, with a straight way back to its start so that it loops.
+void finish_path(Session& session, std::size_t index) {
+  constexpr double way_back = 0.5;
+  std::vector<scene::Key> keys = *std::exchange(session.path, std::nullopt);
+  scene::World& world = session.scene().world;
+  world.duration = std::min(600.0, std::ceil((keys.back().time + way_back) * 10) / 10);
+  keys.push_back({world.duration, keys.front().point});
+  scene::release_target(world, index);
+  world.chains[index].target = {.keys = std::move(keys)};
+  session.scene().view.time = 0;
+}
+
+}  // namespace
+
+void put_target(Session& session, std::size_t chain, const Vec3& point) {
+  scene::Scene& scene = session.scene();
+  scene.world.chains[scene::target_owner(scene.world, chain)].target.held =
+      glm::clamp(point, -world_edge, world_edge);
+  scene::keep_pose(scene.world, session.shot->frame, chain, scene.view.time);
+}
+
+void begin_drag(Session& session, const picture::Hotspot& spot, const Vec2& pointer) {
+  const picture::Handle& handle = spot.handle;
+  if (handle.kind == Kind::rig_joint) return pick_joint(session, static_cast<int>(handle.owner));
+  if (of_chain(handle.kind) && handle.owner >= session.scene().world.chains.size()) return;
+  if (of_chain(handle.kind)) select(session, handle.owner);
+  session.drag = Drag{spot, pointer, pointer};
+  if (session.path && handle.kind == Kind::target) {
+    session.scene().view = {.camera = session.scene().view.camera};
+    session.drag->moved = true;
+  }
+}
+
+void continue_drag(Session& session, const picture::Lens& lens, const Vec2& pointer) {
+  Drag& drag = *session.drag;
+  const picture::Handle handle = drag.spot.handle;
+  scene::Scene& scene = session.scene();
+  if (handle.kind == Kind::timeline) {
+    scene.view.paused = true;
+    return seek(session,
+                scene.world.duration * (pointer.x - drag.spot.from.x) / (drag.spot.to.x - drag.spot.from.x));
+  }
+  const bool first = !drag.moved;
+  drag.moved |= glm::distance(pointer, drag.pressed_at) > 3;
+  if (!drag.moved || !in_step(session) || (!first && pointer == drag.last && !session.path)) return;
+  const Vec3 place =
+      glm::clamp(drag.spot.place + lens.in_world(pointer - drag.pressed_at), -world_edge, world_edge);
+  const Vec3 move = lens.in_world(pointer - std::exchange(drag.last, pointer));
+  const auto within = [&](const auto& items) { return handle.owner < items.size(); };
+  if (of_chain(handle.kind) && within(scene.world.chains))
+    drag_chain_part(session, lens, pointer, place, move);
+  if (handle.kind == Kind::obstacle && within(scene.world.obstacles))
+    scene.world.obstacles[handle.owner].center = place;
+  if (handle.kind == Kind::note && within(scene.notes)) scene.notes[handle.owner].at = place;
+  if (handle.kind == Kind::ground && within(scene.world.ground))
+    drag_ground(scene.world.ground, handle.owner, place);
+  if (handle.kind == Kind::goal && within(scene.world.bodies))
+    drag_goal(session, handle.owner, lens, drag.spot.place, place);
+}
+
+void end_drag(Session& session) {
+  const std::size_t owner = std::exchange(session.drag, std::nullopt)->spot.handle.owner;
+  if (session.path && !session.path->empty() && owner < session.scene().world.chains.size())
+    finish_path(session, owner);
+}
+
+std::string describe(const Session& session, const picture::Handle& handle) {
+  const auto& rig = session.shot->frame.world->rig;
+  switch (handle.kind) {
+    case Kind::target: return session.path ? "Drag to record the path." : "The target. Drag it.";
+    case Kind::pole: return "The pole: the limb bends toward it.";
+    case Kind::root: return "The root. Drag it to move the chain.";
+    case Kind::orbit: return "The target's path.";
+    case Kind::input_joint: return "Drag to pose the input.";
+    case Kind::rest_joint: return "Drag to reshape the rest pose.";
+    case Kind::limit_min:
+    case Kind::limit_max: return "Drag to change the limit.";
+    case Kind::goal: return "Drag it, and the body walks there.";
+    case Kind::rig_joint:
+      return rig->data->skeleton.nodes[handle.owner].name + (session.editing.picked_joint
+                                                                 ? "\nClick to end the chain here."
+                                                                 : "\nClick to begin a chain here.");
+    default: return "";
+  }
+}
+
+void pan(scene::Camera& camera, const picture::Lens& lens, const Vec2& move) {
+  camera.center = glm::clamp(camera.center - lens.in_world(move), -1e12, 1e12);
+}
+
+void orbit(scene::Camera& camera, const Vec2& move) {
+  constexpr double degrees_a_point = 0.4;
+  camera.yaw = std::remainder(camera.yaw - move.x * degrees_a_point, 360);
+  camera.pitch = std::clamp(camera.pitch + move.y * degrees_a_point, -90.0, 90.0);
+}
+
+void zoom(scene::Camera& camera, const picture::Lens& lens, const Vec2& pointer, double factor) {
+  const auto [least, most] = std::minmax(camera.span[0], camera.span[1]);
+  if (least / factor < 1e-6 && factor > 1) return;
+  if (most / factor > 1e10 && factor < 1) return;
+  camera.center = glm::mix(lens.under(pointer), camera.center, 1 / factor);
+  camera.span = {camera.span[0] / factor, camera.span[1] / factor};
+}
+
+}  // namespace ui

@@ -1,0 +1,155 @@
+// The widgets that take numbers and text.
+
+#include <fmt/core.h>
+#include <imgui.h>
+#include <imgui_stdlib.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "scene/readout.hpp"
+#include "ui/ink.hpp"
+
+namespace ui {
+namespace {
+
+/// The one value that is being typed.
+struct Typing {
+  ImGuiID id = 0;
+  std::string text;
+  int frames = 0;
+} typing;
+
+/// Logarithmic lengths are shown and typed in millimetres.
+double shown_per_unit(const scene::Info& info) { return info.unit == "m" && info.logarithmic ? 1000 : 1; }
+
+std::string value_text(const scene::Info& info, double value, bool whole) {
+  const double shown = value * shown_per_unit(info);
+  const std::string_view unit = shown_per_unit(info) == 1 ? info.unit : "mm";
+  const bool coarse = whole || (info.slider && info.slider->max >= 100 && shown == std::round(shown));
+  const std::string digits = info.logarithmic && !whole ? fmt::format("{:.3g}", shown)
+                                                        : scene::number_text(shown, coarse        ? 0
+                                                                                    : unit == "°" ? 1
+                                                                                                  : 2);
+  return fmt::format("{}{}{}", digits, unit.empty() || unit.starts_with("°") ? "" : " ", unit);
+}
+
+double share_of(const scene::Info& info, double value) {
+  const auto [low, high] = *info.slider;
+  if (value <= low) return 0;
+  return std::min(
+      1.0, info.logarithmic ? std::log(value / low) / std::log(high / low) : (value - low) / (high - low));
+}
+
+/// Rounded to what the slider shows, so that the saved value is the one that was seen.
+double value_at(const scene::Info& info, double share) {
+  const auto [low, high] = *info.slider;
+  const double value = info.logarithmic ? low * std::pow(high / low, share) : low + (high - low) * share;
+  const double digits = info.logarithmic ? 1 - std::floor(std::log10(value)) : high - low > 50 ? 0 : 2;
+  return digits >= 0 ? std::round(value * std::pow(10, digits)) / std::pow(10, digits) : std::round(value);
+}
+
+std::optional<double> type_number(double width) {
+  ImGui::SetNextItemWidth(static_cast<float>(width));
+  if (typing.frames++ == 0) ImGui::SetKeyboardFocusHere();
+  ImGui::InputText("##number", &typing.text, ImGuiInputTextFlags_AutoSelectAll);
+  if (ImGui::IsItemActive() || typing.frames < 3) return std::nullopt;
+  typing.id = 0;
+  std::ranges::replace(typing.text, ',', '.');
+  const std::size_t first = std::min(typing.text.find_first_not_of(" +"), typing.text.size());
+  double value = 0;
+  const auto result =
+      std::from_chars(typing.text.data() + first, typing.text.data() + typing.text.size(), value);
+  if (result.ec != std::errc{} || !std::isfinite(value)) return std::nullopt;
+  return value;
+}
+
+double pointer_share(const Rect& track) {
+  return std::clamp((pointer().x - track.low.x) / track.size().x, 0.0, 1.0);
+}
+
+}  // namespace
+
+bool number(const scene::Info& info, double& value, bool whole, double width) {
+  if (width <= 0) width = room();
+  const ImGuiID id = ImGui::GetID(info.label.data(), info.label.data() + info.label.size());
+  const double before = value;
+  if (typing.id == id) {
+    const std::string untouched = fmt::format("{:.9g}", value * shown_per_unit(info));
+    if (const auto typed = type_number(width); typed && typing.text != untouched)
+      value = *typed / shown_per_unit(info);
+  } else {
+    area_button(info.label, {width, row_height});
+    const Rect bar = item_box();
+    const ImGuiIO& io = ImGui::GetIO();
+    static double at_first_click = 0;
+    if (ImGui::IsItemHovered() && ImGui::IsMouseDoubleClicked(0)) {
+      value = at_first_click;
+      typing = {id, fmt::format("{:.9g}", value * shown_per_unit(info))};
+    } else if (ImGui::IsItemActive()) {
+      if (ImGui::IsItemActivated()) at_first_click = value;
+      const double dragged = pointer().x - io.MouseClickedPos[0].x;
+      if (info.slider) {
+        value = value_at(info, pointer_share(bar));
+      } else if (dragged != 0) {
+        value = whole ? at_first_click + dragged / (info.range.max > 5000 ? 1 : 16)
+                      : std::round(at_first_click * 100 + dragged) / 100;
+      }
+    }
+    if (ImGui::IsItemHovered() || ImGui::IsItemActive()) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
+    fill(bar, responding(theme().control));
+    if (const double filled = info.slider ? share_of(info, value) * width : 0; filled > 0) {
+      ImGui::PushClipRect(im(bar.low), im({bar.low.x + filled, bar.high.y}), true);
+      fill(bar, responding(theme().filled));
+      ImGui::PopClipRect();
+    }
+    ink(bar, value_text(info, value, whole), theme().text, 0.5);
+    tooltip(fmt::format("{}\nDouble-click to type a value.", info.help));
+  }
+  if (value == before) return false;
+  value = std::clamp(whole ? std::round(value) : value, info.range.min, info.range.max);
+  return value != before;
+}
+
+bool scrubber(std::string_view id, double& share, double width) {
+  area_button(id, {width, row_height});
+  const Rect area = item_box();
+  const Rect track{{area.low.x + 8, area.center().y - 2}, {area.high.x - 8, area.center().y + 2}};
+  const bool held = ImGui::IsItemActive();
+  if (held) share = pointer_share(track);
+  const double x = track.low.x + track.size().x * std::clamp(share, 0.0, 1.0);
+  fill(track, theme().control, 2);
+  fill({track.low, {x, track.high.y}}, theme().accent, 2);
+  ImGui::GetWindowDrawList()->AddCircleFilled(
+      im({x, area.center().y}), held || ImGui::IsItemHovered() ? 8 : 7, packed(theme().text), 24);
+  return held;
+}
+
+void progress_bar(double share, double width) {
+  ImGui::Dummy(im({width, row_height}));
+  const Rect track{item_box().low + Vec2{0, 10}, item_box().high - Vec2{0, 10}};
+  fill(track, theme().control, 3);
+  fill({track.low, {track.low.x + width * share, track.high.y}}, theme().miss, 3);
+}
+
+bool text_input(std::string_view id, std::string& value, bool live, const char* placeholder) {
+  // ImGui keeps the text while it is typed, but hands it over only as long as the field is active.
+  static std::string typed;
+  static ImGuiID typed_in = 0;
+  ImGui::PushID(id.data(), id.data() + id.size());
+  const ImGuiID field = ImGui::GetID("##text");
+  std::string shown = typed_in == field ? typed : value;
+  ImGui::SetNextItemWidth(static_cast<float>(room()));
+  ImGui::InputTextWithHint("##text", placeholder, &shown);
+  ImGui::PopID();
+  mark(id);
+  const bool active = ImGui::IsItemActive();
+  if (active) std::tie(typed, typed_in) = std::pair(shown, field);
+  if (!active && typed_in == field) typed_in = 0;
+  if (shown == value || (active && !live)) return false;
+  value = shown;
+  return true;
+}
+
+}  // namespace ui

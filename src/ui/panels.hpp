@@ -1,0 +1,50 @@
+#pragma once
+
+// The parts of the window, each in a source of its own. Private to this folder.
+
+#include "ui/session.hpp"
+#include "ui/widgets.hpp"
+
+namespace ui {
+
+void menu_bar(Session& session, const Rect& area);
+void transport_bar(Session& session, const Rect& area);
+void viewport(Session& session, const Rect& area, const picture::Lens& lens, double points_per_unit);
+void dialogs(Session& session);
+void file_browser(Session& session, bool saving, bool just_opened);
+
+void controls_tab(Session& session);
+void lesson_tab(Session& session);
+void lesson_navigation(Session& session);
+void build_tab(Session& session);
+void rig_tab(Session& session);
+void tune_tab(Session& session);
+void figure_tab(Session& session);
+
+// editors.cpp
+
+/// The control that suits the field.
+bool edit(const Session& session, const scene::Field& field);
+bool edit(Session& session, std::string_view path);
+scene::Fields members_of(const scene::Field& field);
+
+/// A labelled number that is no field of the scene.
+bool edit_number(const scene::Info& info, double& value, bool whole = false);
+
+/// A row of numbers, such as a point, with no label.
+bool edit_numbers(scene::Info info, const scene::Numbers& numbers, double width);
+
+// chain_editors.cpp
+
+/// The control for one of a chain's keys; "lengths" and "bones" are its bone lengths and their count.
+void edit_chain(Session& session, std::size_t chain, std::string_view key);
+void edit_chain(Session& session, std::size_t chain, std::initializer_list<std::string_view> keys);
+void edit_target(Session& session, scene::Target& target, const scene::Field& field, const ik::Vec3& near,
+                 double size);
+std::optional<std::size_t> choose_chain(Session& session);
+
+/// A chain's name, its status, and the sentence about its last solve.
+void chain_status(Session& session, std::size_t chain);
+void edit_map(Session& session, bool detailed);
+
+}  // namespace ui

@@ -1,0 +1,109 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.hpp"
+#include "scene/readout.hpp"
+#include "scene/rigging.hpp"
+#include "ui/commands.hpp"
+#include "ui/panels.hpp"
+
+namespace ui {
+namespace {
+
+/// Skinning the whole mesh is too slow for every frame.
+struct Measured {
+  std::weak_ptr<const rig::Rig> rig;
+  double scale = 0;
+  ik::Vec3 size{0};
+  std::optional<double> better_scale;
+};
+
+const Measured& measure(const scene::RigUse& use) {
+  static Measured known;
+  if (known.rig.lock() != use.data || known.scale != use.scale) {
+    const scene::RigUse at_rest{.scale = use.scale, .data = use.data};
+    const scene::Bounds bounds = scene::rig_bounds(at_rest, 0);
+    known = {use.data, use.scale, bounds.high - bounds.low, scene::suggested_scale(at_rest)};
+  }
+  return known;
+}
+
+void size_rows(Session& session) {
+  scene::World& world = session.scene().world;
+  const double before = world.rig->scale;
+  const Measured measured = measure(*world.rig);
+  hint(fmt::format("{} wide, {} tall, {} deep", scene::length_text(measured.size.x),
+                   scene::length_text(measured.size.y), scene::length_text(measured.size.z)));
+  edit(session, "rig.scale");
+  if (const auto better = measured.better_scale) {
+    const std::string offer =
+        fmt::format("Not in metres? Make it {} tall", scene::length_text(measured.size.y / before * *better));
+    if (button(offer,
+               fmt::format("Sets the unit scale to {}, so that tolerances mean what they say.", *better),
+               {.width = room(), .color = theme().warning}))
+      world.rig->scale = *better;
+  }
+  if (world.rig->scale == before) return;
+  const double factor = world.rig->scale / before;
+  for (scene::Chain& chain : world.chains) {
+    if (!scene::on_rig(chain)) continue;
+    if (chain.pole) *chain.pole *= factor;
+    if (chain.target.held) *chain.target.held *= factor;
+    if (chain.target.follow) chain.target.follow->offset *= factor;
+  }
+  frame_all(session);
+}
+
+/// The timeline becomes a whole number of the clip's laps.
+void clip_row(Session& session) {
+  scene::World& world = session.scene().world;
+  if (!edit(session, "rig.clip")) return;
+  const double length =
+      world.rig->clip.empty() ? 0 : rig::find_clip(*world.rig->data, world.rig->clip).duration;
+  if (length > 0.01) world.duration = std::min(600.0, length * std::ceil(4 / length));
+  session.scene().view.time = 0;
+  frame_all(session);
+}
+
+void joint_tree(Session& session) {
+  static std::string search;
+  const std::shared_ptr<const rig::Rig> rig = session.scene().world.rig->data;
+  const std::optional<int> root = session.editing.picked_joint;
+  heading("New chain", {}, "", {});
+  text(root ? "Now click its tip, below the root." : "Click its root, here or in the scene.",
+       root ? theme().accent : theme().muted, Type::small);
+  text_input("Search", search, true, "Search the joints");
+  const Scope scope("joint");
+  for (const int joint : rig->joints) {
+    const std::string& name = rig->skeleton.nodes[joint].name;
+    if (base::lower(name).find(base::lower(search)) == std::string::npos) continue;
+    int depth = 0;
+    bool below_root = joint == root;
+    for (int above = rig::parent_joint(*rig, joint); above >= 0;
+         above = rig::parent_joint(*rig, above), ++depth)
+      below_root |= above == root;
+    if (list_row(name, joint == root, "", !root || below_root, search.empty() ? std::min(depth, 16) * 8 : 0))
+      pick_joint(session, joint);
+  }
+}
+
+}  // namespace
+
+void rig_tab(Session& session) {
+  const scene::RigUse& use = *session.scene().world.rig;
+  heading(base::to_text(base::to_path(use.file).filename()), {},
+          scene::count_text(static_cast<int>(use.data->joints.size()), "joint"), theme().muted);
+  size_rows(session);
+  clip_row(session);
+  edit(session, "show.mesh");
+  same_line();
+  edit(session, "show.xray");
+  same_line();
+  edit(session, "show.skeleton");
+  rule();
+  joint_tree(session);
+}
+
+}  // namespace ui

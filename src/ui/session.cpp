@@ -1,0 +1,52 @@
+#include "ui/session.hpp"
+
+namespace ui {
+
+void notify(Session& session, std::string text, bool error) {
+  session.notice = {std::move(text), error, error ? 15.0 : 6.0};
+}
+
+bool attempt(Session& session, const std::function<void()>& work) {
+  try {
+    work();
+    return true;
+  } catch (const std::runtime_error& error) {
+    notify(session, error.what(), true);
+    return false;
+  }
+}
+
+std::optional<std::size_t> current_chain(const Session& session) {
+  const auto selected = session.editing.selected;
+  return selected && *selected < session.scene().world.chains.size()
+             ? selected
+             : picture::chain_of_interest(session.scene());
+}
+
+const scene::ChainFrame* state_of(const Session& session, std::size_t chain) {
+  if (!session.shot || chain >= session.shot->frame.chains.size()) return nullptr;
+  const auto bones = [chain](const scene::World& world) {
+    const scene::Chain& c = world.chains[chain];
+    return std::tuple(std::string_view(c.root), std::string_view(c.tip), c.joints.size());
+  };
+  return bones(*session.shot->frame.world) == bones(session.scene().world)
+             ? &session.shot->frame.chains[chain]
+             : nullptr;
+}
+
+bool in_step(const Session& session) {
+  if (!session.shot) return false;
+  const scene::World& shown = *session.shot->frame.world;
+  const scene::World& world = session.scene().world;
+  const auto sizes = [](const scene::World& w) {
+    return std::tuple(w.chains.size(), w.bodies.size(), w.obstacles.size(), w.ground.size(),
+                      w.rig ? w.rig->data : nullptr);
+  };
+  if (sizes(shown) != sizes(world)) return false;
+  for (std::size_t i = 0; i < world.chains.size(); ++i) {
+    if (!state_of(session, i)) return false;
+  }
+  return true;
+}
+
+}  // namespace ui

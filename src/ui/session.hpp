@@ -1,0 +1,135 @@
+#pragma once
+
+// All that the window remembers. Panels and actions change it; nothing here draws.
+
+#include <functional>
+
+#include "picture/film.hpp"
+#include "scene/document.hpp"
+#include "tune/advice.hpp"
+
+namespace ui {
+
+using picture::Vec2;
+
+enum class Tab { controls, build, rig, tune, figure };
+enum class Dialog { none, help, open, save, question };
+
+/// Kept in the user's config folder.
+struct Preferences {
+  bool light = false;
+  double zoom = 1;
+  int width = 1440;
+  int height = 860;
+  std::string capture_folder;
+  std::string still_format = "png";
+  std::string motion_format = "gif";
+  bool draw_pointer = true;
+  bool operator==(const Preferences&) const = default;
+};
+
+struct Session;
+
+struct Answer {
+  std::string label;
+  std::function<void(Session&)> choose;
+};
+
+struct Question {
+  std::string title;
+  std::string text;
+  std::vector<Answer> answers;  ///< Enter picks the first.
+};
+
+struct Notice {
+  std::string text;
+  bool error = false;
+  double seconds_left = 0;
+};
+
+enum class Capture { still, lap, live };
+
+struct CaptureRequest {
+  Capture kind = Capture::still;
+  scene::Figure figure;
+};
+
+struct Progress {
+  std::string text;
+  std::optional<double> share;
+  bool live = false;
+  bool stop_asked = false;  ///< Ends a live recording, and keeps it.
+  bool cancel_asked = false;
+};
+
+struct Drag {
+  picture::Hotspot spot;
+  Vec2 pressed_at{0};
+  Vec2 last{0};
+  bool moved = false;
+};
+
+struct AdviceAnswer {
+  std::shared_ptr<const scene::World> world;
+  std::string chain;
+  tune::Request request;
+  tune::Advice advice;
+};
+
+struct Session {
+  explicit Session(scene::Document opened) : document(std::move(opened)) {}
+
+  scene::Document document;
+  Preferences preferences;
+
+  // What has been computed from the scene. For a heavy scene it may lag behind.
+  std::shared_ptr<const scene::Shot> shot;
+  picture::Findings findings;
+  std::shared_ptr<const AdviceAnswer> advice;
+  bool solving = false;
+
+  double speed = 1;
+  scene::Stride stride = scene::Stride::move;
+  std::optional<double> step_clock;  ///< Seconds since the last move, while the solve plays slowly.
+  int page_moves = 0;                ///< Solver moves that Next has made on this page.
+
+  picture::Editing editing;
+  std::vector<picture::Hotspot> hotspots;  ///< Of the picture on screen.
+  std::optional<Drag> drag;
+  std::optional<std::vector<scene::Key>> path;  ///< Being recorded, or empty while it waits for the drag.
+  std::optional<Vec2> plot_pointer;
+
+  Tab tab = Tab::controls;
+  bool presenting = false;
+  Dialog dialog = Dialog::none;
+  Dialog dialog_shown = Dialog::none;  ///< On the last frame.
+  bool enter_pressed = false;          ///< In the dialog.
+  Question question;
+  std::function<void(Session&)> after_save;
+  Notice notice;
+
+  tune::Request advice_request;
+  bool advice_asked = false;  ///< Until the answer is in.
+  std::optional<CaptureRequest> capture_request;
+  std::optional<Progress> progress;
+  bool quit = false;
+
+  scene::Scene& scene() { return document.scene; }
+  const scene::Scene& scene() const { return document.scene; }
+};
+
+void notify(Session& session, std::string text, bool error = false);
+
+/// Runs `work`, and shows any error as a notice. False if there was one.
+bool attempt(Session& session, const std::function<void()>& work);
+
+/// The selected chain, or else the one that is of most interest.
+std::optional<std::size_t> current_chain(const Session& session);
+
+/// The chain's state on the frame shown, or null if that frame is from before a change to its bones.
+const scene::ChainFrame* state_of(const Session& session, std::size_t chain);
+
+/// Whether the frame shown has the scene's chains, bones and bodies, so that indices mean the same in both.
+bool in_step(const Session& session);
+
+}  // namespace ui

@@ -1,0 +1,102 @@
+#pragma once
+
+// iklab's controls. Text is always drawn as it stands: never a format string, and "##" hides nothing.
+
+#include <span>
+
+#include "picture/theme.hpp"
+#include "scene/field.hpp"
+#include "ui/backend.hpp"
+
+namespace ui {
+
+using picture::Color;
+using picture::Rect;
+
+/// Begins a frame of widgets.
+void use_theme(const picture::Theme& theme);
+const picture::Theme& theme();
+
+/// Where each control was drawn on this frame, by scope and label, such as "arm/Blend weight".
+const std::vector<std::pair<std::string, Rect>>& marks();
+void mark(std::string_view label);
+
+/// Keeps controls with the same label apart.
+class Scope {
+ public:
+  explicit Scope(std::string_view name);
+  Scope(const Scope&) = delete;
+  ~Scope();
+
+ private:
+  std::size_t outer_length_;
+};
+
+/// A fixed window. Always end it with end_panel.
+void begin_panel(const char* id, const Rect& area, const Vec2& padding, bool filled = true);
+void end_panel();
+
+double room();
+void same_line();
+void gap(double height);
+void rule();
+
+/// The width of each of `count` controls that share the rest of the line.
+double share_of_line(int count);
+
+void text(std::string_view words, Color color, Type type = Type::body);
+void paragraph(std::string_view words, Color color, Type type = Type::body, double right_margin = 0);
+void hint(std::string_view words);
+
+/// Wrapped lines on a darker ground.
+struct BoxLine {
+  std::string words;
+  Color color;
+  Type type = Type::body;
+};
+void box(const std::vector<BoxLine>& lines);
+
+/// A line that begins with a dot, and ends with a coloured word.
+void heading(std::string_view title, Color dot, std::string_view status, Color status_color);
+
+/// For the last control.
+void tooltip(std::string_view help);
+
+/// The left column of a row; the control follows on the same line.
+void label(std::string_view words, std::string_view help);
+
+struct ButtonStyle {
+  double width = 0;  ///< 0 fits the words.
+  bool chosen = false;
+  bool enabled = true;
+  bool flat = false;
+  std::optional<Color> color;
+};
+bool button(std::string_view words, std::string_view help, const ButtonStyle& style = {});
+
+/// A whole line that can be chosen, in a list or a menu.
+bool list_row(std::string_view words, bool chosen, std::string_view aside = {}, bool enabled = true,
+              double indent = 0);
+
+bool checkbox(std::string_view words, std::string_view help, bool& value);
+
+/// Whether the section is open.
+bool disclosure(std::string_view words, std::string_view help, bool open_at_first = false);
+
+/// These return the index that was picked on this frame.
+std::optional<std::size_t> segments(std::span<const std::string> names, std::size_t chosen,
+                                    std::string_view help);
+std::optional<std::size_t> dropdown(std::string_view id, std::span<const std::string> names,
+                                    std::string_view shown, double width = 0);
+
+/// A bar where `info` has a slider range, or else a number to drag. A double click types a value.
+bool number(const scene::Info& info, double& value, bool whole = false, double width = 0);
+
+/// A thin track from 0 to 1.
+bool scrubber(std::string_view id, double& share, double width);
+void progress_bar(double share, double width);
+
+/// True when typing has ended with a new value, or with `live` on every change.
+bool text_input(std::string_view id, std::string& value, bool live = false, const char* placeholder = "");
+
+}  // namespace ui

@@ -1,0 +1,243 @@
+#include "ui/window.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <glm/common.hpp>
+
+#include "scene/frame_json.hpp"
+#include "scene/json.hpp"
+#include "scene/lesson.hpp"
+#include "ui/ink.hpp"
+#include "ui/panels.hpp"
+
+namespace ui {
+namespace {
+
+/// In points, but for `scene` and `plots`, which are in the picture's units.
+struct Layout {
+  Rect menus;
+  Rect side;
+  Rect transport;
+  Rect middle;
+  Rect scene;
+  std::optional<Rect> plots;
+  bool framed = false;  ///< The scene is shown as the figure will be.
+  double points_per_unit = 1;
+};
+
+Layout layout_of(const Session& session, const Vec2& size) {
+  const scene::Scene& scene = session.scene();
+  const bool lesson = scene.lesson && (session.presenting || session.tab == Tab::controls);
+  const double top = session.presenting ? 0 : 32;
+  const double bottom = size.y - (session.presenting ? 0 : 48);
+  const double side = lesson ? std::clamp(0.3 * size.x, 330.0, 400.0) : session.presenting ? 0 : 330;
+  const double right = std::floor(size.x - side);
+  Layout layout{{{0, 0}, {size.x, top}},
+                {{right, top}, {size.x, bottom}},
+                {{0, bottom}, size},
+                {{0, top}, {right, bottom}}};
+  layout.scene = layout.middle;
+  const scene::Figure& figure = scene.figure;
+  if (session.tab == Tab::figure && !session.presenting && !figure.ui) {
+    const Vec2 units = Vec2(figure.width, figure.height) / picture::figure_scale(figure);
+    const Vec2 fit = glm::max(layout.middle.inset(16).size(), 1.0) / units;
+    layout.framed = true;
+    layout.points_per_unit = std::clamp(std::min(fit.x, fit.y), 0.05, 8.0);
+    const Vec2 center = layout.middle.center() / layout.points_per_unit;
+    layout.scene = {center - units / 2.0, center + units / 2.0};
+  } else if ((scene.show.plots || session.tab == Tab::tune) && !scene.world.chains.empty()) {
+    const bool two_rows = session.tab == Tab::tune && !session.presenting && size.y >= 720;
+    layout.scene.high.y -= two_rows ? 300 : std::min(164.0, size.y / 4.5);
+    layout.plots = {{0, layout.scene.high.y}, layout.middle.high};
+  }
+  return layout;
+}
+
+picture::Lens lens_of(const Session& session, const Layout& layout) {
+  return picture::scene_lens(session.scene(), layout.framed
+                                                  ? picture::scene_area(session.scene().figure, layout.scene)
+                                                  : layout.scene);
+}
+
+void tab_buttons(Session& session) {
+  struct Entry {
+    Tab tab;
+    std::string_view name;
+    std::string_view help;
+  };
+  std::vector<Entry> tabs{
+      {Tab::controls, session.scene().lesson ? "Lesson" : "Solve", "The controls that matter most."},
+      {Tab::build, "Build", "Add and shape chains."},
+      {Tab::tune, "Tune", "Plots, comparison, advice and export."},
+      {Tab::figure, "Figure", "Frame, annotate and capture."}};
+  if (session.scene().world.rig)
+    tabs.insert(tabs.begin() + 1, {Tab::rig, "Rig", "The character, its clips and its joints."});
+  const Scope scope("tab");
+  const double width = room() / static_cast<double>(tabs.size());
+  for (const Entry& entry : tabs) {
+    if (&entry != tabs.data()) ImGui::SameLine(0, 0);
+    const bool chosen = session.tab == entry.tab;
+    if (button(entry.name, entry.help,
+               {.width = width, .flat = true, .color = chosen ? theme().text : theme().muted})) {
+      session.tab = entry.tab;
+      session.editing.tool = picture::Tool::move;
+    }
+    const Rect face = item_box();
+    fill({{face.low.x, face.high.y + 2}, {face.high.x, face.high.y + (chosen ? 4 : 3)}},
+         chosen ? theme().accent : theme().control, 0);
+  }
+}
+
+void side_panel(Session& session, const Rect& area) {
+  begin_panel("side", area, {0, 0});
+  fill({area.low, {area.low.x + 1, area.high.y}}, theme().control, 0);
+  if (session.tab == Tab::rig && !session.scene().world.rig) session.tab = Tab::controls;
+  if (!session.presenting) {
+    ImGui::SetCursorPos({1, 4});
+    tab_buttons(session);
+  }
+  const Tab tab = session.presenting ? Tab::controls : session.tab;
+  const bool lesson = tab == Tab::controls && scene::open_page(session.scene());
+  constexpr double navigation = 46;
+  constexpr const char* ids[]{"controls", "build", "rig", "tune", "figure"};
+  const std::string page =
+      lesson ? fmt::format("{} {}", session.scene().title.size(), session.scene().lesson->page) : "";
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {16, session.presenting ? 22.0F : 10.0F});
+  begin_scroll((ids[static_cast<int>(tab)] + page).c_str(), {0, lesson ? -navigation : 0}, true);
+  ImGui::PopStyleVar();
+  switch (tab) {
+    case Tab::controls: lesson ? lesson_tab(session) : controls_tab(session); break;
+    case Tab::build: build_tab(session); break;
+    case Tab::rig: rig_tab(session); break;
+    case Tab::tune: tune_tab(session); break;
+    case Tab::figure: figure_tab(session); break;
+  }
+  ImGui::EndChild();
+  if (lesson) {
+    ImGui::SetCursorPos(im({16, area.size().y - navigation + 8}));
+    begin_scroll("navigation", {area.size().x - 32, row_height});
+    lesson_navigation(session);
+    ImGui::EndChild();
+  }
+  end_panel();
+}
+
+void notice(Session& session, const Rect& area) {
+  if (session.notice.seconds_left <= 0) return;
+  const double width = std::min(width_of(session.notice.text) + 30, std::min(area.size().x - 24, 640.0));
+  ImGui::SetNextWindowPos(im({area.center().x, area.high.y - 12}), ImGuiCond_Always, {0.5F, 1});
+  ImGui::SetNextWindowSizeConstraints(im({width, 0}), im({width, area.size().y}));
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, rounding);
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 1);
+  ImGui::PushStyleColor(ImGuiCol_Border, packed(session.notice.error ? theme().miss : theme().target));
+  ImGui::Begin("notice", nullptr,
+               ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_AlwaysAutoResize |
+                   ImGuiWindowFlags_NoFocusOnAppearing);
+  paragraph(session.notice.text, theme().text);
+  if (ImGui::IsWindowHovered() && ImGui::IsMouseClicked(0)) session.notice = {};
+  ImGui::End();
+  ImGui::PopStyleColor();
+  ImGui::PopStyleVar(2);
+}
+
+const picture::Theme& window_theme(const Session& session) {
+  return picture::theme_of(session.preferences.light ? scene::ThemeName::light : scene::ThemeName::dark);
+}
+
+}  // namespace
+
+void lay_out(Session& session, const Vec2& size) {
+  // After each part, since the next one relies on a valid scene.
+  const auto settle = [&](bool in_gesture) {
+    attempt(session, [&] { session.document.settle(in_gesture); });
+    picture::ensure_camera(session.scene());
+  };
+  use_theme(window_theme(session));
+  const Layout layout = layout_of(session, size);
+  viewport(session, layout.middle, lens_of(session, layout), layout.points_per_unit);
+  settle(true);
+  if (layout.side.size().x > 1) side_panel(session, layout.side);
+  settle(true);
+  if (!session.presenting) {
+    menu_bar(session, layout.menus);
+    settle(true);
+    transport_bar(session, layout.transport);
+  }
+  dialogs(session);
+  notice(session, layout.middle);
+  settle(ImGui::IsAnyItemActive());
+}
+
+Backdrop backdrop(const Session& session, const Vec2& size) {
+  const Layout layout = layout_of(session, size);
+  const picture::Theme& colors = window_theme(session);
+  const scene::Scene& scene = session.scene();
+  Backdrop made{{size / layout.points_per_unit, layout.framed ? colors.control : colors.background},
+                layout.points_per_unit};
+  if (!session.shot) return made;
+  const scene::Shot& shot = *session.shot;
+  picture::Subject subject{scene,
+                           shot.frame,
+                           layout.framed ? picture::theme_of(scene.figure.theme) : colors,
+                           shot.pinned ? &*shot.pinned : nullptr,
+                           session.findings.map.get(),
+                           &session.editing};
+  const auto chain = current_chain(session);
+  const bool plotted = chain && *chain < shot.frame.chains.size();
+  picture::Plots plots{chain.value_or(0), session.findings.surveys.get(), session.tab == Tab::tune,
+                       session.plot_pointer};
+  if (layout.framed) {
+    add(made.picture, picture::Pane{layout.scene, subject.theme.background});
+    picture::draw_figure(made.picture, layout.scene, subject, plotted ? std::optional(plots) : std::nullopt);
+    return made;
+  }
+  picture::draw_scene(made.picture, layout.scene, subject);
+  if (layout.plots) {
+    const Rect& area = *layout.plots;
+    add(made.picture, picture::Pane{area, colors.panel});
+    add(made.picture,
+        picture::Line{{area.low + Vec2{0, 0.5}, {area.high.x, area.low.y + 0.5}}, 1, colors.control});
+    std::erase_if(made.picture.hotspots,
+                  [&](const picture::Hotspot& spot) { return area.contains(spot.from); });
+    if (plotted) picture::draw_plots(made.picture, area, subject, plots);
+  }
+  return made;
+}
+
+ik::Vec3 pointer_in_world(const Session& session, const Vec2& size, const Vec2& pointer) {
+  const Layout layout = layout_of(session, size);
+  return lens_of(session, layout).under(pointer / layout.points_per_unit);
+}
+
+std::pair<Vec2, bool> pointer_state() { return {pointer(), ImGui::GetIO().MouseDown[0]}; }
+
+std::string report(const Session& session, const Backdrop& backdrop, double pixels_per_point) {
+  constexpr std::string_view kinds[]{"chain",     "orbit",       "timeline",   "root",
+                                     "rig-joint", "input-joint", "rest-joint", "path-point",
+                                     "limit-min", "limit-max",   "ground",     "obstacle",
+                                     "note",      "goal",        "pole",       "target"};
+  std::string places;
+  const auto place = [&](std::string_view name, const Vec2& low, const Vec2& high) {
+    places += fmt::format("{}{}: [{:.0f}, {:.0f}, {:.0f}, {:.0f}]", places.empty() ? "" : ",\n",
+                          scene::quote(name), low.x, low.y, high.x, high.y);
+  };
+  for (const auto& [name, area] : marks())
+    place(name, area.low * pixels_per_point, area.high * pixels_per_point);
+  for (const picture::Hotspot& spot : backdrop.picture.hotspots) {
+    const double scale = pixels_per_point * backdrop.points_per_unit;
+    place(fmt::format("{}:{}:{}", kinds[static_cast<int>(spot.handle.kind)], spot.handle.owner,
+                      spot.handle.part),
+          spot.from * scale, spot.to * scale);
+  }
+  scene::Scene scene = session.scene();
+  return fmt::format(
+      R"({{"places": {{{}}},{}"unsaved": {}, "notice": {}, "busy": {}, "frame": {}, "scene": {}}})", places,
+      '\n', session.document.unsaved(),
+      scene::quote(session.notice.seconds_left > 0 ? session.notice.text : ""),
+      session.solving || session.progress || session.advice_asked,
+      session.shot ? scene::frame_json(session.shot->frame, false) : "null",
+      scene::write_json(scene::field_of(scene)));
+}
+
+}  // namespace ui
