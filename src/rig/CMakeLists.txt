@@ -1,1 +1,2 @@
-iklab_library(rig PUBLIC iklab::ik iklab::base PRIVATE assimp::assimp PNG::PNG JPEG::JPEG)
+iklab_library(rig PUBLIC iklab::ik iklab::base
+                  PRIVATE assimp::assimp nlohmann_json::nlohmann_json PNG::PNG JPEG::JPEG)
