@@ -70,6 +70,7 @@ void Canvas::angle(const Vec3& vertex, const Vec3& from, const Vec3& to, double 
   const double metres = radius / lens.scale;
   std::vector<Vec2> rim = arc(vertex, u * metres, v * metres, 0, sweep);
   add(Line{rim, 1.4, theme.accent});
+  for (const Vec2& end : {rim.front(), rim.back()}) labels.avoid(rim[rim.size() / 2], end, 0);
   rim.insert(rim.begin(), lens(vertex));
   add(Polygon{std::move(rim), faded(theme.accent, 0.16)});
   const Vec3 middle = (u * std::cos(sweep / 2) + v * std::sin(sweep / 2)) * metres;

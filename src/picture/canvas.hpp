@@ -89,6 +89,7 @@ void draw_notes(Canvas& canvas);
 void draw_captions(Canvas& canvas, double bottom);
 double captions_height(const scene::Scene& scene, double width);
 bool has_title(const scene::Chain& chain);
+inline constexpr int most_titles = 12;
 
 // map_image.cpp
 void draw_map(const Canvas& canvas);

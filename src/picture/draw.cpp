@@ -75,10 +75,18 @@ void draw_guides(Canvas& canvas) {
 Lens scene_lens(const scene::Scene& scene, const Rect& area) {
   Rect free = area.inset(margin);
   const auto titled = std::ranges::count_if(scene.world.chains, has_title);
-  if (scene.show.titles && titled > 0) free.low.y += scene.show.reach ? 52 : 20;
+
   free.high.y -= captions_height(scene, area.size().x) + (scene.view.step ? narration_height : 0) +
                  (scene.map ? map_legend_height - 10 : 0);
-  return lens_for(*scene.view.camera, free);
+  const auto lens_past = [&](const Vec2& taken) {
+    return lens_for(*scene.view.camera, {free.low + taken, free.high});
+  };
+  if (!scene.show.titles || titled == 0 || titled > most_titles) return lens_past({0, 0});
+  if (scene.show.reach && titled <= 3) return lens_past({0, 52});
+  // The titles are a list in the corner: the scene goes under it or, if that leaves more room, beside it.
+  const Lens under = lens_past({0, 22 * titled});
+  const Lens beside = lens_past({230, 0});
+  return titled > 2 && beside.scale > under.scale ? beside : under;
 }
 
 void draw_scene(Picture& picture, const Rect& area, const Subject& subject) {
@@ -114,7 +122,9 @@ void draw_scene(Picture& picture, const Rect& area, const Subject& subject) {
   }
   draw_captions(canvas, bottom);
   if (canvas.map) draw_map_legend(canvas, bottom - captions_height(scene, area.size().x));
-  canvas.labels.place(picture, area.inset(2));
+  const bool on_nothing = picture.background.a == 0 && !canvas.map;
+  canvas.labels.place(picture, area.inset(2),
+                      on_nothing ? std::nullopt : std::optional(faded(subject.theme.background, 0.8)));
 }
 
 }  // namespace picture

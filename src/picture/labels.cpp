@@ -40,7 +40,7 @@ void Labels::add(Label label) {
   if (waiting_.size() < most_labels) waiting_.push_back(std::move(label));
 }
 
-void Labels::place(Picture& picture, const Rect& area) {
+void Labels::place(Picture& picture, const Rect& area, std::optional<Color> plate) {
   constexpr int directions = 12;
   constexpr int rings = 3;
   for (Label& label : waiting_) {
@@ -64,6 +64,9 @@ void Labels::place(Picture& picture, const Rect& area) {
     }
     if (!best) continue;
     taken_.push_back(*best);
+    const Vec2 reach{std::max(0.0, half.x - half.y / 2), 0};
+    if (plate && !label.text.empty())
+      picture::add(picture, Capsule{best->center() - reach, best->center() + reach, half.y + 1, *plate});
     write(picture, best->center(), std::move(label.text), label.font, label.color, Align::center);
   }
   waiting_.clear();

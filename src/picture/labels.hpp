@@ -26,8 +26,9 @@ class Labels {
   void avoid(const Vec2& from, const Vec2& to, double radius);
   void add(Label label);
 
-  /// In the order added. One that has no room is left out.
-  void place(Picture& picture, const Rect& area);
+  /// In the order added. One that has no room is left out. A `plate` behind each dims the lines that cross
+  /// it.
+  void place(Picture& picture, const Rect& area, std::optional<Color> plate = std::nullopt);
 
  private:
   std::vector<Rect> taken_;

@@ -109,12 +109,11 @@ bool has_title(const scene::Chain& chain) {
 }
 
 void draw_titles(Canvas& canvas) {
-  constexpr std::size_t most = 12;
   std::vector<Title> titles;
   bool fit = canvas.scene.show.reach;
   for (std::size_t i = 0; i < canvas.world().chains.size(); ++i) {
     if (!has_title(canvas.world().chains[i])) continue;
-    if (titles.size() == most) return;
+    if (titles.size() == most_titles) return;
     const Title title = title_above(canvas, i);
     fit = fit && canvas.area.contains(title.box.low) && canvas.area.contains(title.box.high) &&
           std::ranges::none_of(titles, [&](const Title& other) { return other.box.overlaps(title.box); });

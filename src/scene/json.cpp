@@ -213,6 +213,8 @@ std::string write_object(const Object& object) {
 
 }  // namespace
 
+std::string compact(std::string_view json) { return dump(Json::parse(json)); }
+
 std::string quote(std::string_view text) { return dump(Json(text)); }
 
 void read_json(const Field& field, std::string_view json, const std::string& path) {

@@ -16,6 +16,9 @@ std::string write_json(const Field& field);
 /// unquoted value as it stands.
 void set_field(Scene& scene, std::string_view path, std::string_view value);
 
+/// Valid JSON in the one spelling that a Patch keeps.
+std::string compact(std::string_view json);
+
 /// As a JSON string.
 std::string quote(std::string_view text);
 

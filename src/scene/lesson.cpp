@@ -1,5 +1,7 @@
 #include "scene/lesson.hpp"
 
+#include <algorithm>
+
 #include "base/error.hpp"
 #include "scene/check.hpp"
 #include "scene/json.hpp"
@@ -23,8 +25,9 @@ void turn_page(Scene& scene, int number) {
   if (lesson.replaced.empty()) {
     for (const Field& field : std::get<Object>(field_of(scene).slot).fields()) {
       if (!outlasts_pages(field.info.key) && !field.at_default)
-        lesson.replaced.emplace_back(field.info.key, write_json(field));
+        lesson.replaced.emplace_back(field.info.key, compact(write_json(field)));
     }
+    std::ranges::sort(lesson.replaced);
   }
   Scene turned{
       .title = scene.title, .about = scene.about, .world = {.rig = scene.world.rig}, .figure = scene.figure};

@@ -27,7 +27,7 @@ double shown_per_unit(const scene::Info& info) { return info.unit == "m" && info
 std::string value_text(const scene::Info& info, double value, bool whole) {
   const double shown = value * shown_per_unit(info);
   const std::string_view unit = shown_per_unit(info) == 1 ? info.unit : "mm";
-  const bool coarse = whole || (info.slider && info.slider->max >= 100 && shown == std::round(shown));
+  const bool coarse = whole || (info.slider && info.slider->max > 50 && shown == std::round(shown));
   const std::string digits = info.logarithmic && !whole ? fmt::format("{:.3g}", shown)
                                                         : scene::number_text(shown, coarse        ? 0
                                                                                     : unit == "°" ? 1

@@ -192,9 +192,10 @@ void tooltip(std::string_view help) {
   static Vec2 resting_at{0};
   static double since = 0;
   if (help.empty() || !ImGui::IsItemHovered()) return;
-  if (glm::distance(pointer(), resting_at) > 6 || ImGui::IsAnyMouseDown() || ImGui::GetIO().MouseWheel != 0) {
+  const bool used = ImGui::IsAnyMouseDown() || ImGui::GetIO().MouseWheel != 0;
+  if (used || glm::distance(pointer(), resting_at) > 6) {
     resting_at = pointer();
-    since = ImGui::GetTime();
+    since = used ? HUGE_VAL : ImGui::GetTime();  // Whoever uses a control has no need of its tooltip.
   }
   if (ImGui::GetTime() - since < delay) return;
   ImGui::BeginTooltip();

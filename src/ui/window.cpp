@@ -232,9 +232,9 @@ std::string report(const Session& session, const Backdrop& backdrop, double pixe
   }
   scene::Scene scene = session.scene();
   return fmt::format(
-      R"({{"places": {{{}}},{}"unsaved": {}, "notice": {}, "busy": {}, "frame": {}, "scene": {}}})", places,
-      '\n', session.document.unsaved(),
-      scene::quote(session.notice.seconds_left > 0 ? session.notice.text : ""),
+      R"({{"places": {{{}}},{}"pointer": [{:.0f}, {:.0f}], "pressed": {}, "unsaved": {}, "notice": {}, "busy": {}, "frame": {}, "scene": {}}})",
+      places, '\n', pointer().x * pixels_per_point, pointer().y * pixels_per_point, pointer_state().second,
+      session.document.unsaved(), scene::quote(session.notice.seconds_left > 0 ? session.notice.text : ""),
       session.solving || session.progress || session.advice_asked,
       session.shot ? scene::frame_json(session.shot->frame, false) : "null",
       scene::write_json(scene::field_of(scene)));

@@ -1,0 +1,393 @@
+// The real window under Xvfb, with real pointer and key events.
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+#include <random>
+#include <thread>
+
+#include "app/program.hpp"
+
+namespace support {
+namespace {
+
+using Json = nlohmann::json;
+using Place = std::array<int, 2>;
+using testing::HasSubstr;
+
+void pause_for(int milliseconds) { std::this_thread::sleep_for(std::chrono::milliseconds(milliseconds)); }
+
+class Window : public ProgramTest {
+ protected:
+  void SetUp() override {
+    if (!installed("Xvfb") || !installed("xdotool")) GTEST_SKIP() << "Xvfb and xdotool are not installed";
+    server.emplace(
+        Words{"Xvfb", "-displayfd", "1", "-screen", "0", "1600x1200x24", "-nolisten", "tcp", "-noreset"});
+    for (std::string digit; (digit = server->read(1)) != "\n" && !digit.empty();) display += digit;
+  }
+
+  void TearDown() override {
+    if (program && HasFailure()) std::cerr << program->errors();
+  }
+
+  std::string x(const Words& arguments) const {
+    return run(Words{"env", display, "xdotool"} + arguments).output;
+  }
+
+  void start(const Words& arguments = {"--set", "paused=true", "--set", "time=1.5"},
+             const std::string& size = "1280x860") {
+    program.reset();
+    std::filesystem::remove(scratch / "report.json");
+    program.emplace(command(arguments + Words{"--size", size, "--report", "report.json"}, {display}));
+    ASSERT_TRUE(eventually([&] { return std::filesystem::exists(scratch / "report.json"); }))
+        << program->errors();
+    window = x({"search", "--sync", "--onlyvisible", "--name", " - iklab"});
+    window.pop_back();
+    x({"windowfocus", "--sync", window});
+    ASSERT_TRUE(eventually([&] { return !state()["frame"].is_null(); }));
+  }
+
+  template <class Condition>
+  static bool eventually(const Condition& holds) {
+    for (int tries = 0; tries < 1500; ++tries) {
+      if (holds()) return true;
+      pause_for(20);
+    }
+    return false;
+  }
+
+  Json state() const { return Json::parse(read("report.json")); }
+  Json at(const std::string& path) const { return state().value(Json::json_pointer(path), Json()); }
+  bool becomes(const std::string& path, const Json& value) const {
+    return eventually([&] { return at(path) == value; });
+  }
+  bool notice_has(const std::string& words) const {
+    return eventually([&] { return at("/notice").get<std::string>().find(words) != std::string::npos; });
+  }
+
+  /// Waits for the control to appear and come to rest.
+  Place place(const std::string& name, double across = 0.5) const {
+    Json box;
+    EXPECT_TRUE(eventually([&] {
+      pause_for(60);
+      const Json before = std::exchange(box, state()["places"].value(name, Json()));
+      return !box.is_null() && box == before;
+    })) << name;
+    if (box.is_null()) return {};
+    return {static_cast<int>(std::lerp(box[0].get<double>(), box[2].get<double>(), across)),
+            (box[1].get<int>() + box[3].get<int>()) / 2};
+  }
+
+  void move_to(const Place& to) const {
+    x({"mousemove", "--window", window, std::to_string(to[0]), std::to_string(to[1])});
+    EXPECT_TRUE(eventually([&] {
+      const auto seen = at("/pointer").get<Place>();  // ImGui rounds it to whole points.
+      return std::abs(seen[0] - to[0]) <= 1 && std::abs(seen[1] - to[1]) <= 1;
+    }));
+  }
+
+  void click(const std::string& name, double across = 0.5) const {
+    const Place spot = place(name, across);
+    drag(spot, spot);
+  }
+
+  void drag(const Place& from, const Place& to) const {
+    move_to(from);
+    x({"mousedown", "1"});
+    EXPECT_TRUE(becomes("/pressed", true));
+    for (const int half : {1, 2})
+      move_to({from[0] + (to[0] - from[0]) * half / 2, from[1] + (to[1] - from[1]) * half / 2});
+    x({"mouseup", "1"});
+    EXPECT_TRUE(becomes("/pressed", false));
+  }
+
+  void keys(const Words& names) const { x(Words{"key", "--delay", "40"} + names); }
+
+  void type_name(const std::string& name) const {
+    place("browser/Name");
+    keys({"ctrl+a"});
+    x({"type", "--delay", "40", name});
+    keys({"Return"});
+  }
+
+  /// Positive where the arm's elbow is to the left of the line from its root to its tip.
+  double elbow_side() const {
+    const auto joints = at("/frame/chains/0/joints").get<std::vector<std::array<double, 3>>>();
+    return joints[2][0] * joints[1][1] - joints[2][1] * joints[1][0];
+  }
+
+  void drag_pole_across_the_limb() const {
+    ASSERT_GT(elbow_side(), 0);
+    const Place root = place("root:0:0");
+    const Place pole = place("pole:0:0");
+    drag(pole, {pole[0] + 20, 2 * root[1] - pole[1]});
+    EXPECT_TRUE(eventually([&] { return elbow_side() < 0; }));
+  }
+
+  std::optional<base::Process> server;
+  std::optional<base::Process> program;
+  std::string display = "DISPLAY=:";
+  std::string window;
+};
+
+TEST_F(Window, OpensMovingAndQuitsCleanly) {
+  start({});
+  const Json first = at("/frame/time");
+  EXPECT_TRUE(eventually([&] { return at("/frame/time") != first; }));
+  keys({"t", "ctrl+q"});
+  EXPECT_EQ(program->wait(), 0);
+  EXPECT_THAT(files(), testing::ElementsAre("config", "report.json"));
+  EXPECT_THAT(read("config/iklab/settings.json"), HasSubstr("\"light\": true"));
+}
+
+TEST_F(Window, DraggingThePoleAcrossTheLimbFlipsTheElbowAndUndoFlipsItBack) {
+  start();
+  drag_pole_across_the_limb();
+  keys({"ctrl+z"});
+  EXPECT_TRUE(eventually([&] { return elbow_side() > 0; }));
+  EXPECT_EQ(at("/unsaved"), false);
+}
+
+TEST_F(Window, PickingIsRightAtDoubleDensityAndFromAnOrbitedCamera) {
+  start({"--set", "paused=true", "--set", "time=1.5", "--scale", "2"}, "1600x1200");
+  const Json slider = state()["places"]["arm/Blend weight"];
+  EXPECT_EQ(slider[3].get<int>() - slider[1].get<int>(), 52);
+  drag_pole_across_the_limb();
+  click("3D");
+  const Place from = place("target:1:0");
+  const Place to{from[0] - 40, from[1] + 30};
+  drag(from, to);
+  EXPECT_NEAR(place("target:1:0")[0], to[0], 2);
+  EXPECT_NEAR(place("target:1:0")[1], to[1], 2);
+  EXPECT_NE(at("/frame/chains/1/target/2"), 0);
+}
+
+TEST_F(Window, ASliderChangesTheSolveWhilePaused) {
+  start({"--set", "paused=true", "--set", "chains.1.target=[4.2,1.7]"});
+  ASSERT_EQ(at("/frame/chains/1/iterations"), 10);
+  click("tail/Iterations", 0.01);
+  EXPECT_TRUE(becomes("/frame/chains/1/iterations", 1));
+  click("arm/Flipped");
+  EXPECT_TRUE(eventually([&] { return elbow_side() < 0; }));
+  keys({"i"});
+  EXPECT_TRUE(becomes("/frame/chains/0/joints/2", {1.8, 0, 0}));
+}
+
+TEST_F(Window, ADragBelongsToWhereItBegan) {
+  start();
+  const Json before = state()["scene"];
+  drag(place("arm/Blend weight", 0.9), place("pole:0:0"));
+  EXPECT_TRUE(becomes("/scene/chains/0/weight", 0));
+  EXPECT_EQ(at("/scene/chains/0/pole"), before["chains"][0]["pole"]);
+  EXPECT_EQ(at("/scene/camera"), before["camera"]);
+
+  drag(place("target:1:0"), place("tail/Iterations", 0.1));
+  const Json held = at("/scene/chains/1/target/held");
+  move_to({300, 300});
+  EXPECT_EQ(at("/scene/chains/1/target/held"), held);
+  EXPECT_TRUE(at("/scene/chains/1/iterations").is_null());
+  click("tail/Put the target back on its orbit");
+  EXPECT_TRUE(becomes("/scene/chains/1/target", before["chains"][1]["target"]));
+}
+
+TEST_F(Window, ZoomKeepsThePointUnderThePointer) {
+  start();
+  const Place pole = place("pole:0:0");
+  const Place root = place("root:0:0");
+  move_to(pole);
+  x({"click", "--repeat", "3", "4"});
+  ASSERT_TRUE(eventually([&] { return place("root:0:0")[1] > root[1] + 60; }));
+  EXPECT_NEAR(place("pole:0:0")[1], pole[1], 1);
+}
+
+TEST_F(Window, ADraggedPoseComesBackFromAScreenshotAndFromASave) {
+  start();
+  const Place target = place("target:1:0");
+  drag(target, {target[0] - 180, target[1] + 120});
+  keys({"F12", "F12"});
+  ASSERT_TRUE(notice_has("demo-2.png"));
+  keys({"ctrl+s"});
+  type_name("my scene");
+  ASSERT_TRUE(becomes("/unsaved", false));
+  const Json screen = at("/frame");
+  for (const char* source : {"demo.png", "my scene.json"}) {
+    start({source});
+    EXPECT_EQ(at("/frame"), screen) << source;
+  }
+}
+
+TEST_F(Window, UnsavedWorkIsAskedAboutKeptAndRecovered) {
+  base::write_file(scratch / "bad.json", R"({"version": 1, "chains": [{"name": "%s##", "joints": 3}]})");
+  start();
+  click("arm/Flipped");
+  keys({"ctrl+o"});
+  type_name("bad.json");
+  EXPECT_TRUE(notice_has("bad.json: chains.0.joints"));
+  keys({"ctrl+q"});
+  click("Cancel");
+  click("Scenes");
+  click("Scenes/Spider");
+  click("Cancel");
+  EXPECT_EQ(at("/scene/chains/0/bend"), -1);
+
+  pause_for(1500);
+  start();  // Kills the first.
+  click("Restore");
+  EXPECT_TRUE(becomes("/scene/chains/0/bend", -1));
+  keys({"ctrl+q"});
+  move_to(place("Discard"));
+  x({"click", "1"});
+  EXPECT_EQ(program->wait(), 0);
+  EXPECT_TRUE(std::filesystem::is_empty(scratch / "config/iklab/unsaved"));
+}
+
+TEST_F(Window, AFileSavedByAnEditorReloads) {
+  const auto write = [&](int iterations) {
+    base::write_file(scratch / "s.json", fmt::format(R"({{"version": 1, "paused": true, "chains": [
+        {{"name": "c", "joints": [[0, 0], [1, 0], [2, 0]], "target": [1, 1], "iterations": {}}}]}})",
+                                                     iterations));
+  };
+  write(3);
+  start({"s.json"});
+  pause_for(700);
+  write(4);
+  EXPECT_TRUE(becomes("/scene/chains/0/iterations", 4));
+  click("c/Warm start");
+  write(5);
+  click("Keep mine");
+  EXPECT_EQ(at("/scene/chains/0/iterations"), 4);
+  EXPECT_EQ(at("/scene/chains/0/warm_start"), false);
+}
+
+TEST_F(Window, MinimisedItDrawsNothingAndComesBackAsItWas) {
+  if (!installed("openbox")) GTEST_SKIP() << "openbox is not installed";
+  const base::Process manager({"env", display, "HOME=" + base::to_text(scratch / "config"), "openbox"});
+  ASSERT_TRUE(eventually([&] { return !x({"get_num_desktops"}).empty(); }));
+  start({});
+  const Place pole = place("pole:0:0");
+  x({"windowminimize", "--sync", window});
+  EXPECT_TRUE(eventually([&] {
+    const Json frame = at("/frame");
+    pause_for(600);
+    return at("/frame") == frame;
+  }));
+  const Json frame = at("/frame");
+  x({"windowactivate", "--sync", window});
+  EXPECT_TRUE(eventually([&] { return at("/frame") != frame; }));
+  EXPECT_EQ(place("pole:0:0"), pole);
+}
+
+TEST_F(Window, TheStepperAndAClickerGoThroughASolveAndALesson) {
+  base::write_file(
+      scratch / "l.json",
+      R"({"version": 1, "chains": [{"name": "c", "joints": [[0, 0], [1, 0], [2, 0]], "target": [0.2, 1.8]}],
+      "lesson": {"next": "spider", "pages": [{"text": "One", "moves": 1, "set": {"step": {"chain": "c"}}}, {"text": "Two"}]}})");
+  start({"l.json"});
+  keys({"Right", "shift+Right"});
+  EXPECT_TRUE(becomes("/scene/step/index", 3));
+  keys({"ctrl+Left", "F5", "Next"});
+  EXPECT_TRUE(becomes("/scene/step/index", 1));
+  EXPECT_FALSE(state()["places"].contains("File"));
+  keys({"Next"});
+  EXPECT_TRUE(becomes("/scene/lesson/page", 2));
+  keys({"Next"});
+  EXPECT_TRUE(becomes("/scene/title", "Spider"));
+}
+
+TEST_F(Window, RecordsALapAndLiveAndCancelsWithoutATrace) {
+  start({"--set", "duration=0.5", "--set", "figure.width=320", "--set", "figure.height=180"});
+  click("Record");
+  ASSERT_TRUE(notice_has("demo.gif"));
+  keys({"F10"});
+  place("Stop");
+  click("arm/Flipped");
+  click("Stop");
+  ASSERT_TRUE(notice_has("demo-2.gif"));
+  keys({"F10"});
+  click("Cancel");
+  ASSERT_TRUE(notice_has("Cancelled"));
+  EXPECT_THAT(read("demo-2.gif"), testing::StartsWith("GIF89a"));
+  Words left = files();
+  std::erase_if(left, [](const std::string& name) { return name.find("gif") == std::string::npos; });
+  EXPECT_THAT(left, testing::ElementsAre("demo-2.gif", "demo.gif"));
+}
+
+TEST_F(Window, AdviceIsAppliedWithAButton) {
+  start({"--set", "paused=true", "--set", "duration=1"}, "1280x1100");
+  click("tab/Tune");
+  click("tune/Advice");
+  click("tune/Find the cheapest settings");
+  click("tune/Robust/Apply");
+  EXPECT_TRUE(becomes("/scene/chains/1/solver", "robust"));
+}
+
+TEST_F(Window, TwoClicksOnARigMakeAWorkingChain) {
+  start({"character", "--set", "paused=true", "--set", "chains=[]"}, "1280x1100");
+  click("joint/thigh.l");
+  click("joint/foot.l");
+  EXPECT_TRUE(becomes("/frame/chains/0/status", "reached"));
+  EXPECT_EQ(at("/scene/chains/0/solver"), "two-bone");
+}
+
+TEST_F(Window, AHeavySceneLeavesItResponsive) {
+  std::string joints = "[0, 0]";
+  for (int i = 1; i < 1000; ++i) joints += fmt::format(", [{}, 0]", i);
+  start();
+  base::write_file(
+      scratch / "heavy.json",
+      R"({"version": 1, "time": 500, "duration": 600, "chains": [{"solver": "ccd", "tolerance": 0,
+      "iterations": 100, "target": {"orbit": {"center": [0, 0], "radius": 990, "period": 1}}, "joints": [)" +
+          joints + "]}]}");
+  keys({"ctrl+o"});
+  type_name("heavy.json");
+  ASSERT_TRUE(becomes("/busy", true));
+  click("tab/Build");
+  place("Add chain");
+  EXPECT_EQ(at("/busy"), true);
+  keys({"ctrl+q"});
+  EXPECT_EQ(program->wait(), 0);
+}
+
+TEST_F(Window, SurvivesRandomClicksDragsAndKeys) {
+  const char* asked = std::getenv("IKLAB_MONKEY_STEPS");
+  const int steps = asked ? std::atoi(asked) : 120;
+  const Words names{"space",  "s",      "Right", "Left", "shift+Right", "ctrl+z", "ctrl+shift+z",
+                    "ctrl+d", "Delete", "m",     "p",    "t",           "i",      "b",
+                    "1",      "3",      "f",     "Home", "Escape",      "Escape", "Next",
+                    "Prior",  "F1",     "F8",    "7"};
+  std::mt19937 random(steps);
+  const auto below = [&](std::size_t count) { return static_cast<int>(random() % count); };
+  start({"--set", "figure.width=64", "--set", "figure.height=64"}, "900x700");
+  for (int step = 0; step < steps; ++step) {
+    const Json now = state();
+    Words controls;
+    Words handles;
+    for (const auto& item : now["places"].items()) {
+      // Quitting would end the run, and the browser and the capture folder lead out of the test's own.
+      const std::string& name = item.key();
+      if (name.starts_with("File") || name.ends_with("Folder") || name == "Save") continue;
+      (name.find(':') == std::string::npos ? controls : handles).push_back(name);
+    }
+    const int kind = below(10);
+    const Words& choices = kind < 3 && !handles.empty() ? handles : controls;
+    if (kind == 9 || choices.empty()) {
+      keys({names[below(names.size())]});
+    } else {
+      const auto box = now["places"][choices[below(choices.size())]].get<std::array<int, 4>>();
+      const Place from{std::clamp(std::min(box[0], box[2]) + below(std::abs(box[2] - box[0]) + 1), 60, 899),
+                       std::clamp((box[1] + box[3]) / 2, 0, 699)};
+      const std::string button = kind == 8 ? std::to_string(2 + below(4)) : "1";
+      const bool far = kind < 4 || kind == 8;
+      x({"mousemove", "--window", window, std::to_string(from[0]), std::to_string(from[1]), "mousedown",
+         button, "sleep", "0.02", "mousemove_relative", "--", std::to_string(far ? below(300) - 150 : 0),
+         std::to_string(far ? below(300) - 150 : 0), "mouseup", button});
+    }
+    move_to({1 + step % 2 * 4, 690});
+    ASSERT_FALSE(HasFailure()) << "at step " << step;
+  }
+  base::write_file(scratch / "end.json", at("/scene").dump());
+  succeed({"solve", "end.json"});
+}
+
+}  // namespace
+}  // namespace support

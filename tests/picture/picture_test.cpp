@@ -1,0 +1,156 @@
+#include "picture/film.hpp"
+#include "picture/font.hpp"
+#include "picture/svg.hpp"
+#include "scene/support.hpp"
+
+namespace picture {
+namespace {
+
+using support::built_in;
+using testing::Contains;
+using testing::HasSubstr;
+
+Picture still(const scene::Scene& scene) {
+  Film film(scene);
+  film.wind(0);
+  return film.picture();
+}
+
+std::vector<std::string> words_in(const Picture& picture) {
+  std::vector<std::string> words;
+  for (const Shape& shape : picture.shapes) {
+    if (const auto* text = std::get_if<Text>(&shape)) words.push_back(text->text);
+  }
+  return words;
+}
+
+void expect_clear_text(const Picture& picture) {
+  std::vector<std::pair<Rect, std::string>> boxes;
+  for (const Shape& shape : picture.shapes) {
+    const auto* text = std::get_if<Text>(&shape);
+    if (!text) continue;
+    const Rect box{text->origin - Vec2{0, 0.75 * text->font.size},
+                   text->origin + Vec2{text_width(text->text, text->font), 0}};
+    const Rect whole{{}, picture.size};
+    EXPECT_TRUE(whole.contains(box.low) && whole.contains(box.high)) << text->text << " is cut off";
+    for (const auto& [other, words] : boxes)
+      EXPECT_FALSE(box.overlaps(other)) << text->text << " meets " << words;
+    boxes.emplace_back(box, text->text);
+  }
+}
+
+TEST(Labels, NeverCollideOrLeaveThePictureInAnyBuiltInScene) {
+  for (const scene::BuiltIn& entry : scene::built_ins()) {
+    const auto lesson = built_in(entry.name).lesson;
+    for (std::size_t page = 1; page <= (lesson ? lesson->pages.size() : 1); ++page) {
+      SCOPED_TRACE(entry.name + " page " + std::to_string(page));
+      scene::Scene scene = built_in(entry.name, lesson ? std::vector{"lesson.page=" + std::to_string(page)}
+                                                       : std::vector<std::string>{});
+      scene.map.reset();
+      scene.figure.fps = 1;
+      Film film(scene, 3.5);
+      for (int index = 0; index < film.length(); ++index) {
+        film.wind(index);
+        expect_clear_text(film.picture());
+      }
+    }
+  }
+}
+
+TEST(Labels, KeepApartInPlotsStripsAndNarration) {
+  for (const std::string content : {"scene", "scene-and-plots", "plots", "strip"}) {
+    for (const std::string chain : {"fabrik", "ccd", "dls"}) {
+      SCOPED_TRACE(content + chain);
+      expect_clear_text(
+          still(built_in("compare", {"duration=1", "figure.content=" + content, "step.chain=" + chain,
+                                     "step.index=2", "show.angles=true"})));
+    }
+  }
+}
+
+TEST(Lens, ProjectsAndUnprojectsFromAnySide) {
+  const Lens lens = lens_for({{1e6, 2, 3}, {4, 3}, 130, -40}, {{10, 20}, {810, 320}});
+  EXPECT_DOUBLE_EQ(lens.scale, 100);
+  EXPECT_LT(glm::distance(lens(lens.under({55, 66})), Vec2(55, 66)), 1e-6);
+  EXPECT_LT(glm::distance(glm::cross(lens.right, lens.up), lens.toward), 1e-12);
+}
+
+TEST(Lens, ASceneWithNoCameraIsFramedWhateverItsPlaceAndSize) {
+  for (const double size : {1e-3, 1.0, 1e4}) {
+    scene::Scene scene = support::scene_with(
+        fmt::format(R"({{"joints": [[1e6, 1e6], [{0}, 1e6]], "target": [1e6, {0}]}})", 1e6 + size));
+    ensure_camera(scene);
+    const Lens lens = scene_lens(scene, {{}, {960, 540}});
+    EXPECT_NEAR(lens.scale * size, 222, 1);
+    EXPECT_NEAR(lens(Vec3{1e6, 1e6, 0}).x, 480, 0.01);
+  }
+}
+
+TEST(Picking, TheTargetWinsOverTheBoneUnderIt) {
+  scene::Scene scene = built_in("demo");
+  ensure_camera(scene);
+  const scene::Frame frame = scene::frame_of(scene.world, 0);
+  const Editing editing;
+  const Rect area{{}, {960, 540}};
+  Picture picture;
+  draw_scene(picture, area, {.scene = scene, .frame = frame, .theme = theme_of({}), .editing = &editing});
+  const Lens lens = scene_lens(scene, area);
+  const auto& arm = frame.chains[0].shown.joints;
+  EXPECT_EQ(pick(picture.hotspots, lens(arm[2]))->handle, (Handle{Handle::Kind::target, 0}));
+  EXPECT_EQ(pick(picture.hotspots, lens(arm[0]))->handle.kind, Handle::Kind::root);
+  EXPECT_EQ(pick(picture.hotspots, lens(*scene.world.chains[0].pole))->handle.kind, Handle::Kind::pole);
+  EXPECT_FALSE(pick(picture.hotspots, {5, 5}));
+}
+
+TEST(Drawing, NotesShowLiveMeasurements) {
+  const Picture picture =
+      still(built_in("demo", {"chains.0.target=[1, 0.8]", "chains.0.pole=[1, -1]", R"(notes=[
+      {"type": "angle", "chain": "arm", "joint": 1, "text": "elbow"}, {"type": "length", "chain": "arm"},
+      {"type": "caption", "text": "Reach {arm.reach}"}])"}));
+  for (const char* words : {"elbow 90.0°", "1.00 m", "Reach 1.80 m"})
+    EXPECT_THAT(words_in(picture), Contains(words));
+}
+
+TEST(Drawing, ALimbOfNaNVanishesWithoutSpoilingTheFile) {
+  const std::string svg = to_svg(
+      still(built_in("demo", {"chains.0.mistake=unclamped-acos", "chains.0.target=[0, 1.9]"})), 96, 54, "");
+  EXPECT_THAT(svg, testing::Not(HasSubstr("nan")));
+  EXPECT_THAT(svg, testing::Not(HasSubstr("stroke=\"#f2f4f8\"")));
+}
+
+TEST(Svg, UsersTextStaysText) {
+  const std::string svg =
+      to_svg(still(built_in("demo", {R"(chains.0.title="<b>&\u0001")"})), 960, 540, "</metadata>");
+  EXPECT_THAT(svg, HasSubstr(">&lt;b&gt;&amp; </text>"));
+  EXPECT_THAT(svg, HasSubstr("&lt;/metadata&gt;</metadata>"));
+}
+
+TEST(Film, EachPictureOfALapCarriesASceneThatGivesItAgain) {
+  for (const char* name : {"double", "spider"}) {
+    Film film(built_in(name, {"duration=2"}), std::nullopt);
+    ASSERT_EQ(film.length(), 60);
+    film.wind(50);
+    EXPECT_EQ(to_svg(still(scene::read_scene(scene_text(film.source(), "x"))), 96, 54, ""),
+              to_svg(film.picture(), 96, 54, ""))
+        << name;
+  }
+}
+
+TEST(Film, StepsGoThroughTheWholeSolve) {
+  Film film(built_in("compare", {"figure.content=steps", "figure.stride=move", "figure.fps=10"}),
+            std::nullopt);
+  film.wind(0);
+  EXPECT_THAT(words_in(film.picture()), Contains("Start"));
+  film.wind(film.length() - 1);
+  EXPECT_EQ(film.scene().view.step->index, std::ssize(film.shot().frame.chains[0].trace.steps));
+}
+
+TEST(Font, ShortensAtWholeLetters) {
+  const std::string cut = shorten("θθθθθθθθθθθθθθθθθθθθ", {}, 50);
+  EXPECT_LE(text_width(cut, {}), 50);
+  EXPECT_TRUE(cut.ends_with("θ…"));
+  EXPECT_EQ(wrap("one two\nthree", {}, 30), (std::vector<std::string>{"one", "two", "three"}));
+}
+
+}  // namespace
+}  // namespace picture

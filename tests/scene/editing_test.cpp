@@ -1,0 +1,118 @@
+#include "scene/document.hpp"
+#include "scene/edit.hpp"
+#include "scene/solving.hpp"
+#include "scene/support.hpp"
+#include "support/scratch.hpp"
+
+namespace scene {
+namespace {
+
+using support::built_in;
+
+int& iterations(Document& document) { return document.scene.world.chains[1].tuning.iterations; }
+
+TEST(Document, AGestureIsOneUndoStepAndTheCameraIsNone) {
+  Document document(built_in("demo"), "demo");
+  document.scene.view.camera = Camera{};
+  document.settle();
+  EXPECT_FALSE(document.can_undo() || document.unsaved());
+  for (const int value : {3, 4, 5}) {
+    iterations(document) = value;
+    document.settle(true);
+  }
+  document.settle();
+  iterations(document) = 6;
+  document.settle();
+  document.undo();
+  EXPECT_EQ(iterations(document), 5);
+  document.undo();
+  EXPECT_EQ(iterations(document), 10);
+  EXPECT_FALSE(document.unsaved());
+  EXPECT_TRUE(document.scene.view.camera);
+  document.redo();
+  EXPECT_EQ(document.world()->chains[1].tuning.iterations, 5);
+  EXPECT_TRUE(document.unsaved());
+}
+
+TEST(Document, AnInvalidChangeIsTakenBack) {
+  Document document(built_in("demo"), "demo");
+  document.scene.world.chains[1].tuning.solver = ik::Solver::two_bone;
+  EXPECT_THROW(document.settle(), base::Error);
+  EXPECT_EQ(document.scene, built_in("demo"));
+}
+
+TEST(Document, AReloadLeavesUnsavedWorkUnderUndo) {
+  const support::Scratch scratch;
+  Document document(built_in("demo"), "demo");
+  document.save(scratch / "a.json");
+  iterations(document) = 3;
+  document.settle();
+  base::write_file(scratch / "a.json", "{");
+  EXPECT_THROW(document.reload(), base::Error);
+  EXPECT_EQ(iterations(document), 3);
+  base::write_file(scratch / "a.json", scene_text(built_in("demo", {"chains.1.iterations=7"}), {}));
+  document.reload();
+  EXPECT_EQ(iterations(document), 7);
+  EXPECT_FALSE(document.unsaved());
+  document.undo();
+  EXPECT_EQ(iterations(document), 3);
+}
+
+TEST(Edits, ASavedDragReproducesTheScreen) {
+  Scene scene = built_in("demo");
+  scene.view.time = 2;
+  Frame screen = frame_of(scene.world, 2);
+  for (int i = 0; i < 40; ++i) {
+    scene.world.chains[1].target.held = Vec3{4.15 + 0.6 * std::cos(i * 0.3), 0.6 * std::sin(i * 0.3), 0};
+    keep_pose(scene.world, screen, 1, 2);
+    const auto before = screen.chains[1].solved.rotations;
+    screen = frame_of(scene.world, 2);
+    ASSERT_EQ(screen.chains[1].start.rotations, before);
+  }
+  const Scene saved = read_scene(scene_text(scene, "x.json"));
+  EXPECT_EQ(frame_of(saved.world, saved.view.time).chains[1].shown.joints, screen.chains[1].shown.joints);
+  release_target(scene.world, 1);
+  EXPECT_EQ(scene.world, built_in("demo").world);
+}
+
+TEST(Edits, BoneChangesKeepLimitsWithTheirJoints) {
+  Chain chain = built_in("demo", {R"(chains.1.limits=[null, null, {"type": "cone", "angle": 9}, null])"})
+                    .world.chains[1];
+  split_bone(chain, 0);
+  EXPECT_EQ(chain.tuning.limits.at(3)->angle, 9);
+  remove_joint(chain, 1);
+  EXPECT_EQ(chain.tuning.limits.at(2)->angle, 9);
+  set_bone_count(chain, 8);
+  EXPECT_NEAR(ik::reach({chain.joints}).outer, 1.8, 1e-12);
+  EXPECT_EQ(chain.tuning.limits.at(4)->angle, 9);
+  set_bone_length(chain, 0, 1.225);
+  EXPECT_NEAR(ik::reach({chain.joints}).outer, 2.8, 1e-12);
+}
+
+TEST(Edits, RenamingAndRemovingMendWhatNamesTheChain) {
+  Document document(
+      built_in("compare", {"map.chain=fabrik", R"(notes=[{"chain": "fabrik", "text": "{fabrik.error}"}])"}),
+      "");
+  rename_chain(document.scene, 0, "first");
+  document.settle();
+  EXPECT_EQ(document.scene.notes[0].text, "{first.error}");
+  EXPECT_EQ(document.scene.world.chains[1].target.same_as, "first");
+  remove_chain(document.scene, 0);
+  duplicate_chain(document.scene.world, 0);
+  add_chain(document.scene.world);
+  document.settle();
+  EXPECT_TRUE(document.scene.world.chains[0].target.orbit);
+  EXPECT_TRUE(document.scene.notes.empty() && !document.scene.map);
+  EXPECT_EQ(document.scene.world.chains[4].name, "ccd-2");
+}
+
+TEST(Edits, PosingAnAnimatedInputSetsAKey) {
+  Chain chain = built_in("demo", {R"(chains.0.input=[{"angles": [0, 0]}, {"time": 4, "angles": [40, 0]}])"})
+                    .world.chains[0];
+  input_key(chain, 1).angles[1].degrees.z = 30;
+  EXPECT_EQ(input_angles(chain, 1), (std::vector<Turn>{{{0, 0, 10}}, {{0, 0, 30}}}));
+  EXPECT_EQ(input_angles(chain, 2.5)[1].degrees.z, 15);
+}
+
+}  // namespace
+}  // namespace scene
