@@ -1,3 +1,10 @@
 find_package(benchmark REQUIRED)
 
 add_subdirectory(ik)
+if(IKLAB_APP)
+  add_executable(app_bench app/main.cpp)
+  target_link_libraries(app_bench PRIVATE iklab::app SDL2::SDL2)
+  target_compile_definitions(app_bench PRIVATE IKLAB_PROGRAM="$<TARGET_FILE:iklab>")
+  add_dependencies(app_bench iklab)
+  iklab_configure(app_bench)
+endif()

@@ -1,0 +1,215 @@
+// The program's speed, for docs/performance.md. Needs Linux and a display; the argument is mannequiny.glb.
+
+#include <SDL.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <fstream>
+#include <iterator>
+#include <thread>
+
+#include "app/screen.hpp"
+#include "base/platform.hpp"
+#include "scene/files.hpp"
+#include "scene/rigging.hpp"
+#include "ui/backend.hpp"
+#include "ui/commands.hpp"
+#include "ui/live.hpp"
+#include "ui/window.hpp"
+
+namespace {
+
+namespace fs = std::filesystem;
+using namespace std::chrono_literals;
+using Words = std::vector<std::string>;
+
+template <class Work>
+double milliseconds(const Work& work) {
+  const auto began = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - began).count();
+}
+
+double median(std::vector<double> values) {
+  std::ranges::sort(values);
+  return values[values.size() / 2];
+}
+
+/// One scene in the window, drawn as the main loop draws it.
+struct Sitting {
+  ui::Session session;
+  ui::Live live;
+  bool panels_only = false;
+  bool dragging = false;
+  std::vector<double> times;
+
+  explicit Sitting(const scene::Scene& scene) : session(scene::Document(scene, "demo")) {
+    ui::adopt(session);
+  }
+
+  void frame(app::Screen& screen, ui::Backend& panels) {
+    const ui::Vec2 size{1280, 720};
+    if (dragging) session.scene().world.chains.back().tuning.tolerance *= 1.001;
+    if (!panels_only) live.tick(session, 1.0 / 60);
+    panels.begin(size, 1, 1.0 / 60);
+    ui::lay_out(session, size);
+    panels.end();
+    if (!panels_only || !session.shot) live.refresh(session, 0.012);
+    screen.painter().paint(
+        panels_only ? picture::Picture{size, picture::rgb(0)} : ui::backdrop(session, size).picture, 1, 1280,
+        720);
+    panels.draw({0, 0}, size);
+    SDL_GL_SwapWindow(screen.window());
+    screen.painter().finish();
+  }
+};
+
+/// Median frame times, taken by turns so that both see the same machine.
+void compare_frames(app::Screen& screen, std::string_view what, Sitting& subject, Sitting& baseline) {
+  ui::Backend panels(screen.window());
+  for (int round = 0; round < 8; ++round) {
+    for (Sitting* sitting : {&subject, &baseline}) {
+      for (int i = 0; i < 40; ++i)
+        sitting->times.push_back(milliseconds([&] { sitting->frame(screen, panels); }));
+    }
+  }
+  fmt::print("{}: {:.1f} ms against {:.1f} ms, {:.2f}x\n", what, median(subject.times),
+             median(baseline.times), median(subject.times) / median(baseline.times));
+}
+
+void frames(const char* rig_file) {
+  app::Screen screen(1280, 720);
+  SDL_GL_SetSwapInterval(0);
+  const scene::Scene demo = scene::open_scene("demo");
+  Sitting whole(demo);
+  Sitting panels(demo);
+  panels.panels_only = true;
+  compare_frames(screen, "The demo's frame, to its panels alone", whole, panels);
+
+  const Words heavy{"paused=true", "duration=600", "chains.1.solver=ccd", "chains.1.iterations=1000",
+                    "chains.1.tolerance=1e-7"};
+  Sitting loaded(scene::open_scene("demo", heavy));
+  Sitting bare(scene::open_scene("demo", heavy));
+  loaded.session.scene().map = scene::MapOverlay{"tail"};
+  loaded.session.advice_asked = true;
+  bare.session.scene().show.plots = false;
+  loaded.dragging = bare.dragging = true;
+  compare_frames(screen, "A slider drag with a heavy map, plots and advice, to one without", loaded, bare);
+  loaded.session.advice_asked = false;
+  loaded.session.scene().map.reset();
+  loaded.live.refresh(loaded.session, 0);
+  if (!rig_file) return;
+
+  scene::Scene rigged;
+  fmt::print("Opening the rig: {:.0f} ms\n",
+             milliseconds([&] { rigged = scene::open_scene(rig_file, Words{"rig.clip=run"}); }));
+  for (const std::string side : {".l", ".r"}) {
+    rigged.world.chains.push_back(scene::chain_on_rig(rigged.world, "upperarm" + side, "hand" + side));
+    rigged.world.chains.push_back(scene::chain_on_rig(rigged.world, "thigh" + side, "foot" + side));
+  }
+  Sitting character(rigged);
+  Sitting plain(demo);
+  compare_frames(screen, "The rig with four chains, to the demo", character, plain);
+}
+
+void map() {
+  const auto request =
+      tune::map_request(scene::frame_of(scene::open_scene("demo").world, 0), 1, {1, 0, 0}, {0, 1, 0});
+  std::vector<double> times(15);
+  for (double& time : times)
+    time = milliseconds(
+        [&] { tune::refine_map(request, {}, [](const tune::Map& made) { picture::color_map(made, {}); }); });
+  fmt::print("A 256x256 map of the demo chain, coarse passes and colouring included: {:.0f} ms\n",
+             median(times));
+}
+
+/// The real program, with its process id.
+struct Run {
+  base::Process process;
+  std::string id = std::to_string(std::stoi(process.read(10)));
+
+  static Words command(const Words& arguments, const fs::path& folder) {
+    Words words{"sh", "-c",   "printf '%10s' $$; exec \"$@\" >/dev/null", "sh",         "env",
+                "-C", folder, "XDG_CONFIG_HOME=" + folder.string(),       IKLAB_PROGRAM};
+    words.insert(words.end(), arguments.begin(), arguments.end());
+    return words;
+  }
+  Run(const Words& arguments, const fs::path& folder) : process(command(arguments, folder)) {}
+
+  double cpu_seconds() const {
+    std::ifstream file("/proc/" + id + "/stat");
+    const Words fields(std::istream_iterator<std::string>(file), {});
+    return (std::stod(fields.at(13)) + std::stod(fields.at(14))) / static_cast<double>(sysconf(_SC_CLK_TCK));
+  }
+};
+
+double peak_megabytes(const std::string& id) {
+  std::ifstream file("/proc/" + id + "/status");
+  double kilobytes = 0;
+  for (std::string word; file >> word;) {
+    if (word == "VmHWM:") file >> kilobytes;
+  }
+  return kilobytes / 1024;
+}
+
+void report_run(std::string_view what, const Words& arguments, const fs::path& folder) {
+  double own = 0;
+  double children = 0;
+  const double time = milliseconds([&] {
+    const Run run(arguments, folder);
+    for (double now = 0; (now = peak_megabytes(run.id)) > 0; std::this_thread::sleep_for(10ms)) {
+      own = now;
+      std::error_code gone;
+      for (fs::directory_iterator task("/proc/" + run.id + "/task", gone);
+           !gone && task != fs::directory_iterator(); task.increment(gone)) {
+        std::ifstream list(task->path() / "children");
+        for (std::string child; list >> child;) children = std::max(children, peak_megabytes(child));
+      }
+    }
+  });
+  fmt::print("{}: {:.2f} s, {:.0f} MB, ffmpeg {:.0f} MB\n", what, time / 1000, own, children);
+}
+
+void commands(const fs::path& folder) {
+  {
+    std::optional<Run> window;
+    fmt::print("The first frame: {:.0f} ms\n", milliseconds([&] {
+                 window.emplace(
+                     Words{"--size", "1280x720", "--set", "paused=true", "--report", "report.json"}, folder);
+                 while (!fs::exists(folder / "report.json")) std::this_thread::sleep_for(1ms);
+               }));
+    std::this_thread::sleep_for(2s);
+    const double before = window->cpu_seconds();
+    std::this_thread::sleep_for(10s);
+    fmt::print("A paused, untouched window: {:.1f}% of a core\n", (window->cpu_seconds() - before) * 10);
+  }
+  for (const std::string seconds : {"8", "80"}) {
+    report_run("The demo as a 960x540 GIF of " + seconds + " s",
+               {"render", "-o", "a.gif", "--size", "960x540", "--duration", seconds}, folder);
+    fmt::print("  {:.2f} MB on disk\n", static_cast<double>(fs::file_size(folder / "a.gif")) / 1e6);
+  }
+  for (const std::size_t chains : {1000, 10'000}) {
+    scene::Scene crowd = scene::open_scene("demo");
+    crowd.world.chains.assign(chains, crowd.world.chains[1]);
+    for (scene::Chain& chain : crowd.world.chains) chain.name.clear();
+    base::write_file(folder / "crowd.json", scene::scene_text(crowd, folder));
+    report_run(fmt::format("Solving {} chains for 60 frames", chains),
+               {"solve", "crowd.json", "--frames", "60"}, folder);
+  }
+}
+
+}  // namespace
+
+int main(int argc, char* argv[]) try {
+  const fs::path folder = fs::temp_directory_path() / fmt::format("iklab-bench-{}", base::process_id());
+  fs::create_directory(folder);
+  frames(argc > 1 ? argv[1] : nullptr);
+  map();
+  commands(folder);
+  fs::remove_all(folder);
+} catch (const std::exception& error) {
+  std::fputs(error.what(), stderr);
+  return 1;
+}

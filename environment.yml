@@ -1,0 +1,29 @@
+# A toolchain and every dependency, without root: see docs/installing.md.
+name: iklab
+channels:
+  - conda-forge
+dependencies:
+  - c-compiler
+  - cxx-compiler
+  - cmake>=3.25
+  - ninja
+  - pkg-config
+  - git
+  - sdl2
+  - imgui=1.92
+  - glad=0.1
+  - glm=1.0
+  - assimp=6
+  - nlohmann_json
+  - cli11
+  - fmt
+  - libpng
+  - zlib
+  - libjpeg-turbo
+  - freetype
+  - font-inter
+  - libvulkan-headers
+  - ffmpeg
+  - gtest
+  - gmock
+  - librsvg

@@ -1,0 +1,49 @@
+// Feeds any bytes to the scene reader and to the readers of scenes in images. docs/architecture.md says how
+// to run it.
+
+#include <cstdlib>
+
+#include "capture/png.hpp"
+#include "picture/film.hpp"
+#include "picture/svg.hpp"
+#include "scene/files.hpp"
+#include "scene/xml.hpp"
+
+namespace {
+
+/// A scene that is accepted must be saved, read again, played and drawn.
+void exercise(std::string_view json) {
+  if (json.find("\"file\"") != std::string_view::npos &&
+      json.find("\"builtin:character\"") == std::string_view::npos)
+    return;
+  scene::Scene scene = scene::read_scene(json);
+  try {
+    scene::read_scene(scene::scene_text(scene, "scene.json"));
+  } catch (const base::Error&) {
+    std::abort();
+  }
+  scene.world.duration = std::min(scene.world.duration, 3 / scene.world.rate);
+  scene.view.time = scene.world.duration;
+  scene.map.reset();
+  for (scene::Chain& chain : scene.world.chains) {
+    chain.tuning.iterations = std::min(chain.tuning.iterations, 20);
+    if (chain.pinned) chain.pinned->iterations = chain.tuning.iterations;
+  }
+  picture::Film film(scene);
+  film.wind(0);
+  picture::to_svg(film.picture(), 64, 64, "");
+}
+
+}  // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  const std::string_view bytes(reinterpret_cast<const char*>(data), size);
+  try {
+    const auto embedded =
+        bytes.starts_with("\x89PNG") ? capture::scene_in_png(bytes) : scene::scene_in_svg(bytes);
+    exercise(embedded ? *embedded : bytes);
+  } catch (const base::Error&) {
+    // A refusal is the right answer to most inputs.
+  }
+  return 0;
+}
