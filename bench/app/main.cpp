@@ -1,7 +1,7 @@
 // The program's speed, for docs/performance.md. Needs Linux and a display; the argument is mannequiny.glb.
 
 #include <SDL.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -104,7 +104,7 @@ void frames(const char* rig_file) {
 
   scene::Scene rigged;
   fmt::print("Opening the rig: {:.0f} ms\n",
-             milliseconds([&] { rigged = scene::open_scene(rig_file, Words{"rig.clip=run"}); }));
+             milliseconds([&] { rigged = scene::open_scene(rig_file, Words{"rig.clip=run_root.001"}); }));
   for (const std::string side : {".l", ".r"}) {
     rigged.world.chains.push_back(scene::chain_on_rig(rigged.world, "upperarm" + side, "hand" + side));
     rigged.world.chains.push_back(scene::chain_on_rig(rigged.world, "thigh" + side, "foot" + side));

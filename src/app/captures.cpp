@@ -1,6 +1,6 @@
 #include "app/captures.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "capture/png.hpp"
 #include "scene/files.hpp"

@@ -114,7 +114,7 @@ void draw_rig(const Canvas& canvas) {
   }
   if (!show.skeleton) return;
   const auto place = [&](int node) { return Vec3(canvas.frame.matrices[node][3]); };
-  const Color color = faded(canvas.theme.text, skinned && !show.xray ? 0.55 : 0.8);
+  const Color color = skinned ? canvas.theme.accent : faded(canvas.theme.text, 0.8);
   for (const int joint : rig.joints) {
     if (const int parent = rig::parent_joint(rig, joint); parent >= 0)
       canvas.add(Capsule{lens(place(parent)), lens(place(joint)), 0.8, color});
@@ -122,7 +122,7 @@ void draw_rig(const Canvas& canvas) {
   for (const int joint : rig.joints) {
     const bool picked = canvas.editing && canvas.editing->picked_joint == joint;
     canvas.handle({Handle::Kind::rig_joint, static_cast<std::size_t>(joint)}, place(joint), 2);
-    canvas.disc(lens(place(joint)), picked ? 6 : 2.4, picked ? canvas.theme.accent : color);
+    canvas.disc(lens(place(joint)), picked ? 6 : 2.4, picked ? canvas.theme.target : color);
   }
 }
 

@@ -1,6 +1,6 @@
 // The inside of a solve: the construction behind one move, its narration, and a strip of moves.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

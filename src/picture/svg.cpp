@@ -1,6 +1,6 @@
 #include "picture/svg.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "capture/png.hpp"
 #include "scene/field.hpp"

@@ -37,7 +37,10 @@ const Theme& theme_of(scene::ThemeName name) {
 }
 
 Color chain_color(const Theme& theme, const scene::Chain& chain) {
-  if (chain.color.empty()) return theme.solvers[static_cast<std::size_t>(chain.tuning.solver)];
+  const Color of_solver = theme.solvers[static_cast<std::size_t>(chain.tuning.solver)];
+  // The two-bone arm's white would be lost on a pale skin.
+  if (chain.color.empty())
+    return scene::on_rig(chain) && of_solver == theme.solvers[0] ? theme.solvers[1] : of_solver;
   return rgb(static_cast<std::uint32_t>(std::stoul(chain.color.substr(1), nullptr, 16)));
 }
 

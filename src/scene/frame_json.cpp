@@ -1,6 +1,6 @@
 #include "scene/frame_json.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>

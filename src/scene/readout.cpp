@@ -1,6 +1,6 @@
 #include "scene/readout.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

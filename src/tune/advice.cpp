@@ -1,6 +1,6 @@
 #include "tune/advice.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -85,15 +85,13 @@ struct Trials {
     return run(solver, most, request.max_error, false);
   }
 
-  /// Raises the tolerance in steps of 5% of the bound. Past the bound it still helps where a share may miss.
-  Setting loosen(Setting setting) {
-    for (auto twentieths = std::lround(setting.tolerance / request.max_error * 20) + 1; twentieths <= 100;
-         ++twentieths) {
-      const double tolerance =
-          twentieths == 20 ? request.max_error : request.max_error * static_cast<double>(twentieths) / 20;
-      const Setting looser = run(setting.solver, setting.iterations, tolerance, true);
-      if (!looser.meets) break;
-      setting = looser;
+  /// Comes down in twentieths of the bound from five times it, which still meets it where a share may miss.
+  Setting loosen(const Setting& setting) {
+    for (int twentieths = 100; !stop.stop_requested(); --twentieths) {
+      const double tolerance = request.max_error * (twentieths / 20.0);
+      if (tolerance <= setting.tolerance) break;
+      if (const Setting looser = run(setting.solver, setting.iterations, tolerance, true); looser.meets)
+        return looser;
     }
     return setting;
   }

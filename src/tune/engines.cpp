@@ -104,6 +104,8 @@ void godot(Sheet& sheet) {
   sheet.line("ik.angular_delta_limit = {:.7g}  # {:g}° a step; the default is 2°.", ik::radians(turn), turn);
   sheet.line("ik.deterministic = {}", !tuning.warm_start);
   godot_limits(sheet);
+  sheet.lose(has_limits(sheet),
+             "How limits are applied within an iteration: Godot has its own way, so check the result there.");
   lose_pole(sheet);
   lose_solver(sheet, solver == robust || solver == look_at, "FABRIK");
   sheet.lose(solver == dls, fmt::format("The damping of {}: JacobianIK3D has none.", tuning.damping));

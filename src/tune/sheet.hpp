@@ -2,7 +2,7 @@
 
 // The text that an export is built from.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scene/frame.hpp"
 

@@ -54,6 +54,15 @@ void Backend::feed(SDL_Event event) {
     }
   }
   ImGui_ImplSDL2_ProcessEvent(&event);
+#if IMGUI_VERSION_NUM < 19200
+  if (event.type == SDL_KEYDOWN || event.type == SDL_KEYUP) {
+    ImGuiIO& io = ImGui::GetIO();  // The backend polls these too.
+    const Uint16 held = event.key.keysym.mod;
+    io.KeyCtrl = (held & KMOD_CTRL) != 0;
+    io.KeyShift = (held & KMOD_SHIFT) != 0;
+    io.KeyAlt = (held & KMOD_ALT) != 0;
+  }
+#endif
 }
 
 void Backend::load_fonts() {

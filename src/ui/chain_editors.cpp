@@ -1,6 +1,6 @@
 // The controls of a chain that need more than the table of fields gives.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "ui/commands.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "rig/rig.hpp"
 #include "scene/edit.hpp"

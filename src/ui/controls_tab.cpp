@@ -1,6 +1,6 @@
 // The first screen's panel: the few controls that matter for each chain.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "scene/readout.hpp"
 #include "scene/target.hpp"

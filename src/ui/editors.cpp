@@ -1,6 +1,6 @@
 // Controls made from the table of fields.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <imgui.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 // Composing and capturing a figure. While this tab is open, the scene is shown in the figure's frame.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 // The widgets that take numbers and text.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <imgui.h>
 #include <imgui_stdlib.h>
 

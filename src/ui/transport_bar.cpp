@@ -1,6 +1,6 @@
 // The bar along the bottom: the timeline, the stepper, or a capture's progress.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

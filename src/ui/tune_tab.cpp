@@ -1,6 +1,6 @@
 // Tuning with evidence: a summary, A/B, advice and export.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

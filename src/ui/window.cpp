@@ -1,6 +1,6 @@
 #include "ui/window.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <glm/common.hpp>
@@ -165,7 +165,7 @@ void lay_out(Session& session, const Vec2& size) {
     transport_bar(session, layout.transport);
   }
   dialogs(session);
-  notice(session, layout.middle);
+  notice(session, layout.plots ? layout.scene : layout.middle);
   settle(ImGui::IsAnyItemActive());
 }
 

@@ -1,6 +1,6 @@
 // The real window under Xvfb, with real pointer and key events.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 #include <random>
