@@ -20,7 +20,7 @@ bool shows_plots(const scene::Scene& scene) {
 
 double figure_scale(const scene::Figure& figure) {
   // The panels need at least a small window's room.
-  if (figure.ui) return std::min(figure.width / 1280.0, figure.height / 760.0);
+  if (figure.ui) return std::min(figure.width / 1280.0, figure.height / 720.0);
   return std::sqrt(static_cast<double>(figure.width) * figure.height / (960 * 540));
 }
 

@@ -153,7 +153,7 @@ void draw_strip(Picture& picture, const Rect& area, const Subject& subject) {
     return area.size() / Vec2(columns, (count + columns - 1) / columns);
   };
   const auto lens_in = [&](const Rect& cell) {
-    return lens_for(camera, {cell.low + Vec2{24, 58}, cell.high - Vec2{24, 26}});
+    return lens_for(camera, {cell.low + Vec2{24, 58}, cell.high - Vec2{28, 36}});
   };
   int columns = 1;
   for (int other = 2; other <= count; ++other) {

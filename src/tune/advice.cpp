@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 
 #include "scene/check.hpp"
@@ -15,6 +16,14 @@ namespace {
 
 constexpr int tried_one_by_one = 32;  // Warm starts make success no monotonic function of the iterations.
 constexpr int most_for_others = 256;
+
+/// Without the last bits of a product, so that it prints as a person would write it.
+double tidy(double value) {
+  const std::string text = fmt::format("{:.12g}", value);
+  double short_value = value;
+  std::from_chars(text.data(), text.data() + text.size(), short_value);
+  return short_value;
+}
 
 /// Replays one chain's timeline under trial settings.
 struct Trials {
@@ -58,8 +67,8 @@ struct Trials {
   /// A tolerance under the bound can save iterations: the next frame starts closer.
   Setting best_with(ik::Solver solver, int iterations) {
     Setting setting;
-    for (const double part : {1.0, 0.5, 0.1}) {
-      setting = run(solver, iterations, request.max_error * part, true);
+    for (const double tolerance : {request.max_error, request.max_error / 2, tidy(request.max_error / 10)}) {
+      setting = run(solver, iterations, tolerance, true);
       if (setting.meets) break;
     }
     return setting;
@@ -88,7 +97,8 @@ struct Trials {
   /// Comes down in twentieths of the bound from five times it, which still meets it where a share may miss.
   Setting loosen(const Setting& setting) {
     for (int twentieths = 100; !stop.stop_requested(); --twentieths) {
-      const double tolerance = request.max_error * (twentieths / 20.0);
+      const double tolerance =
+          twentieths == 20 ? request.max_error : tidy(request.max_error * twentieths / 20);
       if (tolerance <= setting.tolerance) break;
       if (const Setting looser = run(setting.solver, setting.iterations, tolerance, true); looser.meets)
         return looser;
