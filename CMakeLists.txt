@@ -4,12 +4,17 @@ project(iklab VERSION 1.0.0 DESCRIPTION "Interactive inverse-kinematics visualiz
 option(IKLAB_APP "Build the program; off builds only iklab::ik, which needs glm alone" ${PROJECT_IS_TOP_LEVEL})
 option(IKLAB_TESTS "Build the tests" OFF)
 option(IKLAB_BENCH "Build the benchmarks" OFF)
-option(IKLAB_FUZZ "Build the fuzzer; needs Clang" OFF)
+option(IKLAB_FUZZ "Instrument the code for the scene_fuzzer target; needs Clang" OFF)
 option(IKLAB_WERROR "Treat compiler warnings as errors" OFF)
 option(IKLAB_SANITIZE "Build with ASan and UBSan" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  option(CMAKE_UNITY_BUILD "Compile each folder as one unit: faster from clean, slower after an edit" ON)
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 endif()
 
 include(GNUInstallDirs)

@@ -17,6 +17,7 @@ dependencies:
   - nlohmann_json
   - cli11
   - fmt
+  - utfcpp
   - libpng
   - zlib
   - libjpeg-turbo

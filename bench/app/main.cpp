@@ -15,7 +15,7 @@
 #include "scene/files.hpp"
 #include "scene/rigging.hpp"
 #include "ui/backend.hpp"
-#include "ui/commands.hpp"
+#include "ui/documents.hpp"
 #include "ui/live.hpp"
 #include "ui/window.hpp"
 

@@ -5,7 +5,7 @@
 #include "base/platform.hpp"
 #include "scene/files.hpp"
 #include "scene/json.hpp"
-#include "ui/commands.hpp"
+#include "ui/documents.hpp"
 
 namespace app {
 namespace {

@@ -12,8 +12,9 @@
 #include "base/platform.hpp"
 #include "scene/files.hpp"
 #include "ui/actions.hpp"
-#include "ui/commands.hpp"
+#include "ui/documents.hpp"
 #include "ui/live.hpp"
+#include "ui/report.hpp"
 
 namespace app {
 namespace {

@@ -12,4 +12,13 @@ std::string lower(std::string_view text);
 /// The candidate with the fewest edits from `word`, letter case aside; empty if there are none.
 std::string nearest(std::string_view word, std::span<const std::string> candidates);
 
+/// In these two, what is not UTF-8 becomes U+FFFD.
+std::string valid_utf8(std::string_view text);
+std::u32string code_points(std::string_view text);
+
+std::string to_utf8(std::u32string_view letters);
+
+std::string to_base64(std::string_view bytes);
+std::string from_base64(std::string_view text);
+
 }  // namespace base

@@ -115,6 +115,7 @@ base::Image decode_png(std::string_view bytes) {
   }
   check_size(png.width, png.height);
   png.format = PNG_FORMAT_RGBA;
+  png.flags |= PNG_IMAGE_FLAG_16BIT_sRGB;
   base::Image image{static_cast<int>(png.width), static_cast<int>(png.height)};
   image.rgba.resize(std::size_t{4} * png.width * png.height);
   if (!png_image_finish_read(&png, nullptr, image.rgba.data(), 0, nullptr)) {

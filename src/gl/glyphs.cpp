@@ -42,7 +42,7 @@ const Glyphs::Slot& Glyphs::slot(const Key& key, const std::function<void()>& fl
 void Glyphs::add(const picture::Text& text, Triangles& triangles, const std::function<void()>& flush) {
   const picture::Font font{text.font.size * triangles.scale, text.font.bold};
   picture::Vec2 pen = text.origin * triangles.scale;
-  for (const char32_t letter : picture::decode_utf8(text.text)) {
+  for (const char32_t letter : picture::letters_of(text.text)) {
     const double x = std::round(pen.x * shifts) / shifts;
     const auto shift = static_cast<int>((x - std::floor(x)) * shifts);
     const auto& [offset, texels] = slot({letter, std::round(font.size * 8) / 8, font.bold, shift}, flush);

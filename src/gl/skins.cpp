@@ -1,40 +1,16 @@
 #include "gl/skins.hpp"
 
 #include <glm/common.hpp>
-#include <glm/mat4x3.hpp>
-#include <glm/mat4x4.hpp>
 #include <limits>
 
-#include "rig/rig.hpp"
+#include "rig/skin.hpp"
 
 namespace gl {
 namespace {
 
 constexpr int fineness = 2;  // Layer pixels across one of the picture's.
 
-struct Posed {
-  glm::vec3 position;
-  glm::vec3 normal;
-  glm::vec2 uv;
-};
-
-/// On the CPU, since a rig may have more bones than a shader has uniforms and the layer needs the bounds.
-std::vector<Posed> pose_mesh(const rig::Mesh& mesh, const picture::Skin& skin, double scale) {
-  std::vector<glm::mat4x3> bones;
-  bones.reserve(mesh.bones.size());
-  for (const rig::Bone& bone : mesh.bones)
-    bones.emplace_back(skin.matrices[bone.node] * bone.inverse_bind * scale);
-  std::vector<Posed> posed;
-  posed.reserve(mesh.vertices.size());
-  for (const rig::Vertex& vertex : mesh.vertices) {
-    glm::mat4x3 blend = bones[vertex.bones[0]] * vertex.weights[0];
-    for (int i = 1; i < 4; ++i) {
-      if (vertex.weights[i] > 0) blend += bones[vertex.bones[i]] * vertex.weights[i];
-    }
-    posed.push_back({blend * glm::vec4(vertex.position, 1), blend * glm::vec4(vertex.normal, 0), vertex.uv});
-  }
-  return posed;
-}
+using Posed = rig::PosedVertex;
 
 }  // namespace
 
@@ -68,7 +44,8 @@ std::optional<Skins::Layer> Skins::draw(const picture::Skin& skin, double scale,
   glm::vec3 low{std::numeric_limits<float>::max()};
   glm::vec3 high = -low;
   for (std::size_t i = 0; i < parts_.size(); ++i) {
-    const std::vector<Posed> posed = pose_mesh(rig_->meshes[i], skin, scale);
+    // On the CPU, since a rig may have more bones than a shader has uniforms and the layer needs the bounds.
+    const std::vector<Posed> posed = rig::pose_mesh(rig_->meshes[i], skin.matrices, scale);
     for (const Posed& vertex : posed) {
       low = glm::min(low, vertex.position);
       high = glm::max(high, vertex.position);

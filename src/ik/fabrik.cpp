@@ -8,7 +8,7 @@
 namespace ik::detail {
 namespace {
 
-constexpr int max_halvings = 6;
+constexpr int max_retreats = 6;
 
 /// The point one bone from `anchor` toward `old`. Where the two coincide the textbook divides by zero; the
 /// bone then takes its rest direction, `way` being 1 from its start and -1 from its end.
@@ -115,7 +115,7 @@ void fabrik_on_frames(Job& job, double ceiling) {
   if (job.cost <= ceiling) return;
 
   // Clamped passes can thrash for ever round a target that the limits deny.
-  for (int i = 0; i < max_halvings && job.cost > ceiling; ++i) blend_from(job, job.before_step, 0.5);
+  for (int i = 0; i < max_retreats && job.cost > ceiling; ++i) blend_from(job, job.before_step, 0.5);
   if (job.cost > ceiling) restore(job, job.before_step);
   record(job, Pass::bend, 0);
 }

@@ -31,8 +31,8 @@ void sweep_until_done(Job& job, bool free_chain, std::span<const Sphere> obstacl
   const bool on_points = solver == Solver::fabrik && free_chain;
   const bool has_side_goals = solver == Solver::dls && (job.settings.stay > 0 || !obstacles.empty());
   bool may_unlock = true;
-  double ceiling =
-      job.cost;  // Trails the cost, so that FABRIK may give back some of what it has just gained.
+  // Trails the cost, so that FABRIK may give back some of what it has just gained.
+  double ceiling = job.cost;
   while (has_iterations(job) && (has_side_goals || !reached(job))) {
     const double before = job.cost;
     const bool arrived = reached(job);
@@ -44,8 +44,8 @@ void sweep_until_done(Job& job, bool free_chain, std::span<const Sphere> obstacl
       if (on_points) take_roll_from_input(job);
       may_unlock = !unlock(job, deadlock_slack);
     }
-    job.stuck =
-        stuck() && stalled * job.cost <= before;  // Within limits, FABRIK may lose ground and recover.
+    // Within limits, FABRIK may lose ground and recover.
+    job.stuck = stuck() && stalled * job.cost <= before;
 
     const bool moved_aside = has_side_goals && null_space_step(job, obstacles, job.settings.stay);
     if (arrived && !moved_aside) break;

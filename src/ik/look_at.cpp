@@ -30,7 +30,7 @@ Vec3 point_in_range(const Sight& sight, const Vec3& pivot, const Vec3& target) {
   return sight.eye + sight.direction * std::max(0.0, std::sqrt(std::max(0.0, range2)) - ahead);
 }
 
-bool at_limit(const Job& job, int joint) {
+bool is_bound(const Job& job, int joint) {
   return binds(job.links[joint].limit, job.links[joint].bone, job.rotations[joint]);
 }
 
@@ -39,7 +39,7 @@ void sweep(Job& job, const Vec3& forward) {
   Sight sight = sight_of(job, forward);
 
   // Every joint has a share at first; later, those at their limits leave theirs to the others.
-  const auto shares = [&](int joint) { return job.iterations == 0 || !at_limit(job, joint); };
+  const auto shares = [&](int joint) { return job.iterations == 0 || !is_bound(job, joint); };
   int sharing = 0;
   for (int j = 0; j < tip_of(job); ++j) sharing += shares(j) ? 1 : 0;
 

@@ -13,7 +13,7 @@ constexpr double grazing = 1e-3;        // Of the size: a bone this little into 
 constexpr double hold_damping2 = 1e-7;  // Times the size squared.
 constexpr double max_turn = 0.3;        // Radians.
 constexpr double least_turn = 1e-4;     // Radians.
-constexpr int max_halvings = 6;
+constexpr int max_tries = 6;
 constexpr int corrections = 3;
 
 /// Calls `visit(joint, point, push)` for each bone within an obstacle's margin: the joint that turns the
@@ -116,7 +116,7 @@ bool null_space_step(Job& job, std::span<const Sphere> obstacles, double stay) {
   job.before_trial = job.rotations;
 
   double scale = 1;
-  for (int i = 0; i < max_halvings; ++i, scale /= 2) {
+  for (int i = 0; i < max_tries; ++i, scale /= 2) {
     linearize(job);
     std::fill(job.jacobian.misses.begin(), job.jacobian.misses.end(), Vec3(0));
     avoiding ? choose_to_avoid(job, obstacles, intruding) : choose_to_stay(job, stay);

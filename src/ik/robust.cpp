@@ -190,7 +190,9 @@ void robust(Job& job, bool free_chain) {
     const bool stretching = glm::length(job.effectors[0].target) > nearly_stretched * job.size;
     if (straight || stretching || job.error > far_off * job.size) scale_bend(job, straight);
   }
-  if (unfinished(job)) job.limited&& is_warm(job) ? search_smoothly(job) : search(job);
+  if (!unfinished(job)) return;
+  if (job.limited && is_warm(job)) return search_smoothly(job);
+  search(job);
 }
 
 }  // namespace ik::detail

@@ -32,8 +32,8 @@ struct Step {
   Pass pass = Pass::turn;
   int joint = 0;             ///< The joint that was placed or turned about; 0 where all move at once.
   std::vector<Vec3> joints;  ///< Every joint after the move.
-  std::vector<Vec3>
-      columns;  ///< Jacobian steps: the tip's velocity per radian at each joint, before the move.
+  /// Jacobian steps: the tip's velocity per radian at each joint, before the move.
+  std::vector<Vec3> columns;
 };
 
 /// A recording of one solve, which the solver appends to.

@@ -5,11 +5,11 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cmath>
 #include <unordered_map>
 
 #include "assets.hpp"
+#include "base/text.hpp"
 
 namespace picture {
 namespace {
@@ -36,24 +36,15 @@ Faces& faces() {
   return loaded;
 }
 
-bool continues(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) == 0x80; }
-
 }  // namespace
 
 std::string_view font_file(bool bold) {
   return assets::files().at(bold ? "Inter-SemiBold.otf" : "Inter-Regular.otf");
 }
 
-std::u32string decode_utf8(std::string_view text) {
-  std::u32string letters;
-  for (const char c : text) {
-    const auto byte = static_cast<unsigned char>(c);
-    if (continues(c) && !letters.empty()) {
-      letters.back() = letters.back() << 6 | (byte & 0x3F);
-    } else {
-      letters += byte < ' ' ? ' ' : byte & (0x7F >> std::countl_one(byte));
-    }
-  }
+std::u32string letters_of(std::string_view text) {
+  std::u32string letters = base::code_points(text);
+  for (char32_t& letter : letters) letter = std::max(letter, U' ');
   return letters;
 }
 
@@ -68,7 +59,7 @@ double advance(char32_t letter, const Font& font) {
 
 double text_width(std::string_view text, const Font& font) {
   double width = 0;
-  for (const char32_t letter : decode_utf8(text)) width += advance(letter, font);
+  for (const char32_t letter : letters_of(text)) width += advance(letter, font);
   return width;
 }
 
@@ -87,15 +78,11 @@ std::vector<std::string> wrap(std::string_view text, const Font& font, double wi
 
 std::string shorten(std::string text, const Font& font, double width) {
   if (text_width(text, font) <= width) return text;
-  const std::u32string letters = decode_utf8(text);
+  const std::u32string letters = letters_of(text);
   double room = width - advance(U'…', font);
   std::size_t end = 0;
-  for (std::size_t i = 0; (room -= advance(letters[i], font)) > 0; ++i) {
-    while (continues(text[++end])) {
-    }
-  }
-  text.resize(end);
-  return text + "…";
+  while (end < letters.size() && (room -= advance(letters[end], font)) > 0) ++end;
+  return base::to_utf8(letters.substr(0, end)) + "…";
 }
 
 Font shrink_to_fit(std::string_view text, Font font, double width) {

@@ -10,7 +10,8 @@ namespace picture {
 
 std::string_view font_file(bool bold);
 
-std::u32string decode_utf8(std::string_view text);
+/// Control characters count as spaces.
+std::u32string letters_of(std::string_view text);
 
 double advance(char32_t letter, const Font& font);
 double text_width(std::string_view text, const Font& font);

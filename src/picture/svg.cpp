@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/text.hpp"
 #include "capture/png.hpp"
 #include "scene/field.hpp"
 #include "scene/xml.hpp"
@@ -42,19 +43,6 @@ std::string stroke(Color color, double width) {
   return fmt::format(R"({} stroke-width="{}")", paint("stroke", color), number(width));
 }
 
-std::string base64(std::string_view bytes) {
-  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text;
-  for (std::size_t at = 0; at < bytes.size(); at += 3) {
-    const std::string_view group = bytes.substr(at, 3);
-    std::uint32_t bits = 0;
-    for (std::size_t i = 0; i < 3; ++i)
-      bits = bits << 8 | (i < group.size() ? static_cast<unsigned char>(group[i]) : 0);
-    for (std::size_t i = 0; i < 4; ++i) text += i <= group.size() ? digits[bits >> (18 - 6 * i) & 63] : '=';
-  }
-  return text;
-}
-
 std::string element(const Capsule& capsule) {
   if (capsule.from == capsule.to) return circle(capsule.from, capsule.radius, paint("fill", capsule.color));
   return fmt::format(R"(<polyline points="{}" {} stroke-linecap="round"/>)",
@@ -91,7 +79,7 @@ std::string element(const Bitmap& bitmap) {
   return fmt::format(
       R"svg(<image width="{}" height="{}" transform="matrix({:.6g} {:.6g} {:.6g} {:.6g} {} {})" xlink:href="data:image/png;base64,{}"/>)svg",
       bitmap.image->width, bitmap.image->height, x.x, x.y, y.x, y.y, number(bitmap.origin.x),
-      number(bitmap.origin.y), base64(capture::encode_png(*bitmap.image, "")));
+      number(bitmap.origin.y), base::to_base64(capture::encode_png(*bitmap.image, "")));
 }
 
 std::string element(const Skin&) {

@@ -1,2 +1,2 @@
 iklab_library(rig PUBLIC iklab::ik iklab::base
-                  PRIVATE assimp::assimp nlohmann_json::nlohmann_json PNG::PNG JPEG::JPEG)
+                  PRIVATE iklab::capture assimp::assimp nlohmann_json::nlohmann_json JPEG::JPEG)

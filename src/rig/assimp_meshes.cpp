@@ -6,6 +6,7 @@
 #include <glm/gtc/color_space.hpp>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 #include "rig/formats.hpp"
 #include "rig/names.hpp"
 #include "rig/skin.hpp"
@@ -91,7 +92,7 @@ void weld(Mesh& mesh) {
 /// Exporters often write the absolute path on the artist's machine, so the bare name is tried too.
 std::string read_texture_file(const base::Path& folder, std::string name) {
   std::ranges::replace(name, '\\', '/');
-  const base::Path written = base::to_path(valid_utf8(name));
+  const base::Path written = base::to_path(base::valid_utf8(name));
   for (const base::Path& path : {folder / written, folder / written.filename()}) {
     std::error_code ignored;
     if (std::filesystem::is_regular_file(path, ignored)) return base::read_file(path, max_file_megabytes);
@@ -109,7 +110,7 @@ std::shared_ptr<const base::Image> read_texture(const aiScene& scene, const std:
                  : decode_texture(read_texture_file(rules.folder, rules.gltf ? decode_uri(name) : name)));
   } catch (const base::Error& error) {
     rig.warnings.push_back(fmt::format(R"({}texture "{}" is left out: {})", embedded ? "embedded " : "",
-                                       valid_utf8(name), error.what()));
+                                       base::valid_utf8(name), error.what()));
     return nullptr;
   }
 }

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 #include "rig/formats.hpp"
 #include "rig/names.hpp"
 
@@ -45,25 +46,9 @@ void check_nesting(const Json& json, int depth) {
   for (const Json& child : json) check_nesting(child, depth + 1);
 }
 
-std::string decode_base64(std::string_view text) {
-  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string bytes;
-  std::size_t bits = 0, held = 0;
-  for (const char letter : text) {
-    const std::size_t value = digits.find(letter);
-    if (value == std::string_view::npos) continue;
-    bits = bits << 6 | value;
-    held += 6;
-    if (held < 8) continue;
-    held -= 8;
-    bytes += static_cast<char>(bits >> held);
-  }
-  return bytes;
-}
-
 std::string read_uri(std::string_view uri, const base::Path& folder) {
-  if (uri.starts_with("data:")) return decode_base64(uri.substr(uri.find(',') + 1));
-  const base::Path path = folder / base::to_path(valid_utf8(decode_uri(uri)));
+  if (uri.starts_with("data:")) return base::from_base64(uri.substr(uri.find(',') + 1));
+  const base::Path path = folder / base::to_path(base::valid_utf8(decode_uri(uri)));
   std::error_code ignored;
   if (!std::filesystem::is_regular_file(path, ignored)) {
     base::fail("its buffer {} is missing", base::to_text(path));
@@ -125,7 +110,7 @@ std::vector<double> read_numbers(const Document& document, const Json& source, c
 Document parse(std::string_view bytes, const base::Path& folder) {
   const auto [text, binary] =
       bytes.starts_with("glTF") ? split_glb(bytes) : std::array{bytes, std::string_view()};
-  Document document{Json::parse(valid_utf8(text))};
+  Document document{Json::parse(base::valid_utf8(text))};
   check_nesting(document.json, 0);
   if (const std::string version = document.json.at("asset").at("version"); !version.starts_with('2')) {
     base::fail("it is glTF {}, and only glTF 2 can be read", version);

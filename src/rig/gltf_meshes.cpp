@@ -158,7 +158,7 @@ void read_meshes(const Document& document, std::span<const int> places, const ba
   for (int node = 0; node < std::ssize(rig.skeleton.nodes); ++node) index[std::to_string(node)] = node;
   std::vector<const aiNode*> carriers(index.size());
   ik::Skeleton flat;
-  for (const aiNode* node : read_nodes(*scene, flat)) {
+  for (const aiNode* node : rig::read_nodes(*scene, flat)) {
     if (node->mNumMeshes > 0) carriers[index.at(node->mName.C_Str())] = node;
   }
   rig::read_meshes(*scene, carriers, index, {.folder = folder, .gltf = true}, rig);

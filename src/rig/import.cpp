@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 #include "rig/formats.hpp"
 #include "rig/names.hpp"
 
@@ -35,7 +36,7 @@ void infer_joints(Rig& rig) {
 
 void tidy_names(const std::vector<std::string*>& names, std::string_view kind) {
   for (std::size_t i = 0; i < names.size(); ++i) {
-    *names[i] = names[i]->empty() ? fmt::format("{}_{}", kind, i) : valid_utf8(*names[i]);
+    *names[i] = names[i]->empty() ? fmt::format("{}_{}", kind, i) : base::valid_utf8(*names[i]);
   }
   number_repeats(names);
 }
@@ -122,7 +123,7 @@ Rig import_rig(const base::Path& path) {
     for (std::string& warning : rig.warnings) warning = fmt::format("{}: {}", name, warning);
     return rig;
   } catch (const base::Error& error) {
-    base::fail("{}: {}", name, valid_utf8(error.what()));
+    base::fail("{}: {}", name, base::valid_utf8(error.what()));
   } catch (const std::bad_alloc&) {
     base::fail("{}: there is not enough memory to read it", name);
   }

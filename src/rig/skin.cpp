@@ -1,22 +1,23 @@
 #include "rig/skin.hpp"
 
+#include <glm/mat4x3.hpp>
+
 namespace rig {
 
-std::vector<glm::vec3> skin_positions(const Mesh& mesh, std::span<const ik::Mat4> world_matrices) {
-  std::vector<ik::Mat4> bones;
+std::vector<PosedVertex> pose_mesh(const Mesh& mesh, std::span<const ik::Mat4> matrices, double scale) {
+  std::vector<glm::mat4x3> bones;
   bones.reserve(mesh.bones.size());
-  for (const Bone& bone : mesh.bones) bones.push_back(world_matrices[bone.node] * bone.inverse_bind);
-  std::vector<glm::vec3> positions;
-  positions.reserve(mesh.vertices.size());
+  for (const Bone& bone : mesh.bones) bones.emplace_back(matrices[bone.node] * bone.inverse_bind * scale);
+  std::vector<PosedVertex> posed;
+  posed.reserve(mesh.vertices.size());
   for (const Vertex& vertex : mesh.vertices) {
-    ik::Vec3 sum{0};
-    for (int i = 0; i < 4; ++i) {
-      const double weight = vertex.weights[i];
-      if (weight > 0) sum += weight * ik::transform_point(bones[vertex.bones[i]], vertex.position);
+    glm::mat4x3 blend = bones[vertex.bones[0]] * vertex.weights[0];
+    for (int i = 1; i < 4; ++i) {
+      if (vertex.weights[i] > 0) blend += bones[vertex.bones[i]] * vertex.weights[i];
     }
-    positions.emplace_back(sum);
+    posed.push_back({blend * glm::vec4(vertex.position, 1), blend * glm::vec4(vertex.normal, 0), vertex.uv});
   }
-  return positions;
+  return posed;
 }
 
 void compute_normals(Mesh& mesh) {

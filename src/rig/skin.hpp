@@ -6,8 +6,14 @@
 
 namespace rig {
 
-/// Each vertex in the world, blended between its bones' world[node] * inverse_bind as the GPU does it.
-std::vector<glm::vec3> skin_positions(const Mesh& mesh, std::span<const ik::Mat4> world_matrices);
+struct PosedVertex {
+  glm::vec3 position;
+  glm::vec3 normal;  ///< Not of unit length.
+  glm::vec2 uv;
+};
+
+/// Each vertex blended between its bones' matrices[node] * inverse_bind, then scaled.
+std::vector<PosedVertex> pose_mesh(const Mesh& mesh, std::span<const ik::Mat4> matrices, double scale = 1);
 
 /// Sets every normal from the triangles that share the vertex, anticlockwise seen from outside.
 void compute_normals(Mesh& mesh);

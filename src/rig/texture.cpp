@@ -8,33 +8,20 @@
 
 // libjpeg's header needs <cstdio> before it.
 #include <jpeglib.h>
-#include <png.h>
 
 #include "base/error.hpp"
+#include "capture/png.hpp"
 
 namespace rig {
 namespace {
 
-constexpr unsigned max_side_read = 16384;
 constexpr int max_side_kept = 2048;
 
 void allocate(base::Image& image, unsigned width, unsigned height) {
-  if (std::max(width, height) > max_side_read) base::fail("it is larger than the limit of 16,384 px a side");
+  capture::check_size(width, height);
   image.width = static_cast<int>(width);
   image.height = static_cast<int>(height);
   image.rgba.resize(std::size_t{4} * width * height);
-}
-
-base::Image decode_png(std::string_view bytes) {
-  png_image png{.version = PNG_IMAGE_VERSION};
-  const std::unique_ptr<png_image, decltype(&png_image_free)> cleanup(&png, png_image_free);
-  if (!png_image_begin_read_from_memory(&png, bytes.data(), bytes.size())) base::fail("{}", png.message);
-  png.format = PNG_FORMAT_RGBA;
-  png.flags |= PNG_IMAGE_FLAG_16BIT_sRGB;
-  base::Image image;
-  allocate(image, png.width, png.height);
-  if (!png_image_finish_read(&png, nullptr, image.rgba.data(), 0, nullptr)) base::fail("{}", png.message);
-  return image;
 }
 
 /// Holds nothing with a destructor, because libjpeg leaves by longjmp.
@@ -92,7 +79,7 @@ base::Image halve(const base::Image& image) {
 base::Image decode_texture(std::string_view bytes) {
   const bool png = bytes.starts_with("\x89PNG");
   if (!png && !bytes.starts_with("\xff\xd8")) base::fail("it is neither PNG nor JPEG");
-  base::Image image = png ? decode_png(bytes) : decode_jpeg(bytes);
+  base::Image image = png ? capture::decode_png(bytes) : decode_jpeg(bytes);
   while (std::max(image.width, image.height) > max_side_kept) image = halve(image);
   return image;
 }

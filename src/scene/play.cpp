@@ -17,8 +17,7 @@ namespace {
 
 /// Which chains belong together.
 struct Links {
-  std::unordered_map<std::string_view, std::size_t>
-      index;  ///< By name; filled only if a chain names another.
+  std::unordered_map<std::string_view, std::size_t> index;          ///< By name, if any chain names another.
   std::unordered_map<std::size_t, std::vector<std::size_t>> trees;  ///< Members, by trunk.
   std::vector<std::vector<std::size_t>> legs;                       ///< By body.
 };

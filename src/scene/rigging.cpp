@@ -87,7 +87,7 @@ Bounds rig_bounds(const RigUse& use, double time) {
   };
   for (const int joint : use.data->joints) add(matrices[joint][3]);
   for (const rig::Mesh& mesh : use.data->meshes) {
-    for (const glm::vec3& point : rig::skin_positions(mesh, matrices)) add(point);
+    for (const rig::PosedVertex& vertex : rig::pose_mesh(mesh, matrices)) add(vertex.position);
   }
   return bounds;
 }

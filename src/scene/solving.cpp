@@ -33,15 +33,8 @@ std::vector<ik::Limit> limits_of(const Tuning& tuning) {
   return limits;
 }
 
-Quat to_rotation(const Turn& turn) {
-  return ik::turn_about(ik::direction_or(turn.degrees, {0, 0, 1}), ik::radians(glm::length(turn.degrees)));
-}
-
-Turn to_turn(const Quat& rotation) {
-  const Quat q = rotation.w < 0 ? -rotation : rotation;
-  const Vec3 axis{q.x, q.y, q.z};
-  return {ik::direction_or(axis, Vec3{0}) * ik::degrees(2 * std::atan2(glm::length(axis), q.w))};
-}
+Quat to_rotation(const Turn& turn) { return ik::turn_by(turn.degrees * ik::radians(1)); }
+Turn to_turn(const Quat& rotation) { return {ik::turn_vector(rotation) * ik::degrees(1)}; }
 
 std::vector<Turn> input_angles(const Chain& chain, double time) {
   const auto& keys = chain.input;

@@ -4,6 +4,7 @@
 
 #include "scene/edit.hpp"
 #include "ui/commands.hpp"
+#include "ui/documents.hpp"
 
 namespace ui {
 namespace {

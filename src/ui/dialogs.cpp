@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "ui/actions.hpp"
-#include "ui/commands.hpp"
 #include "ui/ink.hpp"
 #include "ui/panels.hpp"
 

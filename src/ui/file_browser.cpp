@@ -4,7 +4,7 @@
 
 #include "base/text.hpp"
 #include "rig/import.hpp"
-#include "ui/commands.hpp"
+#include "ui/documents.hpp"
 #include "ui/ink.hpp"
 #include "ui/panels.hpp"
 
@@ -13,14 +13,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Entry {
+struct Listed {
   bool file = false;
   std::string name;
 };
 
 struct Browser {
   base::Path folder;
-  std::vector<Entry> entries;
+  std::vector<Listed> entries;
   std::string problem;
   std::string name;
 } browser;
@@ -32,7 +32,7 @@ void enter(const base::Path& folder, bool saving) {
   for (fs::directory_iterator item(browser.folder, error); !error && item != fs::directory_iterator();
        item.increment(error)) {
     std::error_code unreadable;
-    const Entry entry{!item->is_directory(unreadable), base::to_text(item->path().filename())};
+    const Listed entry{!item->is_directory(unreadable), base::to_text(item->path().filename())};
     const std::string extension = base::extension(item->path());
     const bool opens =
         extension == ".json" ||
@@ -41,7 +41,7 @@ void enter(const base::Path& folder, bool saving) {
   }
   browser.problem = error ? error.message() : "";
   std::ranges::sort(browser.entries, {},
-                    [](const Entry& entry) { return std::pair(entry.file, base::lower(entry.name)); });
+                    [](const Listed& entry) { return std::pair(entry.file, base::lower(entry.name)); });
   if (browser.folder.has_relative_path()) browser.entries.insert(browser.entries.begin(), {false, ".."});
 }
 
@@ -72,7 +72,7 @@ void file_browser(Session& session, bool saving, bool just_opened) {
   bool confirmed = false;
   std::optional<base::Path> next_folder;
   begin_scroll("files", {0, std::min(300.0, ImGui::GetIO().DisplaySize.y - 260.0)});
-  for (const Entry& entry : browser.entries) {
+  for (const Listed& entry : browser.entries) {
     if (!list_row(entry.name, entry.name == browser.name, entry.file ? "" : "folder")) continue;
     if (!entry.file) next_folder = browser.folder / base::to_path(entry.name);
     confirmed = entry.file && std::exchange(browser.name, entry.name) == entry.name;

@@ -2,7 +2,7 @@
 
 #include "scene/files.hpp"
 #include "ui/actions.hpp"
-#include "ui/commands.hpp"
+#include "ui/documents.hpp"
 #include "ui/ink.hpp"
 #include "ui/panels.hpp"
 

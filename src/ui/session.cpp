@@ -6,6 +6,21 @@ void notify(Session& session, std::string text, bool error) {
   session.notice = {std::move(text), error, error ? 15.0 : 6.0};
 }
 
+void ask(Session& session, Question question) {
+  session.question = std::move(question);
+  session.dialog = Dialog::question;
+}
+
+void dismiss(Session& session) {
+  session.dialog = Dialog::none;
+  session.after_save = nullptr;
+}
+
+void set_theme(Session& session, bool light) {
+  session.preferences.light = light;
+  session.scene().figure.theme = light ? scene::ThemeName::light : scene::ThemeName::dark;
+}
+
 bool attempt(Session& session, const std::function<void()>& work) {
   try {
     work();

@@ -120,6 +120,13 @@ struct Session {
 
 void notify(Session& session, std::string text, bool error = false);
 
+void ask(Session& session, Question question);
+
+/// Closes the dialog, and drops whatever was waiting on it.
+void dismiss(Session& session);
+
+void set_theme(Session& session, bool light);
+
 /// Runs `work`, and shows any error as a notice. False if there was one.
 bool attempt(Session& session, const std::function<void()>& work);
 

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <glm/common.hpp>
 
-#include "scene/frame_json.hpp"
-#include "scene/json.hpp"
 #include "scene/lesson.hpp"
 #include "ui/ink.hpp"
 #include "ui/panels.hpp"
@@ -211,33 +209,5 @@ ik::Vec3 pointer_in_world(const Session& session, const Vec2& size, const Vec2& 
 }
 
 std::pair<Vec2, bool> pointer_state() { return {pointer(), ImGui::GetIO().MouseDown[0]}; }
-
-std::string report(const Session& session, const Backdrop& backdrop, double pixels_per_point) {
-  constexpr std::string_view kinds[]{"chain",     "orbit",       "timeline",   "root",
-                                     "rig-joint", "input-joint", "rest-joint", "path-point",
-                                     "limit-min", "limit-max",   "ground",     "obstacle",
-                                     "note",      "goal",        "pole",       "target"};
-  std::string places;
-  const auto place = [&](std::string_view name, const Vec2& low, const Vec2& high) {
-    places += fmt::format("{}{}: [{:.0f}, {:.0f}, {:.0f}, {:.0f}]", places.empty() ? "" : ",\n",
-                          scene::quote(name), low.x, low.y, high.x, high.y);
-  };
-  for (const auto& [name, area] : marks())
-    place(name, area.low * pixels_per_point, area.high * pixels_per_point);
-  for (const picture::Hotspot& spot : backdrop.picture.hotspots) {
-    const double scale = pixels_per_point * backdrop.points_per_unit;
-    place(fmt::format("{}:{}:{}", kinds[static_cast<int>(spot.handle.kind)], spot.handle.owner,
-                      spot.handle.part),
-          spot.from * scale, spot.to * scale);
-  }
-  scene::Scene scene = session.scene();
-  return fmt::format(
-      R"({{"places": {{{}}},{}"pointer": [{:.0f}, {:.0f}], "pressed": {}, "unsaved": {}, "notice": {}, "busy": {}, "frame": {}, "scene": {}}})",
-      places, '\n', pointer().x * pixels_per_point, pointer().y * pixels_per_point, pointer_state().second,
-      session.document.unsaved(), scene::quote(session.notice.seconds_left > 0 ? session.notice.text : ""),
-      session.solving || session.progress || session.advice_asked,
-      session.shot ? scene::frame_json(session.shot->frame, false) : "null",
-      scene::write_json(scene::field_of(scene)));
-}
 
 }  // namespace ui

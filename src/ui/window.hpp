@@ -22,7 +22,4 @@ ik::Vec3 pointer_in_world(const Session& session, const Vec2& size, const Vec2& 
 /// The pointer in points, and whether its button is down.
 std::pair<Vec2, bool> pointer_state();
 
-/// Where each control and handle is, and each chain's result, as JSON: for scripts that drive the window.
-std::string report(const Session& session, const Backdrop& backdrop, double pixels_per_point);
-
 }  // namespace ui

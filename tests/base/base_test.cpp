@@ -17,6 +17,19 @@ using testing::AllOf, testing::ElementsAre, testing::HasSubstr, testing::IsEmpty
 
 TEST(Text, LowersOnlyAsciiLetters) { EXPECT_EQ(lower("FABRIK-É2"), "fabrik-É2"); }
 
+TEST(Text, BytesThatAreNotUtf8AreMarked) {
+  EXPECT_EQ(valid_utf8("t\352te 骨"), "t\uFFFDte 骨");
+  EXPECT_EQ(code_points("é\377骨"), U"é\uFFFD骨");
+}
+
+TEST(Text, Base64IsPaddedAndReadsBack) {
+  for (const auto& [bytes, text] :
+       {std::pair("", ""), {"f", "Zg=="}, {"fo", "Zm8="}, {"\xff\xfeo", "//5v"}}) {
+    EXPECT_EQ(to_base64(bytes), text);
+    EXPECT_EQ(from_base64(text), bytes);
+  }
+}
+
 TEST(Text, FindsTheNearestName) {
   const std::vector<std::string> names{"two-bone", "fabrik", "ccd", "dls"};
   EXPECT_EQ(nearest("FABRIC", names), "fabrik");

@@ -395,10 +395,10 @@ Problem random_problem(Random& random) {
   const int bones =
       settings.solver == Solver::two_bone ? 2 + (oriented ? random.below(2) : 0) : 1 + random.below(6);
   const double scale = random.one_in(2) ? 1 : std::pow(10, random.between(-6, 6));
-  const Vec3 line = random.one_in(2) ? Vec3(1, 0, 0) : random.direction(flat);
+  const Vec3 along = random.one_in(2) ? Vec3(1, 0, 0) : random.direction(flat);
   const bool in_line = random.one_in(2);
   const auto offset = [&, is_flat = flat](int most) {
-    if (in_line && !random.one_in(8)) return line * (scale * (random.below(most + 2) - 1));
+    if (in_line && !random.one_in(8)) return along * (scale * (random.below(most + 2) - 1));
     const Vec3 way = random.direction(is_flat);
     return way * (scale * (random.one_in(10) ? 1e-12 : random.between(0, most)));
   };

@@ -148,9 +148,10 @@ TEST_F(Import, KeepsTheFilesJointsNamesAndTransforms) {
 TEST_F(Import, SkinsByWeightAndCarriesRigidMeshes) {
   const Rig rig = load("arm.gltf", arm_gltf);
   ASSERT_EQ(rig.meshes.size(), 2U);
-  EXPECT_LT(glm::distance(skin_positions(rig.meshes[0], rest_world(rig))[1], glm::vec3(50.4, 172.8, 5)),
+  EXPECT_LT(glm::distance(pose_mesh(rig.meshes[0], rest_world(rig))[1].position, glm::vec3(50.4, 172.8, 5)),
             1e-3);
-  EXPECT_LT(glm::distance(skin_positions(rig.meshes[1], rest_world(rig))[1], glm::vec3(56, 192, 5)), 1e-3);
+  EXPECT_LT(glm::distance(pose_mesh(rig.meshes[1], rest_world(rig))[1].position, glm::vec3(56, 192, 5)),
+            1e-3);
   EXPECT_EQ(rig.meshes[0].vertices[0].normal, glm::vec3(0, 0, 1));
   EXPECT_NEAR(rig.meshes[0].color.r, 0.5, 1e-3);
   EXPECT_THAT(rig.warnings, ElementsAre(AllOf(HasSubstr("skin.img"), HasSubstr("missing"))));
@@ -217,13 +218,12 @@ TEST_F(Import, ADamagedFileIsRefusedOrUsable) {
       const Rig rig = load(round % 3 == 0 ? "a.bvh" : "a.glb", bytes);
       for (const Clip& clip : rig.clips)
         EXPECT_TRUE(std::isfinite(world_at(rig, clip.name, 0.3).back()[3].x));
-      for (const Mesh& mesh : rig.meshes) EXPECT_FALSE(skin_positions(mesh, rest_world(rig)).empty());
+      for (const Mesh& mesh : rig.meshes) EXPECT_FALSE(pose_mesh(mesh, rest_world(rig)).empty());
     });
   }
 }
 
-TEST(Names, BecomeValidAndDistinct) {
-  EXPECT_EQ(valid_utf8("t\352te 骨"), "tête 骨");
+TEST(Names, BecomeDistinct) {
   std::string a = "arm", b = "arm", c = "arm_2";
   number_repeats(std::array{&a, &b, &c});
   EXPECT_THAT((std::array{a, b, c}), ElementsAre("arm", "arm_3", "arm_2"));
@@ -261,8 +261,8 @@ TEST(PublicRigs, AnFbxIsSkinnedAndTakesSolvedLimbs) {
 std::pair<float, float> heights(const Rig& rig, const std::vector<ik::Mat4>& world) {
   std::pair range{9.0F, -9.0F};
   for (const Mesh& mesh : rig.meshes) {
-    for (const glm::vec3& p : skin_positions(mesh, world))
-      range = {std::min(range.first, p.y), std::max(range.second, p.y)};
+    for (const PosedVertex& vertex : pose_mesh(mesh, world))
+      range = {std::min(range.first, vertex.position.y), std::max(range.second, vertex.position.y)};
   }
   return range;
 }
