@@ -52,7 +52,10 @@ struct Sitting {
   void frame(app::Screen& screen, ui::Backend& panels) {
     const ui::Vec2 size{1280, 720};
     if (dragging) session.scene().world.chains.back().tuning.tolerance *= 1.001;
-    if (!panels_only) live.tick(session, 1.0 / 60);
+    if (!panels_only) {
+      live.tick(session, 1.0 / 60);
+      live.refresh(session, 0.003);
+    }
     panels.begin(size, 1, 1.0 / 60);
     ui::lay_out(session, size);
     panels.end();

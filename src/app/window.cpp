@@ -142,7 +142,8 @@ class Window {
     const Vec2 size = pixels();
     const double pixels_per_point = scale();
     live_.tick(session_, captures_.pace(seconds));
-    if (!session_.shot) live_.refresh(session_, 10 * patience);
+    live_.refresh(session_,
+                  session_.shot ? patience / 4 : 10 * patience);  // So that the panels show this frame.
     panels_.begin(size, pixels_per_point, seconds);
     ui::lay_out(session_, size / pixels_per_point);
     panels_.end();

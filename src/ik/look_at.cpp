@@ -34,8 +34,24 @@ bool is_bound(const Job& job, int joint) {
   return binds(job.links[joint].limit, job.links[joint].bone, job.rotations[joint]);
 }
 
-void sweep(Job& job, const Vec3& forward) {
+/// The turn of one joint that would bring the target into sight. It is exact for the last joint alone: a
+/// target that is nearer to a lower joint than the eye is may be in sight at no turn of that joint.
+Vec3 turn_needed(const Job& job, int joint, const Sight& sight) {
   const Vec3 target = job.effectors[0].target;
+  const Vec3 pivot = job.joints[joint];
+  if (joint + 1 == tip_of(job)) {
+    const Pull pull{point_in_range(sight, pivot, target) - pivot, target - pivot};
+    return best_turn(job, {&pull, 1}, hinge_axis(job, joint));
+  }
+  const Vec3 gaze = target - sight.eye;
+  const Pull pull{sight.direction * glm::length(gaze), gaze};
+  // How far the target moves in the eye's view for each radian of turn, since the eye moves too.
+  const double gain = glm::dot(target - pivot, gaze) / std::max(squared(gaze), 1e-290);
+  const double scale = job.iterations == 0 ? 1 / std::max(gain, 1.0) : gain / std::max(gain * gain, 0.1);
+  return scale * best_turn(job, {&pull, 1}, hinge_axis(job, joint));
+}
+
+void sweep(Job& job, const Vec3& forward) {
   Sight sight = sight_of(job, forward);
 
   // Every joint has a share at first; later, those at their limits leave theirs to the others.
@@ -48,8 +64,7 @@ void sweep(Job& job, const Vec3& forward) {
     sharing -= shares(j) ? 1 : 0;
     const Vec3 pivot = job.joints[j];
     const Quat before = parent_frame(job, j) * job.rotations[j];
-    const Pull pull{point_in_range(sight, pivot, target) - pivot, target - pivot};
-    turn_joint(job, j, turn_by(share * best_turn(job, {&pull, 1}, hinge_axis(job, j))));
+    turn_joint(job, j, turn_by(share * turn_needed(job, j, sight)));
 
     job.frames[j] = parent_frame(job, j) * job.rotations[j];
     job.joints[j + 1] = pivot + job.frames[j] * job.links[j].bone;

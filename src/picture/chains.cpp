@@ -127,9 +127,13 @@ void draw_chain(Canvas& canvas, std::size_t index) {
     const auto& rest = state.limb.chain.rest;
     const Vec3 straight_on =
         ik::direction_or(i == 0 ? rest[1] - rest[0] : joints[i] - joints[i - 1], {1, 0, 0});
-    canvas.add(Line{
-        {points[i], canvas.lens(joints[i] + straight_on * 44.0 / canvas.lens.scale)}, 1, theme.accent, 3});
-    canvas.angle(joints[i], straight_on, joints[i + 1] - joints[i], 32,
+    const double size =
+        std::clamp(0.35 * glm::distance(joints[i], joints[i + 1]) * canvas.lens.scale, 24.0, 60.0);
+    canvas.add(Line{{points[i], canvas.lens(joints[i] + straight_on * (size + 12) / canvas.lens.scale)},
+                    1,
+                    theme.accent,
+                    3});
+    canvas.angle(joints[i], straight_on, joints[i + 1] - joints[i], size,
                  scene::angle_text(scene::joint_angle(state, i)));
   }
 }

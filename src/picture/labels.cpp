@@ -17,7 +17,7 @@ bool touches(const Rect& box, const Capsule& capsule) {
   const int probes = static_cast<int>(box.size().x / radius) + 1;
   for (int i = 0; i <= probes; ++i) {
     const Vec2 probe{box.low.x + radius + (box.size().x - 2 * radius) * i / probes, box.center().y};
-    if (distance_to_segment(probe, capsule.from, capsule.to) < radius + capsule.radius) return true;
+    if (distance_to_segment(probe, capsule.from, capsule.to) < radius + capsule.radius + 3) return true;
   }
   return false;
 }

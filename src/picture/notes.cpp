@@ -41,6 +41,10 @@ void draw_legend(Canvas& canvas, const std::vector<Title>& titles) {
   for (const Title& title : titles) names = std::max(names, text_width(title.name, name_font));
   Vec2 at = canvas.area.low + Vec2{20, 26};
   for (const Title& title : titles) {
+    if (canvas.picture.background.a > 0) {
+      const Vec2 end = at + Vec2{names + 12 + text_width(title.result, result_font), 0};
+      canvas.add(Capsule{at, end, 11, faded(canvas.theme.background, 0.85)});
+    }
     write(canvas.picture, at, title.name, name_font, title.color);
     const Rect result =
         write(canvas.picture, at + Vec2{names + 12, 0}, title.result, result_font, canvas.theme.muted);

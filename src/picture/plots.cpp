@@ -7,7 +7,9 @@
 
 #include "picture/font.hpp"
 #include "picture/labels.hpp"
+#include "scene/edit.hpp"
 #include "scene/readout.hpp"
+#include "scene/target.hpp"
 
 namespace picture {
 namespace {
@@ -275,11 +277,19 @@ void draw_timeline(Plot plot, Measure measure) {
   plot.picture.hotspots.push_back({{Handle::Kind::timeline}, {}, axes.box.low, axes.box.high, 0});
 }
 
+/// Whether every frame is the same, so that the timeline has nothing to show.
+bool stands_still(const scene::World& world, std::size_t index) {
+  const scene::Chain& chain = world.chains[index];
+  const scene::Target& target = world.chains[scene::target_owner(world, index)].target;
+  return scene::motion_count(target) == 0 && !chain.tuning.warm_start && chain.input.size() < 2 &&
+         !scene::on_rig(chain);
+}
+
 }  // namespace
 
 void draw_plots(Picture& picture, const Rect& area, const Subject& subject, const Plots& plots) {
-  const int count = plots.all ? 4 : 2;
-  const int columns = area.size().x / count >= 300 && area.size().y < 300 ? count : 2;
+  const int count = plots.all ? 4 : stands_still(*subject.frame.world, plots.chain) ? 1 : 2;
+  const int columns = area.size().x / count >= 300 && area.size().y < 300 ? count : std::min(count, 2);
   const Vec2 size = area.size() / Vec2(columns, count / columns);
   for (int i = 0; i < count && size.x > 100 && size.y > 70; ++i) {
     const Vec2 low = area.low + size * Vec2(i % columns, i / columns);

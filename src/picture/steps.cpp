@@ -49,6 +49,7 @@ void draw_columns(Canvas& canvas, const scene::ChainFrame& state, const ik::Step
   }
   const Vec2 target = canvas.lens(state.goal.target);
   canvas.arrow(tip, target, 1.8, canvas.theme.target);
+  canvas.labels.avoid(tip, target, 1);
   canvas.labels.add(
       {(tip + target) / 2.0, {target.y - tip.y, tip.x - target.x}, "e", canvas.theme.target, 6, {14}});
 }

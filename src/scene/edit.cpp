@@ -5,6 +5,7 @@
 
 #include "scene/check.hpp"
 #include "scene/names.hpp"
+#include "scene/readout.hpp"
 #include "scene/solving.hpp"
 #include "scene/target.hpp"
 
@@ -94,6 +95,12 @@ void move_chain(World& world, std::size_t chain, const Vec3& offset) {
     if (moved.pole) *moved.pole += offset;
     if (moved.start && moved.start->root) *moved.start->root += offset;
   }
+}
+
+void retitle(Chain& chain, ik::Solver before) {
+  const std::string_view old = solver_title(before);
+  if (const std::size_t at = chain.title.find(old); at != std::string::npos)
+    chain.title.replace(at, old.size(), solver_title(chain.tuning.solver));
 }
 
 void set_bone_length(Chain& chain, std::size_t bone, double length) {

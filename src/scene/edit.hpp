@@ -23,6 +23,9 @@ void carry_over(World& world, const Frame& frame);
 /// Moves the joints, the pole and the branches.
 void move_chain(World& world, std::size_t chain, const Vec3& offset);
 
+/// After a change of solver: a title that named the one `before` names the new one.
+void retitle(Chain& chain, ik::Solver before);
+
 void set_bone_length(Chain& chain, std::size_t bone, double length);
 
 /// Keeps the chain's length and its shape.

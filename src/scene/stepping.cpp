@@ -78,7 +78,8 @@ Narration turn_move(const Move& move, bool looking) {
 }
 
 Narration jacobian_move(const Move& move, const Tuning& tuning) {
-  const char* formula = tuning.solver == ik::Solver::transpose ? "Δθ = α J′ e" : "Δθ = J′ (J J′ + λ² I)⁻¹ e";
+  const bool transposed = tuning.solver == ik::Solver::transpose;
+  const char* formula = transposed ? "Δθ = α J′ e" : "Δθ = J′ (J J′ + λ² I)⁻¹ e";
   double largest = 0;
   for (std::size_t i = 0; i + 1 < move.after.size(); ++i) {
     const auto bone = [i](const std::vector<Vec3>& joints, std::size_t back) {
@@ -88,9 +89,10 @@ Narration jacobian_move(const Move& move, const Tuning& tuning) {
     largest = std::max(largest, std::abs(turn_angle(bone(move.before, 0), bone(move.after, 0)) - before));
   }
   return {"Jacobian step",
-          "Each arrow is one column of J: how the tip moves as that joint turns. All joints turn at once, by "
-          "the mix of "
-          "arrows that best matches the error e.",
+          fmt::format(
+              "Each arrow is a column of J: how the tip moves as that joint turns. All turn at once, {} e.",
+              transposed ? "each as far as its arrow lines up with the error"
+                         : "by the mix of arrows that best matches the error"),
           formula, fmt::format("largest Δθ = {}, {}", angle_text(largest), move.errors())};
 }
 

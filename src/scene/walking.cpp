@@ -64,8 +64,10 @@ double step(const Body& body, const Chain& leg, const Gait& gait, double distanc
   if (!foot.lifted_from) return 0;
   const Stance& from = *foot.lifted_from;
   const double share = smooth(swing);
+  // Measured by way of the foot, so that a turn that grows past half a lap keeps its direction.
+  const double turn = foot.at.heading - from.heading + shortest(landing.heading - foot.at.heading);
   foot.at = {glm::mix(from.x, landing.x, share), glm::mix(from.z, landing.z, share),
-             from.heading + shortest(landing.heading - from.heading) * share};
+             from.heading + turn * share};
   return swing;
 }
 

@@ -284,7 +284,8 @@ void edit_chain(Session& session, std::size_t index, std::string_view key) {
       chain.start.reset();
     return;
   }
-  edit(session, field);
+  const ik::Solver solver = chain.tuning.solver;
+  if (edit(session, field)) scene::retitle(chain, solver);
 }
 
 void edit_chain(Session& session, std::size_t chain, std::initializer_list<std::string_view> keys) {
@@ -308,9 +309,10 @@ void chain_status(Session& session, std::size_t index) {
   const scene::Chain& chain = world.chains[index];
   const scene::ChainFrame* state = state_of(session, index);
   const ik::Status status = state ? state->result.status : ik::Status::reached;
-  heading(scene::title_of(chain), chain_color(theme(), chain), state ? scene::status_text(status) : "",
+  const bool solved = state && state->weight > 0;
+  heading(scene::title_of(chain), chain_color(theme(), chain), solved ? scene::status_text(status) : "",
           status_color(theme(), status));
-  const std::string why = state ? scene::diagnosis(chain, *state) : "";
+  const std::string why = solved ? scene::diagnosis(chain, *state) : "";
   text(!why.empty() || !state ? why : scene::result_text(chain, *state), theme().muted, Type::small);
   const scene::Target& target = world.chains[scene::target_owner(world, index)].target;
   if (target.held && scene::motion_count(target) > 0 && !session.path &&

@@ -50,14 +50,16 @@ void seek(Session& session, double time) {
 
 void reset(Session& session) {
   scene::World& world = session.scene().world;
-  for (scene::Chain& chain : world.chains) {
-    chain.start.reset();
-    if (scene::motion_count(chain.target) > 0) chain.target.held.reset();
+  // A start that no drag has made is the author's, which lets the timeline loop.
+  const auto undo_drag = [](scene::Target& target, auto& start) {
+    if (target.held || (start && start->time > 0)) start.reset();
+    if (scene::motion_count(target) > 0) target.held.reset();
+  };
+  for (std::size_t i = 0; i < world.chains.size(); ++i) {
+    if (world.chains[scene::target_owner(world, i)].target.held) world.chains[i].start.reset();
   }
-  for (scene::Body& body : world.bodies) {
-    body.start.reset();
-    if (scene::motion_count(body.goal) > 0) body.goal.held.reset();
-  }
+  for (scene::Chain& chain : world.chains) undo_drag(chain.target, chain.start);
+  for (scene::Body& body : world.bodies) undo_drag(body.goal, body.start);
   session.scene().view.time = 0;
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "scene/edit.hpp"
 #include "scene/readout.hpp"
 #include "tune/engines.hpp"
 #include "ui/commands.hpp"
@@ -96,8 +97,10 @@ void pin_buttons(scene::Chain& chain) {
     chain.pinned = chain.tuning;
   if (!pinned) return;
   same_line();
-  if (button("Swap", "Exchanges the pinned settings and the present ones.", {.width = width}))
+  if (button("Swap", "Exchanges the pinned settings and the present ones.", {.width = width})) {
     std::swap(*chain.pinned, chain.tuning);
+    scene::retitle(chain, chain.pinned->solver);
+  }
   same_line();
   if (button("Unpin", "Removes the ghost.", {.width = width})) chain.pinned.reset();
 }
@@ -120,7 +123,8 @@ void advice_row(Session& session, const AdviceAnswer& answer, const tune::Settin
   mark("Apply");
   if (!clicked) return;
   scene::Tuning& tuning = tune::tuning_for(session.scene().world, answer.chain);
-  tuning.solver = setting.solver;
+  const ik::Solver before = std::exchange(tuning.solver, setting.solver);
+  scene::retitle(session.scene().world.chains[*current_chain(session)], before);
   tuning.tolerance = setting.tolerance;
   if (setting.iterations > 0) tuning.iterations = setting.iterations;
 }

@@ -110,6 +110,19 @@ TEST(LookAt, OtherJointsMakeUpForAStiffOneUntilAllBind) {
   EXPECT_NEAR(angle_of(last_frame(behind.pose)), 1.3, 1e-6);
 }
 
+TEST(LookAt, FollowsATargetBelowTheEyeWithoutAJump) {
+  const Chain spine{{{0, 0, 0}, {0, 0.4, 0}, {0, 0.8, 0}, {0, 1.2, 0}, {0, 1.65, 0}},
+                    {Cone{0.14}, Cone{0.25}, Cone{0.35}, Cone{0.6}}};
+  Vec3 last_eye{0};
+  for (int step = 0; step <= 400; ++step) {
+    const Goal goal{.target = {1.1, 2.5 - 0.005 * step, 0}};
+    const Solved solved = solve_cold(spine, goal, {.solver = Solver::look_at});
+    ASSERT_EQ(solved.result.status, Status::reached) << step;
+    ASSERT_LT(step > 0 ? glm::distance(last_eye, solved.pose.joints.back()) : 0, 0.03) << step;
+    last_eye = solved.pose.joints.back();
+  }
+}
+
 double clearance(const Pose& pose, const Sphere& sphere) {
   double least = 1e9;
   for (std::size_t i = 1; i < pose.joints.size(); ++i) {

@@ -114,5 +114,13 @@ TEST(Edits, PosingAnAnimatedInputSetsAKey) {
   EXPECT_EQ(input_angles(chain, 2.5)[1].degrees.z, 15);
 }
 
+TEST(Edit, ATitleThatNamesTheSolverFollowsIt) {
+  Chain chain{.title = "FABRIK chain", .tuning = {.solver = ik::Solver::ccd}};
+  retitle(chain, ik::Solver::dls);
+  EXPECT_EQ(chain.title, "FABRIK chain");
+  retitle(chain, ik::Solver::fabrik);
+  EXPECT_EQ(chain.title, "CCD chain");
+}
+
 }  // namespace
 }  // namespace scene

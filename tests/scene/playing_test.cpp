@@ -129,6 +129,33 @@ TEST(BuiltIns, EveryPageOfEveryScenePlaysToItsEnd) {
   EXPECT_GE(lessons, 12);
 }
 
+TEST(Gallery, NothingJumpsEvenWhereTheTimelineLoops) {
+  for (const BuiltIn& entry : built_ins()) {
+    if (entry.lesson) continue;
+    const World world = built_in(entry.name).world;
+    Frame last = frame_of(world, (frame_count(world) - 1) / world.rate);
+    for_each_frame(world, [&](const Frame& frame) {
+      for (std::size_t i = 0; i < frame.chains.size(); ++i) {
+        EXPECT_LT(largest_move(shown_joints(last.chains[i]), shown_joints(frame.chains[i])), 0.12)
+            << entry.name << ", frame " << frame.index;
+      }
+      last = frame;
+    });
+  }
+}
+
+TEST(Lessons, TheSolverDoesWhatThePageSays) {
+  const auto result = [](const std::string& lesson, const std::vector<std::string>& overrides) {
+    return frame_of(built_in(lesson, overrides).world, 0).chains[0].result;
+  };
+  using enum ik::Status;
+  EXPECT_EQ(result("lesson-06-tolerance", {"lesson.page=4"}).status, out_of_iterations);
+  EXPECT_EQ(result("lesson-06-tolerance", {"lesson.page=4", "chains.0.solver=robust"}).status, reached);
+  EXPECT_GT(result("lesson-07-deadlock", {"lesson.page=3"}).iterations, 20);
+  EXPECT_EQ(result("lesson-10-limits", {"lesson.page=3", "chains.0.iterations=100"}).status, limited);
+  EXPECT_EQ(result("lesson-10-limits", {"lesson.page=3", "chains.0.solver=robust"}).status, reached);
+}
+
 TEST(Gallery, PlantedFeetNeitherSlideNorSink) {
   for (const char* name : {"feet", "spider"}) {
     const World world = built_in(name).world;
