@@ -270,6 +270,7 @@ void draw_timeline(Plot plot, Measure measure) {
         entries.emplace_back("out of reach", plot.theme().miss);
     }
   }
+  if (!surveys) entries.emplace_back("working…", plot.theme().muted);
   plot.heading(titles[static_cast<int>(measure)], entries);
   const double now = axes.x(std::min(plot.subject.frame.time, world.duration));
   add(plot.picture,

@@ -23,7 +23,7 @@ void chain_card(Session& session, std::size_t index) {
   chain_status(session, index);
   const bool two_bone = !scene::iterates(chain.tuning);
   if (chain.attach) {
-    hint(fmt::format("Solved as one tree with {}, by its settings.", chain.attach->chain));
+    hint("A branch: it is solved with its trunk, by the trunk's settings.");
     edit_chain(session, index, "weight");
   } else if (two_bone) {
     edit_chain(session, index, {"broken", "bend", "weight", "lengths", "stretch"});
