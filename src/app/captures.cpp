@@ -76,10 +76,7 @@ void Captures::take_still(ui::Session& session, scene::Scene scene) {
   film.wind(0);
   base::write_file(
       path, svg ? svg_of(film, path, notes)
-                : capture::encode_png(Studio(painter_, session.document.source(),
-                                             session.tab == ui::Tab::figure ? ui::Tab::controls : session.tab)
-                                          .shoot(film),
-                                      scene::scene_text(film.source(), path)));
+                : capture::encode_png(Studio(painter_).shoot(film), scene::scene_text(film.source(), path)));
   announce(session, path, notes);
 }
 
@@ -105,7 +102,7 @@ void Captures::start(ui::Session& session, scene::Scene scene, bool live, const 
     return;
   }
   job_->film.emplace(std::move(scene), std::nullopt);
-  job_->studio.emplace(painter_, session.document.source());
+  job_->studio.emplace(painter_);
 }
 
 void Captures::record_live(const ui::Session& session, const Drawn& drawn) {

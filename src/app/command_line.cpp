@@ -8,12 +8,13 @@
 namespace app {
 namespace {
 
-/// CLI::Range lets NaN through.
+/// CLI::Range lets NaN through. The number is written anew, or a leading zero would mean octal.
 CLI::Validator between(double least, double most) {
   const std::string limits = fmt::format("{} and {}", least, most);
-  return {[=](const std::string& text) {
+  return {[=](std::string& text) {
             double value = 0;
             const bool fits = CLI::detail::lexical_cast(text, value) && value >= least && value <= most;
+            if (fits) text = fmt::format("{}", value);
             return fits ? std::string()
                         : fmt::format("\"{}\" is not a number within the limits, {}", text, limits);
           },
@@ -49,15 +50,15 @@ void add_render_options(CLI::App& command, Options& options) {
       ->type_name("WxH");
   command.add_option("--time", options.time, "The moment of a still, or the start of a recording")
       ->type_name("T")
-      ->check(between(0, 600));
+      ->transform(between(0, 600));
   command
       .add_option("--duration", options.duration,
                   "Of a recording; one lap if left out. With .png it gives numbered frames")
       ->type_name("S")
-      ->check(between(0.001, 600));
+      ->transform(between(0.001, 600));
   command.add_option("--fps", options.fps, "Of a recording; 30 if left out")
       ->type_name("N")
-      ->check(between(0.1, 1000));
+      ->transform(between(0.1, 1000));
   command.add_option("--theme", options.theme, "The colours")->transform(one_of({"dark", "light"}));
   command.add_flag("--transparent", options.transparent, "Leaves out the background");
   command.add_flag("--ui", options.ui, "Includes the panels");
@@ -67,7 +68,7 @@ void add_render_options(CLI::App& command, Options& options) {
   command.add_option("--chain", options.chain, "The chain that steps and plots are about")->type_name("NAME");
   command.add_option("--step", options.step, "Shows the solve after this many joint moves")
       ->type_name("N")
-      ->check(between(0, 1e9));
+      ->transform(between(0, 1e9));
   command.add_option("--by", options.stride, "What lies between the pictures of a strip or of steps")
       ->transform(one_of({"move", "pass", "iteration"}));
 }
@@ -103,7 +104,7 @@ int run(int argc, const char* const* argv) {
   const CLI::Option* window_scene = add_scene(app, options);
   app.add_option("--size", options.size, "Of the window")->type_name("WxH");
   app.add_option("--scale", options.scale, "Pixels per point, where the display's own is wrong")
-      ->check(between(0.5, 8));
+      ->transform(between(0.5, 8));
   app.add_option("--report", options.report,
                  "Keeps the window's state in this file, for scripts that drive it")
       ->type_name("FILE");
@@ -112,7 +113,7 @@ int run(int argc, const char* const* argv) {
   add_scene(*solving, options);
   solving->add_option("--frames", options.frames, "How many; 1 if left out")
       ->type_name("N")
-      ->check(between(1, 1e9));
+      ->transform(between(1, 1e9));
   solving->add_flag("--trace", options.trace, "Adds every iteration's error and every joint move");
 
   CLI::App* rendering = app.add_subcommand("render", "Makes a picture or a recording, with no display");
@@ -126,10 +127,10 @@ int run(int argc, const char* const* argv) {
   tuning->add_option("--chain", options.chain, "The chain to tune")->type_name("NAME")->required();
   tuning->add_option("--max-error", options.max_error, "The bound on the tip's error")
       ->type_name("METRES")
-      ->check(between(1e-15, 1e9))
+      ->transform(between(1e-15, 1e9))
       ->required();
   tuning->add_option("--share", options.share, "Of the reachable frames that must meet it; 0.99 if left out")
-      ->check(between(1e-6, 1));
+      ->transform(between(1e-6, 1));
 
   CLI::App* exporting = app.add_subcommand("export", "Prints a chain's settings for an engine");
   add_scene(*exporting, options)->required();

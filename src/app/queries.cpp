@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/commands.hpp"
+#include "scene/check.hpp"
 #include "scene/files.hpp"
 #include "scene/frame_json.hpp"
 #include "scene/json.hpp"
@@ -22,14 +23,33 @@ std::string setting_json(const tune::Setting& setting) {
       setting.mean_iterations);
 }
 
+/// The moves a chain that `--trace` may hold, so that one frame of them fits in about a gigabyte.
+std::size_t most_traced_moves(const scene::World& world) {
+  constexpr std::size_t most_points = 40'000'000;
+  constexpr std::size_t overhead = 4;  // Of a move, in points.
+  std::size_t points = 1;
+  for (const scene::Chain& chain : world.chains) points += scene::bone_count(world, chain) + 1 + overhead;
+  return most_points / points;
+}
+
 }  // namespace
 
 void solve(const Options& options) {
   scene::Frame frame = scene::before_start(
       std::make_shared<scene::World>(scene::open_scene(options.scene, options.overrides).world));
+  const std::size_t most_moves = most_traced_moves(*frame.world);
   for (int index = 0; index < options.frames; ++index) {
-    scene::play(frame, index, {.errors = options.trace, .all_steps = options.trace});
-    fmt::print("{}\n", scene::frame_json(frame, options.trace));
+    scene::play(frame, index, {.errors = options.trace, .steps = options.trace ? most_moves + 1 : 0});
+    if (std::ranges::any_of(frame.chains, [&](const scene::ChainFrame& chain) {
+          return chain.trace.steps.size() > most_moves;
+        })) {
+      base::fail(
+          "--trace: frame {} passes the limit of {} joint moves a chain for a scene of this size; use fewer "
+          "iterations",
+          index, most_moves);
+    }
+    scene::write_frame_json(frame, options.trace, [](std::string_view part) { fmt::print("{}", part); });
+    fmt::print("\n");
   }
 }
 
@@ -39,7 +59,7 @@ void list_scenes() {
 }
 
 void advise(const Options& options) {
-  const scene::World world = scene::open_scene(options.scene, options.overrides).world;
+  scene::World world = scene::open_scene(options.scene, options.overrides).world;
   scene::chain_named(world, options.chain);
   const tune::Request request{options.max_error, options.share};
   const tune::Advice advice = tune::advise(world, options.chain, request);
@@ -53,9 +73,15 @@ void advise(const Options& options) {
   }
   if (!advice.own.meets)
     base::fail("no setting meets the request: {}{}", tune::why_not(advice.own, request), able);
-  fmt::print("{{\"chain\": {}, {}, \"frames\": {}, \"unreachable\": {}, \"others\": [{}]}}\n",
-             scene::quote(options.chain), setting_json(advice.own), advice.own.frames, advice.own.unreachable,
-             others);
+  const tune::Setting& own = advice.own;
+  if (own.unreachable > 0) {
+    fmt::print(stderr, "iklab: the target is out of reach on {} of {} frames, which the share leaves out\n",
+               own.unreachable, own.frames);
+  }
+  fmt::print(
+      R"({{"chain": {}, "apply_to": {}, {}, "frames": {}, "unreachable": {}, "share_of_all": {}, "others": [{}]}}{})",
+      scene::quote(options.chain), scene::quote(tune::trunk_of(world, options.chain).name), setting_json(own),
+      own.frames, own.unreachable, own.share * (own.frames - own.unreachable) / own.frames, others, '\n');
 }
 
 void export_settings(const Options& options) {

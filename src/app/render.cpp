@@ -82,7 +82,7 @@ void render_still(const Options& options, const base::Path& path) {
   }
   base::catch_signals();
   Screen screen;
-  const base::Image image = Studio(screen.painter(), options.scene).shoot(film);
+  const base::Image image = Studio(screen.painter()).shoot(film);
   if (options.check) return require_current(png_is_current(image, path), path);
   const std::string bytes = capture::encode_png(image, scene::scene_text(film.source(), path));
   stop_if_interrupted(path);
@@ -146,7 +146,7 @@ void render_motion(const Options& options, const base::Path& path) {
   picture::Film film(std::move(scene), seconds);
   base::catch_signals();
   Screen screen;
-  Studio studio(screen.painter(), options.scene);
+  Studio studio(screen.painter());
   if (options.check) return check_recording(film, studio, plan);
   record(film, studio, plan, path);
   if (plan.format == capture::Motion::png_frames) {

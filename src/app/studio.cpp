@@ -9,10 +9,14 @@
 
 namespace app {
 
-Studio::Studio(gl::Painter& painter, std::string source, ui::Tab tab)
-    : painter_(painter), source_(std::move(source)), tab_(tab) {}
-
 base::Image Studio::shoot(const picture::Film& film) {
+  const scene::Scene& scene = film.scene();
+  if (scene.figure.content != scene::Content::steps) return paint(film);
+  if (!step_ || step_->first != scene.view) step_.emplace(scene.view, paint(film));
+  return step_->second;
+}
+
+base::Image Studio::paint(const picture::Film& film) {
   const scene::Figure& figure = film.scene().figure;
   const double scale = picture::figure_scale(figure);
   if (!figure.ui) return painter_.render(film.picture(), scale, figure.width, figure.height);
@@ -21,11 +25,13 @@ base::Image Studio::shoot(const picture::Film& film) {
   const bool first = !session_;
   if (first) {
     panels_.emplace(nullptr);
-    session_.emplace(scene::Document(film.scene(), source_));
+    session_.emplace(scene::Document(film.scene(), ""));
     session_->preferences.light = figure.theme == scene::ThemeName::light;
-    session_->tab = tab_;
+    session_->tab = static_cast<ui::Tab>(figure.panel);
   }
   session_->scene().view = film.scene().view;
+  session_->scene().view.paused =
+      film.scene().view.step.has_value();  // An image's own scene is always paused.
   session_->shot = std::make_shared<scene::Shot>(film.shot());
   session_->findings = film.findings();
   // ImGui takes a few frames to find its scrollbars.

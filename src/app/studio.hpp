@@ -11,15 +11,16 @@ namespace app {
 /// Turns a film's moments into pixels, with the panels if its figure asks for them.
 class Studio {
  public:
-  /// `source` and `tab` are what the panels show as open.
-  Studio(gl::Painter& painter, std::string source, ui::Tab tab = ui::Tab::controls);
+  explicit Studio(gl::Painter& painter) : painter_(painter) {}
 
   base::Image shoot(const picture::Film& film);
 
  private:
+  base::Image paint(const picture::Film& film);
+
   gl::Painter& painter_;
-  std::string source_;
-  ui::Tab tab_;
+  std::optional<std::pair<scene::View, base::Image>>
+      step_;  ///< The last one of a recording of steps, which rests on each.
   std::optional<ui::Backend> panels_;
   std::optional<ui::Session> session_;
 };

@@ -80,8 +80,10 @@ InputShape input_shape(const Job& job, int first, int last) {
 Vec3 bend_side(const Job& job, const Goal& goal, const Vec3& axis) {
   if (goal.pole) {
     const Vec3 pole = (*goal.pole - job.origin) * (goal.bend < 0 ? -1.0 : 1.0);
-    if (const Vec3 side = across(pole, axis); squared(side) > 1e-14 * squared(pole))
-      return glm::normalize(side);
+    const auto off = [&](const Vec3& line) { return squared(across(pole, line)) > 1e-14 * squared(pole); };
+    // A pole in line with the target is off the tip's line only by the miss, which says nothing about a side.
+    if (off(axis) && off(direction_or(job.effectors[0].target, axis)))
+      return glm::normalize(across(pole, axis));
     if (const Vec3 last = bulge(job, axis); squared(last) > 0) return last;
   }
   return input_side(job, goal.bend, axis);

@@ -10,6 +10,7 @@ namespace {
 constexpr double nearly_stretched = 0.85;  // Of the reach.
 constexpr double far_off = 0.3;            // Of the reach: too far for a linear step to be much good.
 constexpr double glide = 0.04;             // Of the size, in one solve.
+constexpr double near_miss = 0.01;         // Of the size: the next solve will arrive.
 constexpr double unlock_slack = 1e-2;
 
 /// A descent ends after `steps` in a row that each leave more than `slow` of the cost.
@@ -166,19 +167,23 @@ bool is_warm(const Job& job) {
 }
 
 /// Within limits, the best pose for a missed target can be far from the best one a frame ago. A move that
-/// gains little is cut short, so that the body glides there over several frames.
+/// misses is cut short, so that the body glides there over several frames.
 void search_smoothly(Job& job) {
   const double first_error = job.error;
   job.before_solve = job.rotations;
   job.bones = job.joints;
   search(job);
-  if (reached(job) || job.error < first_error / 2) return;
+  if (reached(job) || job.error < std::min(first_error / 10, near_miss * job.size)) return;
 
-  double moved = 0;
-  for (int j = 0; j <= tip_of(job); ++j) moved = std::max(moved, glm::distance(job.joints[j], job.bones[j]));
-  const double allowed = glide * job.size + std::max(0.0, first_error - job.error) / 4;
-  if (moved <= allowed) return;
-  blend_from(job, job.before_solve, allowed / moved);
+  const auto moved = [&] {
+    double most = 0;
+    for (int j = 0; j <= tip_of(job); ++j) most = std::max(most, glm::distance(job.joints[j], job.bones[j]));
+    return most;
+  };
+  const double allowed = glide * job.size + std::max(0.0, first_error - job.error) / 16;
+  if (moved() <= allowed) return;
+  // Joints do not move in proportion to their turns, so the first cut may leave too much.
+  for (int cut = 0; cut < 2 && moved() > allowed; ++cut) blend_from(job, job.before_solve, allowed / moved());
   record_aside(job, Pass::bend, 0);
 }
 

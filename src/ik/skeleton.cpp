@@ -227,7 +227,9 @@ Result solve_limb(const Limb& limb, const Goal& goal, const Settings& settings, 
     };
     const double rounding = 1e-12 * (glm::length(goal.target) + stretch * reach(limb.chain).outer);
     const double tolerance = std::max(settings.tolerance, rounding);
-    if (true_error() > tolerance && (limb.stretches || result.status == Status::reached))
+    const bool exact = settings.solver == Solver::two_bone && result.status == Status::reached;
+    if (exact) scaled.tolerance = 0;
+    if (true_error() > (exact ? rounding : tolerance) && (limb.stretches || result.status == Status::reached))
       refine(limb, target, scaled, pose);
     result.error = true_error();
     if (result.error <= tolerance) {
@@ -243,6 +245,15 @@ Result solve_limb(const Limb& limb, const Goal& goal, const Settings& settings, 
     trace->errors.back() = result.error;
   }
   return result;
+}
+
+void place_limb(const Limb& limb, Pose& pose) {
+  Mat3 axes(limb.from_parent);
+  for (std::size_t bone = 0; bone < limb.bases.size(); ++bone) {
+    axes *= Mat3(matrix_of(
+        {.rotation = local_rotation(limb, bone, pose.rotations.at(bone)), .scale = limb.bind[bone].scale}));
+    pose.joints.at(bone + 1) = pose.joints[bone] + axes * limb.bind[bone + 1].translation;
+  }
 }
 
 void write_limb(const Limb& limb, const Pose& pose, std::span<Transform> locals) {

@@ -55,6 +55,9 @@ Limb cut_limb(const Skeleton& skeleton, std::span<const Transform> locals, int r
 Result solve_limb(const Limb& limb, const Goal& goal, const Settings& settings, Pose& pose,
                   Trace* trace = nullptr);
 
+/// Sets the pose's joints to where the skeleton's own matrices put them. Only a limb that stretches needs it.
+void place_limb(const Limb& limb, Pose& pose);
+
 /// Replaces the local rotations of the limb's nodes, tip aside, so that the skeleton takes `pose`; and the
 /// root's translation, if a free root has moved.
 void write_limb(const Limb& limb, const Pose& pose, std::span<Transform> locals);

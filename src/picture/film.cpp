@@ -12,7 +12,7 @@ using scene::Content;
 
 bool shows_plots(const scene::Scene& scene) {
   const scene::Figure& figure = scene.figure;
-  return figure.ui ? scene.show.plots
+  return figure.ui ? scene.show.plots || figure.panel == scene::Panel::tune
                    : figure.content == Content::plots || figure.content == Content::scene_and_plots;
 }
 
@@ -73,9 +73,10 @@ Film::Film(scene::Scene scene) : scene_(std::move(scene)), begin_(scene_.view.ti
   shot_.frame = scene::before_start(std::make_shared<scene::World>(scene_.world));
   if (auto pinned = scene::pinned_world(scene_.world))
     shot_.pinned = scene::before_start(std::make_shared<scene::World>(*pinned));
-  if (chain && shows_plots(scene_))
-    findings_.surveys =
-        std::make_shared<tune::Surveys>(tune::surveys(scene_.world, scene_.world.chains[*chain].name));
+  if (!chain || !shows_plots(scene_)) return;
+  tune::Surveys surveys = tune::surveys(scene_.world, scene_.world.chains[*chain].name);
+  surveys.current.seconds_per_solve = 0;  // A picture must be the same on every run.
+  findings_.surveys = std::make_shared<tune::Surveys>(std::move(surveys));
 }
 
 Film::Film(scene::Scene scene, std::optional<double> seconds) : Film(std::move(scene)) {

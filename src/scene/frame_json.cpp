@@ -40,11 +40,11 @@ std::vector<Quat> world_rotations(const ChainFrame& state) {
   return rotations;
 }
 
-std::string chain_json(const Frame& frame, std::size_t index, bool with_trace) {
+std::string chain_members(const Frame& frame, std::size_t index) {
   const ChainFrame& state = frame.chains[index];
   const ik::Result& result = state.result;
   std::string text = fmt::format(
-      R"({{"name": {}, "status": "{}", "iterations": {}, "error": {}, "target": {}, "joints": {}, "rotations": {})",
+      R"("name": {}, "status": "{}", "iterations": {}, "error": {}, "target": {}, "joints": {}, "rotations": {})",
       quote(frame.world->chains[index].name), ik::name(result.status), result.iterations, json(result.error),
       json(state.goal.target), json(shown_joints(state)), json(world_rotations(state)));
   if (result.limited_joint) text += fmt::format(R"(, "limited_joint": {})", *result.limited_joint);
@@ -58,25 +58,29 @@ std::string chain_json(const Frame& frame, std::size_t index, bool with_trace) {
                    }) +
             '}';
   }
-  if (with_trace) {
-    text +=
-        fmt::format(R"(, "errors": {}, "steps": [{}])", json(state.trace.errors),
-                    joined(state.trace.steps, [&](const ik::Step& step) {
-                      return fmt::format(R"({{"iteration": {}, "pass": "{}", "joint": {}, "joints": {}}})",
-                                         step.iteration, ik::name(step.pass), step.joint,
-                                         json(in_world(state.limb, step.joints)));
-                    }));
+  return text;
+}
+
+void write_trace(const ChainFrame& state, const TextSink& write) {
+  write(fmt::format(R"(, "errors": {}, "steps": [)", json(state.trace.errors)));
+  for (const ik::Step& step : state.trace.steps) {
+    write(fmt::format(R"({}{{"iteration": {}, "pass": "{}", "joint": {}, "joints": {}}})",
+                      &step == state.trace.steps.data() ? "" : ", ", step.iteration, ik::name(step.pass),
+                      step.joint, json(in_world(state.limb, step.joints))));
   }
-  return text + '}';
+  write("]");
 }
 
 }  // namespace
 
-std::string frame_json(const Frame& frame, bool with_trace) {
-  std::string chains;
-  for (std::size_t i = 0; i < frame.chains.size(); ++i)
-    chains.append(i > 0 ? ", " : "").append(chain_json(frame, i, with_trace));
-  return fmt::format(R"({{"time": {}, "chains": [{}]}})", json(frame.time), chains);
+void write_frame_json(const Frame& frame, bool with_trace, const TextSink& write) {
+  write(fmt::format(R"({{"time": {}, "chains": [)", json(frame.time)));
+  for (std::size_t i = 0; i < frame.chains.size(); ++i) {
+    write((i > 0 ? ", {" : "{") + chain_members(frame, i));
+    if (with_trace) write_trace(frame.chains[i], write);
+    write("}");
+  }
+  write("]}");
 }
 
 }  // namespace scene

@@ -1,5 +1,6 @@
 #include "scene/json.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <set>
@@ -16,6 +17,11 @@ using Json = nlohmann::json;
 /// Finds what must be refused before a tree is built: bad syntax, deep nesting and repeated keys.
 class Screen : public nlohmann::json_sax<Json> {
  public:
+  explicit Screen(std::string_view text) : text_(text) {
+    if (text.find('\0') != std::string_view::npos)
+      base::fail("it holds a zero byte, as UTF-16 does; save it as UTF-8");
+  }
+
   bool null() override { return true; }
   bool boolean(bool) override { return true; }
   bool number_integer(number_integer_t) override { return true; }
@@ -33,9 +39,11 @@ class Screen : public nlohmann::json_sax<Json> {
     return true;
   }
 
-  bool parse_error(std::size_t, const std::string&, const Json::exception& error) override {
+  bool parse_error(std::size_t at, const std::string&, const Json::exception& error) override {
     const std::string_view message = error.what();
-    base::fail("{}", message.substr(message.find("] ") + 2, 300));
+    const std::string_view cause = message.substr(message.find("] ") + 2, 300);
+    if (cause.starts_with("parse error at line")) base::fail("{}", cause);
+    base::fail("line {}: {}", std::ranges::count(text_.substr(0, at), '\n') + 1, cause);
   }
 
  private:
@@ -51,6 +59,7 @@ class Screen : public nlohmann::json_sax<Json> {
     return true;
   }
 
+  std::string_view text_;
   std::vector<std::set<std::string>> keys_;
 };
 
@@ -219,7 +228,7 @@ std::string quote(std::string_view text) { return dump(Json(text)); }
 
 void read_json(const Field& field, std::string_view json, const std::string& path) {
   constexpr bool ignore_comments = true;
-  Screen screen;
+  Screen screen(json);
   Json::sax_parse(json, &screen, Json::input_format_t::json, true, ignore_comments);
   const Json tree = Json::parse(json, nullptr, true, ignore_comments);
   // A newer file's unknown keys would hide the real cause.

@@ -95,8 +95,8 @@ void set_start(const Chain& chain, const Tuning& tuning, const Frame& frame, Cha
 void reset_trace(const Chain& chain, const Tracing& tracing, ChainFrame& state) {
   constexpr std::size_t most_points = 2'000'000;
   state.trace = {};
-  if (!tracing.all_steps)
-    state.trace.max_steps = tracing.steps_of == chain.name ? most_points / state.start.joints.size() : 0;
+  state.trace.max_steps =
+      tracing.steps_of == chain.name ? most_points / state.start.joints.size() : tracing.steps;
 }
 
 void solve_alone(const Chain& chain, bool traced, ChainFrame& state) {
@@ -110,6 +110,7 @@ void show(const Chain& chain, ChainFrame& state) {
   state.shown = state.weight == 1 ? state.solved
                                   : ik::blend(state.limb.chain, state.limb.input, state.solved, state.weight);
   if (makes(chain, Mistake::world_as_local)) write_world_as_local(state.limb.chain, state.shown);
+  if (state.limb.stretches) ik::place_limb(state.limb, state.shown);
 }
 
 /// Limbs nearer the rig's root go first, so that an arm is solved from where the spine has put it.

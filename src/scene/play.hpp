@@ -11,8 +11,8 @@ namespace scene {
 /// Which traces to keep of a frame's solves.
 struct Tracing {
   bool errors = false;
-  bool all_steps = false;
-  std::string steps_of;  ///< One chain's name. Its steps are kept as far as memory is sensible.
+  std::size_t steps = 0;  ///< The most that are kept of every chain.
+  std::string steps_of;   ///< One chain's name. Its steps are kept as far as memory is sensible.
   bool operator==(const Tracing&) const = default;
 };
 

@@ -54,6 +54,7 @@ struct Show {
   bool xray = false;
   bool skeleton = true;
   bool plots = true;
+  bool about = true;
   bool operator==(const Show&) const = default;
 };
 
@@ -80,6 +81,7 @@ struct MapOverlay {
 enum class ThemeName { dark, light };
 enum class Content { scene, scene_and_plots, plots, strip, steps };
 enum class Stride { move, pass, iteration };
+enum class Panel { solve, build, rig, tune };
 
 /// How the scene is captured, unless the command line says otherwise.
 struct Figure {
@@ -88,6 +90,7 @@ struct Figure {
   ThemeName theme = ThemeName::dark;
   bool transparent = false;
   bool ui = false;
+  Panel panel = Panel::solve;
   double fps = 30;
   Content content = Content::scene;
   Stride stride = Stride::pass;

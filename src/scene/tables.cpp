@@ -19,6 +19,7 @@ template <> struct Choices<MapValue> { static constexpr Name names[]{"iterations
 template <> struct Choices<ThemeName> { static constexpr Name names[]{"dark", "light"}; };
 template <> struct Choices<Content> { static constexpr Name names[]{"scene", "scene-and-plots", "plots", "strip", "steps"}; };
 template <> struct Choices<Stride> { static constexpr Name names[]{"move", "pass", "iteration"}; };
+template <> struct Choices<Panel> { static constexpr Name names[]{"solve", "build", "rig", "tune"}; };
 
 namespace {
 constexpr Range share{0, 1};
@@ -301,6 +302,7 @@ template <> Fields fields(Show& show) {
       .add(&Show::notes, {"notes", "Notes", "Captions, labels and measurements."})
       .add(&Show::grid, {"grid", "Grid", "Lines at round distances."})
       .add(&Show::plots, {"plots", "Plots", "The strip of plots under the scene."})
+      .add(&Show::about, {"about", "Description", "The scene's own line at the top of this panel."})
       .add(&Show::mesh, {"mesh", "Mesh", "A rig's skin."})
       .add(&Show::xray, {"xray", "X-ray", "Makes the skin see-through."})
       .add(&Show::skeleton, {"skeleton", "Skeleton", "A rig's bones."})
@@ -333,6 +335,7 @@ template <> Fields fields(Figure& figure) {
       .add(&Figure::theme, {"theme", "Theme", "Light suits print."})
       .add(&Figure::transparent, {"transparent", "Transparent", "Leaves out the background."})
       .add(&Figure::ui, {"ui", "With the panels", "The whole window, not the scene alone."})
+      .add(&Figure::panel, {"panel", "Panel", "The tab that is open in the picture."}, figure.ui)
       .add(&Figure::fps, {"fps", "Frame rate", "Pictures per second of a recording.", "fps", {0.1, 1000}, {{5, 60}}})
       .add(&Figure::content, {"content", "Content", "The scene, its plots, a strip of solver steps side by side, or those steps as a recording."})
       .add(&Figure::stride, {"stride", "Step by", "How much of the solve lies between two pictures."}, figure.content == Content::strip || figure.content == Content::steps)

@@ -34,7 +34,7 @@ struct Trials {
 
   /// With `give_up` it stops as soon as the request is past saving, and only `meets` means anything.
   Setting run(ik::Solver solver, int iterations, double tolerance, bool give_up) {
-    scene::Tuning& tuning = tuning_for(world, chain);
+    scene::Tuning& tuning = trunk_of(world, chain).tuning;
     std::tie(tuning.solver, tuning.iterations, tuning.tolerance) = std::tuple(solver, iterations, tolerance);
     scene::Frame frame = scene::before_start(std::make_shared<scene::World>(world));
     const ik::Result& result = frame.chains[*scene::find_named(world.chains, chain)].result;
@@ -115,16 +115,16 @@ struct Trials {
 
 }  // namespace
 
-scene::Tuning& tuning_for(scene::World& world, const std::string& chain) {
+scene::Chain& trunk_of(scene::World& world, const std::string& chain) {
   scene::Chain& found = world.chains[*scene::find_named(world.chains, chain)];
-  return found.attach ? tuning_for(world, found.attach->chain) : found.tuning;
+  return found.attach ? trunk_of(world, found.attach->chain) : found;
 }
 
 Advice advise(const scene::World& world, const std::string& chain, const Request& request,
               const std::stop_token& stop) {
   using enum ik::Solver;
   Trials trials{world_for(world, chain), chain, request, stop};
-  const ik::Solver own = tuning_for(trials.world, chain).solver;
+  const ik::Solver own = trunk_of(trials.world, chain).tuning.solver;
   Advice advice{trials.search(own, scene::max_iterations)};
   if (own == look_at) return advice;
   const bool two_bones =

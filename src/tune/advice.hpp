@@ -38,6 +38,6 @@ Advice advise(const scene::World& world, const std::string& chain, const Request
 std::string why_not(const Setting& setting, const Request& request);
 
 /// The chain whose settings solve this one: itself, or the trunk of its tree.
-scene::Tuning& tuning_for(scene::World& world, const std::string& chain);
+scene::Chain& trunk_of(scene::World& world, const std::string& chain);
 
 }  // namespace tune

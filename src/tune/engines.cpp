@@ -224,7 +224,9 @@ void ozz(Sheet& sheet) {
   const auto joints = scene::in_world(sheet.state.limb, sheet.state.solved.joints);
   const ik::Vec3 pole = ik::direction_or(pole_point(sheet) - joints[0], {0, 1, 0});
   const auto& rest = sheet.state.limb.chain.rest;
-  const ik::Vec3 bent = ik::direction_or(glm::cross(joints[2] - joints[1], joints[1] - joints[0]), {0, 0, 1});
+  const auto& [solved, rotations] = sheet.state.solved;
+  const ik::Vec3 bent = ik::direction_or(
+      glm::conjugate(rotations[0]) * glm::cross(solved[2] - solved[1], solved[1] - solved[0]), {0, 0, -1});
   const ik::Vec3 opening = ik::direction_or(glm::cross(rest[2] - rest[1], rest[1] - rest[0]), bent);
   sheet.line(
       "ozz::animation::IKTwoBoneJob job;\njob.weight = {};\njob.soften = {:.9g};  // Where easing starts; 1 "

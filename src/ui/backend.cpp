@@ -72,7 +72,8 @@ void Backend::load_fonts() {
   const double scale = 1;
 #else
   const double scale = std::clamp(scale_, 0.25, 6.0);
-  ImGui_ImplOpenGL3_DestroyDeviceObjects();
+  const bool replacing = !io.Fonts->Fonts.empty();  // The first frame makes the first texture.
+  if (replacing) ImGui_ImplOpenGL3_DestroyFontsTexture();
   io.Fonts->Clear();
   io.FontGlobalScale = static_cast<float>(1 / scale);
 #endif
@@ -87,6 +88,9 @@ void Backend::load_fonts() {
     io.Fonts->AddFontFromMemoryTTF(const_cast<char*>(file.data()), static_cast<int>(file.size()),
                                    static_cast<float>(type.size * scale), &config, letters);
   }
+#if IMGUI_VERSION_NUM < 19200
+  if (replacing) ImGui_ImplOpenGL3_CreateFontsTexture();
+#endif
 }
 
 void Backend::begin(const Vec2& pixels, double scale, double seconds) {

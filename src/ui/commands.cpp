@@ -154,6 +154,7 @@ void capture(Session& session, Capture kind, std::optional<scene::Content> conte
   if (const auto chain = current_chain(session); chain && (content || figure.chain.empty()))
     figure.chain = session.scene().world.chains[*chain].name;
   if (content) figure.content = *content;
+  if (figure.ui && session.tab != Tab::figure) figure.panel = static_cast<scene::Panel>(session.tab);
   figure.ui &= content != scene::Content::plots;
 }
 

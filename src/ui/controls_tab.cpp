@@ -80,7 +80,7 @@ void overlays(Session& session) {
 void controls_tab(Session& session) {
   constexpr std::size_t most_cards = 3;
   const scene::World& world = session.scene().world;
-  if (session.document.source() != "demo" && !session.scene().about.empty()) {
+  if (session.scene().show.about && !session.scene().about.empty()) {
     hint(session.scene().about);
     rule();
   }

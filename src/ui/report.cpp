@@ -26,13 +26,15 @@ std::string report(const Session& session, const Backdrop& backdrop, double pixe
                       spot.handle.part),
           spot.from * scale, spot.to * scale);
   }
+  std::string frame;
+  if (session.shot)
+    scene::write_frame_json(session.shot->frame, false, [&](std::string_view part) { frame += part; });
   scene::Scene scene = session.scene();
   return fmt::format(
       R"({{"places": {{{}}},{}"pointer": [{:.0f}, {:.0f}], "pressed": {}, "unsaved": {}, "notice": {}, "busy": {}, "frame": {}, "scene": {}}})",
       places, '\n', pointer().x * pixels_per_point, pointer().y * pixels_per_point, pointer_state().second,
       session.document.unsaved(), scene::quote(session.notice.seconds_left > 0 ? session.notice.text : ""),
-      session.solving || session.progress || session.advice_asked,
-      session.shot ? scene::frame_json(session.shot->frame, false) : "null",
+      session.solving || session.progress || session.advice_asked, session.shot ? frame : "null",
       scene::write_json(scene::field_of(scene)));
 }
 

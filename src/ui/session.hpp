@@ -12,7 +12,7 @@ namespace ui {
 
 using picture::Vec2;
 
-enum class Tab { controls, build, rig, tune, figure };
+enum class Tab { controls, build, rig, tune, figure };  // Begins as scene::Panel does.
 enum class Dialog { none, help, open, save, question };
 
 /// Kept in the user's config folder.

@@ -75,8 +75,9 @@ void summary(Session& session) {
       [](S s) { return fmt::format("{:.2f}°", s.summary.jitter); });
   row("Largest pop", "The most that any joint turns in one frame.",
       [](S s) { return scene::angle_text(s.summary.pop); });
-  row("Time per solve", "The median for iklab's own solver on this machine.",
-      [](S s) { return fmt::format("{:.1f} µs", s.seconds_per_solve * 1e6); });
+  if (surveys->current.seconds_per_solve > 0)
+    row("Time per solve", "The median for iklab's own solver on this machine.",
+        [](S s) { return fmt::format("{:.1f} µs", s.seconds_per_solve * 1e6); });
   const double width = share_of_line(2);
   std::optional<double> time;
   if (button("Worst frame", "Goes to the frame with the largest error.", {.width = width}))
@@ -122,7 +123,7 @@ void advice_row(Session& session, const AdviceAnswer& answer, const tune::Settin
       {.width = room(), .chosen = &setting == &answer.advice.own && setting.meets, .enabled = setting.meets});
   mark("Apply");
   if (!clicked) return;
-  scene::Tuning& tuning = tune::tuning_for(session.scene().world, answer.chain);
+  scene::Tuning& tuning = tune::trunk_of(session.scene().world, answer.chain).tuning;
   const ik::Solver before = std::exchange(tuning.solver, setting.solver);
   scene::retitle(session.scene().world.chains[*current_chain(session)], before);
   tuning.tolerance = setting.tolerance;
@@ -137,7 +138,7 @@ bool still_holds(const AdviceAnswer& answer, const Session& session, const std::
     return false;
   const auto basis = [&](const scene::World& world) {
     scene::World part = tune::world_for(world, chain);
-    scene::Tuning& tuning = tune::tuning_for(part, chain);
+    scene::Tuning& tuning = tune::trunk_of(part, chain).tuning;
     tuning = {.bend = tuning.bend,
               .warm_start = tuning.warm_start,
               .soften = tuning.soften,

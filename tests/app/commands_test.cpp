@@ -40,10 +40,10 @@ TEST_F(Commands, SolvePrintsALineAFrameWhoseRotationsGiveItsJoints) {
   base::write_file(scratch / "s.json", R"({"version": 1, "rate": 10, "chains": [
       {"name": "arm", "solver": "two-bone", "joints": [[0, 0], [3, 0], [7, 0]], "target": [5, 0], "pole": [0, 1]},
       {"name": "far", "joints": [[0, 0], [1, 0], [1, 1]], "target": [0, 0, 9], "weight": 0.5}]})");
-  const std::string output = succeed({"solve", "s.json", "--frames", "3"});
-  ASSERT_EQ(std::ranges::count(output, '\n'), 3);
+  const std::string output = succeed({"solve", "s.json", "--frames", "010"});
+  ASSERT_EQ(std::ranges::count(output, '\n'), 10);
   const Json frame = Json::parse(output.substr(output.rfind("{\"time\"")));
-  EXPECT_EQ(frame["time"], 0.2);
+  EXPECT_EQ(frame["time"], 0.9);
   EXPECT_LT(glm::distance(point(frame["chains"][0]["joints"][1]), {1.8, 2.4, 0}), 1e-9);
   const Json& far = frame["chains"][1];
   EXPECT_EQ(far["status"], "too-far");
@@ -93,6 +93,9 @@ TEST_F(Commands, TuneAndExportPrintTheirAnswers) {
   EXPECT_GE(advice["share"], 0.9);
   EXPECT_GE(advice["iterations"], 1);
   EXPECT_GT(advice["tolerance"], 0);
+  EXPECT_EQ(Json::parse(succeed({"tune", "double", "--chain", "right", "--max-error", "0.1", "--set",
+                                 "duration=0.1"}))["apply_to"],
+            "left");
   expect_failure(1, "out of reach on every frame", tune + Words{"--set", "chains.1.target=[40,0]"});
   EXPECT_THAT(succeed({"export", "demo", "--chain", "tail", "--engine", "Godot"}),
               HasSubstr("max_iterations = 10"));
@@ -129,6 +132,14 @@ TEST_F(Render, TheSameSceneGivesTheSameBytesAndAnImageIsItsOwnSource) {
   }
   base::write_file(scratch / "plain.png", capture::encode_png(image("a.png"), ""));
   expect_failure(1, "holds no scene", {"solve", "plain.png"});
+}
+
+TEST_F(Render, APictureWithPanelsIsItsOwnSourceToo) {
+  for (const std::string panel : {"solve", "tune"}) {
+    succeed({"render", "-o", panel + ".png", "--ui", "--size", "640x400", "--set", "figure.panel=" + panel});
+    succeed({"render", panel + ".png", "-o", panel + ".png", "--check"});
+  }
+  EXPECT_FALSE(capture::looks_same(image("solve.png"), image("tune.png")));
 }
 
 TEST_F(Render, CheckWritesNothingAndFindsAStaleFile) {

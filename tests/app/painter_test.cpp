@@ -1,6 +1,9 @@
 #include <gmock/gmock.h>
 
 #include "app/screen.hpp"
+#include "app/studio.hpp"
+#include "scene/files.hpp"
+#include "ui/window.hpp"
 
 // GL drivers leak.
 extern "C" const char* __asan_default_options() { return "detect_leaks=0"; }
@@ -41,6 +44,24 @@ TEST(Painter, TextSurvivesAFullGlyphTexture) {
   const base::Image expected = screen.painter().render(alone, 1, 200, 200);
   EXPECT_GT(std::ranges::count(expected.rgba, 255), 200 * 200 + 1000);
   EXPECT_TRUE(screen.painter().render(crowded, 1, 200, 200).rgba == expected.rgba);
+}
+
+TEST(Panels, AreDrawnTheSameAfterTheScaleHasChangedAndComeBack) {
+  app::Screen screen;
+  ui::Backend panels(nullptr);
+  ui::Session session(scene::Document(scene::open_scene("demo"), "demo"));
+  const auto shoot = [&](double scale) {
+    const picture::Vec2 size{800, 600};
+    for (int pass = 0; pass < 3; ++pass) {
+      panels.begin(size, scale, 0);
+      ui::lay_out(session, size / scale);
+      panels.end();
+    }
+    return app::shoot_window(screen.painter(), panels, {size / scale, rgb(0)}, scale, 800, 600);
+  };
+  const base::Image first = shoot(1);
+  EXPECT_GT(red_at(shoot(1.5), 795, 595), 0);
+  EXPECT_TRUE(shoot(1).rgba == first.rgba);
 }
 
 }  // namespace

@@ -26,6 +26,20 @@ TEST(Pole, LongChainsBendTowardItOrAway) {
   }
 }
 
+TEST(Pole, InLineWithTheTargetItKeepsTheLastSide) {
+  const Chain chain{.rest = {{0, 0, 0}, {1, 0, 0}, {1, 1, 0}}};
+  for (const Solver solver : iterative_solvers) {
+    Pose pose = rest_pose(chain);
+    Vec3 elbow(0);
+    for (const double z : {0.1, 0.0}) {
+      elbow = pose.joints[1];
+      solve(chain, {.target = {1.2, 0, z}, .pole = Vec3(3, 0, 0)}, {.solver = solver}, rest_pose(chain),
+            pose);
+    }
+    EXPECT_LT(glm::distance(elbow, pose.joints[1]), 0.2) << name(solver);
+  }
+}
+
 TEST(Pole, FlatHingesChangeSidesByBendingTheOtherWay) {
   const Chain chain{straight_chain(3).rest, std::vector<Limit>(3, Hinge{.min = -2.5, .max = 2.5})};
   for (const double y : {1.0, -1.0}) {
@@ -314,6 +328,10 @@ TEST(Skeletons, TipLandsUnderAnyTransforms) {
     write_limb(limb, pose, locals);
     ASSERT_NEAR(result.error, glm::distance(world_position(skeleton, locals, tip), target), 1e-9);
     EXPECT_EQ(result.status, Status::reached) << i << " " << result.error;
+    place_limb(limb, pose);
+    for (int node = 2; node <= tip; ++node)
+      ASSERT_TRUE(near(transform_point(limb.to_world, pose.joints[node - 2]),
+                       world_position(skeleton, locals, node), 1e-9));
   }
 }
 

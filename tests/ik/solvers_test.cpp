@@ -368,6 +368,20 @@ TEST(Robust, IsSmoothUnlessItRestartsToReach) {
   }
 }
 
+TEST(Robust, GlidesWhenATargetThatItCannotReachPassesBehindIt) {
+  const Chain chain{straight_chain(4).rest, std::vector<Limit>(4, Cone{radians(45)})};
+  for (const Vec3& center : {Vec3(0.4, 0.1, 0), Vec3(0.2, 0, 0), Vec3(0, 0.3, 0)}) {
+    Pose pose = rest_pose(chain);
+    for (int frame = -20; frame < 480; ++frame) {
+      const Pose last = pose;
+      const Result result = solve(chain, {.target = center + on_circle(0.6, std::max(frame, 0) * pi / 240)},
+                                  {.solver = Solver::robust, .iterations = 100}, rest_pose(chain), pose);
+      ASSERT_TRUE(frame <= 0 || result.restarted || jump(last, pose) < 0.12)
+          << frame << ": " << jump(last, pose);
+    }
+  }
+}
+
 /// A chain and a request drawn to hit the corners: no lengths, lines, half turns, locked joints, huge
 /// offsets.
 struct Problem {

@@ -98,6 +98,8 @@ TEST(Reading, AMistakeIsNamedWithItsFieldAndItsCure) {
               HasSubstr("two-bone needs 3 joints"));
   EXPECT_THAT(refusal("{\n\"version\": 1,\n\"chains\": [}"), HasSubstr("line 3"));
   EXPECT_THAT(refusal(R"({"chains": [], "future": 1, "version": 2})"), HasSubstr("version: 2 is newer"));
+  EXPECT_THAT(refusal("{\n\"rate\": 1e999}"), HasSubstr("line 2"));
+  EXPECT_THAT(refusal(std::string(R"({"version": 1, "chains": []})") + '\0'), HasSubstr("UTF-16"));
   EXPECT_THAT(refusal("[]"), HasSubstr("expected an object"));
 }
 

@@ -155,6 +155,11 @@ TEST(Export, GivesThePoleWhereTheElbowBends) {
   EXPECT_THAT(
       exported(Engine::ozz, 0, flipped),
       AllOf(HasSubstr("Load(0, -1, 0, 0)"), HasSubstr("soften = 0.9;"), Not(HasSubstr("Soft reach"))));
+  // The hinge of a limb that is straight at rest is given at rest too, wherever the limb points now.
+  EXPECT_THAT(exported(Engine::ozz, 0,
+                       {"chains.0.target=[0, 1, 1]", "chains.0.pole=[0, 0, 1]",
+                        "chains.0.limits=[null, {\"type\": \"hinge\", \"min\": 0, \"max\": 170}]"}),
+              testing::ContainsRegex(R"(mid_axis = .*Load\([^,]*, [^,]*, -1, 0\))"));
 }
 
 TEST(Export, ANameCannotBecomeCode) {
