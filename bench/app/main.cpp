@@ -40,7 +40,7 @@ double median(std::vector<double> values) {
 /// One scene in the window, drawn as the main loop draws it.
 struct Sitting {
   ui::Session session;
-  ui::Live live;
+  std::optional<ui::Live> live{std::in_place};
   bool panels_only = false;
   bool dragging = false;
   std::vector<double> times;
@@ -53,13 +53,13 @@ struct Sitting {
     const ui::Vec2 size{1280, 720};
     if (dragging) session.scene().world.chains.back().tuning.tolerance *= 1.001;
     if (!panels_only) {
-      live.tick(session, 1.0 / 60);
-      live.refresh(session, 0.003);
+      live->tick(session, 1.0 / 60);
+      live->refresh(session, 0.003);
     }
     panels.begin(size, 1, 1.0 / 60);
     ui::lay_out(session, size);
     panels.end();
-    if (!panels_only || !session.shot) live.refresh(session, 0.012);
+    if (!panels_only || !session.shot) live->refresh(session, 0.012);
     screen.painter().paint(
         panels_only ? picture::Picture{size, picture::rgb(0)} : ui::backdrop(session, size).picture, 1, 1280,
         720);
@@ -76,6 +76,7 @@ void compare_frames(app::Screen& screen, std::string_view what, Sitting& subject
     for (Sitting* sitting : {&subject, &baseline}) {
       for (int i = 0; i < 40; ++i)
         sitting->times.push_back(milliseconds([&] { sitting->frame(screen, panels); }));
+      if (sitting->dragging) sitting->live.emplace();  // Ends its background work before the other's turn.
     }
   }
   fmt::print("{}: {:.1f} ms against {:.1f} ms, {:.2f}x\n", what, median(subject.times),
@@ -100,9 +101,6 @@ void frames(const char* rig_file) {
   bare.session.scene().show.plots = false;
   loaded.dragging = bare.dragging = true;
   compare_frames(screen, "A slider drag with a heavy map, plots and advice, to one without", loaded, bare);
-  loaded.session.advice_asked = false;
-  loaded.session.scene().map.reset();
-  loaded.live.refresh(loaded.session, 0);
   if (!rig_file) return;
 
   scene::Scene rigged;

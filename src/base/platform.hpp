@@ -31,6 +31,9 @@ bool process_is_running(int id);
 /// Lets the calling thread run only when nothing else wants the core.
 void lower_thread_priority();
 
+/// Has the allocator keep some freed memory. A software GL driver frees and takes megabytes on every frame.
+void keep_freed_memory();
+
 /// What `Process` throws when its program is not on PATH.
 struct MissingProgram : Error {
   explicit MissingProgram(const std::string& name) : Error(name + " was not found on PATH") {}

@@ -87,6 +87,8 @@ void catch_signals() {
 
 bool interrupted() { return interrupt_seen; }
 
+void keep_freed_memory() {}
+
 int process_id() { return static_cast<int>(GetCurrentProcessId()); }
 
 bool process_is_running(int id) {
