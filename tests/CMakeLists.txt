@@ -14,6 +14,8 @@ function(iklab_tests name)
 endfunction()
 
 iklab_tests(ik iklab::ik)
+# It replaces new and delete, and GCC takes them for a mismatch once they are inlined.
+set_source_files_properties(ik/allocations.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(IKLAB_APP)
   iklab_tests(base iklab::base)
   iklab_tests(rig iklab::rig)

@@ -25,6 +25,8 @@ bool has_limits(const Sheet& sheet) {
 
 /// The pole, or for a limb with none a point that its elbow bends toward.
 ik::Vec3 pole_point(Sheet& sheet) {
+  sheet.lose(sheet.chain.pole && sheet.chain.pole_rides,
+             "The pole's motion: its place on this frame is given. Have it follow the limb's parent.");
   if (const auto pole = scene::effective_pole(sheet.state)) return *pole;
   sheet.lose(true, "Bending without a pole: the engine needs one, so a point beyond the elbow is given.");
   const auto joints = scene::in_world(sheet.state.limb, sheet.state.solved.joints);
