@@ -93,6 +93,7 @@ void Captures::start(ui::Session& session, scene::Scene scene, bool live, const 
   job_ = std::make_unique<Job>();
   job_->plan = plan_recording(scene.figure, path, job_->notes);
   job_->figure = scene.figure;
+  if (!live) job_->plan.seconds = job_->film.emplace(std::move(scene), std::nullopt).seconds();
   job_->recorder = capture::start_recording(job_->plan);
   session.progress = ui::Progress{.live = live};
   session.notice = {};
@@ -101,7 +102,6 @@ void Captures::start(ui::Session& session, scene::Scene scene, bool live, const 
     if (session.tab == ui::Tab::figure) session.tab = ui::Tab::controls;
     return;
   }
-  job_->film.emplace(std::move(scene), std::nullopt);
   job_->studio.emplace(painter_);
 }
 

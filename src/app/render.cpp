@@ -135,7 +135,7 @@ void check_recording(picture::Film& film, Studio& studio, capture::Recording pla
 void render_motion(const Options& options, const base::Path& path) {
   scene::Scene scene = scene_for(options);
   std::vector<std::string> notes;
-  const capture::Recording plan = plan_recording(scene.figure, path, notes);
+  capture::Recording plan = plan_recording(scene.figure, path, notes);
   tell(notes);
   std::optional<double> seconds = options.duration;
   if (scene.figure.content != scene::Content::steps) {
@@ -144,6 +144,7 @@ void render_motion(const Options& options, const base::Path& path) {
       seconds = scene.world.duration - std::fmod(scene.view.time, scene.world.duration);
   }
   picture::Film film(std::move(scene), seconds);
+  plan.seconds = film.seconds();
   base::catch_signals();
   Screen screen;
   Studio studio(screen.painter());

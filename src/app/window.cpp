@@ -115,8 +115,7 @@ class Window {
         ui::open(session_, event.drop.file);
         SDL_free(event.drop.file);
       }
-      if (event.type == SDL_KEYDOWN && (!panels_.typing() || session_.dialog != ui::Dialog::none))
-        ui::press(session_, key_name(event.key.keysym));
+      if (event.type == SDL_KEYDOWN) ui::take_key(session_, key_name(event.key.keysym), panels_.typing());
       if (event.type == SDL_KEYDOWN || event.type == SDL_KEYUP || event.type == SDL_MOUSEBUTTONDOWN ||
           event.type == SDL_MOUSEBUTTONUP)
         break;

@@ -63,7 +63,8 @@ class Gif final : public Recorder {
   bool finish(std::stop_token stop) override {
     // Every frame starts on the nearest centisecond, and the last lasts until the exact end.
     const auto start_of = [this](int frame) { return std::lround(100.0 * frame / recording_.fps); };
-    const std::string last_delay = std::to_string(start_of(frames_) - start_of(frames_ - 1));
+    const long end = recording_.seconds > 0 ? std::lround(100 * recording_.seconds) : start_of(frames_);
+    const std::string last_delay = std::to_string(std::max(2L, end - start_of(frames_ - 1)));
     Encoder encoder(recording_, "pal8", {"-loop", "0", "-final_delay", last_delay, "-f", "gif"});
 
     std::vector<Color> palette = fit_palette(histogram_, clear_index);

@@ -19,6 +19,7 @@ struct Recording {
   int height = 0;
   double fps = 30;
   bool transparent = false;
+  double seconds = 0;  ///< If given, a GIF's last frame lasts until then, whole frames or not.
 };
 
 /// `wanted`, changed to what its format can hold (a GIF's 50 fps, an MP4's opacity), with a sentence in

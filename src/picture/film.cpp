@@ -97,7 +97,9 @@ Film::Film(scene::Scene scene, std::optional<double> seconds) : Film(std::move(s
       if (shot_.pinned) pinned_lap_.emplace(*shot_.pinned->world);
     }
   }
-  length_ = std::max(1, static_cast<int>(std::lround(seconds.value_or(scene_.world.duration) * fps)));
+  seconds_ = seconds.value_or(scene_.world.duration);
+  length_ = std::max(
+      1, static_cast<int>(std::lround(seconds_ * fps - 1e-9)));  // Half a frame is too short to show.
 }
 
 void Film::wind(int index) {

@@ -38,6 +38,7 @@ class Film {
   /// solve.
   Film(scene::Scene scene, std::optional<double> seconds);
 
+  double seconds() const { return seconds_; }
   int length() const { return length_; }
 
   /// Goes on to picture `index`, which must not lie behind.
@@ -61,6 +62,7 @@ class Film {
   std::optional<scene::Lap> pinned_lap_;
   std::vector<int> steps_;  ///< The stepper's index in each picture.
   double begin_ = 0;
+  double seconds_ = 0;
   int length_ = 1;
 };
 

@@ -77,6 +77,7 @@ void draw_map_legend(Canvas& canvas, double bottom) {
   const bool by_error = canvas.map->value == scene::MapValue::error;
   const auto [best, worst] = error_range(canvas.map->request);
   const Vec2 corner{canvas.area.low.x + 20, bottom - 33};
+  const auto first_shape = std::ssize(canvas.picture.shapes);
   write(canvas.picture, corner - Vec2{0, 9}, by_error ? "Error left, cold start" : "Iterations, cold start",
         font, theme.text);
   canvas.add(Bitmap{ramp, corner, {ramp_width, 0}, {0, 10}});
@@ -94,7 +95,12 @@ void draw_map_legend(Canvas& canvas, double bottom) {
   if (!by_error) swatch(unfinished, "needs more");
   if (!canvas.map->request.limb.chain.limits.empty()) swatch(blocked, "limit in the way");
   swatch({}, "out of reach");
-  canvas.labels.keep_clear({corner - Vec2{0, 18}, {x, bottom}});
+  const Rect card{corner - Vec2{8, 20}, {x - 6, bottom - 2}};
+  canvas.picture.shapes.emplace(
+      canvas.picture.shapes.begin() + first_shape,
+      Polygon{{card.low, {card.high.x, card.low.y}, card.high, {card.low.x, card.high.y}},
+              faded(theme.background, 0.9)});
+  canvas.labels.keep_clear(card);
 }
 
 }  // namespace picture

@@ -289,7 +289,8 @@ bool stands_still(const scene::World& world, std::size_t index) {
 }  // namespace
 
 void draw_plots(Picture& picture, const Rect& area, const Subject& subject, const Plots& plots) {
-  const int count = plots.all ? 4 : stands_still(*subject.frame.world, plots.chain) ? 1 : 2;
+  const bool room_for_all = area.size().y >= 200 || area.size().x >= 1200;
+  const int count = plots.all && room_for_all ? 4 : stands_still(*subject.frame.world, plots.chain) ? 1 : 2;
   const int columns = area.size().x / count >= 300 && area.size().y < 300 ? count : std::min(count, 2);
   const Vec2 size = area.size() / Vec2(columns, count / columns);
   for (int i = 0; i < count && size.x > 100 && size.y > 70; ++i) {

@@ -54,6 +54,7 @@ void Document::settle(bool in_gesture) {
   if (!was_open) {
     if (undo_.size() == most_undo_steps) undo_.erase(undo_.begin());
     undo_.push_back(accepted_);
+    ++steps_;
   }
   redo_.clear();
   step_open_ = in_gesture;
@@ -81,6 +82,12 @@ void Document::travel(std::vector<Scene>& from, std::vector<Scene>& to) {
 
 void Document::undo() { travel(undo_, redo_); }
 void Document::redo() { travel(redo_, undo_); }
+
+void Document::retract() {
+  undo();
+  redo_.clear();
+  --steps_;
+}
 
 void Document::save(const base::Path& path) {
   base::write_file(path, scene_text(scene, path));

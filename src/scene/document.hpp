@@ -25,6 +25,11 @@ class Document {
   void undo();
   void redo();
 
+  /// How many undo steps have been made.
+  int steps() const { return steps_; }
+  /// Takes back the last step, and any change since, as if it had never been made.
+  void retract();
+
   bool unsaved() const { return unsaved_; }
   /// How often it has been saved.
   int saves() const { return saves_; }
@@ -51,6 +56,7 @@ class Document {
   std::vector<Scene> undo_;
   std::vector<Scene> redo_;
   std::shared_ptr<const World> world_;
+  int steps_ = 0;
   int saves_ = 0;
   bool unsaved_ = false;
   bool step_open_ = false;

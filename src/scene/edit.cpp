@@ -189,6 +189,7 @@ void remove_chain(Scene& scene, std::size_t chain) {
     if (other.target.same_as == removed.name) other.target = removed.target;
   }
   std::erase_if(scene.notes, [&](const Note& note) { return note.chain == removed.name; });
+  if (scene.figure.chain == removed.name) scene.figure.chain.clear();
   if (scene.map && scene.map->chain == removed.name) scene.map.reset();
   if (scene.view.step && scene.view.step->chain == removed.name) scene.view.step.reset();
 }
@@ -210,6 +211,7 @@ void rename_chain(Scene& scene, std::size_t chain, const std::string& name) {
       note.text.replace(at + 1, old.size(), name);
     }
   }
+  mend(scene.figure.chain);
   if (scene.map) mend(scene.map->chain);
   if (scene.view.step) mend(scene.view.step->chain);
 }
@@ -221,6 +223,11 @@ void fit_to_bones(Scene& scene) {
     for_bone_lists(chain, [&](auto& list) { list.resize(bones); });
     if (!chain.stretch.empty()) chain.stretch.resize(bones, 1);
     if (chain.start && chain.start->rotations.size() != bones) chain.start.reset();
+    for (Note& note : scene.notes) {
+      if (note.chain != chain.name) continue;
+      note.joint = std::min(note.joint, static_cast<int>(bones) - (note.type == NoteType::angle ? 1 : 0));
+      note.to = std::min(note.to, static_cast<int>(bones));
+    }
   }
 }
 

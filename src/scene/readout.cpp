@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace scene {
@@ -9,6 +10,19 @@ namespace {
 
 double target_distance(const ChainFrame& state) {
   return glm::distance(ik::transform_point(state.limb.to_world, state.solved.joints[0]), state.goal.target);
+}
+
+bool enters_an_obstacle(const ChainFrame& state) {
+  const std::vector<Vec3> joints = shown_joints(state);
+  return std::ranges::any_of(state.goal.obstacles, [&](const ik::Sphere& sphere) {
+    for (std::size_t i = 0; i + 1 < joints.size(); ++i) {
+      const Vec3 bone = joints[i + 1] - joints[i];
+      const double along = glm::dot(sphere.center - joints[i], bone) / std::max(glm::dot(bone, bone), 1e-300);
+      if (glm::distance(joints[i] + bone * std::clamp(along, 0.0, 1.0), sphere.center) < 0.99 * sphere.radius)
+        return true;
+    }
+    return false;
+  });
 }
 
 std::optional<std::string> quantity(const Chain& chain, const ChainFrame& state, std::string_view name) {
@@ -93,7 +107,9 @@ std::string diagnosis(const Chain& chain, const ChainFrame& state) {
   const double distance = target_distance(state);
   const std::string error = length_text(result.error);
   switch (result.status) {
-    case ik::Status::reached: return result.restarted ? "Reached by jumping to another pose." : "";
+    case ik::Status::reached:
+      if (enters_an_obstacle(state)) return "Reached, but not clear of the obstacle.";
+      return result.restarted ? "Reached by jumping to another pose." : "";
     case ik::Status::too_far:
       if (distance <= reach.outer) return fmt::format("The limb stops {} short.", error);
       return fmt::format("The target is {} beyond reach.", length_text(distance - reach.outer));

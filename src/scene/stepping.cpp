@@ -168,7 +168,11 @@ std::vector<Vec3> joints_at(const ChainFrame& state, int index) {
 Narration narrate(const Chain& chain, const ChainFrame& state, int index) {
   index = std::min(index, static_cast<int>(state.trace.steps.size()));
   if (index == 0) {
-    const double error = state.trace.errors.empty() ? state.result.error : state.trace.errors[0];
+    // With no iteration, the one error in a trace is the last.
+    const double error = state.trace.errors.size() > 1 ? state.trace.errors[0]
+                         : chain.tuning.solver == ik::Solver::look_at
+                             ? state.result.error
+                             : glm::distance(joints_at(state, 0).back(), state.goal.target);
     return {"Start",
             state.trace.steps.empty() ? "The solver has nothing to do on this frame."
                                       : "The pose that the solver starts from.",

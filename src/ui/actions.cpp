@@ -1,5 +1,7 @@
 #include "ui/actions.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "scene/edit.hpp"
@@ -58,6 +60,16 @@ void toggle_broken(Session& s) {
 
 void zoom_panels(Session& s, double change) {
   s.preferences.zoom = std::clamp(s.preferences.zoom + change, 0.75, 3.0);
+  notify(s, fmt::format("The interface is at {:.0f}%, as far as the window has room.",
+                        s.preferences.zoom * 100));
+}
+
+/// The camera is no part of the history, but a rig in another unit would leave the view.
+void travel(Session& s, void (scene::Document::*way)()) {
+  const auto unit = [&] { return s.scene().world.rig ? s.scene().world.rig->scale : 1; };
+  const double before = unit();
+  (s.document.*way)();
+  if (unit() != before) frame_all(s);
 }
 
 void build(Session& s, std::size_t chain) {
@@ -77,8 +89,8 @@ constexpr Action table[]{
     {"File", "Record live, or stop", "F10", [](Session& s) { capture(s, Capture::live); }},
     {"File", "Size, theme and format…", "F8", [](Session& s) { s.tab = Tab::figure; }},
     {"File", "Quit", "Ctrl+Q", quit},
-    {"Edit", "Undo", "Ctrl+Z", [](Session& s) { s.document.undo(); }, [](const Session& s) { return s.document.can_undo() && !s.drag; }},
-    {"Edit", "Redo", "Ctrl+Shift+Z", [](Session& s) { s.document.redo(); }, [](const Session& s) { return s.document.can_redo() && !s.drag; }},
+    {"Edit", "Undo", "Ctrl+Z", [](Session& s) { travel(s, &scene::Document::undo); }, [](const Session& s) { return s.document.can_undo() && !s.drag; }},
+    {"Edit", "Redo", "Ctrl+Shift+Z", [](Session& s) { travel(s, &scene::Document::redo); }, [](const Session& s) { return s.document.can_redo() && !s.drag; }},
     {"", "", "Ctrl+Y", [](Session& s) { press(s, "Ctrl+Shift+Z"); }},
     {"Edit", "Add a chain", "", [](Session& s) { build(s, scene::add_chain(s.scene().world)); }},
     {"Edit", "Duplicate the chain", "Ctrl+D", [](Session& s) { build(s, scene::duplicate_chain(s.scene().world, *current_chain(s))); }, has_chain},
@@ -115,6 +127,18 @@ constexpr Action table[]{
 }  // namespace
 
 std::span<const Action> actions() { return table; }
+
+void take_key(Session& session, std::string_view key, bool typing) {
+  const bool in_dialog = session.dialog != Dialog::none;
+  if (!in_dialog && session.menu_open && key == "Escape") {
+    session.waiting_key = "";
+  } else if (in_dialog || !typing) {
+    press(session, key);
+  } else if (const auto* action = std::ranges::find(table, key, &Action::key);
+             action != std::end(table) && action->menu == "File") {
+    session.waiting_key = key;
+  }
+}
 
 void press(Session& session, std::string_view key) {
   if (session.dialog != Dialog::none) {

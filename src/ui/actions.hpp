@@ -22,4 +22,8 @@ std::span<const Action> actions();
 /// Runs the action of that key, if it has one and no dialog is in the way.
 void press(Session& session, std::string_view key);
 
+/// `press`, for a key from the keyboard. Escape closes an open menu. While `typing`, only the File menu's
+/// keys act, and they end it first.
+void take_key(Session& session, std::string_view key, bool typing);
+
 }  // namespace ui

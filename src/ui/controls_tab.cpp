@@ -68,7 +68,7 @@ void body_card(Session& session, std::size_t index) {
 void overlays(Session& session) {
   constexpr std::size_t on_first_screen = 4;
   heading("Show", {}, "", {});
-  const scene::Fields switches = members_of(scene::find_field(scene::field_of(session.scene()), "show"));
+  const scene::Fields switches = overlay_switches(session);
   for (std::size_t i = 0; i < on_first_screen; ++i) edit(session, switches[i]);
   edit_map(session, true);
   if (!disclosure("More overlays", "Every other switch.")) return;

@@ -120,6 +120,15 @@ scene::Fields members_of(const scene::Field& field) {
   return std::get<scene::Object>(field.slot).fields();
 }
 
+scene::Fields overlay_switches(Session& session) {
+  scene::Fields switches = members_of(scene::find_field(scene::field_of(session.scene()), "show"));
+  std::erase_if(switches, [&](const scene::Field& field) {
+    const std::string_view key = field.info.key;
+    return !session.scene().world.rig && (key == "mesh" || key == "xray" || key == "skeleton");
+  });
+  return switches;
+}
+
 bool edit_numbers(scene::Info info, const scene::Numbers& numbers, double width) {
   const Scope scope(info.label);
   const auto count = static_cast<double>(numbers.size);

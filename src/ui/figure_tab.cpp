@@ -57,7 +57,11 @@ void note_list(Session& session) {
     const Scope scope(path);
     rule();
     for (const scene::Field& field : members_of(scene::find_field(scene::field_of(session.scene()), path))) {
-      if (field.info.key != "type") edit(session, field);
+      if (const auto* type = std::get_if<scene::Choice>(&field.slot)) {
+        text(type->names[type->index], theme().text, Type::bold);
+      } else {
+        edit(session, field);
+      }
     }
     if (button("Remove", "Removes this note.")) {
       notes.erase(notes.begin() + static_cast<std::ptrdiff_t>(i));
@@ -73,6 +77,8 @@ void figure_tab(Session& session) {
   const Scope scope("figure");
   size_presets(session.scene().figure);
   edit(session, "figure");
+  if (session.scene().figure.content == scene::Content::strip && !session.scene().view.step)
+    hint("Press S to see the strip here.");
   rule();
   format_row("Stills as", "Both carry the scene: drop one on the window and it is live again.",
              {"png", "svg"}, preferences.still_format);
@@ -94,7 +100,9 @@ void figure_tab(Session& session) {
     capture(session, Capture::live);
   rule();
   for (const std::string_view path : {"trail", "ghosts", "ghost_gap"}) edit(session, path);
-  if (disclosure("Overlays", "What the picture shows.")) edit(session, "show");
+  if (disclosure("Overlays", "What the picture shows.")) {
+    for (const scene::Field& field : overlay_switches(session)) edit(session, field);
+  }
   if (!disclosure("Notes", "Captions, labels and measurements.", true)) return;
   note_buttons(session);
   note_list(session);

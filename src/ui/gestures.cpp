@@ -1,5 +1,7 @@
 #include "ui/gestures.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <glm/common.hpp>
@@ -46,12 +48,14 @@ void drag_input(scene::Chain& chain, const scene::ChainFrame& state, std::size_t
   scene::input_key(chain, time).angles[bone] = scene::to_turn(turn);
 }
 
-void drag_limit(scene::Chain& chain, const scene::ChainFrame& state, const picture::Handle& handle,
-                const picture::Lens& lens, const Vec2& pointer) {
+void drag_limit(scene::Chain& chain, const scene::ChainFrame& state, Drag& drag, const picture::Lens& lens,
+                const Vec2& pointer) {
+  const picture::Handle& handle = drag.spot.handle;
   if (handle.part >= std::min(chain.tuning.limits.size(), state.limb.chain.limits.size())) return;
   auto& limit = chain.tuning.limits[handle.part];
   if (!limit || std::holds_alternative<ik::Free>(state.limb.chain.limits[handle.part])) return;
-  const picture::LimitArc arc = picture::limit_arc(state, handle.part, lens);
+  if (!drag.arc) drag.arc = picture::limit_arc(state, handle.part, lens);
+  const picture::LimitArc& arc = *drag.arc;
   const glm::dmat2 to_screen(lens.direction(arc.u), lens.direction(arc.v));
   if (std::abs(glm::determinant(to_screen)) < 1) return;  // Seen edge on.
   const Vec2 on_circle = glm::inverse(to_screen) * (pointer - lens(arc.center));
@@ -120,7 +124,7 @@ void drag_chain_part(Session& session, const picture::Lens& lens, const Vec2& po
       if (has_joint) drag_input(chain, state, handle.part, place, scene.view.time);
       break;
     case Kind::limit_min:
-    case Kind::limit_max: drag_limit(chain, state, handle, lens, pointer); break;
+    case Kind::limit_max: drag_limit(chain, state, *session.drag, lens, pointer); break;
     default: break;
   }
 }
@@ -135,6 +139,7 @@ void finish_path(Session& session, std::size_t index) {
   scene::release_target(world, index);
   world.chains[index].target = {.keys = std::move(keys)};
   session.scene().view.time = 0;
+  notify(session, fmt::format("The path is recorded, and the timeline is now {:g} s long.", world.duration));
 }
 
 }  // namespace

@@ -112,6 +112,8 @@ bool number(const scene::Info& info, double& value, bool whole, double width) {
   return value != before;
 }
 
+bool began_typing() { return typing.id != 0 && typing.frames == 0; }
+
 bool scrubber(std::string_view id, double& share, double width) {
   area_button(id, {width, row_height});
   const Rect area = item_box();
@@ -141,7 +143,7 @@ bool text_input(std::string_view id, std::string& value, bool live, const char* 
   const ImGuiID field = ImGui::GetID("##text");
   std::string shown = typed_in == field ? typed : value;
   ImGui::SetNextItemWidth(static_cast<float>(room()));
-  ImGui::InputTextWithHint("##text", placeholder, &shown);
+  ImGui::InputTextWithHint("##text", placeholder, &shown, live ? ImGuiInputTextFlags_AutoSelectAll : 0);
   ImGui::PopID();
   mark(id);
   const bool active = ImGui::IsItemActive();

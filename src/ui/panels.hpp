@@ -27,6 +27,8 @@ void figure_tab(Session& session);
 bool edit(const Session& session, const scene::Field& field);
 bool edit(Session& session, std::string_view path);
 scene::Fields members_of(const scene::Field& field);
+/// The members of `show` that mean something in this scene.
+scene::Fields overlay_switches(Session& session);
 
 /// A labelled number that is no field of the scene.
 bool edit_number(const scene::Info& info, double& value, bool whole = false);

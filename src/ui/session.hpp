@@ -67,6 +67,7 @@ struct Drag {
   Vec2 pressed_at{0};
   Vec2 last{0};
   bool moved = false;
+  std::optional<picture::LimitArc> arc;  ///< Where a limit was at first: changing it moves its joint.
 };
 
 struct AdviceAnswer {
@@ -107,6 +108,9 @@ struct Session {
   Question question;
   std::function<void(Session&)> after_save;
   Notice notice;
+  int steps_at_click = 0;  ///< The document's, before the first click of what may become a double click.
+  bool menu_open = false;
+  std::optional<std::string> waiting_key;  ///< To be pressed once typing has ended and menus have closed.
 
   tune::Request advice_request;
   bool advice_asked = false;  ///< Until the answer is in.

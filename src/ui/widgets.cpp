@@ -138,7 +138,7 @@ void paragraph(std::string_view words, Color color, Type type, double right_marg
       if (width_of(words.substr(begin, next - begin)) > width) break;
     }
     // A word wider than the line, such as a path, is broken where it must be.
-    for (std::size_t next = begin + 1; (end == begin || words[end] != ' ') && end < line_end; ++next) {
+    for (std::size_t next = begin + 1; end < line_end && (end == begin || words[end] != ' '); ++next) {
       if (next < line_end && (static_cast<unsigned char>(words[next]) & 0xC0) == 0x80) continue;
       if (end > begin && width_of(words.substr(begin, next - begin)) > width) break;
       end = next;

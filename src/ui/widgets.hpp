@@ -96,6 +96,9 @@ bool number(const scene::Info& info, double& value, bool whole = false, double w
 bool scrubber(std::string_view id, double& share, double width);
 void progress_bar(double share, double width);
 
+/// Whether a double click on a number began typing on this frame.
+bool began_typing();
+
 /// True when typing has ended with a new value, or with `live` on every change.
 bool text_input(std::string_view id, std::string& value, bool live = false, const char* placeholder = "");
 

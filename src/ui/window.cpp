@@ -6,6 +6,7 @@
 #include <glm/common.hpp>
 
 #include "scene/lesson.hpp"
+#include "ui/actions.hpp"
 #include "ui/ink.hpp"
 #include "ui/panels.hpp"
 
@@ -152,10 +153,15 @@ void lay_out(Session& session, const Vec2& size) {
     picture::ensure_camera(session.scene());
   };
   use_theme(window_theme(session));
+  if (session.waiting_key) ImGui::SetWindowFocus(nullptr);
+  if (ImGui::IsMouseClicked(0) && !ImGui::IsMouseDoubleClicked(0))
+    session.steps_at_click = session.document.steps();
   const Layout layout = layout_of(session, size);
   viewport(session, layout.middle, lens_of(session, layout), layout.points_per_unit);
   settle(true);
   if (layout.side.size().x > 1) side_panel(session, layout.side);
+  // The first click of the two has moved the slider.
+  if (began_typing() && session.document.steps() > session.steps_at_click) session.document.retract();
   settle(true);
   if (!session.presenting) {
     menu_bar(session, layout.menus);
@@ -165,6 +171,8 @@ void lay_out(Session& session, const Vec2& size) {
   dialogs(session);
   notice(session, layout.plots ? layout.scene : layout.middle);
   settle(ImGui::IsAnyItemActive());
+  session.menu_open = ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+  if (const auto key = std::exchange(session.waiting_key, std::nullopt)) press(session, *key);
 }
 
 Backdrop backdrop(const Session& session, const Vec2& size) {

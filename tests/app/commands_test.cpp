@@ -222,6 +222,8 @@ TEST_F(Render, RecordingsHaveEveryFrameAndSayWhatTheyChange) {
   const Words small{"render", "--set", "duration=1", "--size", "161x101", "-o"};
   EXPECT_THAT(iklab(small + Words{"./-é 中:a.gif", "--fps", "60"}).errors, HasSubstr("50"));
   EXPECT_EQ(probe("-é 中:a.gif"), "gif,161,101,50\n1.000000\n");
+  succeed(small + Words{"b.gif", "--duration", "0.25"});
+  EXPECT_EQ(probe("b.gif"), "gif,161,101,7\n0.250000\n");
   EXPECT_THAT(iklab(small + Words{"a.mp4"}).errors, HasSubstr("162x102"));
   EXPECT_EQ(probe("a.mp4"), "h264,162,102,30\n1.000000\n");
   succeed(small + Words{"a.webm", "--duration", "0.5", "--fps", "10"});

@@ -3,6 +3,7 @@
 #include "app/screen.hpp"
 #include "app/studio.hpp"
 #include "scene/files.hpp"
+#include "ui/documents.hpp"
 #include "ui/window.hpp"
 
 // GL drivers leak.
@@ -50,6 +51,7 @@ TEST(Panels, AreDrawnTheSameAfterTheScaleHasChangedAndComeBack) {
   app::Screen screen;
   ui::Backend panels(nullptr);
   ui::Session session(scene::Document(scene::open_scene("demo"), "demo"));
+  ui::adopt(session);
   const auto shoot = [&](double scale) {
     const picture::Vec2 size{800, 600};
     for (int pass = 0; pass < 3; ++pass) {

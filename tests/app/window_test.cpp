@@ -173,6 +173,35 @@ TEST_F(Window, ASliderChangesTheSolveWhilePaused) {
   EXPECT_TRUE(becomes("/frame/chains/0/joints/2", {1.8, 0, 0}));
 }
 
+TEST_F(Window, ATypedValueIsOneUndoStepAndSavingEndsTheTyping) {
+  base::write_file(scratch / "s.json", R"({"version": 1, "paused": true, "chains": [
+      {"name": "a", "joints": [[0, 0], [1, 0], [1, 3]], "target": [1, 1]}]})");
+  start({"s.json"});
+  const Json joints = at("/scene/chains/0/joints");
+  move_to(place("a/Bones"));
+  // A slow frame can part the two clicks, which then are an edit to undo.
+  ASSERT_TRUE(eventually([&] {
+    x({"click", "--repeat", "2", "--delay", "30", "1", "sleep", "1"});
+    if (!state()["places"].contains("a/Bones")) return true;
+    keys({"ctrl+z"});
+    return false;
+  }));
+  EXPECT_EQ(at("/scene/chains/0/joints"), joints);
+  keys({"5", "ctrl+s"});
+  ASSERT_TRUE(notice_has("Saved"));
+  EXPECT_EQ(Json::parse(read("s.json"))["chains"][0]["joints"].size(), 6U);
+  keys({"ctrl+z"});
+  EXPECT_TRUE(becomes("/scene/chains/0/joints", joints));
+}
+
+TEST_F(Window, EscapeClosesAMenu) {
+  start();
+  click("View");
+  place("View/Reset");
+  keys({"Escape"});
+  EXPECT_TRUE(eventually([&] { return !state()["places"].contains("View/Reset"); }));
+}
+
 TEST_F(Window, ADragBelongsToWhereItBegan) {
   start();
   const Json before = state()["scene"];

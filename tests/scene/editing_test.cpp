@@ -1,6 +1,8 @@
 #include "scene/document.hpp"
 #include "scene/edit.hpp"
+#include "scene/readout.hpp"
 #include "scene/solving.hpp"
+#include "scene/stepping.hpp"
 #include "scene/support.hpp"
 #include "support/scratch.hpp"
 
@@ -32,6 +34,26 @@ TEST(Document, AGestureIsOneUndoStepAndTheCameraIsNone) {
   document.redo();
   EXPECT_EQ(document.world()->chains[1].tuning.iterations, 5);
   EXPECT_TRUE(document.unsaved());
+}
+
+TEST(Document, NotesStayOnAChainThatLosesTheirJoints) {
+  Document document(built_in("demo"), "demo");
+  document.scene.notes = {{NoteType::angle, "", "tail", 3}, {NoteType::length, "", "tail", 0, 4}};
+  set_bone_count(document.scene.world.chains[1], 2);
+  document.settle();
+  EXPECT_EQ(document.scene.notes[0].joint, 1);
+  EXPECT_EQ(document.scene.notes[1].to, 2);
+}
+
+TEST(Readouts, SayWhereATwoBoneSolveStartsAndThatAnObstacleIsHit) {
+  World world = built_in("demo").world;
+  world.chains[0].target = {.held = Vec3(0.8, 0, 0)};
+  world.chains[1].tuning = {.solver = ik::Solver::dls, .iterations = 50};
+  world.chains[1].target = {.held = Vec3(5, 1, 0)};
+  world.obstacles = {{{5, 1, 0}, 0.2}};
+  const Frame frame = frame_of(world, 0, {.errors = true});
+  EXPECT_THAT(narrate(world.chains[0], frame.chains[0], 0).numbers, testing::StartsWith("= 1.00 m"));
+  EXPECT_THAT(diagnosis(world.chains[1], frame.chains[1]), testing::HasSubstr("not clear of the obstacle"));
 }
 
 TEST(Document, AnInvalidChangeIsTakenBack) {
