@@ -411,6 +411,7 @@ TEST_F(Window, SurvivesRandomClicksDragsAndKeys) {
          button, "sleep", "0.02", "mousemove_relative", "--", std::to_string(far ? below(300) - 150 : 0),
          std::to_string(far ? below(300) - 150 : 0), "mouseup", button});
     }
+    x({"mousemove", "--window", window, "3", "680"});  // SDL 3 may drop the move that brings it back inside.
     move_to({1 + step % 2 * 4, 690});
     ASSERT_FALSE(HasFailure()) << "at step " << step;
   }
