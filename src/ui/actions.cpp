@@ -60,8 +60,7 @@ void toggle_broken(Session& s) {
 
 void zoom_panels(Session& s, double change) {
   s.preferences.zoom = std::clamp(s.preferences.zoom + change, 0.75, 3.0);
-  notify(s, fmt::format("The interface is at {:.0f}%, as far as the window has room.",
-                        s.preferences.zoom * 100));
+  notify(s, fmt::format("Interface size: {:.0f}%, or less in a small window.", s.preferences.zoom * 100));
 }
 
 /// The camera is no part of the history, but a rig in another unit would leave the view.

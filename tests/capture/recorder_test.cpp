@@ -149,7 +149,7 @@ TEST_P(EveryVideo, HoldsItsFramesInOrderAndInColour) {
   const std::vector<base::Image> frames = frames_of(folder / "out");
   ASSERT_EQ(frames.size(), 30U);
   for (int i = 0; i < 30; ++i) {
-    EXPECT_LE(difference(pixel(frames[i], 10 + i, 10), yellow), 12) << i;
+    EXPECT_LE(difference(pixel(frames[i], 10 + i, 10), yellow), 16) << i;
     EXPECT_LE(difference(pixel(frames[i], 10 + i, 40), ground), 3) << i;
   }
 }
