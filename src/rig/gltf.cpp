@@ -40,7 +40,8 @@ std::vector<std::size_t> shown_nodes(const Document& document) {
     while (shown.size() < list(document.json, "nodes").size()) shown.push_back(shown.size());
     return shown;
   }
-  for (const Json& node : list(item(document, "scenes", document.json.value("scene", Json(0U))), "nodes")) {
+  const Json shown = document.json.value("scene", Json(0U));
+  for (const Json& node : list(item(document, "scenes", shown), "nodes")) {
     shown.push_back(checked_index(document, "nodes", node));
   }
   return shown;
