@@ -40,8 +40,8 @@ std::vector<std::size_t> shown_nodes(const Document& document) {
     while (shown.size() < list(document.json, "nodes").size()) shown.push_back(shown.size());
     return shown;
   }
-  const Json shown = document.json.value("scene", Json(0U));
-  for (const Json& node : list(item(document, "scenes", shown), "nodes")) {
+  const Json scene = document.json.value("scene", Json(0U));
+  for (const Json& node : list(item(document, "scenes", scene), "nodes")) {
     shown.push_back(checked_index(document, "nodes", node));
   }
   return shown;
