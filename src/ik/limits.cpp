@@ -7,12 +7,12 @@
 namespace ik {
 namespace {
 
-constexpr double rounding = 1e-9;  // Radians.
-constexpr double touching = 1e-6;  // Radians.
+constexpr double angle_slack = 1e-9;  // Radians.
+constexpr double touching = 1e-6;     // Radians.
 
 }  // namespace
 
-bool spins_freely(const Hinge& hinge) { return hinge.max - hinge.min >= 2 * pi - rounding; }
+bool spins_freely(const Hinge& hinge) { return hinge.max - hinge.min >= 2 * pi - angle_slack; }
 
 Vec3 unit_axis(const Hinge& hinge) { return direction_or(hinge.axis, {0, 0, 1}); }
 
@@ -38,7 +38,7 @@ Quat constrain(const Limit& limit, const Vec3& bone, const Quat& rotation) {
 
 bool allows(const Limit& limit, const Vec3& bone, const Quat& rotation) {
   const Quat correction = constrain(limit, bone, rotation) * glm::conjugate(rotation);
-  return glm::length(Vec3(correction.x, correction.y, correction.z)) <= rounding;
+  return glm::length(Vec3(correction.x, correction.y, correction.z)) <= angle_slack;
 }
 
 bool binds(const Limit& limit, const Vec3& bone, const Quat& rotation) {
