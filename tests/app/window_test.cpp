@@ -290,8 +290,10 @@ TEST_F(Window, AFileSavedByAnEditorReloads) {
 
 TEST_F(Window, MinimisedItDrawsNothingAndComesBackAsItWas) {
   if (!installed("openbox")) GTEST_SKIP() << "openbox is not installed";
-  const base::Process manager({"env", display, "HOME=" + base::to_text(scratch / "config"), "openbox"});
-  ASSERT_TRUE(eventually([&] { return !x({"get_num_desktops"}).empty(); }));
+  // It announces its desktops before it is ready, and can then overlook a new window.
+  const base::Process manager({"env", display, "HOME=" + base::to_text(scratch.path()), "openbox",
+                               "--startup", "sh -c 'sleep 0.5; touch ~/ready'"});
+  ASSERT_TRUE(eventually([&] { return std::filesystem::exists(scratch / "ready"); }));
   start({});
   const Place pole = place("pole:0:0");
   x({"windowminimize", "--sync", window});
