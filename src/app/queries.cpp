@@ -4,6 +4,7 @@
 
 #include "app/commands.hpp"
 #include "scene/check.hpp"
+#include "scene/edit.hpp"
 #include "scene/files.hpp"
 #include "scene/frame_json.hpp"
 #include "scene/json.hpp"
@@ -59,8 +60,8 @@ void list_scenes() {
 }
 
 void advise(const Options& options) {
-  scene::World world = scene::open_scene(options.scene, options.overrides).world;
-  scene::chain_named(world, options.chain);
+  const scene::World world = scene::open_scene(options.scene, options.overrides).world;
+  const scene::Chain& trunk = world.chains[scene::trunk_of(world, scene::chain_named(world, options.chain))];
   const tune::Request request{options.max_error, options.share};
   const tune::Advice advice = tune::advise(world, options.chain, request);
   std::string others;
@@ -80,8 +81,8 @@ void advise(const Options& options) {
   }
   fmt::print(
       R"({{"chain": {}, "apply_to": {}, {}, "frames": {}, "unreachable": {}, "share_of_all": {}, "others": [{}]}}{})",
-      scene::quote(options.chain), scene::quote(tune::trunk_of(world, options.chain).name), setting_json(own),
-      own.frames, own.unreachable, own.share * (own.frames - own.unreachable) / own.frames, others, '\n');
+      scene::quote(options.chain), scene::quote(trunk.name), setting_json(own), own.frames, own.unreachable,
+      own.share * (own.frames - own.unreachable) / own.frames, others, '\n');
 }
 
 void export_settings(const Options& options) {

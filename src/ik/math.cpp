@@ -1,5 +1,6 @@
 #include "ik/math.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
 
@@ -13,6 +14,11 @@ constexpr double in_line = 1e-12;     // Radians.
 Vec3 default_axis(const Vec3& unit) { return glm::cross(unit, perpendicular(unit)); }
 
 }  // namespace
+
+Vec3 nearest_on_bone(const Vec3& start, const Vec3& bone, const Vec3& point) {
+  if (squared(bone) == 0) return start;
+  return start + bone * std::clamp(glm::dot(point - start, bone) / squared(bone), 0.0, 1.0);
+}
 
 Vec3 direction_or(const Vec3& v, const Vec3& fallback) {
   const double length = glm::length(v);

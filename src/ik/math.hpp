@@ -22,6 +22,9 @@ inline double squared(const Vec3& v) { return glm::dot(v, v); }
 /// What is left of `v` without its part along the unit vector `axis`.
 inline Vec3 across(const Vec3& v, const Vec3& axis) { return v - axis * glm::dot(v, axis); }
 
+/// The point of the bone from `start` along `bone` that is nearest to `point`.
+Vec3 nearest_on_bone(const Vec3& start, const Vec3& bone, const Vec3& point);
+
 /// The unit vector along `v`, or `fallback` where `v` has no direction.
 Vec3 direction_or(const Vec3& v, const Vec3& fallback);
 

@@ -27,7 +27,7 @@ void for_each_contact(const Job& job, std::span<const Sphere> obstacles, Visit v
     if (squared(bone) == 0) continue;
     for (const Sphere& obstacle : obstacles) {
       const Vec3 center = obstacle.center - job.origin;
-      const Vec3 point = start + bone * std::clamp(glm::dot(center - start, bone) / squared(bone), 0.0, 1.0);
+      const Vec3 point = nearest_on_bone(start, bone, center);
       const double distance = glm::distance(point, center);
       const double depth = obstacle.radius + margin * job.size - distance;
       if (depth <= 0) continue;

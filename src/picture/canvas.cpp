@@ -65,7 +65,7 @@ std::vector<Vec2> Canvas::circle(const Vec3& center, const Vec3& axis, double ra
 void Canvas::angle(const Vec3& vertex, const Vec3& from, const Vec3& to, double radius,
                    const std::string& text) {
   const Vec3 u = ik::direction_or(from, lens.right);
-  const Vec3 v = ik::direction_or(to - u * glm::dot(to, u), ik::perpendicular(u));
+  const Vec3 v = ik::direction_or(ik::across(to, u), ik::perpendicular(u));
   const double sweep = ik::angle_between(from, to);
   const double metres = radius / lens.scale;
   std::vector<Vec2> rim = arc(vertex, u * metres, v * metres, 0, sweep);

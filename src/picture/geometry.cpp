@@ -24,7 +24,7 @@ void draw_swing(Canvas& canvas, const std::vector<Vec3>& joints, const Vec3& foo
   const Color accent = canvas.theme.accent;
   const double radius = glm::distance(joints[1], foot);
   const Vec3 lean = pole.value_or(joints[1]) - joints[0];
-  const Vec3 side = ik::direction_or(lean - axis * glm::dot(lean, axis), ik::perpendicular(axis));
+  const Vec3 side = ik::direction_or(ik::across(lean, axis), ik::perpendicular(axis));
   const double length = glm::distance(joints[0], joints[2]);
   const Vec3 out = side * 1.1 * std::max(radius, glm::dot(lean, side));
   const Vec3 near = joints[0] + axis * std::min(0.0, glm::dot(lean, axis) - 0.1 * length);

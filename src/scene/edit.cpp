@@ -12,11 +12,6 @@
 namespace scene {
 namespace {
 
-std::size_t trunk_of(const World& world, std::size_t chain) {
-  while (world.chains[chain].attach) chain = *find_named(world.chains, world.chains[chain].attach->chain);
-  return chain;
-}
-
 std::vector<std::size_t> moving_with(const World& world, std::size_t chain) {
   std::vector<std::size_t> chains;
   for (std::size_t i = 0; i < world.chains.size(); ++i) {
@@ -49,6 +44,11 @@ double right_edge(const World& world) {
 }
 
 }  // namespace
+
+std::size_t trunk_of(const World& world, std::size_t chain) {
+  while (world.chains[chain].attach) chain = *find_named(world.chains, world.chains[chain].attach->chain);
+  return chain;
+}
 
 std::size_t target_owner(const World& world, std::size_t chain) {
   while (!world.chains[chain].target.same_as.empty() && !world.chains[chain].target.held) {

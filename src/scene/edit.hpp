@@ -7,6 +7,9 @@
 
 namespace scene {
 
+/// The chain whose settings solve this one: itself, or the trunk of its tree.
+std::size_t trunk_of(const World& world, std::size_t chain);
+
 /// The chain whose target this one uses.
 std::size_t target_owner(const World& world, std::size_t chain);
 

@@ -35,7 +35,7 @@ void solve_unclamped(const Chain& chain, ChainFrame& frame, ik::Trace* trace) {
   const double shoulder = std::acos((a * a + d * d - b * b) / (2 * a * d));
   const Vec3 along = (target - joints[0]) / d;
   const Vec3 upper = joints[1] - joints[0];
-  const Vec3 side = ik::direction_or(upper - along * glm::dot(upper, along), ik::perpendicular(along));
+  const Vec3 side = ik::direction_or(ik::across(upper, along), ik::perpendicular(along));
   joints[1] = joints[0] + a * (std::cos(shoulder) * along + std::sin(shoulder) * side);
   joints[2] = joints[1] + b * glm::normalize(target - joints[1]);
 }

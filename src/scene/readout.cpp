@@ -16,10 +16,8 @@ bool enters_an_obstacle(const ChainFrame& state) {
   const std::vector<Vec3> joints = shown_joints(state);
   return std::ranges::any_of(state.goal.obstacles, [&](const ik::Sphere& sphere) {
     for (std::size_t i = 0; i + 1 < joints.size(); ++i) {
-      const Vec3 bone = joints[i + 1] - joints[i];
-      const double along = glm::dot(sphere.center - joints[i], bone) / std::max(glm::dot(bone, bone), 1e-300);
-      if (glm::distance(joints[i] + bone * std::clamp(along, 0.0, 1.0), sphere.center) < 0.99 * sphere.radius)
-        return true;
+      const Vec3 nearest = ik::nearest_on_bone(joints[i], joints[i + 1] - joints[i], sphere.center);
+      if (glm::distance(nearest, sphere.center) < 0.99 * sphere.radius) return true;
     }
     return false;
   });

@@ -18,7 +18,7 @@ Vec3 bend_of(const ik::Limb& limb) {
   const auto& joints = limb.input.joints;
   const Vec3 axis = ik::direction_or(joints.back() - joints[0], {1, 0, 0});
   const Vec3 upper = joints[1] - joints[0];
-  return upper - axis * glm::dot(upper, axis);
+  return ik::across(upper, axis);
 }
 
 /// Where a limb bends. One that is nearly straight at rest is asked how the clips bend it, and failing that
@@ -42,7 +42,7 @@ Vec3 pole_for(const RigUse& use, int root, int tip) {
   if (glm::length(bend) < clear_bend) {
     const Vec3 axis = ik::direction_or(joints.back() - joints[0], {1, 0, 0});
     const Vec3 guess{0, 0, axis.y < -0.8 ? 1 : -1};
-    bend = ik::direction_or(guess - axis * glm::dot(guess, axis), ik::perpendicular(axis));
+    bend = ik::direction_or(ik::across(guess, axis), ik::perpendicular(axis));
   }
   return joints[1] + ik::direction_or(bend, {0, 0, 1}) * length;
 }

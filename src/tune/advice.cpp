@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "scene/check.hpp"
+#include "scene/edit.hpp"
 #include "scene/play.hpp"
 #include "scene/readout.hpp"
 #include "tune/survey.hpp"
@@ -34,7 +35,7 @@ struct Trials {
 
   /// With `give_up` it stops as soon as the request is past saving, and only `meets` means anything.
   Setting run(ik::Solver solver, int iterations, double tolerance, bool give_up) {
-    scene::Tuning& tuning = trunk_of(world, chain).tuning;
+    scene::Tuning& tuning = tuning_for(world, chain);
     std::tie(tuning.solver, tuning.iterations, tuning.tolerance) = std::tuple(solver, iterations, tolerance);
     scene::Frame frame = scene::before_start(std::make_shared<scene::World>(world));
     const ik::Result& result = frame.chains[*scene::find_named(world.chains, chain)].result;
@@ -115,16 +116,15 @@ struct Trials {
 
 }  // namespace
 
-scene::Chain& trunk_of(scene::World& world, const std::string& chain) {
-  scene::Chain& found = world.chains[*scene::find_named(world.chains, chain)];
-  return found.attach ? trunk_of(world, found.attach->chain) : found;
+scene::Tuning& tuning_for(scene::World& world, const std::string& chain) {
+  return world.chains[scene::trunk_of(world, *scene::find_named(world.chains, chain))].tuning;
 }
 
 Advice advise(const scene::World& world, const std::string& chain, const Request& request,
               const std::stop_token& stop) {
   using enum ik::Solver;
   Trials trials{world_for(world, chain), chain, request, stop};
-  const ik::Solver own = trunk_of(trials.world, chain).tuning.solver;
+  const ik::Solver own = tuning_for(trials.world, chain).solver;
   Advice advice{trials.search(own, scene::max_iterations)};
   if (own == look_at) return advice;
   const bool two_bones =

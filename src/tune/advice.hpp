@@ -37,7 +37,7 @@ Advice advise(const scene::World& world, const std::string& chain, const Request
 /// For a setting that does not meet the request.
 std::string why_not(const Setting& setting, const Request& request);
 
-/// The chain whose settings solve this one: itself, or the trunk of its tree.
-scene::Chain& trunk_of(scene::World& world, const std::string& chain);
+/// The settings that solve this chain: those of its trunk.
+scene::Tuning& tuning_for(scene::World& world, const std::string& chain);
 
 }  // namespace tune

@@ -123,7 +123,7 @@ void advice_row(Session& session, const AdviceAnswer& answer, const tune::Settin
       {.width = room(), .chosen = &setting == &answer.advice.own && setting.meets, .enabled = setting.meets});
   mark("Apply");
   if (!clicked) return;
-  scene::Tuning& tuning = tune::trunk_of(session.scene().world, answer.chain).tuning;
+  scene::Tuning& tuning = tune::tuning_for(session.scene().world, answer.chain);
   const ik::Solver before = std::exchange(tuning.solver, setting.solver);
   scene::retitle(session.scene().world.chains[*current_chain(session)], before);
   tuning.tolerance = setting.tolerance;
@@ -138,7 +138,7 @@ bool still_holds(const AdviceAnswer& answer, const Session& session, const std::
     return false;
   const auto basis = [&](const scene::World& world) {
     scene::World part = tune::world_for(world, chain);
-    scene::Tuning& tuning = tune::trunk_of(part, chain).tuning;
+    scene::Tuning& tuning = tune::tuning_for(part, chain);
     tuning = {.bend = tuning.bend,
               .warm_start = tuning.warm_start,
               .soften = tuning.soften,
