@@ -23,9 +23,10 @@ function(iklab_configure target)
   endif()
 endfunction()
 
-# Makes iklab::NAME from the sources of the current folder; further arguments go to target_link_libraries.
+# Makes iklab::NAME from the sources in and below the current folder; further arguments go to target_link_libraries.
 function(iklab_library name)
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  list(FILTER sources EXCLUDE REGEX /main.cpp$)
   add_library(iklab_${name} STATIC ${sources})
   add_library(iklab::${name} ALIAS iklab_${name})
   target_include_directories(iklab_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)

@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <map>
 
+#include "ik/problem.hpp"
 #include "ik/two_bone.hpp"
 #include "kdl_solver.hpp"
 #include "textbook.hpp"
@@ -17,7 +18,12 @@ using test::Workload;
 
 constexpr int timed_targets = 1024;
 constexpr int counted_targets = 5000;
-constexpr std::array iterative{Solver::fabrik, Solver::ccd, Solver::transpose, Solver::dls, Solver::robust};
+constexpr int arm_goals = 2000;
+constexpr int timed_arm_goals = 100;
+constexpr int arm_iterations = 300;
+constexpr std::array iterative{Solver::fabrik,        Solver::ccd, Solver::transpose,
+                               Solver::pseudoinverse, Solver::dls, Solver::robust};
+constexpr std::array tree_sizes{50, 200, 800, 3200};
 
 /// Keeps each benchmark's least CPU time over its repetitions, in nanoseconds.
 class Times : public benchmark::ConsoleReporter {
@@ -73,6 +79,41 @@ auto cold_textbook_fabrik(const Chain& chain, int iterations) {
   };
 }
 
+/// The bare loop with the solvers' default tolerance and iterations.
+auto cold_bare_loop(const Chain& chain, Solver solver) {
+  const std::vector<double> lengths(chain.rest.size() - 1, chain.rest[1].x);
+  return [chain, solver, lengths, joints = chain.rest](const Vec3& target) mutable {
+    const Settings settings;
+    joints = chain.rest;
+    for (int i = 0; i < settings.iterations && glm::distance(joints.back(), target) > settings.tolerance;
+         ++i) {
+      solver == Solver::ccd ? textbook::ccd_iteration(joints, target, [](int) {})
+                            : textbook::fabrik_iteration(joints, lengths, target, [](int) {});
+    }
+    return joints.back();
+  };
+}
+
+/// A cold solve of a chain through the Body functions, with no diagnosis.
+auto cold_body_solve(const Chain& chain, const Settings& settings) {
+  std::vector<Joint> joints{{}};
+  for (std::size_t j = 1; j < chain.rest.size(); ++j)
+    joints.push_back({static_cast<int>(j) - 1, chain.rest[j] - chain.rest[j - 1]});
+  const std::vector<JointPose> input(joints.size());
+  return [=, pose = input,
+          workspace = std::make_shared<Workspace>(joints.size(), 1)](const Vec3& target) mutable {
+    pose = input;
+    const Task task{Position{static_cast<int>(joints.size()) - 1, target}};
+    return solve({{joints}, {&task, 1}, input, settings}, pose, *workspace).reached;
+  };
+}
+
+/// Registers a benchmark of one call.
+template <class Work>
+void add(const std::string& name, Work work) {
+  add(name, {Vec3(0)}, [work](const Vec3&) mutable { return work(); });
+}
+
 std::string label(std::string_view what, int bones, int iterations) {
   return std::string(what) + "/" + std::to_string(bones) + " bones/" + std::to_string(iterations) +
          " iterations";
@@ -94,6 +135,58 @@ void add_two_bone() {
   });
   add("two-bone/solve", targets,
       cold_solve({{{0, 0, 0}, {upper, 0, 0}, {upper, lower, 0}}}, {.solver = Solver::two_bone}));
+  add("two-bone/body", targets,
+      cold_body_solve({{{0, 0, 0}, {upper, 0, 0}, {upper, lower, 0}}}, {.solver = Solver::two_bone}));
+}
+
+void add_whole_calls() {
+  const Workload work = test::shell_workload(4, 0.2, 0.95, timed_targets);
+  for (const Solver solver : {Solver::fabrik, Solver::ccd}) {
+    const std::string prefix = "whole/" + std::string(name(solver));
+    add(prefix + "/bare", work.targets, cold_bare_loop(work.chain, solver));
+    add(prefix + "/solve", work.targets, cold_solve(work.chain, {.solver = solver}));
+    add(prefix + "/body", work.targets, cold_body_solve(work.chain, {.solver = solver}));
+  }
+}
+
+auto robust_arm_solver(const Chain& chain) {
+  return [chain, input = rest_pose(chain)](const Goal& goal) {
+    Pose pose = input;
+    solve(chain, goal, {.solver = Solver::robust, .iterations = arm_iterations}, input, pose);
+    return pose;
+  };
+}
+
+template <class Solve>
+double share_met(const Chain& chain, const std::vector<Goal>& goals, const Solve& solve) {
+  const auto met =
+      std::ranges::count_if(goals, [&](const Goal& goal) { return test::meets(chain, solve(goal), goal); });
+  return static_cast<double>(met) / static_cast<double>(goals.size());
+}
+
+/// Some goals take a hundred times as long as others, so each pass solves them all.
+void add_arms() {
+  for (const auto& [arm, chain] : test::robot_arms()) {
+    const auto solve_all = [goals = test::pose_goals(chain, timed_arm_goals)](const auto& solve) {
+      return [goals, solve] {
+        for (const Goal& goal : goals) benchmark::DoNotOptimize(solve(goal));
+        return 0;
+      };
+    };
+    add("arm/robust/" + arm, solve_all(robust_arm_solver(chain)));
+    add("arm/kdl/" + arm, solve_all(kdl_limited_solver(chain, arm_iterations)));
+  }
+}
+
+/// With no tolerance every iteration runs.
+void add_trees() {
+  for (const int branches : tree_sizes) {
+    add("tree/" + std::to_string(branches), [bush = test::bush(branches)] {
+      const Pose input = rest_pose(bush.first);
+      Pose pose = input;
+      return solve_tree(bush.first, bush.second, {.solver = Solver::dls, .tolerance = 0}, input, pose).size();
+    });
+  }
 }
 
 /// Near full reach and with no tolerance every iteration runs, so two counts differ by iterations alone.
@@ -136,7 +229,14 @@ void print_ratios(const Times& times) {
   std::puts("\n| Work | ns | Baseline, ns | Ratio | Goal |\n|---|---|---|---|---|");
   row("Two-bone positions / formula", times["two-bone/positions"], times["two-bone/formula"], "0.25");
   row("Two-bone rotations / formula", times["two-bone/rotations"], times["two-bone/formula"], "1");
-  row("Two-bone through `solve` / formula", times["two-bone/solve"], times["two-bone/formula"], "none");
+  row("Two-bone through `solve` / formula", times["two-bone/solve"], times["two-bone/formula"], "2");
+  row("Two-bone on a Body / formula", times["two-bone/body"], times["two-bone/formula"], "none");
+  for (const std::string solver : {"fabrik", "ccd"}) {
+    const double bare = times["whole/" + solver + "/bare"];
+    row("A whole cold `solve` / bare loop, " + solver, times["whole/" + solver + "/solve"], bare,
+        solver == "ccd" ? "1" : "1.5");
+    row("The same on a Body", times["whole/" + solver + "/body"], bare, "none");
+  }
   for (const int bones : {4, 10, 100, 999}) {
     row("FABRIK iteration / bare loop, " + std::to_string(bones) + " bones", iteration("fabrik", bones),
         iteration("textbook", bones), "1.1");
@@ -152,8 +252,26 @@ void print_ratios(const Times& times) {
     for (const int bones : {4, 10, 100, 999}) std::printf(" %.0f |", iteration(solver, bones) / bones);
     std::puts("");
   }
+  std::puts("\n| Branches | ms a `dls` frame | us a branch |\n|---|---|---|");
+  for (const int branches : tree_sizes) {
+    const double time = times["tree/" + std::to_string(branches)];
+    std::printf("| %d | %.2f | %.1f |\n", branches, time / 1e6, time / 1e3 / branches);
+  }
   std::printf("\nA 256x256 map of cold FABRIK solves: %.0f ms on one core\n",
               times["map cell"] * 65536 / 1e6);
+}
+
+void print_arms(const Times& times) {
+  std::puts("\n| Arm | `robust`, % | us | KDL, % | us | KDL's time / ours |\n|---|---|---|---|---|---|");
+  for (const auto& [arm, chain] : test::robot_arms()) {
+    const std::vector<Goal> goals = test::pose_goals(chain, arm_goals);
+    const double ours = times["arm/robust/" + arm] / timed_arm_goals / 1e3;
+    const double theirs = times["arm/kdl/" + arm] / timed_arm_goals / 1e3;
+    std::printf("| %s | %.2f | %.0f | %.2f | %.0f | %.0f |\n", arm.c_str(),
+                100 * share_met(chain, goals, robust_arm_solver(chain)), ours,
+                100 * share_met(chain, goals, kdl_limited_solver(chain, arm_iterations)), theirs,
+                theirs / ours);
+  }
 }
 
 void print_shares(const Workload& work) {
@@ -162,8 +280,9 @@ void print_shares(const Workload& work) {
 }
 
 void print_reach() {
-  std::puts("\n| Reached, % | Iterations | fabrik | ccd | transpose | dls | robust | KDL LMA |");
-  std::puts("|---|---|---|---|---|---|---|---|");
+  std::puts(
+      "\n| Reached, % | Iterations | fabrik | ccd | transpose | pseudoinverse | dls | robust | KDL LMA |");
+  std::puts("|---|---|---|---|---|---|---|---|---|");
   for (const Workload& work : test::limited_workloads(counted_targets)) {
     print_shares(work);
     std::puts(" |");
@@ -187,11 +306,15 @@ int main(int argc, char** argv) {
   benchmark::Initialize(&argc, argv);
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
   add_two_bone();
+  add_whole_calls();
+  add_arms();
+  add_trees();
   add_iterations();
   add_stretched();
   add_map();
   Times times;
   benchmark::RunSpecifiedBenchmarks(&times);
   print_ratios(times);
+  print_arms(times);
   print_reach();
 }

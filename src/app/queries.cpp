@@ -10,6 +10,7 @@
 #include "scene/json.hpp"
 #include "scene/names.hpp"
 #include "scene/play.hpp"
+#include "scene/readout.hpp"
 #include "scene/rigging.hpp"
 #include "tune/advice.hpp"
 #include "tune/engines.hpp"
@@ -28,8 +29,13 @@ std::string setting_json(const tune::Setting& setting) {
 std::size_t most_traced_moves(const scene::World& world) {
   constexpr std::size_t most_points = 40'000'000;
   constexpr std::size_t overhead = 4;  // Of a move, in points.
+  constexpr std::size_t jacobian_points =
+      7;  // A joint's place, axis and column, its three columns of J, and its turns.
   std::size_t points = 1;
-  for (const scene::Chain& chain : world.chains) points += scene::bone_count(world, chain) + 1 + overhead;
+  for (const scene::Chain& chain : world.chains)
+    points += (scene::bone_count(world, chain) + 1) *
+                  (takes(chain.tuning, ik::Feature::aim) ? jacobian_points : 1) +
+              overhead;
   return most_points / points;
 }
 
@@ -48,6 +54,11 @@ void solve(const Options& options) {
           "--trace: frame {} passes the limit of {} joint moves a chain for a scene of this size; use fewer "
           "iterations",
           index, most_moves);
+    }
+    for (std::size_t chain = 0; index == 0 && chain < frame.chains.size(); ++chain) {
+      if (!frame.chains[chain].result.ignored.empty())
+        fmt::print(stderr, "iklab: chain {}: {}\n", scene::quote(frame.world->chains[chain].name),
+                   scene::ignored_text(frame, chain));
     }
     scene::write_frame_json(frame, options.trace, [](std::string_view part) { fmt::print("{}", part); });
     fmt::print("\n");

@@ -1,14 +1,14 @@
 find_package(glm REQUIRED)
 iklab_library(ik PUBLIC glm::glm)
 
-# For find_package(iklab): the public headers, the library and its target. The other headers are private.
+# For find_package(iklab): the public headers, the library and its target. The headers in subfolders are private.
 include(CMakePackageConfigHelpers)
 set_target_properties(iklab_ik PROPERTIES EXPORT_NAME ik)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/iklab)
 write_basic_package_version_file(iklab-config-version.cmake COMPATIBILITY SameMajorVersion)
 
-install(FILES chain.hpp limits.hpp math.hpp skeleton.hpp solve.hpp trace.hpp tree.hpp two_bone.hpp
-        DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/ik)
+file(GLOB public_headers CONFIGURE_DEPENDS *.hpp)
+install(FILES ${public_headers} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/ik)
 install(TARGETS iklab_ik EXPORT iklab-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT iklab-targets NAMESPACE iklab:: DESTINATION ${package_folder})
 install(FILES iklab-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/iklab-config-version.cmake

@@ -4,11 +4,13 @@
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
 
+#include "ik/core/constants.hpp"
+
 namespace ik {
 namespace {
 
-constexpr double no_length = 1e-150;  // Its square is still a normal double.
-constexpr double in_line = 1e-12;     // Radians.
+using detail::no_length;
+using detail::rounding;
 
 /// +Z for a vector in the XY plane.
 Vec3 default_axis(const Vec3& unit) { return glm::cross(unit, perpendicular(unit)); }
@@ -41,7 +43,7 @@ Quat turn_between(const Vec3& from, const Vec3& to) {
   // The usual (1 + a.b, a x b), written in a + b, which keeps its digits near a half turn.
   const Vec3 a = from / from_length;
   const Vec3 sum = a + to / to_length;
-  if (squared(sum) < in_line * in_line) return {0, default_axis(a)};
+  if (squared(sum) < rounding * rounding) return {0, default_axis(a)};
   return glm::normalize(Quat(squared(sum) / 2, glm::cross(a, sum)));
 }
 
@@ -49,7 +51,7 @@ Vec3 turn_axis(const Vec3& from, const Vec3& to) {
   const Vec3 a = direction_or(from, {1, 0, 0});
   const Vec3 b = direction_or(to, a);
   const Vec3 axis = glm::cross(a, glm::dot(a, b) < 0 ? b + a : b - a);
-  return squared(axis) > in_line * in_line ? glm::normalize(axis) : default_axis(a);
+  return squared(axis) > rounding * rounding ? glm::normalize(axis) : default_axis(a);
 }
 
 double angle_around(const Vec3& axis, const Vec3& from, const Vec3& to) {

@@ -1,4 +1,5 @@
-#include "ik/solve.hpp"
+#include "ik/result.hpp"
+#include "ik/solver.hpp"
 #include "ik/trace.hpp"
 
 namespace ik {
@@ -12,6 +13,7 @@ std::string_view name(Solver solver) {
     case Solver::dls: return "dls";
     case Solver::robust: return "robust";
     case Solver::look_at: return "look-at";
+    case Solver::pseudoinverse: return "pseudoinverse";
   }
   return {};
 }
@@ -23,6 +25,7 @@ std::string_view name(Status status) {
     case Status::too_close: return "too-close";
     case Status::limited: return "limited";
     case Status::out_of_iterations: return "out-of-iterations";
+    case Status::stalled: return "stalled";
   }
   return {};
 }
@@ -42,6 +45,53 @@ std::string_view name(Pass pass) {
     case Pass::orient: return "orient";
     case Pass::shift: return "shift";
     case Pass::restart: return "restart";
+    case Pass::retreat: return "retreat";
+  }
+  return {};
+}
+
+std::string_view name(Variant variant) {
+  switch (variant) {
+    case Variant::iklab: return "iklab";
+    case Variant::textbook: return "textbook";
+  }
+  return {};
+}
+
+std::string_view name(Guard guard) {
+  switch (guard) {
+    case Guard::none: return "none";
+    case Guard::damping: return "damping";
+    case Guard::freeze: return "freeze";
+    case Guard::cap: return "cap";
+    case Guard::halve: return "halve";
+    case Guard::in_line: return "in-line";
+    case Guard::unlock: return "unlock";
+    case Guard::degenerate: return "degenerate";
+    case Guard::rescue: return "rescue";
+    case Guard::correct: return "correct";
+    case Guard::limit: return "limit";
+    case Guard::orient: return "orient";
+    case Guard::pole: return "pole";
+    case Guard::avoid: return "avoid";
+    case Guard::stay: return "stay";
+    case Guard::relax: return "relax";
+    case Guard::free_root: return "free-root";
+    case Guard::glide: return "glide";
+  }
+  return {};
+}
+
+std::string_view describe(Misuse misuse) {
+  switch (misuse) {
+    case Misuse::none: return "";
+    case Misuse::malformed_body: return "a body's root comes first, and every other joint after its parent";
+    case Misuse::wrong_size: return "a pose needs one entry a joint, and results one a task";
+    case Misuse::no_such_joint: return "a task names a joint that the body does not have there";
+    case Misuse::small_workspace: return "the workspace was reserved for fewer joints or tasks";
+    case Misuse::not_finite: return "a position or rotation is not finite";
+    case Misuse::wrong_shape:
+      return "the two-bone solver needs two bones, or three and an orientation; look-at needs one aim";
   }
   return {};
 }

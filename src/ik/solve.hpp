@@ -5,23 +5,14 @@
 #include <vector>
 
 #include "ik/chain.hpp"
+#include "ik/result.hpp"
+#include "ik/solver.hpp"
+
+// One chain in one call: a wrapper round the solve of problem.hpp.
 
 namespace ik {
 
 struct Trace;
-
-enum class Solver { two_bone, fabrik, ccd, transpose, dls, robust, look_at };
-
-enum class Status { reached, too_far, too_close, limited, out_of_iterations };
-
-/// "two-bone", "out-of-iterations" and so on.
-std::string_view name(Solver solver);
-std::string_view name(Status status);
-
-struct Sphere {
-  Vec3 center{0};
-  double radius = 0;
-};
 
 /// What is asked of a chain, in the space of its joints.
 struct Goal {
@@ -35,23 +26,13 @@ struct Goal {
   std::vector<Sphere> obstacles;  ///< `dls` steers the bones round these with motion that spares the tip.
 };
 
-struct Settings {
-  Solver solver = Solver::fabrik;
-  double tolerance = 1e-3;  ///< Stop once the tip is this close.
-  int iterations = 10;      ///< The most sweeps or Jacobian steps, restarts included.
-  double soften = 0;        ///< `two_bone`: the share of the reach, 0 to 1, over which straightening eases.
-  double max_turn = pi;     ///< `ccd`: the most radians that one joint turns in one step.
-  double damping = 0.1;     ///< `dls`: as a share of the chain's length.
-  double stay = 0;          ///< `dls`: pull toward the input pose, 0 to 1, with motion that spares the tip.
-  bool free_root = false;   ///< The root follows, as little as it must, where the tip cannot reach.
-};
-
 struct Result {
   Status status = Status::reached;
   int iterations = 0;
   double error = 0;                  ///< Tip to target; for `look_at`, line of sight to target.
   std::optional<int> limited_joint;  ///< With `Status::limited`: the joint whose limit is most in the way.
   bool restarted = false;            ///< `robust` jumped to another pose to reach the target.
+  double angle_error = 0;            ///< Radians from the goal's orientation, if it has one.
 };
 
 /// Moves `pose` toward the goal. On entry `pose` is where the solver starts: the input pose, or the last

@@ -1,6 +1,6 @@
 #include "ik/two_bone.hpp"
 
-#include "ik/triangle.hpp"
+#include "ik/core/triangle.hpp"
 
 namespace ik {
 
@@ -23,7 +23,8 @@ TwoBonePositions two_bone_positions(double upper, double lower, const Vec3& targ
 
   // Nothing is normalized on the way, so one square root and two divisions do it all.
   Vec3 side = glm::cross(glm::cross(target, pole), target);
-  if (squared(side) <= 1e-14 * distance2 * distance2 * squared(pole)) side = -perpendicular(target);
+  if (squared(side) <= detail::on_line * detail::on_line * distance2 * distance2 * squared(pole))
+    side = -perpendicular(target);
   const double along = (distance2 + (upper - lower) * outer) / (2 * distance2);
   const double heron = (outer * outer - distance2) * (distance2 - inner * inner);  // (4 x area) squared.
   return {target * along + side * std::sqrt(heron / (4 * distance2 * squared(side))), target};
@@ -31,24 +32,9 @@ TwoBonePositions two_bone_positions(double upper, double lower, const Vec3& targ
 
 TwoBoneRotations two_bone_rotations(const Vec3& upper, const Vec3& lower, const Vec3& hinge,
                                     const Vec3& target, const Vec3& pole) {
-  const double upper_length = glm::length(upper);
-  const double lower_length = glm::length(lower);
   const double distance = glm::length(target);
-  const detail::HalfBend half = detail::half_bend(upper_length, lower_length, distance);
-  const glm::dmat3 to = detail::limb_axes(distance > 1e-150 ? target * (1 / distance) : Vec3(1, 0, 0), pole);
-
-  // Where the upper bone points, along the axis and toward the pole. The two turns are found side by side,
-  // since waiting for one to find the other takes half as long again.
-  const double along = (upper_length + lower_length) * half.cosine * half.cosine +
-                       (upper_length - lower_length) * half.sine * half.sine;
-  const double aside = 2 * lower_length * half.sine * half.cosine;
-  const double size2 = along * along + aside * aside;
-  const Vec3 elbow = size2 > 1e-290 ? (to[0] * along + to[1] * aside) * (1 / std::sqrt(size2)) : to[1];
-
-  const Vec3 bone = upper_length > 1e-150 ? upper * (1 / upper_length) : perpendicular(hinge);
-  const glm::dmat3 rest(bone, glm::cross(hinge, bone), hinge);
-  const glm::dmat3 posed(elbow, glm::cross(elbow, to[2]), -to[2]);
-  return {glm::quat_cast(posed * glm::transpose(rest)), detail::elbow_turn(upper, lower, hinge, half)};
+  const Vec3 axis = distance > detail::no_length ? target * (1 / distance) : Vec3(1, 0, 0);
+  return detail::triangle_rotations(upper, lower, hinge, axis, distance, pole);
 }
 
 double soft_distance(double distance, double reach, double soften) {

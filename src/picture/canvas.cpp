@@ -89,7 +89,7 @@ std::optional<int> Canvas::step_in(std::size_t chain) const {
 
 std::vector<Vec3> Canvas::joints_of(std::size_t chain) const {
   const auto index = step_in(chain);
-  return index ? scene::joints_at(frame.chains[chain], *index) : scene::shown_joints(frame.chains[chain]);
+  return index ? scene::joints_at(frame.chains[chain], *index) : frame.chains[chain].shown.joints;
 }
 
 double bone_radius(const Canvas& canvas, const scene::ChainFrame& state) {

@@ -12,6 +12,7 @@ struct Canvas : Subject {
   Rect area;
   Lens lens;
   Labels labels;
+  std::vector<scene::JointIndex> blamed;  ///< The joints whose limits are in some chain's way.
 
   void add(Shape shape) const { picture::add(picture, std::move(shape)); }
   void disc(const Vec2& center, double radius, Color color) const {
@@ -69,11 +70,14 @@ void draw_tool(const Canvas& canvas, std::size_t chain);
 void draw_reach(const Canvas& canvas, std::size_t chain);
 void draw_path(const Canvas& canvas, const scene::Target& target, const Handle& handle,
                bool on_floor = false);
+void draw_other_goals(Canvas& canvas, std::size_t chain);
 void draw_pole(Canvas& canvas, std::size_t chain);
 void draw_target(Canvas& canvas, const Handle& handle, const Vec3& place, bool in_reach, double radius);
 
-// geometry.cpp
+// triangle.cpp
 void draw_triangle(Canvas& canvas, std::size_t chain);
+
+// limits.cpp
 void draw_limits(const Canvas& canvas, std::size_t chain);
 void draw_limit_handles(const Canvas& canvas, std::size_t chain);
 

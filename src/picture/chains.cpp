@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "picture/canvas.hpp"
+#include "scene/limbs.hpp"
 #include "scene/readout.hpp"
 #include "scene/walking.hpp"
 
@@ -16,16 +17,18 @@ void draw_anchor(const Canvas& canvas, const Vec2& root, double size) {
 
 void draw_sight(const Canvas& canvas, const scene::ChainFrame& state, Color color) {
   const Vec3 tip = state.shown.joints.back();
-  const Vec3 way =
-      scene::whole_turn(state.shown, state.shown.rotations.size() - 1) * glm::normalize(state.goal.forward);
-  const auto ends = scene::in_world(state.limb, {tip, tip + way});
-  const Vec3 sight = ik::direction_or(ends[1] - ends[0], way);
-  const Vec2 eye = canvas.lens(ends[0]);
-  canvas.add(Line{{eye, canvas.lens(ends[0] + sight * glm::distance(ends[0], state.goal.target))},
-                  1.2,
-                  faded(color, 0.6),
-                  5});
-  if (!state.limb.nodes.empty()) return;
+  const ik::Quat frame = scene::whole_turn(state.limb, state.shown, state.shown.rotations.size() - 1);
+  const Vec3 sight = frame * glm::normalize(state.goal.forward);
+  const Vec3 seen = state.goal.looks ? state.goal.target : state.goal.aim->at;
+  const Vec2 eye = canvas.lens(tip);
+  canvas.add(Line{{eye, canvas.lens(tip + sight * glm::distance(tip, seen))}, 1.2, faded(color, 0.6), 5});
+  if (state.goal.up) {
+    constexpr double length = 52;  // Points.
+    canvas.arrow(eye,
+                 canvas.lens(tip + frame * glm::normalize(*state.goal.up) * (length / canvas.lens.scale)),
+                 1.5, color);
+  }
+  if (!state.limb.nodes.empty() || !state.goal.looks) return;
   const double head = std::clamp(0.1 * scene::reach_of(state).outer * canvas.lens.scale, 6.0, 34.0);
   const Vec2 gaze = canvas.lens.direction(sight) / canvas.lens.scale * head;
   canvas.disc(eye, head, color);
@@ -69,15 +72,23 @@ void draw_ghosts(Canvas& canvas, std::size_t index) {
   draw_trail(canvas, state.trail, color);
   if (canvas.step_in(index)) return;
   if (canvas.scene.show.before && scene::iterates(chain.tuning)) {
-    canvas.ghost(scene::in_world(state.limb, state.start.joints), radius * 1.2, faded(color, 0.2));
+    canvas.ghost(state.start.joints, radius * 1.2, faded(color, 0.2));
   }
   if (canvas.scene.show.input && state.weight > 0 && state.weight < 1 && !chain.target.step) {
-    draw_named_ghost(canvas, scene::in_world(state.limb, state.limb.input.joints), radius, canvas.theme.muted,
+    draw_named_ghost(canvas, state.limb.input.joints, radius, canvas.theme.muted,
                      has_title(chain) ? "input" : "");
   }
+  if (canvas.scene.show.input && !chain.stay_pose.empty() && state.settings.stay > 0) {
+    scene::Pose pose = state.limb.input;
+    const auto first = chain.attach ? 1 : 0;
+    std::transform(chain.stay_pose.begin() + first, chain.stay_pose.end(), pose.rotations.begin() + first,
+                   scene::to_rotation);
+    scene::place_joints(state.limb, pose);
+    draw_named_ghost(canvas, pose.joints, radius, canvas.theme.muted, "stay near");
+  }
   if (canvas.pinned && chain.pinned) {
-    draw_named_ghost(canvas, scene::shown_joints(canvas.pinned->chains[index]), radius * 1.3,
-                     canvas.theme.accent, "pinned");
+    draw_named_ghost(canvas, canvas.pinned->chains[index].shown.joints, radius * 1.3, canvas.theme.accent,
+                     "pinned");
   }
 }
 
@@ -95,7 +106,7 @@ void draw_chain(Canvas& canvas, std::size_t index) {
   };
 
   if (has_title(chain)) {
-    const Vec3 home = ik::transform_point(state.limb.to_world, state.solved.joints[0]);
+    const Vec3 home = state.solved.joints[0];
     canvas.handle({Handle::Kind::root, index}, home, 2 * radius + 3);
     if (!chain.tuning.free_root) draw_anchor(canvas, canvas.lens(home), 4.6 * radius);
   }
@@ -116,17 +127,19 @@ void draw_chain(Canvas& canvas, std::size_t index) {
   }
   const bool ringed = scene::iterates(chain.tuning);
   for (std::size_t i = 0; i < bones && radius > 1; ++i) {
-    const bool in_the_way = state.result.limited_joint == static_cast<int>(i);
-    canvas.disc(points[i], 1.85 * radius, in_the_way ? theme.warning : color);
-    canvas.disc(points[i], (ringed ? 1.3 : 0.75) * radius, theme.background);
+    const scene::JointIndex joint{index, static_cast<int>(i)};
+    const bool in_the_way = std::ranges::find(canvas.blamed, joint) != canvas.blamed.end();
+    const bool fixed = std::holds_alternative<ik::Fixed>(state.limb.types[i]) && !(chain.attach && i == 0);
+    canvas.disc(points[i], (fixed ? 1.3 : 1.85) * radius, in_the_way ? theme.warning : color);
+    if (!fixed) canvas.disc(points[i], (ringed ? 1.3 : 0.75) * radius, theme.background);
   }
   if (!chain.target.step) canvas.disc(points.back(), 1.15 * radius, color);
-  if (chain.tuning.solver == ik::Solver::look_at && !canvas.step_in(index)) draw_sight(canvas, state, color);
+  if ((state.goal.looks || state.goal.aim) && !canvas.step_in(index)) draw_sight(canvas, state, color);
 
   for (std::size_t i = 0; i < bones && canvas.scene.show.angles && !canvas.step_in(index); ++i) {
-    const auto& rest = state.limb.chain.rest;
-    const Vec3 straight_on =
-        ik::direction_or(i == 0 ? rest[1] - rest[0] : joints[i] - joints[i - 1], {1, 0, 0});
+    const auto& rest = state.limb.rest;
+    const Vec3 straight_on = ik::direction_or(
+        i == 0 ? state.limb.turn * (rest[1] - rest[0]) : joints[i] - joints[i - 1], {1, 0, 0});
     const double size =
         std::clamp(0.35 * glm::distance(joints[i], joints[i + 1]) * canvas.lens.scale, 24.0, 60.0);
     canvas.add(Line{{points[i], canvas.lens(joints[i] + straight_on * (size + 12) / canvas.lens.scale)},
@@ -145,7 +158,7 @@ void draw_tool(const Canvas& canvas, std::size_t index) {
   const Tool tool = canvas.selected(index) ? canvas.editing->tool : Tool::move;
   const bool ghost_shows = state.weight == 0 || (state.weight < 1 && canvas.scene.show.input);
   if (tool == Tool::move && (!ghost_shows || canvas.step_in(index))) return;
-  const auto& joints = tool == Tool::build ? state.limb.chain.rest : state.limb.input.joints;
+  const auto& joints = tool == Tool::build ? state.limb.rest : state.limb.input.joints;
   if (tool != Tool::move) canvas.ghost(joints, 2, canvas.theme.accent, tool == Tool::build ? 6 : 0);
   for (std::size_t i = 1; i < joints.size(); ++i) {
     canvas.knob({tool == Tool::build ? Handle::Kind::rest_joint : Handle::Kind::input_joint, index, i},

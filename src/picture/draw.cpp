@@ -17,8 +17,7 @@ void draw_solids(Canvas& canvas) {
   const auto add = [&](const Vec3& place) {
     order.emplace_back(glm::dot(place, canvas.lens.toward), order.size());
   };
-  for (const scene::ChainFrame& state : canvas.frame.chains)
-    add(ik::transform_point(state.limb.to_world, state.limb.input.joints[0]));
+  for (const scene::ChainFrame& state : canvas.frame.chains) add(state.limb.input.joints[0]);
   for (std::size_t i = 0; i < canvas.frame.bodies.size(); ++i)
     add(ik::transform_point(canvas.frame.bodies[i].to_world, canvas.world().bodies[i].center));
   std::ranges::sort(order);
@@ -35,7 +34,8 @@ void draw_targets(Canvas& canvas) {
   const scene::World& world = canvas.world();
   for (std::size_t i = 0; i < world.chains.size(); ++i) {
     const scene::Target& target = world.chains[i].target;
-    if (!target.held && !target.same_as.empty()) continue;
+    draw_other_goals(canvas, i);
+    if (!target.held && (target.loop || !target.same_as.empty())) continue;
     const scene::ChainFrame& state = canvas.frame.chains[i];
     const bool in_reach = !scene::out_of_reach(state.result);
     if (target.step && !target.held) {
@@ -93,6 +93,11 @@ void draw_scene(Picture& picture, const Rect& area, const Subject& subject) {
   const scene::Scene& scene = subject.scene;
   const scene::Show& show = scene.show;
   Canvas canvas{subject, picture, area, scene_lens(scene, area)};
+  for (const scene::ChainFrame& state : canvas.frame.chains) {
+    const auto& limited = state.result.limited;
+    if (limited && std::ranges::find(canvas.blamed, *limited) == canvas.blamed.end())
+      canvas.blamed.push_back(*limited);
+  }
   canvas.add(Pane{area});
   if (show.grid) draw_grid(canvas);
   if (canvas.map) draw_map(canvas);

@@ -46,6 +46,8 @@ struct LimitArc {
   double from = 0;  ///< Radians.
   double to = 0;
 };
-LimitArc limit_arc(const scene::ChainFrame& state, std::size_t bone, const Lens& lens);
+
+/// Hinges and cones have one.
+std::optional<LimitArc> limit_arc(const scene::ChainFrame& state, std::size_t bone, const Lens& lens);
 
 }  // namespace picture

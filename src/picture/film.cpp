@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/error.hpp"
+#include "scene/limbs.hpp"
 #include "scene/stepping.hpp"
 
 namespace picture {
@@ -138,8 +139,9 @@ scene::Scene Film::source() const {
   if (!lap_) return source;
   // A lap's history is not the timeline's, so the picture carries the poses that its solves began from.
   for (std::size_t i = 0; i < source.world.chains.size(); ++i) {
-    const ik::Pose& start = shot_.frame.chains[i].start;
-    source.world.chains[i].start = scene::Start{source.view.time, start.rotations, start.joints[0]};
+    const scene::ChainFrame& state = shot_.frame.chains[i];
+    source.world.chains[i].start =
+        scene::start_from(source.world.chains[i], state.limb, state.start, source.view.time);
   }
   for (std::size_t i = 0; i < source.world.bodies.size(); ++i)
     source.world.bodies[i].start = shot_.frame.bodies[i].before;

@@ -1,6 +1,7 @@
 // What is asked of a chain: its target and that target's path, its pole, and how far it can reach.
 
 #include <cmath>
+#include <glm/gtc/quaternion.hpp>
 
 #include "picture/canvas.hpp"
 #include "scene/target.hpp"
@@ -9,9 +10,9 @@ namespace picture {
 
 void draw_reach(const Canvas& canvas, std::size_t index) {
   const scene::Chain& chain = canvas.world().chains[index];
-  if (chain.target.step || chain.attach || chain.tuning.solver == ik::Solver::look_at) return;
+  if (chain.target.step || chain.attach || scene::looks(chain)) return;
   const scene::ChainFrame& state = canvas.frame.chains[index];
-  const Vec3 root = ik::transform_point(state.limb.to_world, state.solved.joints[0]);
+  const Vec3 root = state.solved.joints[0];
   const ik::Reach reach = scene::reach_of(state);
   const Color color = canvas.theme.muted;
   canvas.add(Line{canvas.circle(root, canvas.lens.toward, reach.outer), 1.3, faded(color, 0.75), 6.5});
@@ -39,6 +40,50 @@ void draw_path(const Canvas& canvas, const scene::Target& target, const Handle& 
   for (std::size_t i = 0; i < path.size() && !lap && path.size() <= most_knobs; ++i) {
     canvas.handle({Handle::Kind::path_point, handle.owner, i}, path[i], 3);
   }
+}
+
+void draw_other_goals(Canvas& canvas, std::size_t index) {
+  const scene::ChainFrame& state = canvas.frame.chains[index];
+  const scene::Goal& goal = state.goal;
+  const auto color_of = [&](std::string_view field) {
+    const scene::TaskReport* task = scene::find_task(state.result, field);
+    return task && task->met ? canvas.theme.target : canvas.theme.warning;
+  };
+  if (scene::closes_loop(canvas.world().chains[index])) {
+    const Vec2 pin = canvas.lens(goal.target);
+    canvas.add(Line{{pin, canvas.lens(canvas.joints_of(index).back())}, 1.5, color_of("target"), 3});
+    canvas.add(Ring{pin, 2.2 * bone_radius(canvas, state) + 3, 2, color_of("target")});
+  }
+  if (goal.aim) {
+    const Vec2 at = canvas.lens(goal.aim->at);
+    canvas.handle({Handle::Kind::aim, index}, goal.aim->at, 10);
+    canvas.add(Ring{at, 7, 1.6, color_of("aim")});
+    for (const Vec2& arm : {Vec2{11, 0}, Vec2{0, 11}})
+      canvas.add(Line{{at - arm, at + arm}, 1.2, color_of("aim")});
+    canvas.labels.avoid(at, at, 11);
+    canvas.labels.add({at, {1, 0}, "aim", canvas.theme.muted, 15});
+  }
+  if (!goal.orientation || canvas.world().chains[index].target.step) return;
+  // The way that the bone should point, with a flag on its side to show the roll. The bone carries a flag
+  // too.
+  const auto bone = static_cast<std::size_t>(goal.oriented_joint);
+  const Vec3 along = ik::direction_or(scene::rest_bone(state.limb, bone), {1, 0, 0}) / canvas.lens.scale;
+  const Vec3 side = ik::perpendicular(along) / canvas.lens.scale;
+  const Vec3 from =
+      bone + 1 == state.limb.types.size() && !goal.looks ? goal.target : state.shown.joints[bone + 1];
+  const auto flag = [&](const Vec3& foot, const ik::Quat& turn, Color color) {
+    canvas.outlined(
+        canvas.lens(std::vector{foot + turn * along * 14.0, foot + turn * (along * 14.0 + side * 15.0),
+                                foot + turn * along * 30.0}),
+        faded(color, 0.3), color);
+  };
+  const Vec2 end = canvas.lens(from + *goal.orientation * along * 50.0);
+  canvas.arrow(canvas.lens(from), end, 1.8, color_of("orientation"));
+  canvas.labels.avoid(canvas.lens(from), end, 8);
+  if (color_of("orientation") != canvas.theme.target && !canvas.step_in(index))
+    flag(state.shown.joints[bone + 1], scene::whole_turn(state.limb, state.shown, bone),
+         chain_color(canvas.theme, canvas.world().chains[index]));
+  flag(from, *goal.orientation, color_of("orientation"));
 }
 
 void draw_pole(Canvas& canvas, std::size_t index) {

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <glm/common.hpp>
 
+#include "scene/limbs.hpp"
 #include "scene/play.hpp"
 #include "scene/rigging.hpp"
-#include "scene/solving.hpp"
 #include "scene/target.hpp"
 
 namespace picture {
@@ -30,12 +30,12 @@ struct Extent {
   void chain(const scene::Chain& chain, bool with_reach) {
     target(chain.target);
     if (chain.pole && !chain.target.step && !chain.pole_rides) points.push_back(*chain.pole);
+    if (chain.aim) points.push_back(chain.aim->at);
     if (scene::on_rig(chain)) return;
     const auto input = scene::plain_limb(chain, 0).input.joints;
     points.insert(points.end(), input.begin(), input.end());
     const double reach = ik::reach({chain.joints}).outer;
-    const bool circled =
-        with_reach && !chain.target.step && !chain.attach && chain.tuning.solver != ik::Solver::look_at;
+    const bool circled = with_reach && !chain.target.step && !chain.attach && !scene::looks(chain);
     ball(chain.joints[0], reach * (circled ? 1 : 0.15));
   }
 

@@ -92,8 +92,8 @@ void draw_map_legend(Canvas& canvas, double bottom) {
                     fill.a > 0 ? fill : theme.muted);
     x = write(canvas.picture, low + Vec2{16, 5}, name, font, theme.muted).high.x + 14;
   };
-  if (!by_error) swatch(unfinished, "needs more");
-  if (!canvas.map->request.limb.chain.limits.empty()) swatch(blocked, "limit in the way");
+  if (!by_error) swatch(unfinished, "not reached");
+  if (!canvas.map->request.tuning.limits.empty()) swatch(blocked, "limit in the way");
   swatch({}, "out of reach");
   const Rect card{corner - Vec2{8, 20}, {x - 6, bottom - 2}};
   canvas.picture.shapes.emplace(

@@ -26,7 +26,7 @@ struct Title {
 Title title_above(const Canvas& canvas, std::size_t index) {
   const scene::Chain& chain = canvas.world().chains[index];
   const scene::ChainFrame& state = canvas.frame.chains[index];
-  Title title{shorten(scene::title_of(chain), title_font, 260), scene::result_text(chain, state),
+  Title title{shorten(scene::title_of(chain), title_font, 260), scene::result_text(state),
               chain_color(canvas.theme, chain)};
   const Vec2 top =
       canvas.lens(chain.joints[0]) - Vec2{0, scene::reach_of(state).outer * canvas.lens.scale + 14};
@@ -87,9 +87,9 @@ void draw_note(Canvas& canvas, const scene::Note& note, std::size_t index) {
       draw_length(canvas, joints[joint], joints[note.to], lead);
   } else if (joint + 1 < joints.size()) {
     const scene::ChainFrame& state = canvas.frame.chains[*chain];
-    const auto rest = scene::in_world(state.limb, state.limb.chain.rest);
-    const Vec3 from =
-        ik::direction_or(joint == 0 ? rest[1] - rest[0] : joints[joint] - joints[joint - 1], {1, 0, 0});
+    const Vec3 from = ik::direction_or(
+        joint == 0 ? state.limb.turn * scene::rest_bone(state.limb, 0) : joints[joint] - joints[joint - 1],
+        {1, 0, 0});
     const Vec3 to = joints[joint + 1] - joints[joint];
     canvas.add(Line{canvas.lens({joints[joint], joints[joint] + from * 50.0 / canvas.lens.scale}), 1,
                     canvas.theme.accent, 3});

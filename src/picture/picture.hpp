@@ -132,6 +132,7 @@ struct Handle {
     obstacle,
     note,
     goal,
+    aim,
     pole,
     target
   };

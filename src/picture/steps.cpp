@@ -40,8 +40,7 @@ void draw_columns(Canvas& canvas, const scene::ChainFrame& state, const ik::Step
   constexpr double radians_shown = 0.35;
   const Vec2 tip = canvas.lens(before.back());
   for (std::size_t i = 0; i < step.columns.size() && i + 1 < before.size(); ++i) {
-    const Vec2 column =
-        canvas.lens.direction(state.limb.to_world * glm::dvec4(step.columns[i] * radians_shown, 0));
+    const Vec2 column = canvas.lens.direction(step.columns[i] * radians_shown);
     canvas.add(Line{{canvas.lens(before[i]), tip}, 1, faded(canvas.theme.accent, 0.3), 3});
     canvas.arrow(tip, tip + column, 1.8, canvas.theme.accent);
     canvas.labels.avoid(tip, tip + column, 1);
@@ -122,8 +121,7 @@ void draw_narration(const Canvas& canvas, const Rect& card) {
   const auto chain = scene::find_named(canvas.world().chains, canvas.scene.view.step->chain);
   if (!chain) return;
   const Theme& theme = canvas.theme;
-  const scene::Narration story =
-      scene::narrate(canvas.world().chains[*chain], canvas.frame.chains[*chain], *canvas.step_in(*chain));
+  const scene::Narration story = scene::narrate(canvas.frame.chains[*chain], *canvas.step_in(*chain));
   const Rect inner = card.inset(12);
   const double width = inner.size().x;
   canvas.outlined({card.low, {card.high.x, card.low.y}, card.high, {card.low.x, card.high.y}}, theme.panel,
@@ -177,7 +175,7 @@ void draw_strip(Picture& picture, const Rect& area, const Subject& subject) {
     draw_chain(canvas, chain);
     draw_target(canvas, {}, state.goal.target, !scene::out_of_reach(state.result), 6);
     draw_step_marks(canvas, chain, indices[i]);
-    const std::string heading = scene::narrate(subject.frame.world->chains[chain], state, indices[i]).heading;
+    const std::string heading = scene::narrate(state, indices[i]).heading;
     const double error = glm::distance(scene::joints_at(state, indices[i]).back(), state.goal.target);
     canvas.labels.keep_clear(write(picture, low + Vec2{14, 19}, heading,
                                    shrink_to_fit(heading, {12, true}, cell.size().x - 28),

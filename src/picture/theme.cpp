@@ -18,7 +18,7 @@ const Theme& theme_of(scene::ThemeName name) {
                               .miss = rgb(0xff5c5c),
                               .warning = rgb(0xff9a57),
                               .solvers = {rgb(0xf2f4f8), rgb(0xffd24a), rgb(0xff9466), rgb(0xf58ad6),
-                                          rgb(0x55d6ec), rgb(0xab92ff), rgb(0xf2f4f8)}};
+                                          rgb(0x55d6ec), rgb(0xab92ff), rgb(0xf2f4f8), rgb(0xb5e065)}};
   static constexpr Theme light{.background = rgb(0xffffff),
                                .panel = rgb(0xf2f4f8),
                                .control = rgb(0xdfe3ec),
@@ -32,7 +32,7 @@ const Theme& theme_of(scene::ThemeName name) {
                                .miss = rgb(0xd92d2d),
                                .warning = rgb(0xd2600c),
                                .solvers = {rgb(0x2a3246), rgb(0xc48a00), rgb(0xdb5a1e), rgb(0xc2359c),
-                                           rgb(0x0891ad), rgb(0x7048e0), rgb(0x2a3246)}};
+                                           rgb(0x0891ad), rgb(0x7048e0), rgb(0x2a3246), rgb(0x5f8a0c)}};
   return name == scene::ThemeName::dark ? dark : light;
 }
 

@@ -20,7 +20,7 @@ struct Theme {
   Color target;
   Color miss;
   Color warning;  ///< A limit that binds; a solve that ran out of iterations.
-  std::array<Color, 7> solvers;
+  std::array<Color, 8> solvers;
 };
 
 const Theme& theme_of(scene::ThemeName name);

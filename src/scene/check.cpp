@@ -67,15 +67,18 @@ void check_target(const World& world, const Target& target, const std::string& k
 
 void check_tuning(const Chain& chain, const Tuning& tuning, std::size_t bones) {
   if (tuning.bend == 0) fail("bend: must be 1 or -1");
-  const bool has_hand = bones == 3 && (chain.orientation || chain.target.step);
+  const bool has_hand =
+      bones == 3 && ((chain.orientation && chain.orientation->joint.value_or(2) == 2) || chain.target.step);
   if (!iterates(tuning) && bones != 2 && !has_hand) {
     fail("solver: two-bone needs 3 joints, or 4 with an orientation, but this chain has {}", bones + 1);
   }
   if (!tuning.limits.empty()) one_a_bone("limits", tuning.limits.size(), bones);
   each("limits", tuning.limits, [](const std::optional<Limit>& limit, std::size_t) {
-    if (!limit || limit->type != LimitType::hinge) return;
+    if (!limit || limit->type == LimitType::cone || limit->type == LimitType::fixed) return;
     check_direction("axis", limit->axis);
-    if (limit->min > limit->max) fail("min: {} is above max, {}", limit->min, limit->max);
+    if (limit->center) check_direction("center", *limit->center);
+    const char* of = limit->type == LimitType::swing_twist ? "_twist" : "";
+    if (limit->min > limit->max) fail("min{0}: {1} is above max{0}, {2}", of, limit->min, limit->max);
   });
 }
 
@@ -111,9 +114,20 @@ void check_branch(const World& world, const Indices& earlier, const Chain& chain
   if (static_cast<std::size_t>(chain.attach->joint) + 1 >= trunk.joints.size()) {
     fail("the hub must be a joint of \"{}\" before its tip: 0 to {}", trunk.name, trunk.joints.size() - 2);
   }
-  if (!iterates(trunk.tuning) || trunk.tuning.solver == ik::Solver::look_at) {
-    fail("\"{}\" uses {}, which cannot solve a tree", trunk.name, ik::name(trunk.tuning.solver));
-  }
+}
+
+void check_loop(const World& world, const Indices& earlier, const Chain& chain) {
+  const JointOf& end = *chain.target.loop;
+  const Chain& other = end.chain == chain.name ? chain : earlier_chain(world, earlier, end.chain);
+  if (on_rig(chain) != on_rig(other) || other.target.step)
+    fail("both chains must be on the rig, or both given by their joints");
+  const std::size_t last = bone_count(world, other) - (&other == &chain ? 1 : 0);
+  if (static_cast<std::size_t>(end.joint) > last)
+    fail("the joint of \"{}\" must be from 0 to {}", other.name, last);
+  if (!on_rig(chain)) return;
+  const rig::Rig& rig = *world.rig->data;
+  if (common_ancestor(rig.skeleton, rig::find_joint(rig, chain.root), rig::find_joint(rig, other.root)) < 0)
+    fail("\"{}\" and \"{}\" hang from no common node of the rig", chain.root, other.root);
 }
 
 void check_chain(const World& world, const Indices& earlier, const Chain& chain) {
@@ -127,13 +141,24 @@ void check_chain(const World& world, const Indices& earlier, const Chain& chain)
   const std::size_t bones = bone_count(world, chain);
   check_target(world, chain.target, "target");
   if (!chain.target.same_as.empty()) {
-    at("target.same_as: ", [&] { earlier_chain(world, earlier, chain.target.same_as); });
+    at("target.same_as: ", [&] {
+      if (earlier_chain(world, earlier, chain.target.same_as).target.loop)
+        fail("\"{}\" closes a loop, so its target has no place before the solve", chain.target.same_as);
+    });
   }
+  if (chain.target.loop) at("target.loop: ", [&] { check_loop(world, earlier, chain); });
   check_tuning(chain, chain.tuning, bones);
   if (chain.pinned) at("pinned.", [&] { check_tuning(chain, *chain.pinned, bones); });
   if (!chain.stretch.empty()) one_a_bone("stretch", chain.stretch.size(), bones);
   if (chain.orientation) check_direction("orientation.direction", chain.orientation->direction);
+  if (chain.orientation && static_cast<std::size_t>(chain.orientation->joint.value_or(0)) >= bones)
+    fail("orientation.joint: {} is out of range; the limits are 0 and {}", *chain.orientation->joint,
+         bones - 1);
   check_direction("forward", chain.forward);
+  if (chain.up) check_direction("up", *chain.up);
+  if (chain.up && glm::length(glm::cross(glm::normalize(*chain.up), glm::normalize(chain.forward))) < 1e-6)
+    fail("up: must not be in line with forward");
+  if (!chain.stay_pose.empty()) one_a_bone("stay_pose", chain.stay_pose.size(), bones);
   check_in_order("input", chain.input);
   each("input", chain.input,
        [&](const InputKey& key, std::size_t) { one_a_bone("angles", key.angles.size(), bones); });
@@ -142,6 +167,7 @@ void check_chain(const World& world, const Indices& earlier, const Chain& chain)
   });
   if (chain.start) {
     one_a_bone("start.rotations", chain.start->rotations.size(), bones);
+    if (!chain.start->shifts.empty()) one_a_bone("start.shifts", chain.start->shifts.size(), bones);
     for (const Quat& rotation : chain.start->rotations) {
       if (std::abs(glm::length(rotation) - 1) > 0.01) fail("start.rotations: each must have length 1");
     }
@@ -194,7 +220,7 @@ void complete(Scene& scene) {
   each("bodies", world.bodies, [&](const Body& body, std::size_t i) {
     if (find_named(world.bodies, body.name) != i) fail("name: another body is named \"{}\"", body.name);
     check_target(world, body.goal, "goal");
-    if (body.goal.follow || body.goal.step || !body.goal.same_as.empty()) {
+    if (body.goal.follow || body.goal.step || body.goal.loop || !body.goal.same_as.empty()) {
       fail("goal: must be a point, an orbit, an eight, jumps or keys");
     }
   });

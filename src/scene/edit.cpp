@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <glm/common.hpp>
+#include <set>
 
 #include "scene/check.hpp"
+#include "scene/limbs.hpp"
 #include "scene/names.hpp"
 #include "scene/readout.hpp"
-#include "scene/solving.hpp"
 #include "scene/target.hpp"
 
 namespace scene {
@@ -21,18 +22,18 @@ std::vector<std::size_t> moving_with(const World& world, std::size_t chain) {
   return chains;
 }
 
-Start start_from(const Chain& chain, const ChainFrame& state, double time) {
-  Start start{time, state.solved.rotations};
-  if (chain.tuning.free_root) start.root = state.solved.joints[0];
-  return start;
-}
-
 /// Calls `change` on each list that has an entry a bone.
 template <class Change>
 void for_bone_lists(Chain& chain, const Change& change) {
   if (!chain.tuning.limits.empty()) change(chain.tuning.limits);
   if (chain.pinned && !chain.pinned->limits.empty()) change(chain.pinned->limits);
+  if (!chain.stay_pose.empty()) change(chain.stay_pose);
   for (InputKey& key : chain.input) change(key.angles);
+}
+
+/// One that asks the tip to be where it is without IK.
+Target target_at_rest(const Chain& chain) {
+  return on_rig(chain) ? Target{.follow = Follow{chain.tip}} : Target{.held = chain.joints.back()};
 }
 
 double right_edge(const World& world) {
@@ -58,9 +59,11 @@ std::size_t target_owner(const World& world, std::size_t chain) {
 }
 
 void keep_pose(World& world, const Frame& frame, std::size_t chain, double time) {
-  for (const std::size_t i : moving_with(world, chain)) {
-    if (world.chains[trunk_of(world, i)].tuning.warm_start)
-      world.chains[i].start = start_from(world.chains[i], frame.chains[i], time);
+  std::set<std::size_t> leads;
+  for (const std::size_t i : moving_with(world, chain)) leads.insert(frame.chains[i].lead);
+  for (std::size_t i = 0; i < world.chains.size(); ++i) {
+    if (leads.contains(frame.chains[i].lead) && world.chains[frame.chains[i].lead].tuning.warm_start)
+      world.chains[i].start = start_from(world.chains[i], frame.chains[i].limb, frame.chains[i].solved, time);
   }
 }
 
@@ -79,7 +82,8 @@ void release_target(World& world, std::size_t chain) {
 void carry_over(World& world, const Frame& frame) {
   for (std::size_t i = 0; i < world.chains.size(); ++i) {
     Chain& chain = world.chains[i];
-    if (chain.start && chain.start->time > 0) chain.start = start_from(chain, frame.chains[i], 0);
+    if (chain.start && chain.start->time > 0)
+      chain.start = start_from(chain, frame.chains[i].limb, frame.chains[i].solved, 0);
   }
   for (std::size_t i = 0; i < world.bodies.size(); ++i) {
     if (world.bodies[i].start && is_fixed(world.bodies[i].goal)) keep_gait(world, frame, i, 0);
@@ -171,7 +175,7 @@ std::size_t duplicate_chain(World& world, std::size_t chain) {
   Chain copy = world.chains[chain];
   copy.name = unused_name(world, copy.name);
   copy.title.clear();
-  const bool stands_alone = !on_rig(copy) && !copy.attach && !copy.target.step;
+  const bool stands_alone = !on_rig(copy) && !copy.attach && !copy.target.step && !copy.target.loop;
   const Vec3 offset{
       stands_alone ? right_edge(world) + 1.2 * ik::reach({copy.joints}).outer - copy.joints[0].x : 0, 0, 0};
   move_target(copy.target, offset);
@@ -187,6 +191,7 @@ void remove_chain(Scene& scene, std::size_t chain) {
   for (Chain& other : chains) {
     if (other.attach && other.attach->chain == removed.name) other.attach.reset();
     if (other.target.same_as == removed.name) other.target = removed.target;
+    if (other.target.loop && other.target.loop->chain == removed.name) other.target = target_at_rest(other);
   }
   std::erase_if(scene.notes, [&](const Note& note) { return note.chain == removed.name; });
   if (scene.figure.chain == removed.name) scene.figure.chain.clear();
@@ -203,6 +208,7 @@ void rename_chain(Scene& scene, std::size_t chain, const std::string& name) {
     mend(other.name);
     mend(other.target.same_as);
     if (other.attach) mend(other.attach->chain);
+    if (other.target.loop) mend(other.target.loop->chain);
   }
   for (Note& note : scene.notes) {
     mend(note.chain);
@@ -223,6 +229,8 @@ void fit_to_bones(Scene& scene) {
     for_bone_lists(chain, [&](auto& list) { list.resize(bones); });
     if (!chain.stretch.empty()) chain.stretch.resize(bones, 1);
     if (chain.start && chain.start->rotations.size() != bones) chain.start.reset();
+    if (chain.orientation && chain.orientation->joint)
+      chain.orientation->joint = std::min(*chain.orientation->joint, static_cast<int>(bones) - 1);
     for (Note& note : scene.notes) {
       if (note.chain != chain.name) continue;
       note.joint = std::min(note.joint, static_cast<int>(bones) - (note.type == NoteType::angle ? 1 : 0));

@@ -33,40 +33,70 @@ std::string json(const std::vector<T>& values) {
 /// The first one includes the turn of whatever carries the chain, so that they give the joints in the world.
 std::vector<Quat> world_rotations(const ChainFrame& state) {
   std::vector<Quat> rotations = state.shown.rotations;
-  if (state.limb.to_world == ik::Mat4{1}) return rotations;
-  glm::dmat3 axes(state.limb.to_world);
-  for (int i = 0; i < 3; ++i) axes[i] = ik::direction_or(axes[i], Vec3{0});
-  rotations[0] = glm::normalize(glm::quat_cast(axes)) * rotations[0];
+  if (state.limb.turn != ik::no_turn) rotations[0] = state.limb.turn * rotations[0];
   return rotations;
+}
+
+std::string task_json(const TaskReport& task) {
+  return fmt::format(R"({{"task": "{}", "met": {}, "distance": {}, "angle": {}}})", task.field, task.met,
+                     json(task.error), json(task.angle_error));
+}
+
+/// What replaces the values of a rig's own nodes.
+std::string node_members(const Frame& frame, const ChainFrame& state) {
+  std::string rotations;
+  std::string translations;
+  for (std::size_t j = 0; j + 1 < state.limb.nodes.size(); ++j) {
+    const int node = state.limb.nodes[j];
+    const auto add = [&](std::string& list, const std::string& value) {
+      list += (list.empty() ? "" : ", ") + quote(frame.world->rig->data->skeleton.nodes[node].name) + ": " +
+              value;
+    };
+    add(rotations, json(frame.locals[node].rotation));
+    if (state.shown.shifts[j] != Vec3{0}) add(translations, json(frame.locals[node].translation));
+  }
+  return R"(, "local_rotations": {)" + rotations + '}' +
+         (translations.empty() ? "" : R"(, "local_translations": {)" + translations + '}');
 }
 
 std::string chain_members(const Frame& frame, std::size_t index) {
   const ChainFrame& state = frame.chains[index];
-  const ik::Result& result = state.result;
+  const Result& result = state.result;
+  const auto name_of = [&](std::size_t chain) { return quote(frame.world->chains[chain].name); };
   std::string text = fmt::format(
       R"("name": {}, "status": "{}", "iterations": {}, "error": {}, "target": {}, "joints": {}, "rotations": {})",
-      quote(frame.world->chains[index].name), ik::name(result.status), result.iterations, json(result.error),
-      json(state.goal.target), json(shown_joints(state)), json(world_rotations(state)));
-  if (result.limited_joint) text += fmt::format(R"(, "limited_joint": {})", *result.limited_joint);
+      name_of(index), ik::name(result.status), result.iterations, json(result.error), json(state.goal.target),
+      json(state.shown.joints), json(world_rotations(state)));
+  if (const TaskReport* orientation = find_task(result, "orientation"))
+    text += R"(, "angle_error": )" + json(orientation->angle_error);
+  if (result.limited) text += fmt::format(R"(, "limited_joint": {})", result.limited->joint);
+  if (result.limited && result.limited->chain != index)
+    text += R"(, "limited_chain": )" + name_of(result.limited->chain);
+  if (state.lead != index) text += R"(, "solved_with": )" + name_of(state.lead);
+  if (result.gliding) text += R"(, "gliding": true)";
+  if (!result.breakdown.empty()) text += R"(, "stopped": )" + quote(result.breakdown);
+  if (result.tasks.size() > 1 || state.goal.up)
+    text += R"(, "tasks": [)" + joined(result.tasks, task_json) + ']';
+  if (!result.ignored.empty())
+    text += R"(, "ignored": [)" +
+            joined(result.ignored, [](const Ignored& each) { return quote(each.field); }) + ']';
   if (result.restarted) text += R"(, "restarted": true)";
-  if (const auto& nodes = state.limb.nodes; !nodes.empty()) {
-    text += R"(, "local_rotations": {)" +
-            joined(std::span(nodes).first(nodes.size() - 1),
-                   [&](int node) {
-                     return quote(frame.world->rig->data->skeleton.nodes[node].name) + ": " +
-                            json(frame.locals[node].rotation);
-                   }) +
-            '}';
-  }
+  if (!state.limb.nodes.empty()) text += node_members(frame, state);
   return text;
 }
 
 void write_trace(const ChainFrame& state, const TextSink& write) {
   write(fmt::format(R"(, "errors": {}, "steps": [)", json(state.trace.errors)));
   for (const ik::Step& step : state.trace.steps) {
-    write(fmt::format(R"({}{{"iteration": {}, "pass": "{}", "joint": {}, "joints": {}}})",
+    write(fmt::format(R"({}{{"iteration": {}, "pass": "{}", "joint": {}, "joints": {})",
                       &step == state.trace.steps.data() ? "" : ", ", step.iteration, ik::name(step.pass),
-                      step.joint, json(in_world(state.limb, step.joints))));
+                      step.joint, json(step.joints)));
+    if (step.guard != ik::Guard::none) write(fmt::format(R"(, "guard": "{}")", ik::name(step.guard)));
+    if (!step.jacobian.empty())
+      write(fmt::format(R"(, "jacobian": {}, "singular_values": {})", json(step.jacobian),
+                        json(step.singular_values)));
+    if (!step.delta.empty()) write(R"(, "delta": )" + json(step.delta));
+    write("}");
   }
   write("]");
 }

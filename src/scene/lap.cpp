@@ -1,5 +1,7 @@
 #include "scene/lap.hpp"
 
+#include "scene/limbs.hpp"
+
 namespace scene {
 
 Lap::Lap(const World& world) {
@@ -25,8 +27,7 @@ const Frame& Lap::at(int index, const Tracing& tracing) {
       seek(first_, next - 1);
       for (std::size_t i = 0; i < second_.chains.size(); ++i) {
         ChainFrame& chain = second_.chains[i];
-        chain.solved =
-            ik::blend(chain.limb.chain, chain.solved, first_.chains[i].solved, 1.0 / (count - next));
+        chain.solved = blend_poses(chain.limb, chain.solved, first_.chains[i].solved, 1.0 / (count - next));
       }
     }
     play(second_, next, next == index ? tracing : Tracing{});

@@ -1,6 +1,7 @@
 #pragma once
 
-// The classic IK bugs, computed for real so that lessons can show them. They are no part of the library.
+// The classic IK bugs, so that lessons can show them. None has a solver of its own: a bug in a solver is its
+// textbook variant, and the others are bugs in what is done round it.
 
 #include "scene/frame.hpp"
 
@@ -8,10 +9,17 @@ namespace scene {
 
 inline bool makes(const Chain& chain, Mistake mistake) { return chain.broken && chain.mistake == mistake; }
 
-/// Solves as the buggy code would, if the chain's mistake lies in the solve itself. False if it does not.
-bool solve_wrongly(const Chain& chain, ChainFrame& frame, ik::Trace* trace);
+Tuning tuning_with_mistake(const Chain& chain);
 
-/// Takes each bone's world rotation for its local one.
-void write_world_as_local(const ik::Chain& chain, ik::Pose& pose);
+/// The goal to solve for. With no pole, the bend comes from the world's up; `state` is left with no pole to
+/// draw.
+Goal goal_with_mistake(const Chain& chain, ChainFrame& state);
+
+/// Takes each bone's world rotation for its local one. `joints` are the chain's, in the body that `pose` is
+/// of.
+void write_world_as_local(std::span<const int> joints, std::span<ik::JointPose> pose);
+
+/// Code that goes on where the textbook variant stops shows NaN for every joint below the root.
+void spread_nan(const Chain& chain, ChainFrame& state);
 
 }  // namespace scene

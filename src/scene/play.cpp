@@ -2,143 +2,83 @@
 
 #include <algorithm>
 #include <cmath>
-#include <glm/gtc/quaternion.hpp>
-#include <unordered_map>
 
-#include "scene/branches.hpp"
-#include "scene/mistakes.hpp"
+#include "scene/limbs.hpp"
 #include "scene/rigging.hpp"
-#include "scene/solving.hpp"
+#include "scene/solve_group.hpp"
 #include "scene/target.hpp"
 #include "scene/walking.hpp"
 
 namespace scene {
 namespace {
 
-/// Which chains belong together.
-struct Links {
-  std::unordered_map<std::string_view, std::size_t> index;          ///< By name, if any chain names another.
-  std::unordered_map<std::size_t, std::vector<std::size_t>> trees;  ///< Members, by trunk.
-  std::vector<std::vector<std::size_t>> legs;                       ///< By body.
-};
-
-Links links_of(const World& world) {
-  Links links;
-  links.legs.resize(world.bodies.size());
-  const bool named = std::ranges::any_of(
-      world.chains, [](const Chain& chain) { return chain.attach || !chain.target.same_as.empty(); });
-  std::unordered_map<std::size_t, std::size_t> trunk_of;
-  for (std::size_t i = 0; i < world.chains.size(); ++i) {
-    const Chain& chain = world.chains[i];
-    if (named) links.index[chain.name] = i;
-    if (chain.target.step) links.legs[*find_named(world.bodies, chain.target.step->body)].push_back(i);
-    if (!chain.attach) continue;
-    const std::size_t parent = links.index[chain.attach->chain];
-    const std::size_t trunk = trunk_of.contains(parent) ? trunk_of[parent] : parent;
-    trunk_of[i] = trunk;
-    links.trees.try_emplace(trunk, 1, trunk).first->second.push_back(i);
-  }
-  return links;
-}
-
-/// Everything about a chain's goal that does not wait for its limb.
-void set_goal(std::size_t index, const Links& links, Frame& frame) {
+/// Puts the clip's pose in the frame. Returns the rig's skeleton, or none.
+ik::Skeleton sample_clip(Frame& frame) {
   const World& world = *frame.world;
-  const Chain& chain = world.chains[index];
-  const Target& target = chain.target;
-  ik::Goal& goal =
-      frame.chains[index].goal = {.pole = chain.pole, .bend = chain.tuning.bend, .forward = chain.forward};
-  if (!target.held && target.follow) {
-    goal.target = Vec3(frame.matrices[rig::find_joint(*world.rig->data, target.follow->joint)][3]) +
-                  target.follow->offset;
-  } else if (!target.held && !target.same_as.empty()) {
-    goal.target = frame.chains[links.index.at(target.same_as)].goal.target;
-  } else if (!target.step) {
-    goal.target = point_at(target, frame.time);
-  }
-  if (chain.tuning.solver == ik::Solver::dls) {
-    for (const Obstacle& obstacle : world.obstacles)
-      goal.obstacles.push_back({obstacle.center, obstacle.radius});
-  }
-  frame.chains[index].weight = weight_at(chain, frame.time);
+  if (!world.rig) return {};
+  ik::Skeleton skeleton = scaled_skeleton(*world.rig);
+  frame.locals = clip_locals(*world.rig, frame.time);
+  frame.matrices = ik::world_matrices(skeleton, frame.locals);
+  return skeleton;
 }
 
-void set_limb(const Chain& chain, ik::Limb limb, ChainFrame& state) {
-  state.limb = std::move(limb);
-  if (chain.pole && chain.pole_rides) state.goal.pole = ik::transform_point(state.limb.to_world, *chain.pole);
-  if (const auto& orientation = chain.orientation) {
-    const auto& rest = state.limb.chain.rest;
-    state.goal.orientation =
-        ik::turn_about(glm::normalize(orientation->direction), ik::radians(orientation->roll)) *
-        ik::turn_between(rest.back() - rest[rest.size() - 2], orientation->direction);
-  }
-}
-
-void set_start(const Chain& chain, const Tuning& tuning, const Frame& frame, ChainFrame& state) {
-  const bool warm = tuning.warm_start && !makes(chain, Mistake::bind_pose);
-  state.start = state.limb.input;
-  if (!warm) return;
-  if (chain.start && starts_at(*frame.world, chain.start->time, frame.index)) {
-    state.start.rotations = chain.start->rotations;
-    for (Quat& rotation : state.start.rotations) {
-      // Typed values need this; saved ones must stay as they are to the last bit.
-      if (std::abs(glm::length(rotation) - 1) > 1e-12) rotation = glm::normalize(rotation);
-    }
-    if (tuning.free_root && chain.start->root) state.start.joints[0] = *chain.start->root;
-  } else if (!state.solved.rotations.empty()) {
-    state.start.rotations = state.solved.rotations;
-    if (tuning.free_root) state.start.joints[0] = state.solved.joints[0];
-  }
-  ik::forward_kinematics(state.limb.chain, state.start);
-}
-
-void reset_trace(const Chain& chain, const Tracing& tracing, ChainFrame& state) {
-  constexpr std::size_t most_points = 2'000'000;
-  state.trace = {};
-  state.trace.max_steps =
-      tracing.steps_of == chain.name ? most_points / state.start.joints.size() : tracing.steps;
-}
-
-void solve_alone(const Chain& chain, bool traced, ChainFrame& state) {
-  ik::Trace* trace = traced ? &state.trace : nullptr;
-  state.solved = state.start;
-  if (solve_wrongly(chain, state, trace)) return;
-  state.result = solve_carried(state.limb, state.goal, settings_of(chain.tuning), state.solved, trace);
-}
-
-void show(const Chain& chain, ChainFrame& state) {
-  state.shown = state.weight == 1 ? state.solved
-                                  : ik::blend(state.limb.chain, state.limb.input, state.solved, state.weight);
-  if (makes(chain, Mistake::world_as_local)) write_world_as_local(state.limb.chain, state.shown);
-  if (state.limb.stretches) ik::place_limb(state.limb, state.shown);
-}
-
-/// Limbs nearer the rig's root go first, so that an arm is solved from where the spine has put it.
-void solve_rig(const Tracing& tracing, ik::Skeleton skeleton, Frame& frame) {
+/// Gives each chain its limb, as far as that is known before any solve, and its weight.
+void set_limbs(ik::Skeleton& skeleton, Frame& frame) {
   const World& world = *frame.world;
-  std::vector<std::pair<std::vector<int>, std::size_t>> limbs;
   for (std::size_t i = 0; i < world.chains.size(); ++i) {
-    const Chain& chain = world.chains[i];
-    if (!on_rig(chain)) continue;
-    const auto& nodes = limbs.emplace_back(limb_nodes(*world.rig->data, chain), i).first;
-    for (std::size_t bone = 0; bone < chain.stretch.size(); ++bone) {
-      skeleton.nodes[nodes[bone + 1]].rest.translation *= chain.stretch[bone];
-      frame.locals[nodes[bone + 1]].translation *= chain.stretch[bone];
-    }
-  }
-  std::ranges::stable_sort(limbs, {}, [](const auto& limb) { return limb.first.front(); });
-  for (const auto& [nodes, i] : limbs) {
     const Chain& chain = world.chains[i];
     ChainFrame& state = frame.chains[i];
-    set_limb(chain, ik::cut_limb(skeleton, frame.locals, nodes.front(), nodes.back()), state);
-    state.limb.chain.limits = limits_of(chain.tuning);
-    set_start(chain, chain.tuning, frame, state);
-    reset_trace(chain, tracing, state);
-    solve_alone(chain, tracing.errors, state);
-    show(chain, state);
-    ik::write_limb(state.limb, state.shown, frame.locals);
+    state.weight = weight_at(chain, frame.time);
+    state.limb =
+        on_rig(chain) ? Limb{.nodes = limb_nodes(*world.rig->data, chain)} : plain_limb(chain, frame.time);
+    for (std::size_t bone = 0; bone < chain.stretch.size(); ++bone) {
+      const int node = state.limb.nodes[bone + 1];
+      skeleton.nodes[node].rest.translation *= chain.stretch[bone];
+      frame.locals[node].translation *= chain.stretch[bone];
+    }
   }
-  frame.matrices = ik::world_matrices(skeleton, frame.locals);
+}
+
+/// Footsteps, shared targets and loops are left for later.
+void place_goals(Frame& frame) {
+  const World& world = *frame.world;
+  for (std::size_t i = 0; i < world.chains.size(); ++i) {
+    const Chain& chain = world.chains[i];
+    const Target& target = chain.target;
+    Goal& goal = frame.chains[i].goal = {.target_weight = chain.target_weight,
+                                         .looks = looks(chain),
+                                         .pole = chain.pole,
+                                         .pole_weight = chain.pole_weight,
+                                         .bend = chain.tuning.bend,
+                                         .aim = chain.aim,
+                                         .forward = chain.forward,
+                                         .up = chain.up,
+                                         .stay_pose = chain.stay_pose};
+    if (!target.held && target.follow) {
+      goal.target = Vec3(frame.matrices[rig::find_joint(*world.rig->data, target.follow->joint)][3]) +
+                    target.follow->offset;
+    } else if (target.held || (!target.step && !target.loop && target.same_as.empty())) {
+      goal.target = point_at(target, frame.time);
+    }
+  }
+}
+
+void meet_ground(Frame& frame) {
+  const World& world = *frame.world;
+  std::vector<std::vector<std::size_t>> legs(world.bodies.size());
+  for (std::size_t i = 0; i < world.chains.size(); ++i) {
+    if (const auto& step = world.chains[i].target.step)
+      legs[*find_named(world.bodies, step->body)].push_back(i);
+  }
+  for (std::size_t body = 0; body < world.bodies.size(); ++body) walk(body, legs[body], frame);
+}
+
+void share_targets(const ChainIndex& index, Frame& frame) {
+  for (std::size_t i = 0; i < frame.chains.size(); ++i) {
+    const Target& target = frame.world->chains[i].target;
+    if (!target.held && !target.same_as.empty())
+      frame.chains[i].goal.target = frame.chains[index[target.same_as]].goal.target;
+  }
 }
 
 template <class T>
@@ -150,11 +90,11 @@ void keep_last(std::vector<T>& items, T item, std::size_t count) {
 void remember(const Frame& frame, ChainFrame& state) {
   const World& world = *frame.world;
   if (world.echo.trail > 0) {
-    keep_last(state.trail, ik::transform_point(state.limb.to_world, state.shown.joints.back()),
+    keep_last(state.trail, state.shown.joints.back(),
               static_cast<std::size_t>(frame_at(world, world.echo.trail)) + 1);
   }
   if (world.echo.ghosts > 0 && frame.index % std::max(1, frame_at(world, world.echo.ghost_gap)) == 0) {
-    keep_last(state.ghosts, shown_joints(state), static_cast<std::size_t>(world.echo.ghosts));
+    keep_last(state.ghosts, state.shown.joints, static_cast<std::size_t>(world.echo.ghosts));
   }
 }
 
@@ -179,51 +119,21 @@ Frame before_start(std::shared_ptr<const World> world) {
 }
 
 void play(Frame& frame, int index, const Tracing& tracing, const std::stop_token& stop) {
-  const World& world = *frame.world;
-  const Links links = links_of(world);
-  const auto trunk_of = [&](const Chain& branch) -> ChainFrame& {
-    return frame.chains[links.index.at(branch.attach->chain)];
-  };
   frame.index = index;
-  frame.time = index / world.rate;
+  frame.time = index / frame.world->rate;
+  const ChainIndex by_name(*frame.world);
 
-  ik::Skeleton skeleton;
-  if (world.rig) {
-    skeleton = scaled_skeleton(*world.rig);
-    frame.locals = clip_locals(*world.rig, frame.time);
-    frame.matrices = ik::world_matrices(skeleton, frame.locals);
+  ik::Skeleton skeleton = sample_clip(frame);
+  place_goals(frame);
+  set_limbs(skeleton, frame);
+  meet_ground(frame);
+  share_targets(by_name, frame);
+  for (const Group& group : groups_of(frame, by_name)) {
+    if (stop.stop_requested()) return;
+    solve_group(group, by_name, skeleton, tracing, frame);
   }
-  for (std::size_t i = 0; i < world.chains.size(); ++i) {
-    const Chain& chain = world.chains[i];
-    ChainFrame& state = frame.chains[i];
-    set_goal(i, links, frame);
-    if (!on_rig(chain)) set_limb(chain, plain_limb(chain, frame.time), state);
-    if (chain.attach) {
-      state.limb.chain.rest[0] = trunk_of(chain).limb.chain.rest[chain.attach->joint];
-      seat_on_hub(trunk_of(chain).limb.input, chain.attach->joint, state.limb.chain, state.limb.input);
-    }
-  }
-  for (std::size_t i = 0; i < world.bodies.size(); ++i) walk(i, links.legs[i], frame);
-  if (world.rig) solve_rig(tracing, std::move(skeleton), frame);
-
-  for (std::size_t i = 0; i < world.chains.size() && !stop.stop_requested(); ++i) {
-    const Chain& chain = world.chains[i];
-    ChainFrame& state = frame.chains[i];
-    if (const auto tree = links.trees.find(i); tree != links.trees.end()) {
-      for (const std::size_t member : tree->second) {
-        set_start(world.chains[member], chain.tuning, frame, frame.chains[member]);
-        reset_trace(world.chains[member], tracing, frame.chains[member]);
-      }
-      solve_branches(tree->second, tracing.errors, frame);
-    } else if (!on_rig(chain) && !chain.attach) {
-      set_start(chain, chain.tuning, frame, state);
-      reset_trace(chain, tracing, state);
-      solve_alone(chain, tracing.errors, state);
-    }
-    if (!on_rig(chain)) show(chain, state);
-    if (chain.attach) seat_on_hub(trunk_of(chain).shown, chain.attach->joint, state.limb.chain, state.shown);
-    remember(frame, state);
-  }
+  if (frame.world->rig) frame.matrices = ik::world_matrices(skeleton, frame.locals);
+  for (ChainFrame& state : frame.chains) remember(frame, state);
 }
 
 void seek(Frame& frame, int index, const Tracing& tracing, const std::stop_token& stop) {

@@ -19,11 +19,17 @@ std::string_view solver_title(ik::Solver solver);
 /// A word or two: "reached", "too far".
 std::string_view status_text(ik::Status status);
 
+/// How far each missed goal is off: "12 mm and 4.0°". With none missed, the target's error.
+std::string miss_text(const Result& result);
+
 /// One line under a chain's title.
-std::string result_text(const Chain& chain, const ChainFrame& state);
+std::string result_text(const ChainFrame& state);
 
 /// Why the target was missed, as a sentence; empty if it was reached.
-std::string diagnosis(const Chain& chain, const ChainFrame& state);
+std::string diagnosis(const Frame& frame, std::size_t chain);
+
+/// The fields that had no say, and why; empty if all did.
+std::string ignored_text(const Frame& frame, std::size_t chain);
 
 /// The triangle of a limb's first two bones. Angles are in degrees, and signed where the limb lies flat.
 struct Triangle {

@@ -66,6 +66,14 @@ std::vector<int> limb_nodes(const rig::Rig& rig, const Chain& chain) {
   return nodes;
 }
 
+int common_ancestor(const ik::Skeleton& skeleton, int a, int b) {
+  while (a != b && a >= 0 && b >= 0) {
+    int& later = a > b ? a : b;
+    later = skeleton.nodes[later].parent;
+  }
+  return a == b ? a : -1;
+}
+
 ik::Skeleton scaled_skeleton(const RigUse& use) {
   ik::Skeleton skeleton = use.data->skeleton;
   ik::Mat4 scale(use.scale);

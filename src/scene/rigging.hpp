@@ -15,6 +15,9 @@ std::shared_ptr<const rig::Rig> load_rig(const std::string& file);
 /// The nodes from the chain's root to its tip. Throws base::Error for an unknown or misplaced joint.
 std::vector<int> limb_nodes(const rig::Rig& rig, const Chain& chain);
 
+/// The lowest node that is, or is above, both; -1 if there is none.
+int common_ancestor(const ik::Skeleton& skeleton, int a, int b);
+
 /// The rig's skeleton in metres, as the file has it.
 ik::Skeleton scaled_skeleton(const RigUse& use);
 

@@ -60,10 +60,17 @@ Narration fabrik_move(const Move& move) {
                       point_text(move.after[joint]))};
 }
 
-Narration turn_move(const Move& move, bool looking) {
+Narration turn_move(const Move& move, const ChainFrame& state) {
   const Vec3& pivot = move.before[move.joint()];
   const double turned = turn_angle(move.before.back() - pivot, move.after.back() - pivot);
-  if (looking) {
+  if (state.settings.solver == ik::Solver::two_bone && move.joint() == 0) {
+    const Triangle sides = triangle_of(state);
+    return {"turn", "Turn the upper bone to the angle α from the line to the target.",
+            "α = acos((a² + d² − b²) / 2ad)",
+            "α = " + angle_text(std::abs(turn_angle(move.target - pivot, move.after[1] - pivot))) +
+                ", d = " + length_text(sides.d)};
+  }
+  if (state.settings.solver == ik::Solver::look_at) {
     return {"turn", fmt::format("Joint {} takes its share of the turn toward the target.", move.joint()),
             "θ = angle still to turn / joints left", "θ = " + angle_text(turned)};
   }
@@ -77,9 +84,44 @@ Narration turn_move(const Move& move, bool looking) {
                       move.errors())};
 }
 
-Narration jacobian_move(const Move& move, const Tuning& tuning) {
-  const bool transposed = tuning.solver == ik::Solver::transpose;
-  const char* formula = transposed ? "Δθ = α J′ e" : "Δθ = J′ (J J′ + λ² I)⁻¹ e";
+/// Why a guard acted, as the end of a sentence.
+std::string_view guard_text(ik::Guard guard) {
+  using enum ik::Guard;
+  switch (guard) {
+    case none: break;
+    case damping: return "λ is raised, since the error is large.";
+    case freeze: return "a joint is held at its limit, and the others make up for it.";
+    case cap: return "the step is scaled down, since a joint would turn too far.";
+    case halve: return "the move made things worse, so it is halved until it does not.";
+    case in_line: return "at the end of its reach the pose is known, so there is no need to iterate.";
+    case unlock: return "no textbook step could leave this pose, so the chain is bent first.";
+    case degenerate:
+      return "the textbook step would divide by zero here, so each bone keeps a direction of its own.";
+    case rescue: return "the solver was getting nowhere, so damped Jacobian steps take over.";
+    case correct:
+      return "a limit or an uneven scale made the formula miss, so damped Jacobian steps correct it.";
+    case limit: return "a limit denies the pose that was asked for, so the limb reaches another way.";
+    case orient: return "the bone is given its orientation, and the rest of the chain places it.";
+    case pole: return "the chain turns toward the pole's side, with the tip held.";
+    case avoid: return "the bones are steered out of an obstacle, with the tip held.";
+    case stay: return "the chain is drawn toward its pose, with the tip held.";
+    case relax: return "shared joints ease back toward the input pose, so that they do not wander.";
+    case free_root: return "the root is free, and follows as little as it must.";
+    case glide: return "the whole move would be a pop, so it is spread over several frames.";
+  }
+  return "";
+}
+
+Narration jacobian_move(const Move& move, ik::Solver solver) {
+  const ik::Step& step = move.step;
+  const bool damped = step.damping > 0;
+  const bool in_null_space = step.guard == ik::Guard::pole || step.guard == ik::Guard::avoid ||
+                             step.guard == ik::Guard::stay || step.guard == ik::Guard::relax;
+  const bool transposed = !damped && solver == ik::Solver::transpose;
+  const char* formula = in_null_space                         ? "Δθ = (I − J⁺J) g"
+                        : transposed                          ? "Δθ = α J′ e"
+                        : damped || solver == ik::Solver::dls ? "Δθ = J′ (J J′ + λ² I)⁻¹ e"
+                                                              : "Δθ = J⁺ e";
   double largest = 0;
   for (std::size_t i = 0; i + 1 < move.after.size(); ++i) {
     const auto bone = [i](const std::vector<Vec3>& joints, std::size_t back) {
@@ -93,10 +135,12 @@ Narration jacobian_move(const Move& move, const Tuning& tuning) {
               "Each arrow is a column of J: how the tip moves as that joint turns. All turn at once, {} e.",
               transposed ? "each as far as its arrow lines up with the error"
                          : "by the mix of arrows that best matches the error"),
-          formula, fmt::format("largest Δθ = {}, {}", angle_text(largest), move.errors())};
+          formula,
+          fmt::format("{}largest Δθ = {}, {}", damped ? "λ = " + length_text(step.damping) + ", " : "",
+                      angle_text(largest), move.errors())};
 }
 
-Narration whole_move(const Move& move, const ChainFrame& state, ik::Solver solver) {
+Narration whole_move(const Move& move, const ChainFrame& state) {
   const double distance = glm::distance(move.after[0], move.target);
   const ik::Reach reach = reach_of(state);
   const auto span = [](const std::vector<Vec3>& joints) { return joints.back() - joints[0]; };
@@ -110,9 +154,6 @@ Narration whole_move(const Move& move, const ChainFrame& state, ik::Solver solve
               "d < longest bone − the others",
               fmt::format("{} < {}", length_text(distance), length_text(reach.inner))};
     case ik::Pass::bend:
-      if (solver != ik::Solver::two_bone && solver != ik::Solver::robust) {
-        return {"ease off", "The sweep overshot, so only part of it is kept.", "", move.errors()};
-      }
       return {"bend", "Bend until the tip is as far from the root as the target is.", "|tip − root| = d",
               fmt::format("{} → {}, d = {}", length_text(glm::length(span(move.before))),
                           length_text(glm::length(span(move.after))), length_text(distance))};
@@ -121,19 +162,13 @@ Narration whole_move(const Move& move, const ChainFrame& state, ik::Solver solve
               "θ = angle(tip − root, target − root)",
               fmt::format("θ = {}, {}", angle_text(turn_angle(span(move.before), span(move.after))),
                           move.errors())};
+    case ik::Pass::orient: return {"orient", "Turn the bone to the wanted orientation.", "", move.errors()};
     case ik::Pass::unlock:
-      return {
-          "unlock",
-          "The chain is in line with its target, where no textbook step can bend it, so it is bent first.",
-          "", move.errors()};
     case ik::Pass::pole:
-      return {"pole", "Swivel about the line from root to tip until the bend faces the pole.", "",
-              move.errors()};
-    case ik::Pass::orient:
-      return {"orient", "Turn the last bone to the wanted orientation.", "", move.errors()};
-    case ik::Pass::shift:
-      return {"shift", "The root is free, and follows as little as it must.", "", move.errors()};
+    case ik::Pass::shift: return {std::string(ik::name(move.step.pass)), "", "", move.errors()};
+    case ik::Pass::retreat: return {"ease off", "", "", move.errors()};
     default:
+      if (move.step.guard == ik::Guard::glide) return {"resume", "", "", move.errors()};
       return {"restart", "The solve has stalled, so it begins again from another pose.", "", move.errors()};
   }
 }
@@ -162,22 +197,21 @@ int next_stop(const ik::Trace& trace, int index, Stride stride, int direction) {
 
 std::vector<Vec3> joints_at(const ChainFrame& state, int index) {
   const auto moves = std::min(static_cast<std::size_t>(index), state.trace.steps.size());
-  return in_world(state.limb, moves == 0 ? state.start.joints : state.trace.steps[moves - 1].joints);
+  return moves == 0 ? state.start.joints : state.trace.steps[moves - 1].joints;
 }
 
-Narration narrate(const Chain& chain, const ChainFrame& state, int index) {
+Narration narrate(const ChainFrame& state, int index) {
   index = std::min(index, static_cast<int>(state.trace.steps.size()));
   if (index == 0) {
     // With no iteration, the one error in a trace is the last.
     const double error = state.trace.errors.size() > 1 ? state.trace.errors[0]
-                         : chain.tuning.solver == ik::Solver::look_at
-                             ? state.result.error
-                             : glm::distance(joints_at(state, 0).back(), state.goal.target);
+                         : state.goal.looks            ? state.result.error
+                                            : glm::distance(joints_at(state, 0).back(), state.goal.target);
     return {"Start",
             state.trace.steps.empty() ? "The solver has nothing to do on this frame."
                                       : "The pose that the solver starts from.",
             "error = |target − tip|",
-            fmt::format("= {}, tolerance {}", length_text(error), length_text(chain.tuning.tolerance))};
+            fmt::format("= {}, tolerance {}", length_text(error), length_text(state.settings.tolerance))};
   }
   const Move move{state.trace.steps[index - 1], joints_at(state, index - 1), joints_at(state, index),
                   state.goal.target};
@@ -188,11 +222,18 @@ Narration narrate(const Chain& chain, const ChainFrame& state, int index) {
   } else if (pass == ik::Pass::tip_to_root || pass == ik::Pass::root_to_tip) {
     narration = fabrik_move(move);
   } else if (pass == ik::Pass::turn) {
-    narration = turn_move(move, chain.tuning.solver == ik::Solver::look_at);
+    narration = turn_move(move, state);
   } else if (pass == ik::Pass::jacobian) {
-    narration = jacobian_move(move, chain.tuning);
+    narration = jacobian_move(move, state.settings.solver);
   } else {
-    narration = whole_move(move, state, chain.tuning.solver);
+    narration = whole_move(move, state);
+  }
+  if (const ik::Guard guard = move.step.guard; guard != ik::Guard::none) {
+    // Where a guard only adjusts the classic step, that step is still worth explaining.
+    const bool adjusts = guard == ik::Guard::damping || guard == ik::Guard::freeze || guard == ik::Guard::cap;
+    narration.sentence = fmt::format(
+        "{}Guard: {}", adjusts ? "All joints turn at once, along the arrows: the columns of J. " : "",
+        guard_text(guard));
   }
   const std::string place = move.step.iteration > 0 ? fmt::format("Iteration {}", move.step.iteration)
                                                     : fmt::format("Move {}", index);

@@ -23,6 +23,6 @@ struct Narration {
   std::string numbers;  ///< The formula with the live values.
 };
 
-Narration narrate(const Chain& chain, const ChainFrame& state, int index);
+Narration narrate(const ChainFrame& state, int index);
 
 }  // namespace scene

@@ -7,13 +7,14 @@ namespace scene {
 // clang-format off
 using Name = std::string_view;
 template <> struct Choices<ik::Solver> {
-  static constexpr Name names[]{"two-bone", "fabrik", "ccd", "transpose", "dls", "robust", "look-at"};
+  static constexpr Name names[]{"two-bone", "fabrik", "ccd", "transpose", "dls", "robust", "look-at", "pseudoinverse"};
 };
+template <> struct Choices<ik::Variant> { static constexpr Name names[]{"iklab", "textbook"}; };
 template <> struct Choices<Mistake> {
   static constexpr Name names[]{"none", "unclamped-acos", "world-as-local", "no-pole", "bind-pose", "snap", "deadlock"};
 };
 template <> struct Choices<Plane> { static constexpr Name names[]{"xy", "xz", "zy"}; };
-template <> struct Choices<LimitType> { static constexpr Name names[]{"hinge", "cone"}; };
+template <> struct Choices<LimitType> { static constexpr Name names[]{"hinge", "cone", "swing-twist", "slide", "fixed"}; };
 template <> struct Choices<NoteType> { static constexpr Name names[]{"caption", "label", "angle", "length"}; };
 template <> struct Choices<MapValue> { static constexpr Name names[]{"iterations", "error"}; };
 template <> struct Choices<ThemeName> { static constexpr Name names[]{"dark", "light"}; };
@@ -28,6 +29,8 @@ constexpr Range seconds{0, 600};
 constexpr Range two_laps{-720, 720};
 constexpr Range half_laps{-180, 180};
 constexpr Range joint_index{0, max_joints - 1};
+constexpr Range weights{0, 100};
+constexpr Range usual_weights{0.05, 20};
 constexpr bool logarithmic = true;
 
 Info required(Info info) {
@@ -72,6 +75,13 @@ template <> Fields fields(Footstep& step) {
       .done();
 }
 
+template <> Fields fields(JointOf& place) {
+  return Table(place)
+      .add(&JointOf::chain, required({"chain", "Chain", "The chain that has the joint."}))
+      .add(&JointOf::joint, required({"joint", "Joint", "Counted from 0 at that chain's root.", "", joint_index}))
+      .done();
+}
+
 template <> Fields fields(Target& target) {
   return Table(target)
       .add(&Target::held, {"held", "Point", "A fixed place. It overrides any motion.", "m"})
@@ -82,38 +92,61 @@ template <> Fields fields(Target& target) {
       .add(&Target::follow, {"follow", "Follow a joint", "A joint of the rig's clip, plus an offset."})
       .add(&Target::step, {"step", "Footsteps", "Planted and lifted by a walking body."})
       .add(&Target::same_as, {"same_as", "Same as", "Shares the target of an earlier chain."})
+      .add(&Target::loop, {"loop", "Close a loop", "The tip stays on a joint of this chain or an earlier one, and both move to meet."})
       .done();
 }
 
 template <> Fields fields(Limit& limit) {
+  constexpr Range half_lap{0, 180};
   Table table(limit);
-  table.add(&Limit::type, required({"type", "Type", "A hinge turns about one axis, like an elbow. A cone leans any way, like a shoulder."}));
-  if (limit.type == LimitType::cone) {
-    return table.add(&Limit::angle, required({"angle", "Half-angle", "The most that the bone may lean from its rest direction.", "°", {0, 180}, {{0, 180}}})).done();
+  table.add(&Limit::type, required({"type", "Type", "A hinge turns about one axis, like an elbow. A cone leans any way. A swing-twist leans within an ellipse and twists within a range, like a shoulder. A slide moves along a line. A fixed joint keeps its input pose."}));
+  switch (limit.type) {
+    case LimitType::hinge: return table
+        .add(&Limit::axis, {"axis", "Axis", "The hinge's pin in rest-pose coordinates; angles follow the right-hand rule."})
+        .add(&Limit::min, {"min", "Min", "The least angle from the rest pose.", "°", two_laps, half_laps})
+        .add(&Limit::max, {"max", "Max", "The greatest angle from the rest pose.", "°", two_laps, half_laps})
+        .done();
+    case LimitType::cone: return table
+        .add(&Limit::angle, required({"angle", "Half-angle", "The most that the bone may lean from its rest direction.", "°", half_lap, half_lap}))
+        .done();
+    case LimitType::swing_twist: return table
+        .add(&Limit::axis, {"axis", "Axis", "What the swing turns about, in rest-pose coordinates."})
+        .add(&Limit::swing, {"swing", "Swing", "The most that the bone may lean either way about the axis.", "°", half_lap, half_lap})
+        .add(&Limit::side_swing, {"side_swing", "Side swing", "The most that it may lean toward the axis or away from it.", "°", half_lap, half_lap})
+        .add(&Limit::min, {"min_twist", "Min twist", "The least turn of the bone about its own length.", "°", two_laps, half_laps})
+        .add(&Limit::max, {"max_twist", "Max twist", "The greatest turn of the bone about its own length.", "°", two_laps, half_laps})
+        .add(&Limit::center, {"center", "Off-centre", "The direction in the middle of the ellipse, in place of the bone's own at rest."})
+        .done();
+    case LimitType::slide: return table
+        .add(&Limit::axis, required({"axis", "Axis", "The way that the joint moves, in rest-pose coordinates."}))
+        .add(&Limit::min, required({"min", "Min", "The least travel from its place at rest.", "m", {}, {{-2, 2}}}))
+        .add(&Limit::max, required({"max", "Max", "The greatest travel from its place at rest.", "m", {}, {{-2, 2}}}))
+        .done();
+    case LimitType::fixed: break;
   }
-  return table
-      .add(&Limit::axis, {"axis", "Axis", "The hinge's pin in rest-pose coordinates; angles follow the right-hand rule."})
-      .add(&Limit::min, {"min", "Min", "The least angle from the rest pose.", "°", two_laps, half_laps})
-      .add(&Limit::max, {"max", "Max", "The greatest angle from the rest pose.", "°", two_laps, half_laps})
-      .done();
+  return table.done();
 }
 
 template <> Fields fields(Tuning& tuning) {
-  using enum ik::Solver;
-  const ik::Solver solver = tuning.solver;
+  using enum ik::Feature;
+  const auto uses = [&](ik::Feature feature) { return takes(tuning, feature); };
+  const bool has_variants = ik::solver_info(tuning.solver, ik::Variant::textbook).variant == ik::Variant::textbook;
   return Table(tuning)
-      .add(&Tuning::solver, {"solver", "Solver", "two-bone is exact. fabrik and ccd sweep the joints. transpose and dls follow the Jacobian. robust reaches where the others stick. look-at aims the tip."})
-      .add(&Tuning::bend, {"bend", "Bend side", "Two bones reach a target in two mirror-image ways. Flipping mirrors the pole through the root.", "", {-1, 1}})
-      .add(&Tuning::tolerance, {"tolerance", "Tolerance", "The solver stops once the tip is this close. Tighter costs more iterations; looser lets the tip trail the target.", "m", {0, 1e9}, {{1e-5, 0.1}}, logarithmic}, solver != two_bone)
-      .add(&Tuning::iterations, {"iterations", "Iterations", "The most sweeps of the chain in one frame. Too few, and the tip falls short, above all near full reach.", "", {0, max_iterations}, {{1, 100}}, logarithmic}, solver != two_bone)
+      .add(&Tuning::solver, {"solver", "Solver", "two-bone is exact. fabrik and ccd sweep the joints. transpose, pseudoinverse and dls follow the Jacobian. robust reaches where the others stick. look-at aims the tip."})
+      .add(&Tuning::variant, {"variant", "Variant", "textbook is the algorithm as printed, which may deadlock or thrash. iklab adds guards round it."}, has_variants || tuning.variant != ik::Variant::iklab)
+      .add(&Tuning::bend, {"bend", "Bend side", "Two bones reach a target in two mirror-image ways. Flipping mirrors the pole through the root.", "", {-1, 1}}, uses(pole))
+      .add(&Tuning::tolerance, {"tolerance", "Tolerance", "The solver stops once the tip is this close. Tighter costs more iterations; looser lets the tip trail the target.", "m", {0, 1e9}, {{1e-5, 0.1}}, logarithmic}, uses(iterations))
+      .add(&Tuning::angle_tolerance, {"angle_tolerance", "Angle tolerance", "An orientation is met once it is this close.", "°", {0, 180}, {{0.01, 10}}, logarithmic})
+      .add(&Tuning::iterations, {"iterations", "Iterations", "The most sweeps of the chain in one frame. Too few, and the tip falls short, above all near full reach.", "", {0, max_iterations}, {{1, 100}}, logarithmic}, uses(iterations))
       .add(&Tuning::weight, {"weight", "Blend weight", "0 shows the input pose and 1 the solved pose. Rotations are blended, so bones keep their length.", "", share, share})
-      .add(&Tuning::warm_start, {"warm_start", "Warm start", "Start from the last frame's answer, not from the input pose: fewer iterations and smoother motion, but the pose depends on its past."}, solver != two_bone && solver != look_at)
-      .add(&Tuning::soften, {"soften", "Soft reach", "The share of the reach over which the limb eases straight. It removes the elbow's pop, and the tip falls a little short.", "", share, {{0, 0.3}}}, solver == two_bone)
-      .add(&Tuning::max_turn, {"max_turn", "Turn cap", "The most that one joint turns in one step. A small cap spreads the bend along the chain.", "°", {0, 180}, {{1, 180}}, logarithmic}, solver == ccd)
-      .add(&Tuning::damping, {"damping", "Damping", "As a share of the chain's length. More is steadier near a straight pose, and slower.", "", {0, 100}, {{0.001, 2}}, logarithmic}, solver == dls)
-      .add(&Tuning::stay, {"stay", "Stay near input", "Pulls the chain toward its input pose, with only such motion as leaves the tip in place.", "", share, share}, solver == dls)
-      .add(&Tuning::free_root, {"free_root", "Free root", "The root is dragged along when the tip cannot reach."})
-      .add(&Tuning::limits, at_most(max_joints - 1, {"limits", "Joint limits", "A hinge, a cone or nothing for each bone."}))
+      .add(&Tuning::warm_start, {"warm_start", "Warm start", "Start from the last frame's answer, not from the input pose: fewer iterations and smoother motion, but the pose depends on its past."}, uses(iterations | warm_start))
+      .add(&Tuning::soften, {"soften", "Soft reach", "The share of the reach over which the limb eases straight. It removes the elbow's pop, and the tip falls a little short.", "", share, {{0, 0.3}}}, uses(soften))
+      .add(&Tuning::max_turn, {"max_turn", "Turn cap", "The most that one joint turns in one step. A small cap spreads the bend along the chain.", "°", {0, 180}, {{1, 180}}, logarithmic}, uses(max_turn))
+      .add(&Tuning::damping, {"damping", "Damping", "As a share of the chain's length. More is steadier near a straight pose, and slower.", "", {0, 100}, {{0.001, 2}}, logarithmic}, uses(damping))
+      .add(&Tuning::step_size, {"step_size", "Step size", "Multiplies each Jacobian step. For transpose it stands in place of the best α.", "", {0, 1e9}, {{0.01, 2}}, logarithmic}, uses(step_size))
+      .add(&Tuning::stay, {"stay", "Stay near pose", "Pulls the chain toward its input pose, or another, with only such motion as leaves the tip in place.", "", share, share}, uses(stay))
+      .add(&Tuning::free_root, {"free_root", "Free root", "The root is dragged along when the tip cannot reach."}, uses(free_root))
+      .add(&Tuning::limits, at_most(max_joints - 1, {"limits", "Joint limits", "How each joint can move: freely, or as one of the other types."}))
       .done();
 }
 
@@ -126,15 +159,17 @@ template <> Fields fields(InputKey& key) {
 
 template <> Fields fields(Orientation& orientation) {
   return Table(orientation)
-      .add(&Orientation::direction, required({"direction", "Direction", "The way that the last bone points."}))
-      .add(&Orientation::roll, {"roll", "Roll", "The last bone's turn about its own length.", "°", two_laps, half_laps})
+      .add(&Orientation::direction, required({"direction", "Direction", "The way that the bone points."}))
+      .add(&Orientation::roll, {"roll", "Roll", "The bone's turn about its own length.", "°", two_laps, half_laps})
+      .add(&Orientation::joint, {"joint", "Another joint's bone", "The joint, counted from 0, whose bone is meant in place of the last.", "", joint_index})
+      .add(&Orientation::weight, {"weight", "Weight", "How much a miss counts, where not every goal can be met.", "", weights, usual_weights, logarithmic})
       .done();
 }
 
-template <> Fields fields(Attach& attach) {
-  return Table(attach)
-      .add(&Attach::chain, required({"chain", "Chain", "The earlier chain that this one branches from."}))
-      .add(&Attach::joint, required({"joint", "Joint", "The joint of that chain which is the hub, counted from 0.", "", joint_index}))
+template <> Fields fields(Aim& aim) {
+  return Table(aim)
+      .add(&Aim::at, required({"at", "At", "The point that the line of sight passes through.", "m"}))
+      .add(&Aim::weight, {"weight", "Weight", "How much a miss counts, where not every goal can be met.", "", weights, usual_weights, logarithmic})
       .done();
 }
 
@@ -143,6 +178,7 @@ template <> Fields fields(Start& start) {
       .add(&Start::time, {"time", "Time", "When the pose was taken.", "s", seconds})
       .add(&Start::rotations, required(at_most(max_joints - 1, {"rotations", "Rotations", "One quaternion a bone.", "", {-2, 2}})))
       .add(&Start::root, {"root", "Root", "Where a free root stood.", "m"})
+      .add(&Start::shifts, at_most(max_joints - 1, {"shifts", "Shifts", "Where there are slides: how far each joint had moved.", "m"}))
       .done();
 }
 
@@ -157,10 +193,15 @@ template <> Fields fields(Chain& chain) {
       .add(&Chain::tip, {"tip", "Tip", "The rig joint that goes to the target."}, rigged)
       .add(&Chain::stretch, at_most(max_joints - 1, {"stretch", "Stretch", "Scales each bone of a rig's limb, to try a clip on other proportions.", "", {0.01, 100}, {{0.5, 1.5}}}), rigged)
       .add(&Chain::target, required({"target", "Target", "Where the tip should be."}))
+      .add(&Chain::target_weight, {"target_weight", "Target weight", "How much a miss of the target counts, where not every goal can be met.", "", weights, usual_weights, logarithmic})
       .add(&Chain::pole, {"pole", "Pole", "The chain bends toward this point.", "m"})
+      .add(&Chain::pole_weight, {"pole_weight", "Pole weight", "The share of the way to the pole's side that one step takes.", "", share, share}, chain.pole && iterates(chain.tuning))
       .add(&Chain::pole_rides, {"pole_rides", "Pole rides along", "The pole is given in the rest pose, and moves with what carries the chain."}, rigged && chain.pole)
-      .add(&Chain::orientation, {"orientation", "Tip orientation", "Holds the last bone in one direction while the rest of the chain places it."})
-      .add(&Chain::forward, {"forward", "Line of sight", "The way that the tip looks in the rest pose."}, chain.tuning.solver == ik::Solver::look_at)
+      .add(&Chain::orientation, {"orientation", "Orientation", "Holds a bone, usually the last, in one direction while the rest of the chain places the tip."}, takes(chain.tuning, ik::Feature::orientation) || chain.orientation)
+      .add(&Chain::aim, {"aim", "Aim", "The tip also looks at a point, as a hand points a torch."}, (takes(chain.tuning, ik::Feature::aim) && !looks(chain)) || chain.aim)
+      .add(&Chain::forward, {"forward", "Line of sight", "The way that the tip looks in the rest pose."}, looks(chain) || chain.aim)
+      .add(&Chain::up, {"up", "Stay upright", "The tip's own up in the rest pose. It is kept as near to that as the look allows."}, looks(chain) || chain.aim)
+      .add(&Chain::stay_pose, at_most(max_joints - 1, {"stay_pose", "Pose to stay near", "Each bone's turn from rest. With none it is the input pose.", "°", two_laps, half_laps}), chain.tuning.stay > 0)
       .flatten(&Chain::tuning)
       .add(&Chain::pinned, {"pinned", "Pinned settings", "A ghost chain plays the same motion with these settings."})
       .add(&Chain::enabled, {"enabled", "IK on", "Off eases the weight to 0, leaving the input pose."})
@@ -228,7 +269,8 @@ template <> Fields fields(Body& body) {
 template <> Fields fields(Obstacle& obstacle) {
   return Table(obstacle)
       .add(&Obstacle::center, required({"center", "Centre", "The middle of the sphere.", "m"}))
-      .add(&Obstacle::radius, {"radius", "Radius", "dls chains keep their bones this far from the centre.", "m", positive, {{0.05, 1.5}}})
+      .add(&Obstacle::radius, {"radius", "Radius", "dls and pseudoinverse chains keep their bones this far from the centre.", "m", positive, {{0.05, 1.5}}})
+      .add(&Obstacle::weight, {"weight", "Weight", "The share of the way out that a bone is steered in one step.", "", share, share})
       .done();
 }
 
@@ -255,7 +297,7 @@ template <> Fields fields(World& world) {
       .add(&World::rig, {"rig", "Rig", "A character file."})
       .add(&World::chains, required(at_most(max_chains, {"chains", "Chains", "What is solved."})))
       .add(&World::bodies, at_most(1000, {"bodies", "Bodies", "Things that walk."}))
-      .add(&World::obstacles, at_most(1000, {"obstacles", "Obstacles", "Spheres that dls chains avoid."}))
+      .add(&World::obstacles, at_most(1000, {"obstacles", "Obstacles", "Spheres that dls and pseudoinverse chains avoid."}))
       .add(&World::ground, at_most(10'000, {"ground", "Ground", "Points of x and height that bodies walk on.", "m"}))
       .flatten(&World::echo)
       .done();

@@ -25,7 +25,8 @@ const std::optional<Orbit>& lap_of(const Target& target) {
 
 int motion_count(const Target& target) {
   return target.orbit.has_value() + target.eight.has_value() + target.jumps.has_value() +
-         !target.keys.empty() + target.follow.has_value() + target.step.has_value() + !target.same_as.empty();
+         !target.keys.empty() + target.follow.has_value() + target.step.has_value() +
+         !target.same_as.empty() + target.loop.has_value();
 }
 
 Vec3 point_at(const Target& target, double time) {

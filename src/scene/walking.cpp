@@ -4,8 +4,9 @@
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
 
+#include "scene/assembly.hpp"
+#include "scene/limbs.hpp"
 #include "scene/play.hpp"
-#include "scene/solving.hpp"
 #include "scene/target.hpp"
 
 namespace scene {
@@ -71,10 +72,10 @@ double step(const Body& body, const Chain& leg, const Gait& gait, double distanc
   return swing;
 }
 
-bool has_foot(const ik::Chain& leg) { return leg.rest.size() == 4; }
+bool has_foot(const Limb& leg) { return leg.rest.size() == 4; }
 
 /// The tilt at which the foot's heel and toe both touch the ground.
-double slope_under(const World& world, const ik::Chain& leg, const Stance& toe) {
+double slope_under(const World& world, const Limb& leg, const Stance& toe) {
   const double sole = leg.rest[3].x - leg.rest[2].x;
   double tilt = 0;
   for (int i = 0; i < 4 && sole > 0; ++i) {
@@ -87,13 +88,13 @@ double slope_under(const World& world, const ik::Chain& leg, const Stance& toe) 
 
 /// How far the hip must come down for the leg to reach its goal.
 double drop_needed(const ChainFrame& leg) {
-  ik::Chain upper{leg.limb.chain.rest};
+  ik::Chain upper{leg.limb.rest};
   Vec3 ankle = leg.goal.target;
-  if (has_foot(upper)) {
+  if (has_foot(leg.limb)) {
     ankle -= *leg.goal.orientation * (upper.rest[3] - upper.rest[2]);
     upper.rest.pop_back();
   }
-  const Vec3 way = ik::transform_point(leg.limb.to_world, upper.rest[0]) - ankle;
+  const Vec3 way = leg.limb.origin - ankle;
   const double length = 0.99 * ik::reach(upper).outer;  // Short of straight, where the knee would pop.
   return way.y - std::sqrt(std::max(0.0, length * length - way.x * way.x - way.z * way.z));
 }
@@ -137,32 +138,29 @@ void walk(std::size_t index, std::span<const std::size_t> legs, Frame& frame) {
     const double swing = step(body, chain, gait, distance_left, dt, gait.feet[i]);
     const Stance& foot = gait.feet[i].at;
     const double height = chain.joints.back().y + body.lift * std::sin(ik::pi * swing);
-    leg.limb.to_world = state.to_world;
+    carry(leg.limb, state.to_world);
     leg.goal.target = {foot.x, floor + height, foot.z};
     if (chain.pole) leg.goal.pole = ik::transform_point(state.to_world, *chain.pole);
-    if (has_foot(leg.limb.chain)) leg.goal.orientation = facing(foot.heading);
+    if (has_foot(leg.limb))
+      std::tie(leg.goal.orientation, leg.goal.oriented_joint) = std::pair(facing(foot.heading), 2);
 
     // The input pose is the walk as it would be animated on a flat floor.
-    ik::Pose flat = leg.limb.input;
-    solve_carried(leg.limb, leg.goal, settings_of(chain.tuning), flat);
-    leg.limb.input = std::move(flat);
+    leg.limb.input = solve_alone(leg.limb, leg.goal, chain.tuning);
 
     if (body.stages.probe) leg.goal.target.y = ground_height(world, foot.x) + height;
-    if (body.stages.align && has_foot(leg.limb.chain)) {
-      *leg.goal.orientation *= ik::turn_about({0, 0, 1}, slope_under(world, leg.limb.chain, foot));
+    if (body.stages.align && has_foot(leg.limb)) {
+      *leg.goal.orientation *= ik::turn_about({0, 0, 1}, slope_under(world, leg.limb, foot));
     }
     if (chain.target.held) leg.goal.target = *chain.target.held;
     if (body.stages.pelvis) state.drop = std::max(state.drop, drop_needed(leg));
     leg.weight *= body.stages.solve ? swing_weight(body, chain, swing) : 0;
   }
   state.to_world[3].y -= state.drop;
-  for (const std::size_t leg : legs) frame.chains[leg].limb.to_world = state.to_world;
+  for (const std::size_t leg : legs) carry(frame.chains[leg].limb, state.to_world);
 }
 
-Vec3 heel_of(const ik::Limb& leg, const ik::Pose& pose) {
-  const auto& rest = leg.chain.rest;
-  return ik::transform_point(leg.to_world,
-                             pose.joints[2] + whole_turn(pose, 2) * Vec3{0, rest[3].y - rest[2].y, 0});
+Vec3 heel_of(const Limb& leg, const Pose& pose) {
+  return pose.joints[2] + whole_turn(leg, pose, 2) * Vec3{0, rest_bone(leg, 2).y, 0};
 }
 
 }  // namespace scene

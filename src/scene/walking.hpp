@@ -11,6 +11,6 @@ namespace scene {
 void walk(std::size_t body, std::span<const std::size_t> legs, Frame& frame);
 
 /// A leg of three bones ends in a foot: this is where its heel is, given the pose.
-Vec3 heel_of(const ik::Limb& leg, const ik::Pose& pose);
+Vec3 heel_of(const Limb& leg, const Pose& pose);
 
 }  // namespace scene

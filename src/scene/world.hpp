@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "ik/solve.hpp"
+#include "ik/solver.hpp"
 
 namespace rig {
 struct Rig;
@@ -58,6 +58,13 @@ struct Footstep {
   bool operator==(const Footstep&) const = default;
 };
 
+/// A joint of a chain.
+struct JointOf {
+  std::string chain;
+  int joint = 0;
+  bool operator==(const JointOf&) const = default;
+};
+
 /// At most one motion. A held point overrides it, and the motion waits to be resumed.
 struct Target {
   std::optional<Vec3> held;
@@ -68,31 +75,38 @@ struct Target {
   std::optional<Follow> follow;
   std::optional<Footstep> step;
   std::string same_as;
+  std::optional<JointOf> loop;
   bool operator==(const Target&) const = default;
 };
 
-enum class LimitType { hinge, cone };
+enum class LimitType { hinge, cone, swing_twist, slide, fixed };
 
 struct Limit {
   LimitType type = LimitType::hinge;
   Vec3 axis{0, 0, 1};
-  double min = -180;
+  double min = -180;  ///< Of a hinge's angle, a twist, or a slide's travel.
   double max = 180;
   double angle = 45;
+  std::optional<Vec3> center;
+  double swing = 45;
+  double side_swing = 45;
   bool operator==(const Limit&) const = default;
 };
 
 /// The settings that an A/B comparison pins.
 struct Tuning {
   ik::Solver solver = ik::Solver::fabrik;
+  ik::Variant variant = ik::Variant::iklab;
   int bend = 1;
   double tolerance = 0.001;
+  double angle_tolerance = 0.1;
   int iterations = 10;
   double weight = 1;
   bool warm_start = true;
   double soften = 0;
   double max_turn = 180;
   double damping = 0.1;
+  std::optional<double> step_size;
   double stay = 0;
   bool free_root = false;
   std::vector<std::optional<Limit>> limits;
@@ -114,13 +128,15 @@ struct InputKey {
 struct Orientation {
   Vec3 direction{1, 0, 0};
   double roll = 0;
+  std::optional<int> joint;  ///< Whose bone; the last with none.
+  double weight = 1;
   bool operator==(const Orientation&) const = default;
 };
 
-struct Attach {
-  std::string chain;
-  int joint = 0;
-  bool operator==(const Attach&) const = default;
+struct Aim {
+  Vec3 at{0};
+  double weight = 1;
+  bool operator==(const Aim&) const = default;
 };
 
 /// Replaces a warm start's history, at frame 0 and again at `time`.
@@ -128,6 +144,7 @@ struct Start {
   double time = 0;
   std::vector<Quat> rotations;
   std::optional<Vec3> root;
+  std::vector<Vec3> shifts;
   bool operator==(const Start&) const = default;
 };
 
@@ -144,17 +161,22 @@ struct Chain {
   std::string tip;
   std::vector<double> stretch;
   Target target;
+  double target_weight = 1;
   std::optional<Vec3> pole;
+  double pole_weight = 1;
   bool pole_rides = false;
   std::optional<Orientation> orientation;
+  std::optional<Aim> aim;
   Vec3 forward{1, 0, 0};
+  std::optional<Vec3> up;
+  std::vector<Turn> stay_pose;
   Tuning tuning;
   std::optional<Tuning> pinned;
   bool enabled = true;
   double ease = 0.15;
   std::vector<Pair> off;
   std::vector<InputKey> input;
-  std::optional<Attach> attach;
+  std::optional<JointOf> attach;
   std::optional<Start> start;
   Mistake mistake = Mistake::none;
   bool broken = true;
@@ -220,6 +242,7 @@ struct Body {
 struct Obstacle {
   Vec3 center{0};
   double radius = 0.3;
+  double weight = 1;
   bool operator==(const Obstacle&) const = default;
 };
 
@@ -261,7 +284,15 @@ std::optional<std::size_t> find_named(const std::vector<Named>& items, std::stri
 }
 
 inline bool on_rig(const Chain& chain) { return !chain.root.empty() || !chain.tip.empty(); }
-inline bool iterates(const Tuning& tuning) { return tuning.solver != ik::Solver::two_bone; }
+inline bool takes(const Tuning& tuning, ik::Feature feature) {
+  return ik::solver_info(tuning.solver, tuning.variant).takes(feature);
+}
+inline bool iterates(const Tuning& tuning) { return takes(tuning, ik::Feature::iterations); }
+inline bool closes_loop(const Chain& chain) { return chain.target.loop && !chain.target.held; }
+/// Whether the target is something to look at, not to touch.
+inline bool looks(const Chain& chain) {
+  return !takes(chain.tuning, ik::Feature::position) && !chain.attach && !closes_loop(chain);
+}
 inline const std::string& title_of(const Chain& chain) {
   return chain.title.empty() ? chain.name : chain.title;
 }

@@ -32,13 +32,15 @@ struct Trials {
   std::string chain;
   Request request;
   std::stop_token stop;
+  int own_iterations = tuning_for(world, chain).iterations;  ///< Two-bone's corrections keep to these.
 
   /// With `give_up` it stops as soon as the request is past saving, and only `meets` means anything.
   Setting run(ik::Solver solver, int iterations, double tolerance, bool give_up) {
     scene::Tuning& tuning = tuning_for(world, chain);
-    std::tie(tuning.solver, tuning.iterations, tuning.tolerance) = std::tuple(solver, iterations, tolerance);
+    std::tie(tuning.solver, tuning.tolerance) = std::pair(solver, tolerance);
+    tuning.iterations = scene::iterates(tuning) ? iterations : own_iterations;
     scene::Frame frame = scene::before_start(std::make_shared<scene::World>(world));
-    const ik::Result& result = frame.chains[*scene::find_named(world.chains, chain)].result;
+    const scene::Result& result = frame.chains[*scene::find_named(world.chains, chain)].result;
     Setting setting{.solver = solver,
                     .iterations = iterations,
                     .tolerance = tolerance,
@@ -46,7 +48,13 @@ struct Trials {
     int misses = 0;
     for (int k = 0; k < setting.frames; ++k) {
       scene::play(frame, k, {}, stop);
-      const bool close_enough = result.error <= request.max_error;
+      if (stop.stop_requested()) return setting;
+      const auto misses_another_goal = [](const scene::TaskReport& task) {
+        return task.is_goal && !task.met;
+      };
+      const bool close_enough =
+          result.error <= request.max_error &&
+          std::none_of(result.tasks.begin() + 1, result.tasks.end(), misses_another_goal);
       if (scene::out_of_reach(result) && !close_enough) {
         ++setting.unreachable;
         continue;
@@ -54,8 +62,7 @@ struct Trials {
       setting.mean_iterations += result.iterations;
       misses += !close_enough;
       setting.limited += !close_enough && result.status == ik::Status::limited;
-      if (stop.stop_requested() || (give_up && misses > (1 - request.share) * setting.frames + 1))
-        return setting;
+      if (give_up && misses > (1 - request.share) * setting.frames + 1) return setting;
     }
     const int counted = setting.frames - setting.unreachable;
     if (counted == 0) return setting;
@@ -108,7 +115,8 @@ struct Trials {
   }
 
   Setting search(ik::Solver solver, int most) {
-    if (solver == ik::Solver::two_bone) return run(solver, 0, request.max_error, false);
+    if (!ik::solver_info(solver).takes(ik::Feature::iterations))
+      return run(solver, 0, request.max_error, false);
     const Setting setting = fewest_iterations(solver, most);
     return setting.meets ? loosen(setting) : setting;
   }
@@ -122,17 +130,18 @@ scene::Tuning& tuning_for(scene::World& world, const std::string& chain) {
 
 Advice advise(const scene::World& world, const std::string& chain, const Request& request,
               const std::stop_token& stop) {
-  using enum ik::Solver;
   Trials trials{world_for(world, chain), chain, request, stop};
   const ik::Solver own = tuning_for(trials.world, chain).solver;
   Advice advice{trials.search(own, scene::max_iterations)};
-  if (own == look_at) return advice;
+  if (!ik::solver_info(own).takes(ik::Feature::position)) return advice;
   const bool two_bones =
       scene::bone_count(world, world.chains[*scene::find_named(world.chains, chain)]) == 2 &&
-      std::ranges::none_of(trials.world.chains, [](const scene::Chain& c) { return c.attach.has_value(); });
-  for (const ik::Solver solver : {two_bone, fabrik, ccd, transpose, dls, robust}) {
-    if (solver != own && (solver != two_bone || two_bones))
-      advice.others.push_back(trials.search(solver, most_for_others));
+      std::ranges::none_of(trials.world.chains,
+                           [](const scene::Chain& c) { return c.attach || c.target.loop; });
+  for (const ik::SolverInfo& other : ik::solvers()) {
+    const bool fits = other.takes(ik::Feature::branches) || (other.takes(ik::Feature::position) && two_bones);
+    if (other.variant == ik::Variant::iklab && other.solver != own && fits)
+      advice.others.push_back(trials.search(other.solver, most_for_others));
   }
   return advice;
 }

@@ -23,13 +23,17 @@ bool has_limits(const Sheet& sheet) {
   return std::ranges::any_of(sheet.tuning.limits, [](const auto& limit) { return limit.has_value(); });
 }
 
+bool is_hinge_or_cone(const std::optional<scene::Limit>& limit) {
+  return limit && (limit->type == scene::LimitType::hinge || limit->type == scene::LimitType::cone);
+}
+
 /// The pole, or for a limb with none a point that its elbow bends toward.
 ik::Vec3 pole_point(Sheet& sheet) {
   sheet.lose(sheet.chain.pole && sheet.chain.pole_rides,
              "The pole's motion: its place on this frame is given. Have it follow the limb's parent.");
   if (const auto pole = scene::effective_pole(sheet.state)) return *pole;
   sheet.lose(true, "Bending without a pole: the engine needs one, so a point beyond the elbow is given.");
-  const auto joints = scene::in_world(sheet.state.limb, sheet.state.solved.joints);
+  const auto& joints = sheet.state.solved.joints;
   return 3.0 * joints[1] - joints[0] - joints[2];
 }
 
@@ -60,7 +64,7 @@ void lose_limits(Sheet& sheet) { sheet.lose(has_limits(sheet), "Joint limits: th
 void godot_limits(Sheet& sheet) {
   for (std::size_t i = 0; i < sheet.tuning.limits.size(); ++i) {
     const auto& limit = sheet.tuning.limits[i];
-    if (!limit) continue;
+    if (!is_hinge_or_cone(limit)) continue;
     if (limit->type == scene::LimitType::hinge) {
       sheet.line("ik.set_joint_rotation_axis(0, {}, SkeletonModifier3D.ROTATION_AXIS_CUSTOM)", i);
       sheet.line("ik.set_joint_rotation_axis_vector(0, {}, Vector3({}))", i,
@@ -80,7 +84,7 @@ void godot_limits(Sheet& sheet) {
 void godot(Sheet& sheet) {
   const scene::Tuning& tuning = sheet.tuning;
   const ik::Solver solver = tuning.solver;
-  const bool jacobian = solver == transpose || solver == dls;
+  const bool jacobian = solver == transpose || solver == dls || solver == pseudoinverse;
   sheet.line("var ik := {}.new()", solver == two_bone ? "TwoBoneIK3D"
                                    : solver == ccd    ? "CCDIK3D"
                                    : jacobian         ? "JacobianIK3D"
@@ -110,6 +114,7 @@ void godot(Sheet& sheet) {
              "How limits are applied within an iteration: Godot has its own way, so check the result there.");
   lose_pole(sheet);
   lose_solver(sheet, solver == robust || solver == look_at, "FABRIK");
+  lose_solver(sheet, solver == pseudoinverse, "Transpose");
   sheet.lose(solver == dls, fmt::format("The damping of {}: JacobianIK3D has none.", tuning.damping));
 }
 
@@ -173,7 +178,7 @@ void unreal(Sheet& sheet) {
 
 std::string threejs_link(Sheet& sheet, std::size_t bone) {
   std::string link = fmt::format("index: bones[{}]", bone);
-  if (bone >= sheet.tuning.limits.size() || !sheet.tuning.limits[bone]) return link;
+  if (bone >= sheet.tuning.limits.size() || !is_hinge_or_cone(sheet.tuning.limits[bone])) return link;
   const scene::Limit& limit = *sheet.tuning.limits[bone];
   const ik::Vec3 axis = glm::normalize(limit.axis);
   if (limit.type == scene::LimitType::cone) {
@@ -223,12 +228,14 @@ void ozz(Sheet& sheet) {
     return sheet.lose(true,
                       "The whole chain: ozz has no solver for it. The cpp export uses iklab's own library.");
   }
-  const auto joints = scene::in_world(sheet.state.limb, sheet.state.solved.joints);
+  const auto& joints = sheet.state.solved.joints;
   const ik::Vec3 pole = ik::direction_or(pole_point(sheet) - joints[0], {0, 1, 0});
-  const auto& rest = sheet.state.limb.chain.rest;
-  const auto& [solved, rotations] = sheet.state.solved;
-  const ik::Vec3 bent = ik::direction_or(
-      glm::conjugate(rotations[0]) * glm::cross(solved[2] - solved[1], solved[1] - solved[0]), {0, 0, -1});
+  const auto& rest = sheet.state.limb.rest;
+  const std::vector<ik::Vec3>& solved = sheet.state.solved.joints;
+  const ik::Vec3 bent =
+      ik::direction_or(glm::conjugate(scene::whole_turn(sheet.state.limb, sheet.state.solved, 0)) *
+                           glm::cross(solved[2] - solved[1], solved[1] - solved[0]),
+                       {0, 0, -1});
   const ik::Vec3 opening = ik::direction_or(glm::cross(rest[2] - rest[1], rest[1] - rest[0]), bent);
   sheet.line(
       "ozz::animation::IKTwoBoneJob job;\njob.weight = {};\njob.soften = {:.9g};  // Where easing starts; 1 "
@@ -247,11 +254,17 @@ void ozz(Sheet& sheet) {
 /// What no engine's solver takes.
 void lose_extras(Sheet& sheet, Engine engine) {
   const scene::Tuning& tuning = sheet.tuning;
-  sheet.lose(tuning.solver == two_bone && tuning.soften > 0 && engine != Engine::ozz, "Soft reach.");
+  sheet.lose(takes(tuning, ik::Feature::soften) && tuning.soften > 0 && engine != Engine::ozz, "Soft reach.");
   sheet.lose(tuning.free_root, "The free root.");
   sheet.lose(sheet.state.goal.orientation.has_value(), "The tip's orientation.");
-  sheet.lose(tuning.solver == dls && tuning.stay > 0, "Staying near the input pose.");
+  sheet.lose(takes(tuning, ik::Feature::stay) && tuning.stay > 0, "Staying near the input pose.");
   sheet.lose(!sheet.state.goal.obstacles.empty(), "The obstacles.");
+  sheet.lose(sheet.chain.aim.has_value(), "The aim.");
+  sheet.lose(sheet.chain.up.has_value(), "Staying upright.");
+  sheet.lose(takes(tuning, ik::Feature::step_size) && tuning.step_size, "The step size.");
+  sheet.lose(
+      std::ranges::any_of(tuning.limits, [](const auto& limit) { return limit && !is_hinge_or_cone(limit); }),
+      "Swing-twist, sliding and fixed joints.");
 }
 
 }  // namespace
@@ -267,12 +280,11 @@ std::string export_chain(const scene::Frame& frame, std::size_t index, Engine en
              titles[static_cast<std::size_t>(engine)], world.rate);
   writers[static_cast<std::size_t>(engine)](sheet);
   if (engine != Engine::cpp) lose_extras(sheet, engine);
-  sheet.lose(std::ranges::any_of(world.chains,
-                                 [&](const scene::Chain& other) {
-                                   return other.attach &&
-                                          (&other == &chain || other.attach->chain == chain.name);
-                                 }),
-             "The tree: this chain is exported by itself.");
+  const auto shares_joints = [&](const scene::ChainFrame& other) {
+    return &other != &sheet.state && other.lead == sheet.state.lead;
+  };
+  sheet.lose(std::ranges::any_of(frame.chains, shares_joints), "The tree: this chain is exported by itself.");
+  sheet.lose(scene::closes_loop(chain), "The loop: where it closes on this frame is given as the target.");
   sheet.line("\n{} Does not carry over:{}", sheet.comment, sheet.lost.empty() ? " nothing." : "");
   for (const std::string& what : sheet.lost) sheet.line("{} - {}", sheet.comment, what);
   return sheet.text;

@@ -4,7 +4,8 @@
 #include <atomic>
 #include <thread>
 
-#include "scene/solving.hpp"
+#include "scene/assembly.hpp"
+#include "scene/mistakes.hpp"
 
 namespace tune {
 
@@ -14,21 +15,19 @@ MapRequest map_request(const scene::Frame& frame, std::size_t chain, const ik::V
   const double half = scene::reach_of(state).outer;
   return {state.limb,
           state.goal,
-          frame.world->chains[chain].tuning,
-          ik::transform_point(state.limb.to_world, state.limb.input.joints[0]),
+          scene::tuning_with_mistake(frame.world->chains[chain]),
+          state.limb.input.joints[0],
           right * half,
           up * half};
 }
 
 bool same_map(const MapRequest& a, const MapRequest& b) {
   const auto parts = [](const MapRequest& r) {
-    return std::tie(r.tuning, r.center, r.right, r.up, r.limb.chain.rest, r.limb.input.rotations,
-                    r.limb.to_world, r.goal.pole, r.goal.orientation, r.goal.forward);
+    return std::tie(r.tuning, r.center, r.right, r.up, r.limb.rest, r.limb.input.rotations, r.limb.turn);
   };
-  return parts(a) == parts(b) &&
-         std::ranges::equal(a.goal.obstacles, b.goal.obstacles, [](const auto& x, const auto& y) {
-           return x.center == y.center && x.radius == y.radius;
-         });
+  scene::Goal goal = a.goal;
+  goal.target = b.goal.target;
+  return parts(a) == parts(b) && goal == b.goal;
 }
 
 ik::Vec3 cell_center(const Map& map, int column, int row) {
@@ -38,18 +37,19 @@ ik::Vec3 cell_center(const Map& map, int column, int row) {
 
 std::optional<Map> compute_map(const MapRequest& request, int side, const std::stop_token& stop) {
   Map map{request, side, std::vector<MapCell>(static_cast<std::size_t>(side) * side)};
-  const ik::Settings settings = scene::settings_of(request.tuning);
   std::atomic<int> next_row = 0;
   const auto work = [&] {
-    ik::Goal goal = request.goal;
-    ik::Pose pose;
+    scene::Assembly assembly = scene::assemble_alone(request.limb, request.goal, request.tuning);
+    std::vector<ik::JointPose> pose;
+    scene::Solution solution;
     for (int row = next_row++; row < side; row = next_row++) {
       for (int column = 0; column < side && !stop.stop_requested(); ++column) {
-        goal.target = cell_center(map, column, row);
-        pose = request.limb.input;
-        const ik::Result result = scene::solve_carried(request.limb, goal, settings, pose);
-        map.cells[row * side + column] = {static_cast<float>(result.error),
-                                          static_cast<std::uint16_t>(result.iterations), result.status};
+        scene::retarget(assembly, cell_center(map, column, row));
+        pose = assembly.input;
+        scene::solve(assembly, pose, solution);
+        map.cells[row * side + column] = {static_cast<float>(solution.results[0].error),
+                                          static_cast<std::uint16_t>(solution.outcome.iterations),
+                                          scene::verdict_of(assembly.members[0], solution).status};
       }
     }
   };

@@ -9,8 +9,8 @@ namespace tune {
 
 /// A square of targets about the chain's root, for the real solver to reach from the input pose.
 struct MapRequest {
-  ik::Limb limb;
-  ik::Goal goal;
+  scene::Limb limb;
+  scene::Goal goal;
   scene::Tuning tuning;
   ik::Vec3 center{0};
   ik::Vec3 right{0};  ///< From the centre to the middle of an edge.

@@ -7,8 +7,9 @@
 #include <cmath>
 #include <set>
 
+#include "scene/assembly.hpp"
+#include "scene/limbs.hpp"
 #include "scene/play.hpp"
-#include "scene/solving.hpp"
 
 namespace tune {
 namespace {
@@ -46,10 +47,12 @@ Summary summarise(const std::vector<Sample>& samples, double rate) {
 
 /// Solves the frame again by itself, so that the clock sees nothing of the scene around it.
 double time_solve(const scene::Chain& chain, const scene::ChainFrame& state) {
-  ik::Pose pose = state.start;
-  const ik::Settings settings = scene::settings_of(chain.tuning);
+  scene::Assembly assembly = scene::assemble_alone(state.limb, state.goal, chain.tuning);
+  std::vector<ik::JointPose> pose = assembly.input;
+  scene::put_pose(assembly.members[0], state.start, pose);
+  scene::Solution solution{.results = std::vector<ik::TaskResult>(assembly.tasks.size())};
   const auto began = std::chrono::steady_clock::now();
-  scene::solve_carried(state.limb, state.goal, settings, pose);
+  scene::solve(assembly, pose, solution);
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
 }
 
@@ -72,7 +75,9 @@ scene::World world_for(const scene::World& world, const std::string& chain) {
     bool walking = false;
     for (const scene::Chain& other : world.chains) {
       if (other.attach && needed.contains(other.attach->chain)) needed.insert(other.name);
+      if (other.target.loop && needed.contains(other.target.loop->chain)) needed.insert(other.name);
       if (!needed.contains(other.name)) continue;
+      if (other.target.loop) needed.insert(other.target.loop->chain);
       if (other.attach) needed.insert(other.attach->chain);
       if (!other.target.same_as.empty()) needed.insert(other.target.same_as);
       rigged |= scene::on_rig(other);
@@ -102,7 +107,7 @@ Survey survey(const scene::World& world, const std::string& chain, const std::st
   for (int k = 0; k < frames; ++k) {
     scene::play(frame, k, {}, stop);
     if (stop.stop_requested()) break;
-    const ik::Result& solve = state.result;
+    const scene::Result& solve = state.result;
     Sample sample{frame.time, solve.status, solve.iterations, solve.error};
     sample.reachable = !scene::out_of_reach(solve);
     last_turns.resize(last_pose.size());

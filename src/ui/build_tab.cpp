@@ -31,7 +31,7 @@ void chain_buttons(Session& session) {
 
 void chain_sections(Session& session, std::size_t chain) {
   const Scope scope("build");
-  edit_chain(session, chain, {"name", "solver", "root", "tip", "bones", "joints"});
+  edit_chain(session, chain, {"name", "solver", "variant", "root", "tip", "bones", "joints"});
   const auto section = [&](std::string_view title, std::string_view help,
                            std::initializer_list<std::string_view> keys, bool open = false) {
     if (disclosure(title, help, open)) edit_chain(session, chain, keys);
@@ -42,12 +42,14 @@ void chain_sections(Session& session, std::size_t chain) {
     section("Bone lengths", "One slider a bone.", {"lengths"});
     section("Input pose", "Forward kinematics: the pose before IK.", {"input"});
   }
-  section("Target", "Where the tip should be, and how that moves.", {"target"}, true);
-  section("Pole and other goals", "The side to bend to, the tip's orientation, branches.",
-          {"pole", "pole_rides", "bend", "orientation", "forward", "free_root", "attach"});
-  section("Joint limits", "A hinge, a cone or nothing for each joint.", {"limits"});
+  section("Target", "Where the tip should be, and how that moves.", {"target", "target_weight"}, true);
+  section("Pole and other goals", "The side to bend to, an orientation, an aim, branches.",
+          {"pole", "pole_rides", "pole_weight", "bend", "orientation", "aim", "forward", "up", "free_root",
+           "attach"});
+  section("Joint limits", "How each joint can move.", {"limits"});
   section("Solver settings", "How hard the solver works.",
-          {"tolerance", "iterations", "soften", "max_turn", "damping", "stay", "warm_start", "start"});
+          {"tolerance", "angle_tolerance", "iterations", "soften", "max_turn", "damping", "step_size", "stay",
+           "stay_pose", "warm_start", "start"});
   section("Blending", "How much of the solved pose is shown, and when.",
           {"weight", "enabled", "ease", "off"});
   section("Title, colour and mistake", "How the chain is shown, and a bug to teach with.",

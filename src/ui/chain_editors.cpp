@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <glm/gtc/quaternion.hpp>
 
+#include "scene/check.hpp"
 #include "scene/edit.hpp"
+#include "scene/limbs.hpp"
 #include "scene/readout.hpp"
-#include "scene/solving.hpp"
 #include "scene/target.hpp"
 #include "ui/commands.hpp"
 #include "ui/panels.hpp"
@@ -91,23 +93,32 @@ void edit_joints(const Editor& editor, const scene::Field& field) {
   }
 }
 
+/// A limit to start from, which can be seen at once.
+scene::Limit first_limit(const Editor& editor, std::size_t joint, scene::LimitType type) {
+  if (type == scene::LimitType::hinge) return {.min = -90, .max = 90};
+  if (type == scene::LimitType::swing_twist)
+    return {.type = type, .min = -45, .max = 45, .swing = 60, .side_swing = 30};
+  if (type != scene::LimitType::slide) return {.type = type};
+  const Vec3 bone =
+      editor.state ? scene::rest_bone(editor.state->limb, joint == 0 ? 0 : joint - 1) : Vec3{1, 0, 0};
+  const double travel = std::max(0.01, std::round(glm::length(bone) * 50) / 100);
+  return {.type = type, .axis = ik::direction_or(bone, {1, 0, 0}), .min = -travel, .max = travel};
+}
+
 void edit_limits(const Editor& editor, const scene::Field& field) {
   auto& limits = editor.chain.tuning.limits;
-  const std::string kinds[]{"free", "hinge", "cone"};
+  const std::string kinds[]{"free", "hinge", "cone", "swing-twist", "slide", "fixed"};
   const Scope scope(field.info.label);
-  for (std::size_t i = 0; i < std::min(editor.bones(), most_rows); ++i) {
+  for (std::size_t i = editor.chain.attach ? 1 : 0; i < std::min(editor.bones(), most_rows); ++i) {
     const std::string name = fmt::format("Joint {}", i);
     const Scope row(name);
     const bool limited = i < limits.size() && limits[i];
+    const std::size_t current = limited ? static_cast<std::size_t>(limits[i]->type) + 1 : 0;
     label(name, field.info.help);
-    if (const auto kind =
-            segments(kinds, limited ? static_cast<std::size_t>(limits[i]->type) + 1 : 0,
-                     "A hinge turns about one axis, like an elbow. A cone leans any way, like a shoulder.")) {
+    if (const auto kind = dropdown("Type", kinds, kinds[current]); kind && *kind != current) {
       limits.resize(editor.bones());
       limits[i].reset();
-      if (*kind > 0)
-        limits[i] =
-            *kind == 1 ? scene::Limit{.min = -90, .max = 90} : scene::Limit{.type = scene::LimitType::cone};
+      if (*kind > 0) limits[i] = first_limit(editor, i, static_cast<scene::LimitType>(*kind - 1));
       if (std::count(limits.begin(), limits.end(), std::nullopt) == std::ssize(limits)) limits.clear();
       select(editor.session, editor.index);
       continue;
@@ -115,8 +126,10 @@ void edit_limits(const Editor& editor, const scene::Field& field) {
     if (!limited) continue;
     for (const scene::Field& member : members_of(std::get<scene::List>(field.slot).at(i))) {
       if (member.info.key == "type" || !edit(editor.session, member)) continue;
+      if (limits[i]->center == Vec3{0} && editor.state)
+        limits[i]->center = scene::rest_bone(editor.state->limb, i);
       // One end pushes the other.
-      if (member.info.key == "min") limits[i]->max = std::max(limits[i]->min, limits[i]->max);
+      if (member.info.key.starts_with("min")) limits[i]->max = std::max(limits[i]->min, limits[i]->max);
       limits[i]->min = std::min(limits[i]->min, limits[i]->max);
     }
     if (editor.bones() > 1 && std::ranges::count(limits, limits[i]) != std::ssize(limits) &&
@@ -164,7 +177,7 @@ void edit_input(const Editor& editor) {
 void edit_pole(const Editor& editor, const scene::Field& field) {
   const bool had_pole = editor.chain.pole.has_value();
   if (!edit(editor.session, field) || had_pole || !editor.state) return;
-  const auto joints = scene::shown_joints(*editor.state);
+  const auto& joints = editor.state->shown.joints;
   const Vec3 middle = (joints.front() + joints.back()) / 2.0;
   const Vec3 side =
       ik::direction_or(joints[joints.size() / 2] - middle, ik::perpendicular(joints.back() - joints.front()));
@@ -200,11 +213,45 @@ void edit_name(const Editor& editor, const scene::Info& info) {
   scene::rename_chain(editor.session.scene(), editor.index, name);
 }
 
+/// On the tip of the chain before, or else on its own root.
+scene::JointOf first_loop(const Editor& editor) {
+  const scene::World& world = editor.session.scene().world;
+  const scene::Chain* before = editor.index > 0 ? &world.chains[editor.index - 1] : nullptr;
+  if (!before || scene::on_rig(*before) != scene::on_rig(editor.chain) || before->target.step)
+    return {editor.chain.name, 0};
+  return {before->name, static_cast<int>(scene::bone_count(world, *before))};
+}
+
+/// Each of these goals starts out as one that the pose on screen meets.
+void edit_other_goal(const Editor& editor, const scene::Field& field) {
+  scene::Chain& chain = editor.chain;
+  const scene::Chain before = chain;
+  if (!edit(editor.session, field) || !editor.state) return;
+  const auto& joints = editor.state->shown.joints;
+  const ik::Quat frame = scene::whole_turn(editor.state->limb, editor.state->shown, editor.bones() - 1);
+  if (chain.orientation && !before.orientation)
+    chain.orientation->direction = ik::direction_or(joints.back() - joints[joints.size() - 2], {1, 0, 0});
+  if (chain.aim && !before.aim)
+    chain.aim->at = joints.back() + frame * glm::normalize(chain.forward) * (editor.length() / 2);
+  if (chain.up && !before.up)
+    chain.up = std::abs(glm::normalize(chain.forward).y) < 0.9 ? Vec3{0, 1, 0} : Vec3{0, 0, 1};
+}
+
+void edit_stay_pose(const Editor& editor, const scene::Info& info) {
+  auto& pose = editor.chain.stay_pose;
+  if (!pose.empty()) {
+    if (button("Stay near the input pose", info.help, {.width = room()})) pose.clear();
+  } else if (editor.state && button("Stay near the pose on screen", info.help, {.width = room()})) {
+    std::ranges::transform(editor.state->solved.rotations, std::back_inserter(pose), scene::to_turn);
+  }
+}
+
 void edit_own_target(const Editor& editor, const scene::Field& field) {
   if (!editor.state) return;
   edit_target(editor.session, editor.chain.target, field, editor.state->goal.target, editor.length());
   if (editor.chain.target.follow && editor.chain.target.follow->joint.empty())
     editor.chain.target.follow->joint = editor.chain.tip;
+  if (auto& loop = editor.chain.target.loop; loop && loop->chain.empty()) loop = first_loop(editor);
   auto& path = editor.session.path;
   if (button(path ? "Now drag the target…" : "Record a path",
              "Your next drag of the target becomes its motion, and sets the timeline's length.",
@@ -223,7 +270,7 @@ void edit_target(Session& session, scene::Target& target, const scene::Field& fi
   std::erase_if(motions, [&](const scene::Field& motion) {
     const std::string_view key = motion.info.key;
     return (key == "follow" && !(of_chain && world.rig)) ||
-           (key == "step" && (!of_chain || world.bodies.empty())) ||
+           (key == "step" && (!of_chain || world.bodies.empty())) || (key == "loop" && !of_chain) ||
            (key == "same_as" && (!of_chain || &target == &world.chains[0].target));
   });
   std::vector<std::string> names;
@@ -253,6 +300,7 @@ void edit_target(Session& session, scene::Target& target, const scene::Field& fi
   if (key == "jumps") target.jumps = scene::Jumps{corners, world.duration / 6};
   if (key == "follow") target.follow = scene::Follow{};
   if (key == "step") target.step = scene::Footstep{world.bodies[0].name};
+  if (key == "loop") target.loop = scene::JointOf{};
   if (key == "same_as") target.same_as = world.chains[0].name;
   for (int i = 0; i <= 3 && key == "keys"; ++i)
     target.keys.push_back({world.duration * i / 3, corners[i % 3]});
@@ -271,6 +319,9 @@ void edit_chain(Session& session, std::size_t index, std::string_view key) {
   if (key == "input") return edit_input(editor);
   if (key == "target") return edit_own_target(editor, field);
   if (key == "pole") return edit_pole(editor, field);
+  if (key == "orientation" || key == "aim" || key == "up") return edit_other_goal(editor, field);
+  if (key == "stay_pose") return edit_stay_pose(editor, field.info);
+  if (key == "angle_tolerance" && !chain.orientation && !chain.up) return;
   if (key == "stretch") return edit_stretch(editor, field);
   if (key == "bend")
     return edit_pair(field.info, {"Normal", "Flipped"}, chain.tuning.bend < 0, [&] {
@@ -284,8 +335,9 @@ void edit_chain(Session& session, std::size_t index, std::string_view key) {
       chain.start.reset();
     return;
   }
-  const ik::Solver solver = chain.tuning.solver;
-  if (edit(session, field)) scene::retitle(chain, solver);
+  const scene::Tuning before = chain.tuning;
+  if (edit(session, field)) scene::retitle(chain, before.solver);
+  if (chain.tuning.step_size && !before.step_size) chain.tuning.step_size = 0.5;
 }
 
 void edit_chain(Session& session, std::size_t chain, std::initializer_list<std::string_view> keys) {
@@ -312,8 +364,10 @@ void chain_status(Session& session, std::size_t index) {
   const bool solved = state && state->weight > 0;
   heading(scene::title_of(chain), chain_color(theme(), chain), solved ? scene::status_text(status) : "",
           status_color(theme(), status));
-  const std::string why = solved ? scene::diagnosis(chain, *state) : "";
-  text(!why.empty() || !state ? why : scene::result_text(chain, *state), theme().muted, Type::small);
+  const std::string why = solved ? scene::diagnosis(session.shot->frame, index) : "";
+  text(!why.empty() || !state ? why : scene::result_text(*state), theme().muted, Type::small);
+  if (state && !state->result.ignored.empty())
+    text(scene::ignored_text(session.shot->frame, index), theme().warning, Type::small);
   const scene::Target& target = world.chains[scene::target_owner(world, index)].target;
   if (target.held && scene::motion_count(target) > 0 && !session.path &&
       button(target.orbit ? "Put the target back on its orbit" : "Put the target back on its path",

@@ -22,8 +22,9 @@ void chain_card(Session& session, std::size_t index) {
   const Scope scope(chain.name);
   chain_status(session, index);
   const bool two_bone = !scene::iterates(chain.tuning);
-  if (chain.attach) {
-    hint("A branch: it is solved with its trunk, by the trunk's settings.");
+  if (const scene::ChainFrame* solved = state_of(session, index); solved && solved->lead != index) {
+    hint(fmt::format("It shares joints with \"{}\", and is solved by that chain's settings.",
+                     session.shot->frame.world->chains[solved->lead].name));
     edit_chain(session, index, "weight");
   } else if (two_bone) {
     edit_chain(session, index, {"broken", "bend", "weight", "lengths", "stretch"});
@@ -36,7 +37,8 @@ void chain_card(Session& session, std::size_t index) {
                 "warm_start"});
   }
   if (!disclosure("Limits and more", "The solver, joint limits, and switching IK on and off.")) return rule();
-  edit_chain(session, index, {"enabled", "ease", "solver", "soften"});
+  edit_chain(session, index,
+             {"enabled", "ease", "solver", "variant", "soften", "step_size", "angle_tolerance"});
   if (!two_bone) edit_chain(session, index, {"bend", "lengths", "stretch"});
   edit_chain(session, index, "limits");
   rule();

@@ -9,7 +9,7 @@
 
 #include "rig/rig.hpp"
 #include "scene/edit.hpp"
-#include "scene/solving.hpp"
+#include "scene/limbs.hpp"
 #include "scene/target.hpp"
 #include "ui/commands.hpp"
 
@@ -31,30 +31,29 @@ Vec3 local_point(const scene::ChainFrame& state, const Vec3& point) {
 }
 
 void drag_pole(scene::Chain& chain, const scene::ChainFrame& state, Vec3 place) {
-  if (chain.tuning.bend < 0)
-    place = 2.0 * ik::transform_point(state.limb.to_world, state.solved.joints[0]) - place;
+  if (chain.tuning.bend < 0) place = 2.0 * state.solved.joints[0] - place;
   chain.pole = chain.pole_rides ? local_point(state, place) : place;
 }
 
 /// Forward kinematics: turns the bone before `joint` toward the pointer.
 void drag_input(scene::Chain& chain, const scene::ChainFrame& state, std::size_t joint, const Vec3& place,
                 double time) {
-  const ik::Pose& input = state.limb.input;
+  const scene::Pose& input = state.limb.input;
   const std::size_t bone = joint - 1;
-  const ik::Quat above = bone == 0 ? ik::no_turn : scene::whole_turn(input, bone - 1);
+  const ik::Quat above = scene::frame_above(state.limb, input, bone);
   const Vec3 rest = chain.joints[joint] - chain.joints[bone];
   ik::Quat turn = ik::turn_between(rest, glm::conjugate(above) * (place - input.joints[bone]));
-  if (!state.limb.chain.limits.empty()) turn = ik::constrain(state.limb.chain.limits[bone], rest, turn);
+  turn = ik::project(state.limb.types[bone], {rest, {turn}}, {turn}).rotation;
   scene::input_key(chain, time).angles[bone] = scene::to_turn(turn);
 }
 
 void drag_limit(scene::Chain& chain, const scene::ChainFrame& state, Drag& drag, const picture::Lens& lens,
                 const Vec2& pointer) {
   const picture::Handle& handle = drag.spot.handle;
-  if (handle.part >= std::min(chain.tuning.limits.size(), state.limb.chain.limits.size())) return;
+  if (handle.part >= std::min(chain.tuning.limits.size(), state.limb.types.size())) return;
   auto& limit = chain.tuning.limits[handle.part];
-  if (!limit || std::holds_alternative<ik::Free>(state.limb.chain.limits[handle.part])) return;
   if (!drag.arc) drag.arc = picture::limit_arc(state, handle.part, lens);
+  if (!limit || !drag.arc) return;
   const picture::LimitArc& arc = *drag.arc;
   const glm::dmat2 to_screen(lens.direction(arc.u), lens.direction(arc.v));
   if (std::abs(glm::determinant(to_screen)) < 1) return;  // Seen edge on.
@@ -117,6 +116,9 @@ void drag_chain_part(Session& session, const picture::Lens& lens, const Vec2& po
       scene::move_chain(scene.world, handle.owner, move);
       break;
     case Kind::pole: drag_pole(chain, state, place); break;
+    case Kind::aim:
+      if (chain.aim) chain.aim->at = place;
+      break;
     case Kind::rest_joint:
       if (has_joint) chain.joints[handle.part] = place;
       break;
@@ -201,6 +203,7 @@ std::string describe(const Session& session, const picture::Handle& handle) {
   switch (handle.kind) {
     case Kind::target: return session.path ? "Drag to record the path." : "The target. Drag it.";
     case Kind::pole: return "The pole: the limb bends toward it.";
+    case Kind::aim: return "What the tip looks at. Drag it.";
     case Kind::root: return "The root. Drag it to move the chain.";
     case Kind::orbit: return "The target's path.";
     case Kind::input_joint: return "Drag to pose the input.";

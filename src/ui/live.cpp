@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "scene/edit.hpp"
+#include "scene/limbs.hpp"
 #include "scene/mistakes.hpp"
-#include "scene/solving.hpp"
 #include "ui/commands.hpp"
 
 namespace ui {

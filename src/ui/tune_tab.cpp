@@ -139,14 +139,8 @@ bool still_holds(const AdviceAnswer& answer, const Session& session, const std::
   const auto basis = [&](const scene::World& world) {
     scene::World part = tune::world_for(world, chain);
     scene::Tuning& tuning = tune::tuning_for(part, chain);
-    tuning = {.bend = tuning.bend,
-              .warm_start = tuning.warm_start,
-              .soften = tuning.soften,
-              .max_turn = tuning.max_turn,
-              .damping = tuning.damping,
-              .stay = tuning.stay,
-              .free_root = tuning.free_root,
-              .limits = tuning.limits};
+    std::tie(tuning.solver, tuning.tolerance, tuning.iterations, tuning.weight) =
+        std::tuple(ik::Solver{}, 0, 0, 0);
     for (scene::Chain& any : part.chains) any.pinned.reset();
     return part;
   };
@@ -226,7 +220,8 @@ void tune_tab(Session& session) {
   const Scope scope("tune");
   chain_status(session, *index);
   edit_chain(session, *index,
-             {"solver", "tolerance", "iterations", "soften", "max_turn", "damping", "warm_start"});
+             {"solver", "variant", "tolerance", "angle_tolerance", "iterations", "soften", "max_turn",
+              "damping", "step_size", "warm_start"});
   pin_buttons(chain);
   rule();
   if (disclosure("Motion and rate", "What the chain is tested on.")) {

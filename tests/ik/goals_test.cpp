@@ -7,19 +7,13 @@
 namespace ik::test {
 namespace {
 
-Quat last_frame(const Pose& pose) {
-  Quat frame = no_turn;
-  for (const Quat& rotation : pose.rotations) frame *= rotation;
-  return frame;
-}
-
 TEST(Pole, LongChainsBendTowardItOrAway) {
   Random random(1);
   for (int i = 0; i < 200; ++i) {
     const Vec3 axis = random.direction();
     const Goal goal{.target = 0.7 * axis, .pole = random.direction(), .bend = i % 2 == 0 ? 1 : -1};
     const Solved solved =
-        solve_cold(straight_chain(4), goal, {.solver = iterative_solvers[i % 5], .iterations = 200});
+        solve_cold(straight_chain(4), goal, {.solver = iterative_solvers[i % 6], .iterations = 200});
     ASSERT_EQ(solved.result.status, Status::reached);
     const Vec3 bulge = across(solved.pose.joints[1] + solved.pose.joints[2] + solved.pose.joints[3], axis);
     ASSERT_LT(angle_between(bulge, across(*goal.pole, axis) * static_cast<double>(goal.bend)), 0.01);
@@ -207,7 +201,7 @@ TEST(Trees, AHubStaysRigid) {
     const std::array effectors{Effector{2, at(-0.5, 2.3)}, Effector{3, at(0.5, 2.3)}};
     Pose pose = rest_pose(fork);
     const auto results =
-        solve_tree(fork, effectors, {.solver = iterative_solvers[i % 5]}, rest_pose(fork), pose);
+        solve_tree(fork, effectors, {.solver = iterative_solvers[i % 6]}, rest_pose(fork), pose);
     forward_kinematics(fork, pose);
     ASSERT_NEAR(glm::distance(pose.joints[2], pose.joints[3]), 2 * scale, 1e-9 * scale);
     ASSERT_NE(results[0].status, Status::reached);
@@ -249,7 +243,7 @@ TEST(Trees, RandomOnesKeepTheirLimits) {
     }
     const std::array effectors{Effector{7, random.direction()},
                                Effector{random.below(8), random.direction()}};
-    const Settings settings{.solver = static_cast<Solver>(i % 7), .free_root = i % 3 == 0};
+    const Settings settings{.solver = static_cast<Solver>(i % 8), .free_root = i % 3 == 0};
     Pose pose = rest_pose(tree);
     Trace trace;
     const auto results = solve_tree(tree, effectors, settings, rest_pose(tree), pose, &trace);
@@ -292,7 +286,7 @@ TEST(Skeletons, MirroredParent) {
     const Limb limb = cut_limb(skeleton, locals, 1, 3);
     Pose pose = limb.input;
     const Goal goal{.target = transform_point(skeleton.placement, {-1.2, 0.8, 0})};
-    EXPECT_EQ(solve_limb(limb, goal, {.solver = reaching_solvers[i % 6], .iterations = 200}, pose).status,
+    EXPECT_EQ(solve_limb(limb, goal, {.solver = reaching_solvers[i % 7], .iterations = 200}, pose).status,
               Status::reached);
     write_limb(limb, pose, locals);
     EXPECT_TRUE(near(locals[1].rotation * Vec3(1, 0, 0), {0.984308, -0.176461, 0}, 3e-3));

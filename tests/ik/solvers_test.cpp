@@ -165,37 +165,6 @@ TEST(TwoBone, ReachesWhatItsLimitsAllow) {
   }
 }
 
-TEST(Textbook, FabrikAndCcdMatchItStepForStep) {
-  Random random(5);
-  for (int i = 0; i < 300; ++i) {
-    const Solver solver = i % 2 == 0 ? Solver::fabrik : Solver::ccd;
-    const Chain chain = crooked_chain(random, 3 + i % 5);
-    const Vec3 target = random.direction() * (0.6 * reach(chain).outer);
-    Trace trace;
-    const Solved solved = solve_cold(chain, {.target = target}, {.solver = solver}, &trace);
-
-    std::vector<Vec3> joints = chain.rest;
-    std::vector<double> lengths;
-    for (std::size_t j = 1; j < joints.size(); ++j)
-      lengths.push_back(glm::distance(joints[j - 1], joints[j]));
-    std::size_t steps = 0;
-    int iteration = 0;
-    const auto compare = [&](int joint) {
-      const Step& step = trace.steps.at(steps++);
-      ASSERT_EQ(step.joint, joint);
-      ASSERT_EQ(step.iteration, iteration + 1);
-      ASSERT_LT(jump({joints}, {step.joints}), 1e-9);
-    };
-    for (; iteration < 10 && glm::distance(joints.back(), target) > 1e-3; ++iteration) {
-      solver == Solver::ccd ? textbook::ccd_iteration(joints, target, compare)
-                            : textbook::fabrik_iteration(joints, lengths, target, compare);
-    }
-    ASSERT_EQ(solved.result.iterations, iteration);
-    ASSERT_EQ(trace.steps.size(), steps);
-    ASSERT_LT(jump({joints}, solved.pose), 1e-9);
-  }
-}
-
 TEST(Solvers, ErrorNeverGrowsWithoutLimits) {
   Random random(6);
   for (int i = 0; i < 1000; ++i) {
@@ -312,7 +281,7 @@ TEST(Solvers, ComeToRestAtATargetThatLimitsDeny) {
   const Chain chain{straight_chain(2).rest, {Free{}, Hinge{.min = 0, .max = 1}}};
   for (int i = 0; i < 50; ++i) {
     const Goal goal{.target = random.direction(i % 2 == 0) * 0.5};
-    const Settings settings{.solver = iterative_solvers[i % 5]};
+    const Settings settings{.solver = iterative_solvers[i % 6]};
     Pose pose = rest_pose(chain);
     for (int frame = 0; frame < 30; ++frame) solve(chain, goal, settings, rest_pose(chain), pose);
     const Pose last = pose;
@@ -384,7 +353,7 @@ TEST(Robust, GlidesWhenATargetThatItCannotReachPassesBehindIt) {
 
 /// A chain and a request drawn to hit the corners: no lengths, lines, half turns, locked joints, huge
 /// offsets.
-struct Problem {
+struct Corner {
   Chain chain;
   Goal goal;
   Settings settings;
@@ -401,10 +370,11 @@ Limit random_limit(Random& random, bool flat) {
   return Hinge{axis, min, min + 2 * angle()};
 }
 
-Problem random_problem(Random& random) {
-  Problem problem{.flat = random.one_in(2)};
+Corner random_corner(Random& random) {
+  Corner problem{.flat = random.one_in(2)};
   auto& [chain, goal, settings, input, start, flat] = problem;
-  settings.solver = static_cast<Solver>(random.below(7));
+  settings.solver = static_cast<Solver>(random.below(8));
+  if (random.one_in(4)) settings.variant = Variant::textbook;
   const bool oriented = random.one_in(6);
   const int bones =
       settings.solver == Solver::two_bone ? 2 + (oriented ? random.below(2) : 0) : 1 + random.below(6);
@@ -453,8 +423,9 @@ TEST(Stress, RandomAndDegenerateSolvesAreSound) {
   const long count = asked ? std::atol(asked) : 30000;
   Random random(9);
   for (long i = 0; i < count; ++i) {
-    const auto [chain, goal, settings, input, start, flat] = random_problem(random);
-    SCOPED_TRACE(testing::Message() << "solve " << i << ", " << name(settings.solver));
+    const auto [chain, goal, settings, input, start, flat] = random_corner(random);
+    SCOPED_TRACE(testing::Message() << "solve " << i << ", " << name(settings.solver) << ", "
+                                    << name(settings.variant));
     Pose pose = start;
     const Result result = solve(chain, goal, settings, input, pose);
     ASSERT_TRUE(is_sound(chain, pose));
@@ -466,10 +437,17 @@ TEST(Stress, RandomAndDegenerateSolvesAreSound) {
     if (settings.solver != Solver::look_at) {
       ASSERT_NEAR(result.error, glm::distance(pose.joints.back(), goal.target), rounding);
     }
-    ASSERT_TRUE(result.status == Status::reached ? result.error <= settings.tolerance + rounding
-                                                 : result.error > settings.tolerance);
+    ASSERT_TRUE(result.status == Status::reached
+                    ? result.error <= settings.tolerance + rounding &&
+                          result.angle_error <= settings.angle_tolerance
+                    : result.error > settings.tolerance || result.angle_error > settings.angle_tolerance);
+    ASSERT_TRUE(result.status != Status::out_of_iterations || result.iterations == settings.iterations);
+    if (const auto joint = result.limited_joint) {
+      ASSERT_TRUE(
+          binds(chain.limits[*joint], chain.rest[*joint + 1] - chain.rest[*joint], pose.rotations[*joint]));
+    }
     ASSERT_TRUE(settings.free_root || pose.joints[0] == input.joints[0]);
-    for (const Vec3& joint : pose.joints) ASSERT_TRUE(!flat || joint.z == 0);
+    for (const Vec3& joint : pose.joints) ASSERT_TRUE(!flat || joint.z == 0) << joint.z;
 
     if (i % 4 != 0) continue;
     Pose traced = start;
@@ -489,7 +467,7 @@ TEST(Stress, NothingIsAllocatedOnceWarm) {
   ASSERT_GT(allocations(), at_first);
   Random random(10);
   for (int i = 0; i < 3000; ++i) {
-    Problem problem = random_problem(random);
+    Corner problem = random_corner(random);
     const long before = allocations();
     solve(problem.chain, problem.goal, problem.settings, problem.input, problem.start);
     ASSERT_EQ(allocations(), before) << i;

@@ -10,10 +10,11 @@
 
 namespace ik::test {
 
-inline constexpr std::array iterative_solvers{Solver::fabrik, Solver::ccd, Solver::transpose, Solver::dls,
-                                              Solver::robust};
-inline constexpr std::array reaching_solvers{Solver::two_bone,  Solver::fabrik, Solver::ccd,
-                                             Solver::transpose, Solver::dls,    Solver::robust};
+inline constexpr std::array iterative_solvers{Solver::fabrik, Solver::ccd,    Solver::transpose,
+                                              Solver::dls,    Solver::robust, Solver::pseudoinverse};
+inline constexpr std::array reaching_solvers{Solver::two_bone,     Solver::fabrik, Solver::ccd,
+                                             Solver::transpose,    Solver::dls,    Solver::robust,
+                                             Solver::pseudoinverse};
 
 /// Calls to operator new on this thread so far.
 long allocations();

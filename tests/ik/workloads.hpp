@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "ik/solve.hpp"
+#include "ik/tree.hpp"
 
 // Seeded chains and targets, shared by the tests and the benchmark.
 
@@ -120,6 +120,68 @@ inline Workload shell_workload(int bones, double near, double far, int targets) 
   return work;
 }
 
+/// Serial arms with the proportions and ranges of well-known industrial robots. Each row is a hinge: its
+/// axis, its range in degrees, and the bone that it turns.
+inline std::vector<std::pair<std::string, Chain>> robot_arms() {
+  struct Link {
+    Vec3 axis;
+    double min, max;
+    Vec3 bone;
+  };
+  const auto arm = [](std::initializer_list<Link> links) {
+    Chain chain{.rest = {Vec3(0)}};
+    for (const Link& link : links) {
+      chain.rest.push_back(chain.rest.back() + link.bone);
+      chain.limits.emplace_back(Hinge{link.axis, radians(link.min), radians(link.max)});
+    }
+    return chain;
+  };
+  const Vec3 x(1, 0, 0), y(0, 1, 0), z(0, 0, 1);
+  // clang-format off
+  return {
+      {"6 hinges, spherical wrist", arm({{y, -165, 165, 0.29 * y}, {z, -110, 110, 0.27 * y}, {z, -110, 70, {0.13, 0.07, 0}},
+                                         {x, -160, 160, 0.17 * x}, {z, -120, 120, 0.04 * x}, {x, -180, 180, 0.04 * x}})},
+      {"6 hinges, offset shoulder", arm({{y, -160, 160, {0, 0.67, 0.15}}, {z, -45, 225, 0.43 * x}, {z, -225, 45, {0.02, 0.2, 0}},
+                                         {y, -110, 170, 0.23 * y}, {z, -100, 100, 0.03 * y}, {y, -266, 266, 0.03 * y}})},
+      {"6 hinges, offset wrist", arm({{y, -180, 180, {0, 0.09, 0.14}}, {z, -180, 180, {0.425, 0, -0.12}}, {z, -160, 160, 0.39 * x},
+                                      {z, -180, 180, 0.09 * z}, {y, -180, 180, -0.095 * y}, {z, -180, 180, 0.08 * z}})},
+      {"7 hinges, in line", arm({{y, -170, 170, 0.34 * y}, {z, -120, 120, 0.2 * y}, {y, -170, 170, 0.2 * y}, {z, -120, 120, 0.2 * y},
+                                 {y, -170, 170, 0.2 * y}, {z, -120, 120, 0.08 * y}, {y, -175, 175, 0.05 * y}})},
+      {"7 hinges, offset elbow", arm({{y, -166, 166, 0.333 * y}, {-z, -101, 101, 0.316 * y}, {y, -166, 166, 0.0825 * x},
+                                      {z, -176, -4, {-0.0825, 0.384, 0}}, {y, -166, 166, Vec3(0)}, {z, -1, 215, 0.088 * x},
+                                      {-y, -166, 166, -0.107 * y}})}};
+  // clang-format on
+}
+
+/// The last bone's whole turn from rest.
+inline Quat last_frame(const Pose& pose) {
+  Quat frame = no_turn;
+  for (const Quat& rotation : pose.rotations) frame *= rotation;
+  return frame;
+}
+
+/// Positions and orientations that some legal pose has.
+inline std::vector<Goal> pose_goals(const Chain& chain, int count) {
+  Random random(5);
+  std::vector<Goal> goals;
+  for (int i = 0; i < count; ++i) {
+    const Pose pose = random_legal_pose(random, chain);
+    goals.push_back({.target = pose.joints.back(), .orientation = last_frame(pose)});
+  }
+  return goals;
+}
+
+/// Whether a pose is legal and, by its own forward kinematics, within 1 mm and 0.1 degrees of a goal.
+inline bool meets(const Chain& chain, Pose pose, const Goal& goal) {
+  forward_kinematics(chain, pose);
+  for (std::size_t i = 0; i < chain.limits.size(); ++i) {
+    if (!allows(chain.limits[i], chain.rest[i + 1] - chain.rest[i], pose.rotations[i])) return false;
+  }
+  const Quat turn = goal.orientation.value_or(last_frame(pose)) * glm::conjugate(last_frame(pose));
+  return glm::distance(pose.joints.back(), goal.target) <= 1e-3 &&
+         glm::length(turn_vector(turn)) <= radians(0.1);
+}
+
 /// The share of the targets that a solver reaches, by forward kinematics and with no limit broken.
 inline double share_reached(const Workload& work, Solver solver) {
   const Pose input = rest_pose(work.chain);
@@ -128,15 +190,27 @@ inline double share_reached(const Workload& work, Solver solver) {
   for (const Vec3& target : work.targets) {
     Pose pose = input;
     solve(work.chain, {.target = target}, settings, input, pose);
-    forward_kinematics(work.chain, pose);
-    bool good = glm::distance(pose.joints.back(), target) <= settings.tolerance;
-    for (std::size_t i = 0; i < work.chain.limits.size(); ++i) {
-      good = good &&
-             allows(work.chain.limits[i], work.chain.rest[i + 1] - work.chain.rest[i], pose.rotations[i]);
-    }
-    reached += good ? 1 : 0;
+    reached += meets(work.chain, pose, {.target = target}) ? 1 : 0;
   }
   return reached / static_cast<double>(work.targets.size());
+}
+
+/// A spine of three bones with branches of three bones each round its top, and a target near each tip.
+inline std::pair<Tree, std::vector<Effector>> bush(int branches) {
+  Random random(6);
+  Tree tree{{{0, 0, 0}, {0, 0.3, 0}, {0, 0.6, 0}}, {-1, 0, 1}};
+  std::vector<Effector> effectors;
+  for (int branch = 0; branch < branches; ++branch) {
+    const Vec3 way = random.direction();
+    for (int bone = 0; bone < 3; ++bone) {
+      const int parent = bone == 0 ? 2 : static_cast<int>(tree.rest.size()) - 1;
+      tree.parents.push_back(parent);
+      tree.rest.push_back(tree.rest[parent] + 0.2 * glm::normalize(way + 0.8 * random.direction()));
+    }
+    effectors.push_back(
+        {static_cast<int>(tree.rest.size()) - 1, tree.rest.back() + 0.05 * random.direction()});
+  }
+  return {tree, effectors};
 }
 
 }  // namespace ik::test

@@ -1,7 +1,7 @@
 #include "scene/document.hpp"
 #include "scene/edit.hpp"
+#include "scene/limbs.hpp"
 #include "scene/readout.hpp"
-#include "scene/solving.hpp"
 #include "scene/stepping.hpp"
 #include "scene/support.hpp"
 #include "support/scratch.hpp"
@@ -52,8 +52,8 @@ TEST(Readouts, SayWhereATwoBoneSolveStartsAndThatAnObstacleIsHit) {
   world.chains[1].target = {.held = Vec3(5, 1, 0)};
   world.obstacles = {{{5, 1, 0}, 0.2}};
   const Frame frame = frame_of(world, 0, {.errors = true});
-  EXPECT_THAT(narrate(world.chains[0], frame.chains[0], 0).numbers, testing::StartsWith("= 1.00 m"));
-  EXPECT_THAT(diagnosis(world.chains[1], frame.chains[1]), testing::HasSubstr("not clear of the obstacle"));
+  EXPECT_THAT(narrate(frame.chains[0], 0).numbers, testing::StartsWith("= 1.00 m"));
+  EXPECT_THAT(diagnosis(frame, 1), testing::HasSubstr("not clear of the obstacle"));
 }
 
 TEST(Document, AnInvalidChangeIsTakenBack) {

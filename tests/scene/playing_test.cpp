@@ -26,7 +26,7 @@ const std::string drifter =
     "target": {"orbit": {"center": [1.5, 1], "radius": 1.4, "period": 4}}})";
 
 std::vector<Vec3> joints_at_time(const World& world, double time) {
-  return shown_joints(frame_of(world, time).chains[0]);
+  return frame_of(world, time).chains[0].shown.joints;
 }
 
 TEST(Targets, MoveAsTheFormatSays) {
@@ -114,7 +114,7 @@ TEST(BuiltIns, EveryPageOfEveryScenePlaysToItsEnd) {
       for_each_frame(scene.world, [&](const Frame& frame) {
         for (std::size_t i = 0; i < frame.chains.size(); ++i) {
           if (scene.world.chains[i].mistake == Mistake::unclamped_acos) continue;
-          const auto& rest = frame.chains[i].limb.chain.rest;
+          const auto& rest = frame.chains[i].limb.rest;
           const auto& joints = frame.chains[i].shown.joints;
           for (std::size_t j = 1; j < rest.size(); ++j) {
             ASSERT_NEAR(glm::distance(joints[j], joints[j - 1]), glm::distance(rest[j], rest[j - 1]), 1e-9);
@@ -136,7 +136,7 @@ TEST(Gallery, NothingJumpsEvenWhereTheTimelineLoops) {
     Frame last = frame_of(world, (frame_count(world) - 1) / world.rate);
     for_each_frame(world, [&](const Frame& frame) {
       for (std::size_t i = 0; i < frame.chains.size(); ++i) {
-        EXPECT_LT(largest_move(shown_joints(last.chains[i]), shown_joints(frame.chains[i])), 0.12)
+        EXPECT_LT(largest_move(last.chains[i].shown.joints, frame.chains[i].shown.joints), 0.12)
             << entry.name << ", frame " << frame.index;
       }
       last = frame;
@@ -153,6 +153,7 @@ TEST(Lessons, TheSolverDoesWhatThePageSays) {
   EXPECT_EQ(result("lesson-06-tolerance", {"lesson.page=4", "chains.0.solver=robust"}).status, reached);
   EXPECT_GT(result("lesson-07-deadlock", {"lesson.page=3"}).iterations, 20);
   EXPECT_EQ(result("lesson-10-limits", {"lesson.page=3", "chains.0.iterations=100"}).status, limited);
+  EXPECT_EQ(result("lesson-07-deadlock", {"chains.0.iterations=100"}).error, 0.5);
   EXPECT_EQ(result("lesson-10-limits", {"lesson.page=3", "chains.0.solver=robust"}).status, reached);
 }
 
@@ -164,7 +165,7 @@ TEST(Gallery, PlantedFeetNeitherSlideNorSink) {
     for_each_frame(world, [&](const Frame& frame) {
       for (std::size_t i = 0; i < frame.chains.size(); ++i) {
         const ChainFrame& leg = frame.chains[i];
-        const Vec3 toe = shown_joints(leg).back();
+        const Vec3 toe = leg.shown.joints.back();
         if (frame.bodies[0].gait.feet[i].lifted_from) {
           steps += planted[i].has_value();
           planted[i].reset();
@@ -189,7 +190,7 @@ TEST(Gallery, EachStageOfFootPlacementMatters) {
     double change = 0;
     for_each_frame(without, [&](const Frame& frame) {
       play(whole, frame.index);
-      change = std::max(change, largest_move(shown_joints(frame.chains[0]), shown_joints(whole.chains[0])));
+      change = std::max(change, largest_move(frame.chains[0].shown.joints, whole.chains[0].shown.joints));
     });
     EXPECT_GT(change, 0.02) << stage;
   }
@@ -291,16 +292,16 @@ TEST(Stepping, WalksTheRealTraceByMovePassAndIteration) {
   EXPECT_EQ(stops(state.trace, Stride::iteration).size(), state.trace.errors.size());
   EXPECT_LT(largest_move(joints_at(state, 1'000'000), state.solved.joints), 1e-12);
   EXPECT_LT(glm::distance(joints_at(state, 1).back(), state.goal.target), 1e-12);
-  EXPECT_THAT(narrate(world.chains[1], state, 5).sentence, HasSubstr("The root comes loose"));
-  EXPECT_THAT(narrate(world.chains[1], state, 2).numbers, HasSubstr("L = 0.45 m"));
-  EXPECT_THAT(narrate(world.chains[1], state, 6).sentence, HasSubstr("Snap the root back"));
+  EXPECT_THAT(narrate(state, 5).sentence, HasSubstr("The root comes loose"));
+  EXPECT_THAT(narrate(state, 2).numbers, HasSubstr("L = 0.45 m"));
+  EXPECT_THAT(narrate(state, 6).sentence, HasSubstr("Snap the root back"));
 }
 
 TEST(Readouts, EveryMissHasItsSentence) {
   const auto sentence = [](const std::string& members) {
     const World world =
         scene_with(R"({"joints": [[0, 0], [2, 0], [2.5, 0], [3, 0]], )" + members + '}').world;
-    return diagnosis(world.chains[0], frame_of(world, 0).chains[0]);
+    return diagnosis(frame_of(world, 0), 0);
   };
   const std::string cone = R"({"type": "cone", "angle": 5})";
   EXPECT_EQ(sentence(R"("target": [0, 3.25])"), "The target is 0.25 m beyond reach.");

@@ -16,6 +16,7 @@ using testing::HasSubstr;
 
 const std::string stick = R"("joints": [[0, 0], [1, 0], [2, 0]], "target": [1, 1])";
 const std::string version1 = IKLAB_SOURCE_DIR "/tests/scene/version1.json";
+const std::string additions = IKLAB_SOURCE_DIR "/tests/scene/additions.json";
 
 std::string refusal(const std::string& json, const std::vector<std::string>& overrides = {}) {
   try {
@@ -134,8 +135,9 @@ TEST(Reading, OverridesReachAnyField) {
 }
 
 TEST(Reading, WhatIsWrittenReadsBackExactly) {
-  std::vector<Scene> scenes{open_scene(version1), built_in("demo", {"chains.0.name=\"<\\u0001\\\"é%s\"",
-                                                                    "rate=59.94005994005994"})};
+  std::vector<Scene> scenes{
+      open_scene(version1), open_scene(additions),
+      built_in("demo", {"chains.0.name=\"<\\u0001\\\"é%s\"", "rate=59.94005994005994"})};
   for (const BuiltIn& entry : built_ins()) scenes.push_back(built_in(entry.name));
   for (const Scene& scene : scenes) {
     Scene again = read_scene(*scene_in_svg("<svg>" + svg_metadata(scene_text(scene, "x.json")) + "</svg>"));
@@ -144,10 +146,12 @@ TEST(Reading, WhatIsWrittenReadsBackExactly) {
   }
 }
 
-TEST(Compatibility, TheVersion1SceneUsesEveryFieldAndTheManualNamesEach) {
+TEST(Compatibility, TheKeptScenesUseEveryFieldAndTheManualNamesEach) {
   Scene scene = open_scene(version1);
   std::map<std::string, bool> keys;
+  Scene later = open_scene(additions);
   collect_keys(field_of(scene), keys);
+  collect_keys(field_of(later), keys);
   const std::string manual = base::read_file(IKLAB_SOURCE_DIR "/docs/scene-format.md", 1);
   for (const auto& [key, used] : keys) {
     EXPECT_TRUE(used) << key;
@@ -157,9 +161,7 @@ TEST(Compatibility, TheVersion1SceneUsesEveryFieldAndTheManualNamesEach) {
 
 TEST(Compatibility, TheVersion1SceneStillMeansTheSame) {
   const Frame frame = frame_of(open_scene(version1).world, 1.5);
-  const auto tip = [&](std::size_t chain) {
-    return in_world(frame.chains[chain].limb, frame.chains[chain].solved.joints).back();
-  };
+  const auto tip = [&](std::size_t chain) { return frame.chains[chain].solved.joints.back(); };
   EXPECT_LT(glm::distance(tip(0), Vec3(1, 1, 0)), 1e-9);
   EXPECT_LT(glm::distance(tip(1), Vec3(5.5, 1, 0)), 0.002);
   EXPECT_LT(glm::distance(tip(2), Vec3(-1.25, 6.25, 0.1)), 0.001);

@@ -31,4 +31,19 @@ inline double largest_move(const std::vector<ik::Vec3>& from, const std::vector<
   return largest;
 }
 
+/// The frames on which a joint moves more than ten times the target's step, and more than 5% of the chain's
+/// length.
+inline int pops_in(const scene::World& world, std::size_t chain = 0) {
+  int pops = 0;
+  std::optional<scene::ChainFrame> last;
+  for_each_frame(world, [&](const scene::Frame& frame) {
+    const scene::ChainFrame& now = frame.chains[chain];
+    const double moved = last ? largest_move(last->shown.joints, now.shown.joints) : 0;
+    pops += moved > 0.05 * scene::reach_of(now).outer &&
+            moved > 10 * glm::distance(last->goal.target, now.goal.target);
+    last = now;
+  });
+  return pops;
+}
+
 }  // namespace support

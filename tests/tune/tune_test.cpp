@@ -85,7 +85,7 @@ TEST(Advice, MeetsTheRequestWhenReplayedAndNoFewerIterationsDo) {
     EXPECT_GE(own.share, 0.97);
     EXPECT_LT(replay(world, own.iterations - 1, 0.005, 0.005), 0.97);
     EXPECT_LT(replay(world, own.iterations, own.tolerance + 0.005 / 20, 0.005), 0.97);
-    EXPECT_EQ(advice.others.size(), 4U);
+    EXPECT_EQ(advice.others.size(), 5U);
   }
 }
 
@@ -106,7 +106,7 @@ TEST(Map, EachCellIsARealColdSolve) {
   for (int cell = 0; cell < 256; ++cell) {
     scene::World probe = world;
     probe.chains[1].target = {.held = cell_center(map, cell % 16, cell / 16)};
-    const ik::Result result = scene::frame_of(probe, 0).chains[1].result;
+    const scene::Result result = scene::frame_of(probe, 0).chains[1].result;
     EXPECT_EQ(std::pair(map.cells[cell].status, int{map.cells[cell].iterations}),
               std::pair(result.status, result.iterations));
     ++seen[result.status];

@@ -1,0 +1,194 @@
+#include <algorithm>
+#include <cmath>
+
+#include "ik/core/from_points.hpp"
+#include "ik/core/state.hpp"
+#include "ik/core/stretch.hpp"
+#include "ik/tasks/tasks.hpp"
+
+namespace ik::detail {
+namespace {
+
+/// Replaces the rigid positions by the true ones, and the offsets by those that give them.
+void apply_stretches(State& state) {
+  state.axes_before.resize(state.links.size());
+  state.axes_after.resize(state.links.size());
+  for (int j = 0; j <= last_joint(state); ++j) {
+    Link& link = state.links[j];
+    state.axes_before[j] =
+        j == 0 ? state.body.stretches[0] : state.axes_after[link.parent] * state.body.stretches[j];
+    state.axes_after[j] = state.axes_before[j] * glm::mat3_cast(state.pose[j].rotation);
+    if (j == 0) continue;
+    const Vec3 bone = state.axes_after[link.parent] * link.offset;
+    state.positions[j] = state.positions[link.parent] + bone;
+    link.offset = glm::conjugate(state.frames[link.parent]) * bone;
+    state.lengths[j - 1] = glm::length(bone);
+  }
+}
+
+/// The shortest turn from the input's that puts a joint's only child where it is.
+Quat rotation_toward_child(const State& state, int joint, const Quat& parent) {
+  const Link& link = state.links[joint];
+  const Quat& input = link.context.input.rotation;
+  const Vec3 bone = glm::conjugate(parent) * (state.positions[link.child] - state.positions[joint]);
+  return turn_between(input * state.links[link.child].offset, bone) * input;
+}
+
+/// Whether a joint may roll into `frame`, with everything below it left where it is.
+bool may_roll(const State& state, int joint, const Quat& frame) {
+  const int child = state.links[joint].child;
+  const Link& link = state.links[child];
+  if (link.child == none && !link.roll_matters) return !std::holds_alternative<Slide>(*link.type);
+  if (link.mobility.kind != Turning::ball) return false;
+  const JointPose kept{glm::conjugate(frame) * state.frames[child], state.pose[child].shift};
+  const Vec3& bone = link.context.bone;
+  return squared(project(*link.type, link.context, kept).rotation * bone - kept.rotation * bone) <=
+         rounding * rounding * squared(bone);
+}
+
+}  // namespace
+
+void place(State& state) {
+  for (int j = 0; j <= last_joint(state); ++j) {
+    Link& link = state.links[j];
+    JointPose& pose = state.pose[j];
+    const Quat parent = parent_frame(state, j);
+    if (link.holds) pose.rotation = glm::normalize(glm::conjugate(parent) * orientation_asked(state, j));
+    link.offset = j == 0 ? pose.shift : state.body.joints[j].offset + pose.shift;
+    state.positions[j] = j == 0 ? pose.shift : state.positions[link.parent] + parent * link.offset;
+    state.frames[j] = j == 0 ? pose.rotation : parent * pose.rotation;
+  }
+  if (stretches(state)) apply_stretches(state);
+  state.only_positions_hold = false;
+  measure(state);
+}
+
+void measure(State& state) {
+  state.cost = state.error = 0;
+  state.arrived = true;
+  for (const Task& task : state.tasks) {
+    if (task.weight == 0 || !is_goal(task.kind)) continue;
+    const Miss miss = miss_of(state, task);
+    state.cost += task.weight * task.weight * miss.cost;
+    state.error = std::max(state.error, miss.distance);
+    state.arrived = state.arrived && miss.met;
+  }
+}
+
+void restore(State& state, const Poses& saved) {
+  state.pose = saved;
+  place(state);
+}
+
+void blend_from(State& state, const Poses& saved, double weight) {
+  for (int j = 0; j <= last_joint(state); ++j)
+    state.pose[j] =
+        blend_joint(*state.links[j].type, state.links[j].context, saved[j], state.pose[j], weight);
+  place(state);
+}
+
+void end_move_on_points(State& state) {
+  state.only_positions_hold = true;
+  if (stretches(state)) {
+    catch_up_rotations(state);
+    place(state);
+    return amend_record(state);
+  }
+  const EndEffector& effector = state.effectors[0];
+  const Task& task = state.tasks[effector.task];
+  const double miss2 = squared(effector.target - state.positions.back());
+  state.cost = task.weight * task.weight * miss2;
+  state.error = std::sqrt(miss2);
+  state.arrived = state.error <= *task.tolerance;
+}
+
+void catch_up_rotations(State& state) {
+  if (!state.only_positions_hold) return;
+  rotations_from_points(
+      state.positions, [&](std::size_t i) { return state.links[i + 1].offset; },
+      [&](std::size_t i) { return state.links[i].context.input.rotation; },
+      [&](std::size_t i, const Quat& rotation, const Quat& frame) {
+        state.pose[i].rotation = rotation;
+        state.frames[i] = frame;
+      });
+  state.frames.back() = parent_frame(state, last_joint(state)) * state.pose.back().rotation;
+  state.only_positions_hold = false;
+}
+
+void take_roll_from_input(State& state) {
+  if (state.only_positions_hold) return catch_up_rotations(state);
+  state.before_step = state.pose;
+  const bool was_arrived = state.arrived;
+  const double cost = state.cost;
+  for (int j = 0; j <= last_joint(state); ++j) {
+    const Link& link = state.links[j];
+    if (link.mobility.kind != Turning::ball || (link.child == none && !link.roll_matters)) continue;
+    const Quat parent = parent_frame(state, j);
+    Quat rotation = glm::normalize(glm::conjugate(parent) * state.frames[j]);
+    if (!link.roll_matters && !is_hub(state, j)) {
+      const Quat unrolled = rotation_toward_child(state, j, parent);
+      if (may_roll(state, j, parent * unrolled)) rotation = unrolled;
+    }
+    set_joint(state, j, {rotation, state.pose[j].shift});
+    state.frames[j] = parent * state.pose[j].rotation;
+  }
+  place(state);
+  if (!stretches(state)) return;
+  // Under an uneven scale a roll moves the joints below it, which only a move that is recorded may do.
+  const bool harmless = was_arrived ? state.arrived : state.cost <= cost * (1 + invisible);
+  harmless&& state.outcome.iterations > 0 ? amend_record(state) : restore(state, state.before_step);
+}
+
+bool is_flat(const State& state) {
+  if (stretches(state)) return false;
+  const auto about_z = [](const Quat& turn) { return turn.x == 0 && turn.y == 0; };
+  const auto keeps_plane = [&](const Quat& turn) { return about_z(turn) || (turn.w == 0 && turn.z == 0); };
+  for (int j = 0; j <= last_joint(state); ++j) {
+    const Link& link = state.links[j];
+    const auto* slide = std::get_if<Slide>(link.type);
+    if (state.positions[j].z != 0 || !keeps_plane(state.frames[j]) || !about_z(link.context.input.rotation) ||
+        link.mobility.kind == Turning::swing || link.mobility.axis.x != 0 || link.mobility.axis.y != 0 ||
+        (slide && slide->axis.z != 0)) {
+      return false;
+    }
+  }
+  return std::ranges::all_of(state.tasks,
+                             [](const Task& task) { return task.weight == 0 || is_flat(task.kind); });
+}
+
+Shell shell_of(const State& state, int joint) {
+  Shell shell{state.positions[joint]};
+  double total = 0;
+  double longest = 0;
+  double travel = 0;
+  double growth = 1;
+  for (int j = joint; j != none; j = state.links[j].parent) {
+    const Link& link = state.links[j];
+    const auto* slide = std::get_if<Slide>(link.type);
+    if (stretches(state)) growth *= std::max(1.0, most_stretch(state.body.stretches[j]));
+    if (slide) travel += std::max(std::abs(slide->min), std::abs(slide->max));
+    if (slide || (j != joint && link.mobility.kind != Turning::none)) {
+      const Vec3 at_rest =
+          state.positions[j] - (slide ? parent_frame(state, j) * state.pose[j].shift : Vec3(0));
+      shell = {at_rest, {2 * longest - total - travel, total + travel}};
+    }
+    const double length = glm::length(state.body.joints[j].offset + (slide ? Vec3(0) : state.pose[j].shift));
+    total += length;
+    longest = std::max(longest, length);
+  }
+  // A stretch can shorten bones as well as lengthen them, and by about as much.
+  const double doubt = (growth - 1) * shell.reach.outer;
+  shell.reach = {std::max(0.0, shell.reach.inner - 3 * doubt), shell.reach.outer + doubt};
+  return shell;
+}
+
+bool within_reach(const State& state) {
+  return std::ranges::all_of(state.effectors, [&](const EndEffector& effector) {
+    const auto [center, reach] = shell_of(state, effector.joint);
+    const double distance = glm::distance(center, effector.target);
+    const double tolerance = *state.tasks[effector.task].tolerance;
+    return distance <= reach.outer + tolerance && distance >= reach.inner - tolerance;
+  });
+}
+
+}  // namespace ik::detail

@@ -1,0 +1,49 @@
+#include <tuple>
+
+#include "ik/core/state.hpp"
+
+namespace ik::detail {
+namespace {
+
+std::vector<Vec3> world_positions(const State& state) {
+  std::vector<Vec3> positions = state.positions;
+  for (Vec3& position : positions) position = in_world(state.body, position);
+  return positions;
+}
+
+}  // namespace
+
+void open_iteration(State& state) {
+  if (state.outcome.iterations > 0 || !state.solver->takes(Feature::iterations)) return;
+  count_iteration(state, state.error);
+  state.iteration_is_open = true;
+}
+
+void record(State& state, Pass pass, int joint, Guard guard) {
+  if (recording(state)) record(state, {.pass = pass, .joint = joint, .guard = guard});
+}
+
+void record(State& state, Step step) {
+  if (!recording(state)) return;
+  step.iteration = state.outcome.iterations;
+  step.joints = world_positions(state);
+  for (Vec3& axis : step.axes) axis = state.body.rotation * axis;
+  for (Vec3& column : step.columns) column = state.body.rotation * column;
+  state.trace->steps.push_back(std::move(step));
+}
+
+void record_unplaced(State& state, Pass pass, int joint) {
+  if (!recording(state)) return;
+  auto placed = std::tie(state.links, state.pose, state.frames, state.positions);
+  auto kept = std::tuple(state.links, state.pose, state.frames, state.positions);
+  place(state);
+  record(state, pass, joint);
+  placed = kept;
+}
+
+void amend_record(State& state) {
+  if (recording(state) && !state.trace->steps.empty())
+    state.trace->steps.back().joints = world_positions(state);
+}
+
+}  // namespace ik::detail

@@ -1,0 +1,128 @@
+#pragma once
+
+#include "ik/core/state.hpp"
+
+// What the `iklab` variant wraps round the classic steps. Each is in the source file of its heading, and
+// marks its moves in the trace.
+
+namespace ik::detail {
+
+// guarded.cpp
+
+/// A whole solve: the guards that come before `reach`, which pursues the goals, and those that come after.
+void solve_with_guards(State& state, void (*reach)(State&));
+
+template <void (*reach)(State&)>
+void guarded(State& state) {
+  solve_with_guards(state, reach);
+}
+
+// iterate.cpp
+
+/// An iteration that leaves more than this share of the cost has got nowhere.
+inline constexpr double deadlocked = 0.998;
+
+/// Repeats the solver's step until it arrives, stalls or has no iterations left, and gets it out of
+/// deadlocks.
+void iterate(State& state);
+
+// sweeps.cpp
+void guarded_fabrik(State& state);
+void guarded_ccd(State& state);
+
+// jacobian_steps.cpp
+void guarded_transpose(State& state);
+void guarded_pseudoinverse(State& state);
+void guarded_dls(State& state);
+
+/// Adds to `state.delta` the damped least-squares step for what it leaves of `state.residuals`, within the
+/// limits.
+void add_damped_step(State& state, double lambda);
+
+/// The most radians, or shares of the size, that `state.delta` moves any degree of freedom.
+double largest_delta(const State& state);
+
+/// One Levenberg-Marquardt step, kept only if it helps. `mu` scales the damping, and is adapted.
+void marquardt_step(State& state, double& mu, Guard guard);
+inline constexpr double first_mu = 0.1;
+
+/// A descent ends after `steps` in a row that each leave more than `slow` of the cost.
+struct Patience {
+  double slow = 0;
+  int steps = 0;
+  bool unlocks = true;  ///< It first looks whether a limb is in line.
+};
+
+/// Takes Levenberg-Marquardt steps, an iteration each. Returns whether it ran out of patience.
+bool descend(State& state, const Patience& patience, Guard guard);
+
+// in_line.cpp
+
+/// Lays a plain chain along the line to a target that is at or past an end of its reach, in one iteration.
+/// Returns false for any other target, and for one beyond reach unless `straighten_beyond`.
+bool lay_in_line(State& state, bool straighten_beyond);
+
+// unlock.cpp
+
+enum class Unlocking { not_locked, in_vain, moved };
+
+/// Bends each limb that is in line to within `slack` radians, if that brings it closer. With `any_limb` it
+/// also tries bending each joint of the other limbs by itself.
+Unlocking unlock(State& state, double slack, bool any_limb = false);
+
+// two_bone.cpp
+void two_bone(State& state);
+
+// swivel.cpp
+
+/// Swivels each pole's limb about the line from its root to its tip, or mirrors one that cannot swivel, as
+/// far as limits allow and without a pop. Returns whether any moved.
+bool swivel_to_poles(State& state);
+
+// null_space.cpp
+
+/// One step toward the tasks of a kind, with the goals held. Returns it if it was made, for the caller to
+/// record.
+std::optional<Step> null_space_step(State& state, std::span<const Task> tasks, Feature kind, Guard guard);
+
+/// Obstacles come first, then poles, then staying near a pose. Returns whether anything moved.
+bool pursue_preferences(State& state);
+
+// free_root.cpp
+
+/// Runs `reach`, with the root moved as little as the goals need.
+void reach_with_free_root(State& state, void (*reach)(State&), bool from_input);
+
+/// Moves a free root by the miss of its one end effector.
+void follow_with_root(State& state);
+
+// glide.cpp
+
+/// Notes where the solve starts, and how far it may move. Returns whether nothing has changed since the last
+/// one.
+bool begin_motion(State& state);
+
+/// The furthest that a joint is from where the solve began.
+double distance_moved(const State& state);
+
+/// Cuts the move short if it would be a pop.
+void glide(State& state);
+
+/// Writes the history for the next solve.
+void end_motion(State& state, bool settled);
+
+/// Whether the pose that the solve began from came out of an earlier one.
+bool is_warm(const State& state);
+
+/// Whether there is a last frame to be smooth with.
+inline bool has_past(const State& state) { return state.history && state.history->frames > 0; }
+
+inline bool was_settled(const State& state) { return has_past(state) && state.history->settled; }
+
+/// Of a chain's length: a joint that moves less than this in a frame does not pop.
+inline constexpr double gentle_move = 0.04;
+
+/// Of the move that is allowed: a preference stops short of it, so as not to set off a glide.
+inline constexpr double preferred_share = 0.8;
+
+}  // namespace ik::detail

@@ -1,0 +1,153 @@
+#include <algorithm>
+#include <cmath>
+
+#include "ik/core/linearize.hpp"
+#include "ik/guards/guards.hpp"
+#include "ik/tasks/tasks.hpp"
+
+// Preferences are pursued in the null space of the goals: with the motion that leaves them where they are.
+// The step down a preference's gradient, g, is made to spare the goals by
+//
+//     Δθ = g − J⁺J g
+
+namespace ik::detail {
+namespace {
+
+constexpr double holding_damping = 3e-4;  // Of the size: J⁺, but for a singular pose.
+constexpr double grazing = 1e-3;          // Of the size: a bone this little into an obstacle's margin stays.
+
+double weighted_cost(State& state, std::span<const Task> tasks, Feature kind) {
+  double sum = 0;
+  for (const Task& task : tasks) {
+    if (task.weight > 0 && feature_of(task.kind) == kind) sum += task.weight * miss_of(state, task).cost;
+  }
+  return sum;
+}
+
+/// Leaves in `state.delta` the step that would serve the preference best if the body were linear.
+void choose_preferred_step(State& state, std::span<const Task> tasks, Feature kind) {
+  Jacobian& preference = state.preference_jacobian;
+  preference.rows.clear();
+  const bool flat = is_flat(state);
+  double share = 0;
+  for (const Task& task : tasks) {
+    if (task.weight == 0 || feature_of(task.kind) != kind) continue;
+    add_rows(state, task.kind, {preference.rows, std::sqrt(task.weight), flat});
+    share = std::max(share, std::min(task.weight, 1.0));
+  }
+  preference.build(kinematics_of(state));
+  state.preference_residuals.clear();
+  for (const Row& row : preference.rows) state.preference_residuals.push_back(row.residual);
+  preference.transposed_times(state.preference_residuals, state.delta);
+  for (std::size_t d = 0; d < state.dofs.size(); ++d) {
+    const joints::LocalDof& dof = state.dofs[d].local;
+    const double give = dof.slides ? 1 : compliance(state.links[state.dofs[d].joint]) / state.size;
+    state.delta[d] = std::clamp(state.delta[d] * give * give, dof.low, dof.high);
+  }
+  std::ranges::fill(state.residuals, 0);
+  add_damped_step(state, holding_damping * state.size);
+
+  Vector& change = state.predicted_change;
+  preference.times(state.delta, change);
+  const double gain = dot(change, state.preference_residuals);
+  const bool helps = gain > rounding * dot(state.preference_residuals, state.preference_residuals);
+  const double length = helps ? share * gain / dot(change, change) : 0;
+  for (double& turn : state.delta) turn *= length;
+}
+
+/// The null space is curved, so a straight step along it moves the goals a little: put them back where they
+/// were.
+void return_to_goals(State& state) {
+  constexpr int corrections = 3;
+  for (int i = 0; i < corrections; ++i) {
+    linearize(state);
+    if (state.held_residuals.size() == state.residuals.size())
+      add_scaled(state.residuals, state.held_residuals, -1);
+    state.delta.assign(state.dofs.size(), 0);
+    add_damped_step(state, 10 * holding_damping * state.size);
+    apply_delta(state, 1);
+  }
+}
+
+/// One move toward the most pressing preference that can be helped.
+std::optional<Step> preferred_move(State& state) {
+  const double harmless = grazing * grazing * state.size * state.size;
+  if (cost_of(state, Feature::avoid) > harmless)
+    return null_space_step(state, state.tasks, Feature::avoid, Guard::avoid);
+  if (is_asked(state, Feature::pole)) {
+    if (swivel_to_poles(state)) return Step{.pass = Pass::pole, .guard = Guard::pole};
+    if (auto step = null_space_step(state, state.tasks, Feature::pole, Guard::pole)) return step;
+  }
+  return null_space_step(state, state.tasks, Feature::stay, Guard::stay);
+}
+
+}  // namespace
+
+std::optional<Step> null_space_step(State& state, std::span<const Task> tasks, Feature kind, Guard guard) {
+  constexpr double max_turn = 0.3;  // Radians.
+  constexpr int most_halvings = 6;
+  constexpr double worthwhile = 0.999;  // Of the preference's cost.
+  const double preference_cost = weighted_cost(state, tasks, kind);
+  if (preference_cost <= rounding * rounding * state.size * state.size) return std::nullopt;
+
+  const bool was_arrived = state.arrived;
+  // A limb that is stretched toward a target out of reach could never dodge, if it might give up nothing.
+  const double most_miss =
+      std::sqrt(state.cost) * (kind == Feature::avoid ? 1 + grazing : 1) + invisible * state.size;
+  const double intrusion =
+      std::max(cost_of(state, Feature::avoid), grazing * grazing * state.size * state.size);
+  const double wrong_side = cost_of(state, Feature::pole);
+  const bool may_pop = is_asked(state, Feature::pole);
+  const double allowed =
+      may_pop ? std::max(preferred_share * state.allowed_move, distance_moved(state)) : joints::endless;
+  state.before_trial = state.pose;
+
+  for (int halvings = 0; halvings < most_halvings; ++halvings) {
+    linearize(state);
+    Step step = describe_jacobian(state);
+    state.held_residuals = state.residuals;
+    choose_preferred_step(state, tasks, kind);
+    const double largest = largest_delta(state);
+    const double scale = std::ldexp(std::min(1.0, max_turn / std::max(largest, least_turn)), -halvings);
+    if (largest * scale < least_turn) break;
+    describe_axes(state, step);
+    if (recording(state)) step.delta = state.delta;
+    apply_delta(state, scale);
+    return_to_goals(state);
+    if (kind == Feature::stay && is_asked(state, Feature::pole)) swivel_to_poles(state);
+
+    const bool goals_hold = was_arrived ? state.arrived : std::sqrt(state.cost) <= most_miss;
+    const bool others_hold =
+        kind == Feature::avoid || (cost_of(state, Feature::avoid) <= intrusion &&
+                                   (kind == Feature::pole || cost_of(state, Feature::pole) <= wrong_side));
+    const double enough = kind == Feature::stay ? 1 - invisible : worthwhile;
+    if (goals_hold && others_hold && weighted_cost(state, tasks, kind) < enough * preference_cost &&
+        (!may_pop || distance_moved(state) <= allowed)) {
+      for (double& turn : step.delta) turn *= scale;
+      step.guard = guard;
+      return step;
+    }
+    restore(state, state.before_trial);
+  }
+  return std::nullopt;
+}
+
+bool pursue_preferences(State& state) {
+  if (!is_asked(state, Feature::pole) && !is_asked(state, Feature::stay) && !is_asked(state, Feature::avoid))
+    return false;
+  catch_up_rotations(state);
+  state.iteration_is_open = false;
+  // The first move ends the iteration that met the goals, so that it is made even when that was the last.
+  bool moved = false;
+  for (bool shares = state.outcome.iterations > 0; shares || has_iterations(state); shares = false) {
+    const double error = state.error;
+    std::optional<Step> step = preferred_move(state);
+    if (!step) break;
+    if (!shares) count_iteration(state, error);
+    record(state, std::move(*step));
+    moved = true;
+  }
+  return moved;
+}
+
+}  // namespace ik::detail

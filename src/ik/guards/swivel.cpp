@@ -1,0 +1,131 @@
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "ik/guards/guards.hpp"
+#include "ik/tasks/bend.hpp"
+#include "ik/tasks/tasks.hpp"
+
+// The two moves that change a limb's side and leave both of its ends exactly where they are.
+
+namespace ik::detail {
+namespace {
+
+double path_moved(const State& state) {
+  double most2 = 0;
+  for (const int joint : state.path)
+    most2 = std::max(most2, squared(state.positions[joint] - state.start_positions[joint]));
+  return std::sqrt(most2);
+}
+
+/// How far the path's joints may end from where the solve began.
+double move_allowed(const State& state) {
+  return std::max(preferred_share * state.allowed_move, path_moved(state));
+}
+
+bool swivel(State& state, const Bend& bend, double weight, double allowed) {
+  constexpr int bisections = 16;
+  const int first = state.path[0];
+  const Link& link = state.links[first];
+  const double angle = std::min(weight, 1.0) * angle_around(bend.axis, bend.bulge, bend.side);
+  const Vec3 axis = glm::conjugate(parent_frame(state, first)) * bend.axis;
+  const JointPose from = state.path_pose[0];
+  const auto fits = [&](double share) {
+    const JointPose pose{turn_about(axis, share * angle) * from.rotation, from.shift};
+    if (!is_legal(*link.type, link.context, {pose.rotation, project(*link.type, link.context, pose).shift}))
+      return false;
+    set_joint(state, first, pose);
+    place_path(state);
+    return path_moved(state) <= allowed;
+  };
+  if (std::abs(angle) < least_turn) return false;
+  if (fits(1)) return true;
+  double low = 0;
+  double high = 1;
+  for (int i = 0; i < bisections; ++i) (fits((low + high) / 2) ? low : high) = (low + high) / 2;
+  if (low * std::abs(angle) >= least_turn && fits(low)) return true;
+  restore_path(state);
+  return false;
+}
+
+/// Bends every joint from index `first` on the other way, for a limb that cannot roll.
+bool mirror(State& state, std::size_t first, const Bend& bend, double allowed) {
+  const auto position = [&](std::size_t i) { return state.positions[state.path[i]]; };
+  const std::size_t last = state.path.size() - 1;
+  const auto lean = [&] {
+    double sum = 0;
+    for (std::size_t i = 1; i < last; ++i)
+      sum += state.path_sides[i] * glm::dot(position(i) - position(0), bend.side);
+    return sum;
+  };
+  const Vec3 tip = position(last);
+  const Vec3 axis = direction_or(tip - position(first), bend.axis);
+  const double before = lean();
+  state.path_bones.clear();
+  for (std::size_t i = 0; i < last; ++i) {
+    const Vec3 bone = position(i + 1) - position(i);
+    state.path_bones.push_back(bone - 2.0 * across(bone, axis));
+  }
+  for (std::size_t i = first; i < last; ++i) {
+    const int joint = state.path[i];
+    const Vec3 bone =
+        parent_frame(state, joint) * state.pose[joint].rotation * state.links[state.path[i + 1]].offset;
+    aim_joint(state, joint, bone, state.path_bones[i]);
+    state.frames[joint] = parent_frame(state, joint) * state.pose[joint].rotation;
+  }
+  place_path(state);
+  if (glm::distance(tip, position(last)) <= negligible * state.size &&
+      lean() > before + invisible * state.size && path_moved(state) <= allowed) {
+    return true;
+  }
+  restore_path(state);
+  return false;
+}
+
+bool face_pole(State& state, const Pole& pole, double weight) {
+  constexpr std::size_t most_mirrors =
+      3;  // A turntable, and a shoulder with no length, may come before the arm.
+  const Bend bend = read_bend(state, pole);
+  if (squared(bend.bulge) == 0 || !bend.alone) return false;
+  save_path(state);
+  const double allowed = move_allowed(state);
+  const bool flat = bend.side.z == 0 &&
+                    std::ranges::all_of(state.path, [&](int joint) { return state.positions[joint].z == 0; });
+  if (!flat && swivel(state, bend, weight, allowed)) return true;
+  for (std::size_t first = 0; bend.lean < 0 && first < most_mirrors && first + 2 < state.path.size();
+       ++first) {
+    // Coming out of a straight pose, the mirror image is as near as the pose itself, or nearly.
+    if (mirror(state, first, bend, allowed * (1 + clear_bend))) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+bool swivel_to_poles(State& state) {
+  const double cost = state.cost;
+  const double intrusion = cost_of(state, Feature::avoid);
+  const double allowed = std::max(state.allowed_move, distance_moved(state) * (1 + clear_bend));
+  const bool was_arrived = state.arrived;
+  state.before_step = state.pose;
+  bool moved = false;
+  for (const Task& task : state.tasks) {
+    if (const auto* pole = std::get_if<Pole>(&task.kind); pole && task.weight > 0)
+      moved = face_pole(state, *pole, task.weight) || moved;
+  }
+  if (moved) {
+    place(state);
+    Trace* const trace = std::exchange(state.trace, nullptr);  // The hand's turn is part of this one move.
+    orient_joints(state, Guard::pole);
+    state.trace = trace;
+    const double slack = invisible * state.size;
+    const bool goals_hold = was_arrived ? state.arrived : std::sqrt(state.cost) <= std::sqrt(cost) + slack;
+    if (goals_hold && distance_moved(state) <= allowed &&
+        cost_of(state, Feature::avoid) <= intrusion + slack * slack)
+      return true;
+  }
+  restore(state, state.before_step);
+  return false;
+}
+
+}  // namespace ik::detail

@@ -1,0 +1,34 @@
+#include "ik/joint.hpp"
+
+#include "ik/joints/types.hpp"
+
+namespace ik {
+
+JointPose project(const JointType& type, const JointContext& joint, const JointPose& pose) noexcept {
+  return std::visit([&](const auto& each) { return joints::project(each, joint, pose); }, type);
+}
+
+bool is_legal(const JointType& type, const JointContext& joint, const JointPose& pose) noexcept {
+  const JointPose legal = project(type, joint, pose);
+  const Quat correction = legal.rotation * glm::conjugate(pose.rotation);
+  return glm::length(Vec3(correction.x, correction.y, correction.z)) <= detail::negligible &&
+         glm::distance(legal.shift, pose.shift) <= detail::negligible * (1 + glm::length(pose.shift));
+}
+
+bool at_limit(const JointType& type, const JointContext& joint, const JointPose& pose) noexcept {
+  return std::visit([&](const auto& each) { return joints::at_limit(each, joint, pose); }, type);
+}
+
+JointPose blend_joint(const JointType& type, const JointContext& joint, const JointPose& from,
+                      const JointPose& to, double weight) noexcept {
+  if (weight <= 0) return from;
+  if (weight >= 1) return to;
+  // A free root's shift is no business of its type.
+  const auto turns_legally = [&](const JointPose& pose) {
+    return is_legal(type, joint, {pose.rotation, project(type, joint, pose).shift});
+  };
+  if (!turns_legally(from) || !turns_legally(to)) return joints::blend(Free{}, joint, from, to, weight);
+  return std::visit([&](const auto& each) { return joints::blend(each, joint, from, to, weight); }, type);
+}
+
+}  // namespace ik

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "ik/body.hpp"
+#include "ik/result.hpp"
+#include "ik/solver.hpp"
+
+// The solve that all others are built on. It keeps no state of its own, allocates nothing and throws nothing.
+
+namespace ik {
+
+struct Trace;
+
+/// Scratch memory. One serves any number of bodies, on one thread at a time.
+class Workspace {
+ public:
+  explicit Workspace(std::size_t joints = 0, std::size_t tasks = 0);
+  Workspace(Workspace&& other) noexcept;
+  Workspace& operator=(Workspace&& other) noexcept;
+  ~Workspace();
+
+  /// Makes room for problems of up to this size. It allocates only if there is too little.
+  void reserve(std::size_t joints, std::size_t tasks);
+
+  detail::State& state() noexcept { return *state_; }
+
+ private:
+  std::unique_ptr<detail::State> state_;
+};
+
+/// What one body's solves remember from frame to frame, so that its motion is smooth: no joint outruns the
+/// targets, and the pose is still when they are. Only `solve` writes the members.
+struct History {
+  History() = default;
+  History(std::size_t joints, std::size_t tasks) : destination(joints), targets(tasks) {}
+
+  /// After a cut, or a change to the body or the settings: the next solve may move as far as it likes.
+  void forget() noexcept { frames = 0; }
+
+  /// A task's target in the body's space.
+  struct Target {
+    Vec3 point{0};
+    Quat rotation = no_turn;
+  };
+
+  std::vector<JointPose> destination;  ///< Where a glide is going.
+  std::vector<Target> targets;
+  std::uint64_t frames = 0;
+  double misses = 0;  ///< A sum over the tasks, by which a change in the pose or the input is noticed.
+  bool gliding = false;
+  bool settled = false;  ///< More iterations would change nothing.
+};
+
+struct Problem {
+  Body body;
+  std::span<const Task> tasks;
+  /// The pose before IK, such as this frame of an animation. It gives each bone's roll and the side to bend
+  /// to.
+  std::span<const JointPose> input;
+  Settings settings;
+};
+
+/// What a solve can do without.
+struct Extras {
+  std::span<TaskResult> results;  ///< Empty, or one a task.
+  bool diagnose = true;           ///< Finds out why each goal in `results` missed. It can double the time.
+  History* history = nullptr;     ///< For a warm start: the same one on every frame.
+};
+
+/// Moves `pose` toward the tasks. On entry it is where the solver starts: the input pose, or the last solved
+/// one for a warm start. Degenerate geometry gives a status, never NaN.
+Outcome solve(const Problem& problem, std::span<JointPose> pose, Workspace& workspace,
+              const Extras& extras = {}) noexcept;
+
+/// The same solve, appending every move to `trace`, which allocates.
+Outcome solve(const Problem& problem, std::span<JointPose> pose, Workspace& workspace, const Extras& extras,
+              Trace& trace);
+
+}  // namespace ik

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "ik/core/state.hpp"
+
+// The solvers, without their guards. Each is in the source file of its heading.
+
+namespace ik::detail {
+
+// problem.cpp
+
+/// Loads, runs the solver's row of the table, and judges.
+Outcome run_solver(const Problem& problem, std::span<JointPose> pose, State& state, const Extras& extras,
+                   Trace* trace);
+
+// on_points.cpp: the classic sweeps, on a plain chain. Where one would give NaN it moves nothing and returns
+// false.
+
+bool fabrik_on_points(State& state);
+bool ccd_on_points(State& state);
+
+/// As printed, CCD takes time in the square of the joints. Past a few dozen, its form on frames is quicker.
+bool ccd_suits_points(const State& state);
+
+// fabrik_on_frames.cpp, ccd_on_frames.cpp: the same sweeps for any body.
+
+void fabrik_on_frames(State& state);
+void ccd_on_frames(State& state, double max_turn);
+
+// textbook.cpp: the classic steps and the bare loop round them.
+
+void textbook_loop(State& state);
+void textbook_fabrik_loop(State& state);
+void textbook_two_bone(State& state);
+void textbook_fabrik(State& state);
+void textbook_ccd(State& state);
+void textbook_transpose(State& state);
+void textbook_pseudoinverse(State& state);
+void textbook_dls(State& state);
+
+// robust.cpp
+void robust(State& state);
+
+// look_at.cpp
+void look_at(State& state);
+
+// diagnose.cpp
+
+/// Measures every task on the pose as it is, and sets `outcome.reached`. `given` are the caller's own tasks.
+void judge(State& state, std::span<const Task> given, const Extras& extras);
+
+}  // namespace ik::detail

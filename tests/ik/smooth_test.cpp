@@ -1,0 +1,94 @@
+#include "rig.hpp"
+#include "support.hpp"
+
+// Motion from frame to frame, with a History.
+
+namespace ik::test {
+namespace {
+
+/// Follows several paths, each with a rig of its own.
+Tally follow_paths(const Workload& work, Solver solver, bool with_pole, int paths) {
+  Random random(1);
+  Tally all;
+  for (int path = 0; path < paths; ++path) {
+    Rig rig = rig_of(work.chain, {.solver = solver});
+    rig.tasks = {{Position{rig.tip()}}};
+    if (with_pole)
+      rig.tasks.push_back({Pole{0, rig.tip(), random.direction() * 2.0, path % 2 == 0 ? 1 : -1}});
+    const Tally run = follow(rig, smooth_path(random, work.chain, 2, 120), 1);
+    all = {all.pops + run.pops, all.reached + run.reached, all.frames + run.frames};
+  }
+  return all;
+}
+
+TEST(Smoothness, RobustFollowsLegalPathsWithoutAPop) {
+  for (const Workload& work : limited_workloads(0)) {
+    const Tally run = follow_paths(work, Solver::robust, false, 10);
+    EXPECT_EQ(run.pops, 0) << work.name;
+    EXPECT_GT(run.reached, 0.96 * run.frames) << work.name;
+  }
+}
+
+TEST(Smoothness, TwoBoneFollowsLegalPathsWithoutAPop) {
+  for (const Workload& work : limb_workloads()) {
+    for (const bool with_pole : {false, true}) {
+      const Tally run = follow_paths(work, Solver::two_bone, with_pole, 30);
+      EXPECT_EQ(run.pops, 0) << work.name;
+      EXPECT_GE(run.reached, (work.chain.limits.empty() ? 1 : 0.97) * run.frames) << work.name;
+    }
+  }
+}
+
+TEST(Smoothness, APoleOrABendSideAddsNoPop) {
+  for (const Solver solver : iterative_solvers) {
+    for (const double depth : {0.0, 0.3}) {
+      for (const bool with_point : {false, true}) {
+        Rig rig = rig_of(straight_chain(4), {.solver = solver});
+        rig.tasks = {{Position{4}},
+                     {with_point ? Pole{0, 4, Vec3(0.2, 2, 0)} : Pole{0, 4, std::nullopt, -1}}};
+        std::vector<Vec3> path;
+        for (int frame = 0; frame < 480; ++frame)
+          path.push_back(Vec3(0.35, 0.1, depth * std::sin(frame * pi / 240)) +
+                         on_circle(0.72, frame * pi / 240));
+        EXPECT_EQ(follow(rig, path, 1).pops, 0)
+            << name(solver) << ", depth " << depth << ", point " << with_point;
+      }
+    }
+  }
+}
+
+TEST(Smoothness, StillTargetsGiveAStillPose) {
+  Random random(2);
+  for (int i = 0; i < 60; ++i) {
+    const auto [tree, effectors] = bush(2 + i % 2);
+    std::vector<Joint> joints;
+    for (std::size_t j = 0; j < tree.rest.size(); ++j) {
+      const int parent = tree.parents[j];
+      joints.push_back({parent, j == 0 ? Vec3(0) : tree.rest[j] - tree.rest[parent]});
+      if (i % 4 >= 2) joints.back().type = Cone{0.8};
+    }
+    Rig rig{.joints = joints, .settings = {.solver = iterative_solvers[i % 6], .free_root = i % 5 == 0}};
+    for (const Effector& effector : effectors)
+      rig.tasks.push_back({Position{effector.joint, effector.target + random.direction() * 0.4}});
+    if (i % 7 == 0) rig.tasks.push_back({Stay{}, 0.3});
+    for (int frame = 0; frame < 400; ++frame) rig.solve(true);
+    const std::vector<Vec3> settled = rig.positions();
+    rig.solve(true);
+    EXPECT_LT(jump({settled}, {rig.positions()}), 1e-4) << i << " " << name(rig.settings.solver);
+  }
+}
+
+TEST(Smoothness, ATargetThatJumpsIsReachedAtOnce) {
+  const Workload work = limited_workloads(40)[2];
+  Rig rig = rig_of(work.chain, {.solver = Solver::robust, .iterations = 200});
+  rig.tasks = {{Position{rig.tip()}}};
+  Vec3 last(9);
+  for (const Vec3& target : work.targets) {
+    rig.tasks[0].kind = Position{rig.tip(), target};
+    EXPECT_TRUE(rig.solve(true).reached || glm::distance(last, target) < 0.25);
+    last = target;
+  }
+}
+
+}  // namespace
+}  // namespace ik::test
