@@ -73,10 +73,15 @@ void check_tuning(const Chain& chain, const Tuning& tuning, std::size_t bones) {
     fail("solver: two-bone needs 3 joints, or 4 with an orientation, but this chain has {}", bones + 1);
   }
   if (!tuning.limits.empty()) one_a_bone("limits", tuning.limits.size(), bones);
-  each("limits", tuning.limits, [](const std::optional<Limit>& limit, std::size_t) {
+  each("limits", tuning.limits, [&](const std::optional<Limit>& limit, std::size_t bone) {
     if (!limit || limit->type == LimitType::cone || limit->type == LimitType::fixed) return;
     check_direction("axis", limit->axis);
     if (limit->center) check_direction("center", *limit->center);
+    if (limit->type == LimitType::swing_twist && limit->axis != Limit{}.axis && !on_rig(chain)) {
+      const Vec3 center = limit->center.value_or(chain.joints[bone + 1] - chain.joints[bone]);
+      if (center != Vec3(0) && glm::cross(center, limit->axis) == Vec3(0))
+        fail("axis: must not lie along the {}", limit->center ? "center" : "bone");
+    }
     const char* of = limit->type == LimitType::swing_twist ? "_twist" : "";
     if (limit->min > limit->max) fail("min{0}: {1} is above max{0}, {2}", of, limit->min, limit->max);
   });

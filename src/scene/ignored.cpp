@@ -37,7 +37,9 @@ std::vector<Ignored> ignored_fields(const World& world, const Chain& chain, cons
   const bool sees = looks(chain) || (chain.aim && solver.takes(aim));
   goal("pole", chain.pole.has_value(), solver.takes(pole));
   goal("bend", chain.tuning.bend < 0, solver.takes(pole));
-  goal("pole_weight", chain.pole_weight != 0 && chain.pole_weight != 1, solver.takes(pole | iterations));
+  goal("pole_weight", chain.pole_weight != 0 && chain.pole_weight != 1,
+       solver.takes(pole | iterations) && (chain.pole || chain.tuning.bend < 0));
+  goal("pole_rides", chain.pole_rides, chain.pole && solver.takes(pole));
   goal("orientation", chain.orientation.has_value(), solver.takes(orientation));
   goal("aim", chain.aim.has_value(), solver.takes(aim) && !looks(chain));
   goal("forward", chain.forward != usual.forward, sees);

@@ -46,10 +46,10 @@ TEST(Smoothness, APoleOrABendSideAddsNoPop) {
         Rig rig = rig_of(straight_chain(4), {.solver = solver});
         rig.tasks = {{Position{4}},
                      {with_point ? Pole{0, 4, Vec3(0.2, 2, 0)} : Pole{0, 4, std::nullopt, -1}}};
-        std::vector<Vec3> path;
-        for (int frame = 0; frame < 480; ++frame)
-          path.push_back(Vec3(0.35, 0.1, depth * std::sin(frame * pi / 240)) +
-                         on_circle(0.72, frame * pi / 240));
+        std::vector<Vec3> path(480);
+        for (int frame = 0; frame < std::ssize(path); ++frame)
+          path[frame] =
+              Vec3(0.35, 0.1, depth * std::sin(frame * pi / 240)) + on_circle(0.72, frame * pi / 240);
         EXPECT_EQ(follow(rig, path, 1).pops, 0)
             << name(solver) << ", depth " << depth << ", point " << with_point;
       }

@@ -402,6 +402,46 @@ TEST(Output, ASlideOnARigMovesItsNodeAndAJacobianStepShowsItsMatrix) {
   EXPECT_EQ(chain["steps"][0]["delta"].size(), 2);
 }
 
+TEST(Faults, ALimitedPoseSettlesOnAStillTargetWithoutAPop) {
+  const std::string oval =
+      R"({"type": "swing-twist", "swing": 60, "side_swing": 25, "min_twist": -20, "max_twist": 30})";
+  const std::string arm = R"("joints": [[0, 0], [1, 0], [2, 0]], )";
+  for (const World& world :
+       {world_of(arm + R"("target": [-1, -0.2, 0.1], "orientation": {"direction": [0.25, 0.65]},
+                    "limits": [)" +
+                     cone(50) + ", " + oval + "]",
+                 "two-bone"),
+        world_of(arm + R"("target": [0, 3], "free_root": true,
+                    "limits": [{"type": "slide", "axis": [0, 1], "min": 0, "max": 0.5}, null])",
+                 "two-bone"),
+        world_of(R"("joints": [[0, 0], [1, 0], [2, 0.2], [3, 0.2]], "pole": [-2.9, 1.3, 1.4], "bend": -1,
+                    "target": {"keys": [[0, 1, -1.2, -1.2], [1.5, -1.3, 1.5, -1.6]]}, "free_root": true,
+                    "limits": [null, )" +
+                     oval + R"(, {"type": "fixed"}])",
+                 "pseudoinverse")}) {
+    Frame frame = frame_of(world, 3);
+    const std::vector<Vec3> settled = frame.chains[0].shown.joints;
+    seek(frame, frame.index + 1);
+    EXPECT_EQ(frame.chains[0].shown.joints, settled);
+    EXPECT_LT(glm::length(settled[0]), 2.5);
+    EXPECT_EQ(pops_in(world), 0);
+  }
+}
+
+TEST(Faults, LookAtGoesOnWhileItsTargetIsStraightBehindTheEye) {
+  const World world =
+      world_of(R"("joints": [[0, 0], [1, 0], [2, 0], [3, 0], [4, 0]], "target": [1.6, 1.5])", "look-at");
+  EXPECT_EQ(first_frame(world).result.status, reached);
+}
+
+TEST(Faults, SettingsThatCouldHaveNoEffectAreNamed) {
+  const std::string arm = R"("joints": [[0, 0], [1, 0], [2, 0]], "target": [1, 1], )";
+  EXPECT_THAT(ignored_text(frame_of(world_of(arm + R"("pole_weight": 0.5, "pole_rides": true)"), 0), 0),
+              HasSubstr("pole_weight, pole_rides"));
+  EXPECT_THAT([&] { world_of(arm + R"("limits": [{"type": "swing-twist", "axis": [2, 0]}, null])"); },
+              testing::ThrowsMessage<std::exception>(HasSubstr("axis: must not lie along the bone")));
+}
+
 TEST(Stepping, SaysWhenAGuardActed) {
   const World world =
       world_of(R"("name": "c", "joints": [[0, 0], [1, 0], [2, 0], [3, 0]], "target": [2.5, 0])");

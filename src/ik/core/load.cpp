@@ -71,8 +71,11 @@ bool load_links(State& state, const Problem& problem, std::span<const JointPose>
   state.positions.resize(count);
   state.lengths.resize(count - 1);
   for (std::size_t j = 0; j < count; ++j) {
+    // A free root already goes wherever its slide could take it.
+    static constexpr JointType unturning = Fixed{};
+    const bool off_rail = j == 0 && state.settings.free_root && std::holds_alternative<Slide>(joints[j].type);
     state.links[j] = {.parent = joints[j].parent,
-                      .type = &joints[j].type,
+                      .type = off_rail ? &unturning : &joints[j].type,
                       .context = {.input = {unit(problem.input[j].rotation), problem.input[j].shift}},
                       .mobility = joints::mobility_of(joints[j].type)};
   }

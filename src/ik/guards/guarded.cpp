@@ -52,7 +52,9 @@ void solve_with_guards(State& state, void (*reach)(State&)) {
   const bool iterates = state.solver->takes(Feature::iterations);
   if (iterates && !has_iterations(state)) return;
   const bool unchanged = begin_motion(state);
-  if (iterates && unchanged && state.history->settled) {
+  // Two-bone has no closed form for an orientation within limits.
+  const bool searches = iterates || (state.limited && is_asked(state, Feature::orientation));
+  if (searches && unchanged && state.history->settled) {
     state.stalled = !state.arrived;
     return end_motion(state, true);
   }
@@ -60,7 +62,7 @@ void solve_with_guards(State& state, void (*reach)(State&)) {
   resume_glide(state);
   if (!state.arrived || !iterates) hold_orientations(state);
   if (!state.arrived) relax(state);
-  state.settings.free_root ? reach_with_free_root(state, reach, !unchanged || !iterates) : reach(state);
+  state.settings.free_root ? reach_with_free_root(state, reach, !unchanged || !searches) : reach(state);
   const bool preferences_moved = iterates && pursue_preferences(state);
   if (iterates) take_roll_from_input(state);
   glide(state);

@@ -105,6 +105,7 @@ bool face_pole(State& state, const Pole& pole, double weight) {
 bool swivel_to_poles(State& state) {
   const double cost = state.cost;
   const double intrusion = cost_of(state, Feature::avoid);
+  const double wrong_side = cost_of(state, Feature::pole);
   const double allowed = std::max(state.allowed_move, distance_moved(state) * (1 + clear_bend));
   const bool was_arrived = state.arrived;
   state.before_step = state.pose;
@@ -120,7 +121,9 @@ bool swivel_to_poles(State& state) {
     state.trace = trace;
     const double slack = invisible * state.size;
     const bool goals_hold = was_arrived ? state.arrived : std::sqrt(state.cost) <= std::sqrt(cost) + slack;
-    if (goals_hold && distance_moved(state) <= allowed &&
+    // Or a swivel and a null-space step could undo each other without end.
+    const bool helps = cost_of(state, Feature::pole) <= wrong_side + slack * slack;
+    if (goals_hold && helps && distance_moved(state) <= allowed &&
         cost_of(state, Feature::avoid) <= intrusion + slack * slack)
       return true;
   }

@@ -207,19 +207,39 @@ void correct(const PlannedLimb& limb) {
   measure(state);
 }
 
+void aim_upper_bone(State& state) {
+  const Vec3 root = state.positions[0];
+  aim_joint(state, 0, state.positions[1] - root, state.effectors[0].target - root);
+  place(state);
+  record(state, Pass::aim, 0);
+  orient_joints(state, Guard::none);
+}
+
+/// Within limits, aiming afresh could undo the last frame's corrections.
+bool aiming_helps(State& state) {
+  if (!state.limited || !has_past(state)) return true;
+  const double cost = state.cost;
+  Trace* const trace = std::exchange(state.trace, nullptr);
+  state.before_trial = state.pose;
+  aim_upper_bone(state);
+  const bool helps = state.cost < cost;
+  restore(state, state.before_trial);
+  state.trace = trace;
+  return helps;
+}
+
+/// For a limb whose other bone an orientation has taken.
+void one_bone(State& state) {
+  state.may_pop = state.limited;
+  if (aiming_helps(state)) aim_upper_bone(state);
+  if (state.limited) state.stalled = descend(state, correction_patience, Guard::correct);
+}
+
 }  // namespace
 
 void two_bone(State& state) {
   if (state.effectors.empty()) return orient_joints(state, Guard::none);
-  if (state.effectors[0].joint == 1) {  // An orientation has taken the other bone.
-    const Vec3 root = state.positions[0];
-    aim_joint(state, 0, state.positions[1] - root, state.effectors[0].target - root);
-    place(state);
-    record(state, Pass::aim, 0);
-    orient_joints(state, Guard::none);
-    if (state.limited) state.stalled = descend(state, correction_patience, Guard::correct);
-    return;
-  }
+  if (state.effectors[0].joint == 1) return one_bone(state);
   const TwoBones bones = two_bones_of(state);
   const PlannedLimb limb{state, bones, plan_two_bones(state, bones, state.settings.soften)};
   const auto is_free = [&](int joint) { return std::holds_alternative<Free>(*state.links[joint].type); };

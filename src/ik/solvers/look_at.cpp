@@ -139,7 +139,7 @@ void look_at(State& state) {
   const auto turns = [&](int joint) { return state.links[joint].mobility.kind != Turning::none; };
 
   while (unfinished(state) && !state.stalled) {
-    const double before = state.cost;
+    const double before = state.cost + state.error * state.error;  // Straight behind, the angle stays put.
     begin_iteration(state);
     if (state.outcome.iterations > 1) {
       stand_upright(state, aim);
@@ -149,7 +149,7 @@ void look_at(State& state) {
     share_turn(state, aim, turns, [&](int joint, bool last, const Sight& sight) {
       return turn_needed(state, joint, last, sight, aim.target);
     });
-    state.stalled = std::abs(state.cost - before) <= rounding * before;
+    state.stalled = std::abs(state.cost + state.error * state.error - before) <= rounding * before;
   }
 }
 
