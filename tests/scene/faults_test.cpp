@@ -191,7 +191,7 @@ TEST(Faults, ATreeMeetsAPoleAndAnOrientation) {
   for (const char* solver : guarded_solvers) {
     const World world =
         scene_with(
-            fmt::format(R"({{{}, "solver": "{}", "iterations": 500, "target": [0.02, 0.75]}})", torso,
+            fmt::format(R"({{{}, "solver": "{}", "iterations": 1000, "target": [0.02, 0.75]}})", torso,
                         solver) +
             arm(1, R"("target": [0.6, 0.6], "pole": [0.4, 0.6, -2])") +
             arm(-1, R"("target": [-0.44, 0.9, 0.18], "orientation": {"direction": [0, 1, 0], "roll": 20})"))
@@ -406,19 +406,21 @@ TEST(Faults, ALimitedPoseSettlesOnAStillTargetWithoutAPop) {
   const std::string oval =
       R"({"type": "swing-twist", "swing": 60, "side_swing": 25, "min_twist": -20, "max_twist": 30})";
   const std::string arm = R"("joints": [[0, 0], [1, 0], [2, 0]], )";
-  for (const World& world :
-       {world_of(arm + R"("target": [-1, -0.2, 0.1], "orientation": {"direction": [0.25, 0.65]},
-                    "limits": [)" +
-                     cone(50) + ", " + oval + "]",
-                 "two-bone"),
-        world_of(arm + R"("target": [0, 3], "free_root": true,
-                    "limits": [{"type": "slide", "axis": [0, 1], "min": 0, "max": 0.5}, null])",
-                 "two-bone"),
-        world_of(R"("joints": [[0, 0], [1, 0], [2, 0.2], [3, 0.2]], "pole": [-2.9, 1.3, 1.4], "bend": -1,
-                    "target": {"keys": [[0, 1, -1.2, -1.2], [1.5, -1.3, 1.5, -1.6]]}, "free_root": true,
-                    "limits": [null, )" +
-                     oval + R"(, {"type": "fixed"}])",
-                 "pseudoinverse")}) {
+  const std::array worlds{
+      world_of(fmt::format(R"({}"target": [-1, -0.2, 0.1], "orientation": {{"direction": [0.25, 0.65]}},
+          "limits": [{}, {}])",
+                           arm, cone(50), oval),
+               "two-bone"),
+      world_of(arm + R"("target": [0, 3], "free_root": true,
+          "limits": [{"type": "slide", "axis": [0, 1], "min": 0, "max": 0.5}, null])",
+               "two-bone"),
+      world_of(
+          fmt::format(R"("joints": [[0, 0], [1, 0], [2, 0.2], [3, 0.2]], "pole": [-2.9, 1.3, 1.4], "bend": -1,
+          "target": {{"keys": [[0, 1, -1.2, -1.2], [1.5, -1.3, 1.5, -1.6]]}}, "free_root": true,
+          "limits": [null, {}, {{"type": "fixed"}}])",
+                      oval),
+          "pseudoinverse")};
+  for (const World& world : worlds) {
     Frame frame = frame_of(world, 3);
     const std::vector<Vec3> settled = frame.chains[0].shown.joints;
     seek(frame, frame.index + 1);
