@@ -18,6 +18,7 @@ dependencies:
   - cli11
   - fmt
   - utfcpp
+  - glib
   - libpng
   - zlib
   - libjpeg-turbo

@@ -10,13 +10,14 @@
 #include <iterator>
 #include <thread>
 
+#include "app/disk.hpp"
 #include "app/screen.hpp"
-#include "base/platform.hpp"
-#include "scene/files.hpp"
+#include "edit/documents.hpp"
+#include "os/platform.hpp"
+#include "os/pool.hpp"
 #include "scene/rigging.hpp"
+#include "store/files.hpp"
 #include "ui/backend.hpp"
-#include "ui/documents.hpp"
-#include "ui/live.hpp"
 #include "ui/window.hpp"
 
 namespace {
@@ -39,27 +40,25 @@ double median(std::vector<double> values) {
 
 /// One scene in the window, drawn as the main loop draws it.
 struct Sitting {
-  ui::Session session;
-  std::optional<ui::Live> live{std::in_place};
+  edit::Session session;
+  os::Pool pool;
   bool panels_only = false;
   bool dragging = false;
   std::vector<double> times;
 
-  explicit Sitting(const scene::Scene& scene) : session(scene::Document(scene, "demo")) {
-    ui::adopt(session);
-  }
+  explicit Sitting(const scene::Scene& scene) : session(app::disk(), scene, "demo") { edit::greet(session); }
 
   void frame(app::Screen& screen, ui::Backend& panels) {
     const ui::Vec2 size{1280, 720};
     if (dragging) session.scene().world.chains.back().tuning.tolerance *= 1.001;
     if (!panels_only) {
-      live->tick(session, 1.0 / 60);
-      live->refresh(session, 0.003);
+      edit::tick(session, 1.0 / 60);
+      edit::refresh(session, pool, 0.003);
     }
     panels.begin(size, 1, 1.0 / 60);
     ui::lay_out(session, size);
     panels.end();
-    if (!panels_only || !session.shot) live->refresh(session, 0.012);
+    if (!panels_only || !session.open.shot) edit::refresh(session, pool, 0.012);
     screen.painter().paint(
         panels_only ? picture::Picture{size, picture::rgb(0)} : ui::backdrop(session, size).picture, 1, 1280,
         720);
@@ -76,7 +75,8 @@ void compare_frames(app::Screen& screen, std::string_view what, Sitting& subject
     for (Sitting* sitting : {&subject, &baseline}) {
       for (int i = 0; i < 40; ++i)
         sitting->times.push_back(milliseconds([&] { sitting->frame(screen, panels); }));
-      if (sitting->dragging) sitting->live.emplace();  // Ends its background work before the other's turn.
+      if (sitting->dragging)
+        sitting->session.open.evaluator = {};  // Ends its background work before the other's turn.
     }
   }
   fmt::print("{}: {:.1f} ms against {:.1f} ms, {:.2f}x\n", what, median(subject.times),
@@ -86,7 +86,7 @@ void compare_frames(app::Screen& screen, std::string_view what, Sitting& subject
 void frames(const char* rig_file) {
   app::Screen screen(1280, 720);
   SDL_GL_SetSwapInterval(0);
-  const scene::Scene demo = scene::open_scene("demo");
+  const scene::Scene demo = store::open_scene("demo");
   Sitting whole(demo);
   Sitting panels(demo);
   panels.panels_only = true;
@@ -94,10 +94,10 @@ void frames(const char* rig_file) {
 
   const Words heavy{"paused=true", "duration=600", "chains.1.solver=ccd", "chains.1.iterations=1000",
                     "chains.1.tolerance=1e-7"};
-  Sitting loaded(scene::open_scene("demo", heavy));
-  Sitting bare(scene::open_scene("demo", heavy));
+  Sitting loaded(store::open_scene("demo", heavy));
+  Sitting bare(store::open_scene("demo", heavy));
   loaded.session.scene().map = scene::MapOverlay{"tail"};
-  loaded.session.advice_asked = true;
+  loaded.session.open.advice_asked = true;
   bare.session.scene().show.plots = false;
   loaded.dragging = bare.dragging = true;
   compare_frames(screen, "A slider drag with a heavy map, plots and advice, to one without", loaded, bare);
@@ -105,7 +105,7 @@ void frames(const char* rig_file) {
 
   scene::Scene rigged;
   fmt::print("Opening the rig: {:.0f} ms\n",
-             milliseconds([&] { rigged = scene::open_scene(rig_file, Words{"rig.clip=run_root.001"}); }));
+             milliseconds([&] { rigged = store::open_scene(rig_file, Words{"rig.clip=run_root.001"}); }));
   for (const std::string side : {".l", ".r"}) {
     rigged.world.chains.push_back(scene::chain_on_rig(rigged.world, "upperarm" + side, "hand" + side));
     rigged.world.chains.push_back(scene::chain_on_rig(rigged.world, "thigh" + side, "foot" + side));
@@ -117,18 +117,26 @@ void frames(const char* rig_file) {
 
 void map() {
   const auto request =
-      tune::map_request(scene::frame_of(scene::open_scene("demo").world, 0), 1, {1, 0, 0}, {0, 1, 0});
+      tune::map_request(play::frame_of(store::open_scene("demo").world, 0), 1, {1, 0, 0}, {0, 1, 0});
+  os::Pool pool;
   std::vector<double> times(15);
   for (double& time : times)
-    time = milliseconds(
-        [&] { tune::refine_map(request, {}, [](const tune::Map& made) { picture::color_map(made, {}); }); });
+    time = milliseconds([&] {
+      for (const int side : {tune::map_side / 16, tune::map_side / 4, tune::map_side}) {
+        base::Running<tune::Map> job(pool, base::Priority::spare_time, [&](base::Stop stop) {
+          return tune::compute_map(request, side, &pool, stop);
+        });
+        job.wait(pool, 60);
+        picture::color_map(job.take(), {});
+      }
+    });
   fmt::print("A 256x256 map of the demo chain, coarse passes and colouring included: {:.0f} ms\n",
              median(times));
 }
 
 /// The real program, with its process id.
 struct Run {
-  base::Process process;
+  os::Process process;
   std::string id = std::to_string(std::stoi(process.read(10)));
 
   static Words command(const Words& arguments, const fs::path& folder) {
@@ -192,10 +200,10 @@ void commands(const fs::path& folder) {
     fmt::print("  {:.2f} MB on disk\n", static_cast<double>(fs::file_size(folder / "a.gif")) / 1e6);
   }
   for (const std::size_t chains : {1000, 10'000}) {
-    scene::Scene crowd = scene::open_scene("demo");
+    scene::Scene crowd = store::open_scene("demo");
     crowd.world.chains.assign(chains, crowd.world.chains[1]);
     for (scene::Chain& chain : crowd.world.chains) chain.name.clear();
-    base::write_file(folder / "crowd.json", scene::scene_text(crowd, folder));
+    os::write_file(folder / "crowd.json", store::scene_text(crowd, folder));
     report_run(fmt::format("Solving {} chains for 60 frames", chains),
                {"solve", "crowd.json", "--frames", "60"}, folder);
   }
@@ -204,7 +212,7 @@ void commands(const fs::path& folder) {
 }  // namespace
 
 int main(int argc, char* argv[]) try {
-  const fs::path folder = fs::temp_directory_path() / fmt::format("iklab-bench-{}", base::process_id());
+  const fs::path folder = fs::temp_directory_path() / fmt::format("iklab-bench-{}", os::process_id());
   fs::create_directory(folder);
   frames(argc > 1 ? argv[1] : nullptr);
   map();

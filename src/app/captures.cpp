@@ -2,19 +2,20 @@
 
 #include <fmt/format.h>
 
-#include "capture/png.hpp"
-#include "scene/files.hpp"
-#include "ui/commands.hpp"
+#include "edit/commands.hpp"
+#include "image/png.hpp"
+#include "store/files.hpp"
+#include "ui/capture_path.hpp"
 
 namespace app {
 namespace {
 
 using ui::Vec2;
 
-void announce(ui::Session& session, const base::Path& path, const std::vector<std::string>& notes) {
-  std::string text = "Saved " + base::to_text(path);
+void announce(edit::Session& session, const os::Path& path, const std::vector<std::string>& notes) {
+  std::string text = "Saved " + os::to_text(path);
   for (const std::string& note : notes) text += '\n' + note;
-  ui::notify(session, text);
+  edit::notify(session, text);
 }
 
 /// Over everything, panels included. `tip` is in pixels.
@@ -59,7 +60,7 @@ void Captures::end() {
 }
 
 double Captures::pace(double seconds) {
-  if (!job_ || job_->film || job_->finished.valid()) return seconds;
+  if (!job_ || job_->sequence || job_->finished.valid()) return seconds;
   const double step = 1 / job_->plan.fps;
   job_->owed += seconds;
   job_->due = job_->owed >= step;
@@ -68,22 +69,23 @@ double Captures::pace(double seconds) {
   return step;
 }
 
-void Captures::take_still(ui::Session& session, scene::Scene scene) {
+void Captures::take_still(edit::Session& session, scene::Scene scene) {
   const bool svg = session.preferences.still_format == "svg";
-  const base::Path path = ui::capture_path(session, svg ? ".svg" : ".png");
+  const os::Path path = ui::capture_path(session, svg ? ".svg" : ".png");
   std::vector<std::string> notes;
-  picture::Film film(std::move(scene));
-  film.wind(0);
-  base::write_file(
-      path, svg ? svg_of(film, path, notes)
-                : capture::encode_png(Studio(painter_).shoot(film), scene::scene_text(film.source(), path)));
+  picture::FrameSequence sequence(std::move(scene));
+  sequence.wind(0);
+  const std::string json = embedded_scene(sequence, path, notes);
+  os::remove_abandoned(path);
+  os::write_file(path, svg ? svg_of(sequence, json, notes)
+                           : image::encode_png(FigureRenderer(painter_).shoot(sequence), json));
   announce(session, path, notes);
 }
 
-void Captures::start(ui::Session& session, scene::Scene scene, bool live, const Drawn& drawn) {
+void Captures::start(edit::Session& session, scene::Scene scene, bool live, const Drawn& drawn) {
   const std::string extension = '.' + session.preferences.motion_format;
   const bool frames = !motion_of(extension);
-  base::Path path = ui::capture_path(session, frames ? "-frames" : extension);
+  os::Path path = ui::capture_path(session, frames ? "-frames" : extension);
   if (frames) {
     std::filesystem::create_directory(path);
     path /= "frame.png";
@@ -93,19 +95,20 @@ void Captures::start(ui::Session& session, scene::Scene scene, bool live, const 
   job_ = std::make_unique<Job>();
   job_->plan = plan_recording(scene.figure, path, job_->notes);
   job_->figure = scene.figure;
-  if (!live) job_->plan.seconds = job_->film.emplace(std::move(scene), std::nullopt).seconds();
+  if (frames) std::ranges::copy(store::unseen_contents(scene, path), std::back_inserter(job_->notes));
+  if (!live) job_->plan.seconds = job_->sequence.emplace(std::move(scene), std::nullopt).seconds();
   job_->recorder = capture::start_recording(job_->plan);
-  session.progress = ui::Progress{.live = live};
+  session.progress = edit::Progress{.live = live};
   session.notice = {};
   if (live) {
     // The panels are to be used, and the Figure tab would hide them.
-    if (session.tab == ui::Tab::figure) session.tab = ui::Tab::controls;
+    if (session.open.tab == edit::Tab::figure) session.open.tab = edit::Tab::controls;
     return;
   }
-  job_->studio.emplace(painter_);
+  job_->renderer.emplace(painter_);
 }
 
-void Captures::record_live(const ui::Session& session, const Drawn& drawn) {
+void Captures::record_live(const edit::Session& session, const Drawn& drawn) {
   const scene::Figure& figure = job_->figure;
   const auto [pointer, pressed] = ui::pointer_state();
   scene::Scene scene = session.scene();
@@ -117,25 +120,26 @@ void Captures::record_live(const ui::Session& session, const Drawn& drawn) {
     image = shoot_window(painter_, drawn.panels, drawn.backdrop.picture,
                          scale * drawn.backdrop.points_per_unit, figure.width, figure.height);
   } else {
-    const picture::Picture picture = picture::compose(scene, *session.shot, session.findings);
-    const picture::Lens lens = picture::scene_lens(scene, picture::scene_area(figure, {{}, picture.size}));
-    tip = lens(ui::pointer_in_world(session, drawn.pixels / drawn.scale, pointer)) * scale;
+    const picture::Picture picture = picture::compose(scene, *session.open.shot, session.open.findings);
+    const picture::Projection projection =
+        picture::scene_projection(scene, picture::scene_area(figure, {{}, picture.size}));
+    tip = projection(ui::pointer_in_world(session, drawn.pixels / drawn.scale, pointer)) * scale;
     image = painter_.render(picture, scale, figure.width, figure.height);
   }
   if (session.preferences.draw_pointer) stamp_pointer(painter_, image, tip, pressed, scale);
   scene.view.paused = true;
   job_->recorder->add(image, job_->plan.format == capture::Motion::png_frames
-                                 ? scene::scene_text(scene, job_->plan.path)
+                                 ? store::scene_text(scene, job_->plan.path)
                                  : "");
   ++job_->frames;
 }
 
-void Captures::advance(ui::Session& session, const Drawn& drawn) {
+void Captures::advance(edit::Session& session, const Drawn& drawn) {
   using Clock = std::chrono::steady_clock;
   Job& job = *job_;
-  ui::Progress& progress = *session.progress;
+  edit::Progress& progress = *session.progress;
   if (progress.cancel_asked) {
-    ui::notify(session, "Cancelled. No file was written.");
+    edit::notify(session, "Cancelled. No file was written.");
     return end();
   }
   if (job.finished.valid()) {
@@ -146,32 +150,32 @@ void Captures::advance(ui::Session& session, const Drawn& drawn) {
              job.notes);
     return end();
   }
-  if (job.film) {
+  if (job.sequence) {
     const auto until = Clock::now() + std::chrono::milliseconds(80);
-    while (job.frames < job.film->length() && Clock::now() < until)
-      record_frame(*job.film, job.frames++, *job.studio, job.plan, *job.recorder);
-    progress.text = fmt::format("Recording frame {} of {}", job.frames, job.film->length());
-    progress.share = static_cast<double>(job.frames) / job.film->length();
-  } else if (job.due && session.shot) {
+    while (job.frames < job.sequence->length() && Clock::now() < until)
+      record_frame(*job.sequence, job.frames++, *job.renderer, job.plan, *job.recorder);
+    progress.text = fmt::format("Recording frame {} of {}", job.frames, job.sequence->length());
+    progress.share = static_cast<double>(job.frames) / job.sequence->length();
+  } else if (job.due && session.open.shot) {
     record_live(session, drawn);
   }
-  if (job.film ? job.frames < job.film->length() : !progress.stop_asked || job.frames == 0) return;
+  if (job.sequence ? job.frames < job.sequence->length() : !progress.stop_asked || job.frames == 0) return;
   progress = {"Encoding…"};
   job.finished =
       std::async(std::launch::async, [&job] { return job.recorder->finish(job.stop.get_token()); });
 }
 
-void Captures::serve(ui::Session& session, const Drawn& drawn) {
+void Captures::serve(edit::Session& session, const Drawn& drawn) {
   if (const auto request = std::exchange(session.capture_request, std::nullopt)) {
     scene::Scene scene = session.scene();
     scene.figure = request->figure;
-    if (request->kind == ui::Capture::still) {
-      ui::attempt(session, [&] { take_still(session, scene); });
-    } else if (!ui::attempt(session,
-                            [&] { start(session, scene, request->kind == ui::Capture::live, drawn); })) {
+    if (request->kind == edit::Capture::still) {
+      edit::attempt(session, [&] { take_still(session, scene); });
+    } else if (!edit::attempt(session,
+                              [&] { start(session, scene, request->kind == edit::Capture::live, drawn); })) {
       end();
     }
-  } else if (job_ && !ui::attempt(session, [&] { advance(session, drawn); })) {
+  } else if (job_ && !edit::attempt(session, [&] { advance(session, drawn); })) {
     end();
   }
   if (!job_) session.progress.reset();

@@ -2,7 +2,7 @@
 
 #include <future>
 
-#include "app/studio.hpp"
+#include "app/figure_renderer.hpp"
 #include "ui/window.hpp"
 
 namespace app {
@@ -26,7 +26,7 @@ class Captures {
   double pace(double seconds);
 
   /// Starts what the session asks for, and does the next part of what is under way.
-  void serve(ui::Session& session, const Drawn& drawn);
+  void serve(edit::Session& session, const Drawn& drawn);
 
  private:
   struct Job {
@@ -34,8 +34,8 @@ class Captures {
     scene::Figure figure;
     std::vector<std::string> notes;
     std::unique_ptr<capture::Recorder> recorder;
-    std::optional<picture::Film> film;  ///< None for a live recording.
-    std::optional<Studio> studio;
+    std::optional<picture::FrameSequence> sequence;  ///< None for a live recording.
+    std::optional<FigureRenderer> renderer;
     int frames = 0;
     double owed = 0;  ///< Live: seconds since the last picture.
     bool due = true;  ///< Live: this frame of the window is a picture.
@@ -43,10 +43,10 @@ class Captures {
     std::future<bool> finished;
   };
 
-  void take_still(ui::Session& session, scene::Scene scene);
-  void start(ui::Session& session, scene::Scene scene, bool live, const Drawn& drawn);
-  void record_live(const ui::Session& session, const Drawn& drawn);
-  void advance(ui::Session& session, const Drawn& drawn);
+  void take_still(edit::Session& session, scene::Scene scene);
+  void start(edit::Session& session, scene::Scene scene, bool live, const Drawn& drawn);
+  void record_live(const edit::Session& session, const Drawn& drawn);
+  void advance(edit::Session& session, const Drawn& drawn);
   void end();
 
   gl::Painter& painter_;

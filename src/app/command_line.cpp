@@ -3,7 +3,7 @@
 #include <cstdio>
 
 #include "app/commands.hpp"
-#include "scene/files.hpp"
+#include "store/files.hpp"
 
 namespace app {
 namespace {
@@ -62,6 +62,7 @@ void add_render_options(CLI::App& command, Options& options) {
   command.add_option("--theme", options.theme, "The colours")->transform(one_of({"dark", "light"}));
   command.add_flag("--transparent", options.transparent, "Leaves out the background");
   command.add_flag("--ui", options.ui, "Includes the panels");
+  command.add_flag("--no-embed", options.no_embed, "Leaves the scene out of a PNG or SVG");
   command.add_flag("--check", options.check, "Writes nothing, and exits 1 if FILE is stale");
   command.add_option("--content", options.content, "What to show")
       ->transform(one_of({"scene", "scene-and-plots", "plots", "strip", "steps"}));
@@ -161,7 +162,7 @@ int run(int argc, const char* const* argv) {
     return complain(fmt::format("{}\nTry iklab --help.", error.what()), 2);
   } catch (const UsageError& error) {
     return complain(error.what(), 2);
-  } catch (const scene::BadOverride& error) {
+  } catch (const store::BadOverride& error) {
     return complain(error.what(), 2);
   } catch (const std::bad_alloc&) {
     return complain("out of memory", 1);

@@ -40,6 +40,7 @@ struct Options {
   bool transparent = false;
   bool ui = false;
   bool check = false;
+  bool no_embed = false;
 
   // tune
   double max_error = 0;

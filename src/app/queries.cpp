@@ -3,17 +3,17 @@
 #include <algorithm>
 
 #include "app/commands.hpp"
+#include "edit/changes.hpp"
+#include "export/engines.hpp"
+#include "play/frame_json.hpp"
+#include "play/play.hpp"
+#include "play/readout.hpp"
 #include "scene/check.hpp"
-#include "scene/edit.hpp"
-#include "scene/files.hpp"
-#include "scene/frame_json.hpp"
 #include "scene/json.hpp"
 #include "scene/names.hpp"
-#include "scene/play.hpp"
-#include "scene/readout.hpp"
 #include "scene/rigging.hpp"
+#include "store/files.hpp"
 #include "tune/advice.hpp"
-#include "tune/engines.hpp"
 
 namespace app {
 namespace {
@@ -39,15 +39,22 @@ std::size_t most_traced_moves(const scene::World& world) {
   return most_points / points;
 }
 
+scene::Scene open_and_warn(const Options& options) {
+  scene::Scene scene = store::open_scene(options.scene, options.overrides);
+  if (!scene.world.rig) return scene;
+  for (const std::string& warning : scene.world.rig->data->warnings)
+    fmt::print(stderr, "iklab: {}\n", warning);
+  return scene;
+}
+
 }  // namespace
 
 void solve(const Options& options) {
-  scene::Frame frame = scene::before_start(
-      std::make_shared<scene::World>(scene::open_scene(options.scene, options.overrides).world));
+  play::Frame frame = play::before_start(std::make_shared<scene::World>(open_and_warn(options).world));
   const std::size_t most_moves = most_traced_moves(*frame.world);
   for (int index = 0; index < options.frames; ++index) {
-    scene::play(frame, index, {.errors = options.trace, .steps = options.trace ? most_moves + 1 : 0});
-    if (std::ranges::any_of(frame.chains, [&](const scene::ChainFrame& chain) {
+    play::play_frame(frame, index, {.errors = options.trace, .steps = options.trace ? most_moves + 1 : 0});
+    if (std::ranges::any_of(frame.chains, [&](const play::ChainFrame& chain) {
           return chain.trace.steps.size() > most_moves;
         })) {
       base::fail(
@@ -58,23 +65,23 @@ void solve(const Options& options) {
     for (std::size_t chain = 0; index == 0 && chain < frame.chains.size(); ++chain) {
       if (!frame.chains[chain].result.ignored.empty())
         fmt::print(stderr, "iklab: chain {}: {}\n", scene::quote(frame.world->chains[chain].name),
-                   scene::ignored_text(frame, chain));
+                   play::ignored_text(frame, chain));
     }
-    scene::write_frame_json(frame, options.trace, [](std::string_view part) { fmt::print("{}", part); });
+    play::write_frame_json(frame, options.trace, [](std::string_view part) { fmt::print("{}", part); });
     fmt::print("\n");
   }
 }
 
 void list_scenes() {
-  for (const scene::BuiltIn& built_in : scene::built_ins())
+  for (const store::BuiltIn& built_in : store::built_ins())
     fmt::print("{:<26} {}\n", built_in.name, built_in.about);
 }
 
 void advise(const Options& options) {
-  const scene::World world = scene::open_scene(options.scene, options.overrides).world;
+  const scene::World world = open_and_warn(options).world;
   const scene::Chain& trunk = world.chains[scene::trunk_of(world, scene::chain_named(world, options.chain))];
   const tune::Request request{options.max_error, options.share};
-  const tune::Advice advice = tune::advise(world, options.chain, request);
+  const tune::Advice advice = base::finish(tune::advise(world, options.chain, request));
   std::string others;
   std::string able;
   for (const tune::Setting& other : advice.others) {
@@ -97,15 +104,15 @@ void advise(const Options& options) {
 }
 
 void export_settings(const Options& options) {
-  const scene::Scene scene = scene::open_scene(options.scene, options.overrides);
+  const scene::Scene scene = open_and_warn(options);
   const std::size_t chain = scene::chain_named(scene.world, options.chain);
-  const auto engine = static_cast<tune::Engine>(std::ranges::find(tune::engine_names, options.engine) -
-                                                tune::engine_names.begin());
-  fmt::print("{}", tune::export_chain(scene::frame_of(scene.world, scene.view.time), chain, engine));
+  const auto engine = static_cast<exporter::Engine>(
+      std::ranges::find(exporter::engine_names, options.engine) - exporter::engine_names.begin());
+  fmt::print("{}", exporter::export_chain(play::frame_of(scene.world, scene.view.time), chain, engine));
 }
 
 void inspect(const Options& options) {
-  const auto rig = scene::load_rig(options.scene);
+  const auto rig = store::load_rig(options.scene);
   for (const std::string& warning : rig->warnings) fmt::print(stderr, "iklab: warning: {}\n", warning);
   const auto& nodes = rig->skeleton.nodes;
   const auto matrices = ik::world_matrices(rig->skeleton, ik::rest_locals(rig->skeleton));

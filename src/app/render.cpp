@@ -4,15 +4,15 @@
 #include <future>
 
 #include "app/commands.hpp"
+#include "app/figure_renderer.hpp"
 #include "app/screen.hpp"
-#include "app/studio.hpp"
-#include "base/platform.hpp"
 #include "capture/compare.hpp"
-#include "capture/png.hpp"
+#include "image/png.hpp"
+#include "os/platform.hpp"
 #include "rig/rig.hpp"
-#include "scene/files.hpp"
 #include "scene/json.hpp"
 #include "scene/names.hpp"
+#include "store/files.hpp"
 
 namespace app {
 namespace {
@@ -23,16 +23,16 @@ void tell(const std::vector<std::string>& notes) {
   for (const std::string& note : notes) fmt::print(stderr, "iklab: {}\n", note);
 }
 
-void stop_if_interrupted(const base::Path& path) {
-  if (base::interrupted()) base::fail("interrupted; {} was not written", base::to_text(path));
+void stop_if_interrupted(const os::Path& path) {
+  if (os::interrupted()) base::fail("interrupted; {} was not written", os::to_text(path));
 }
 
-void require_current(bool current, const base::Path& path) {
-  if (!current) base::fail("{} is stale: the scene now gives another picture", base::to_text(path));
+void require_current(bool current, const os::Path& path) {
+  if (!current) base::fail("{} is stale: the scene now gives another picture", os::to_text(path));
 }
 
 scene::Scene scene_for(const Options& options) {
-  scene::Scene scene = scene::open_scene(options.scene, options.overrides);
+  scene::Scene scene = store::open_scene(options.scene, options.overrides);
   if (scene.world.rig) tell(scene.world.rig->data->warnings);
   scene::Figure& figure = scene.figure;
   if (!options.size.empty()) std::tie(figure.width, figure.height) = parse_size(options.size);
@@ -57,82 +57,101 @@ scene::Scene scene_for(const Options& options) {
   return scene;
 }
 
-void deliver_text(const std::string& text, const base::Path& path, bool check) {
-  if (check) return require_current(base::read_file(path, max_output_megabytes) == text, path);
-  base::catch_signals();
-  base::write_file(path, text);
+void deliver_text(const std::string& text, const os::Path& path, bool check) {
+  if (check) return require_current(os::read_file(path, max_output_megabytes) == text, path);
+  os::catch_signals();
+  os::write_file(path, text);
 }
 
-bool png_is_current(const base::Image& image, const base::Path& path) {
-  const std::string bytes = base::read_file(path, max_output_megabytes);
+bool png_is_current(const base::Image& image, const os::Path& path) {
+  const std::string bytes = os::read_file(path, max_output_megabytes);
   try {
-    return capture::looks_same(capture::decode_png(bytes), image);
+    return capture::looks_same(image::decode_png(bytes), image);
   } catch (const base::Error& error) {
-    base::fail("{}: {}", base::to_text(path), error.what());
+    base::fail("{}: {}", os::to_text(path), error.what());
   }
 }
 
-void render_still(const Options& options, const base::Path& path) {
-  picture::Film film(scene_for(options));
-  film.wind(0);
-  if (base::extension(path) == ".svg") {
-    std::vector<std::string> notes;
-    deliver_text(svg_of(film, path, notes), path, options.check);
+void render_still(const Options& options, const os::Path& path) {
+  picture::FrameSequence sequence(scene_for(options));
+  sequence.wind(0);
+  std::vector<std::string> notes;
+  const std::string json = options.no_embed ? "" : embedded_scene(sequence, path, notes);
+  if (options.check) {
+    notes.clear();
+  } else {
+    os::remove_abandoned(path);
+  }
+  if (os::extension(path) == ".svg") {
+    deliver_text(svg_of(sequence, json, notes), path, options.check);
     return tell(notes);
   }
-  base::catch_signals();
+  os::catch_signals();
   Screen screen;
-  const base::Image image = Studio(screen.painter()).shoot(film);
+  const base::Image image = FigureRenderer(screen.painter()).shoot(sequence);
   if (options.check) return require_current(png_is_current(image, path), path);
-  const std::string bytes = capture::encode_png(image, scene::scene_text(film.source(), path));
+  const std::string bytes = image::encode_png(image, json);
   stop_if_interrupted(path);
-  base::write_file(path, bytes);
+  os::write_file(path, bytes);
+  tell(notes);
 }
 
-void record(picture::Film& film, Studio& studio, const capture::Recording& plan, const base::Path& shown_as) {
+void record(picture::FrameSequence& sequence, FigureRenderer& renderer, const capture::Recording& plan,
+            const os::Path& shown_as) {
   /// A line on the terminal, wiped however the recording ends.
   struct Meter {
     void show(const std::string& text) const {
-      if (base::stderr_is_terminal()) fmt::print(stderr, "\r{:<40}\r", text);
+      if (os::stderr_is_terminal()) fmt::print(stderr, "\r{:<40}\r", text);
     }
     ~Meter() {
-      std::fputs(base::stderr_is_terminal() ? "                                        \r" : "", stderr);
+      std::fputs(os::stderr_is_terminal() ? "                                        \r" : "", stderr);
     }
   } meter;
   const auto recorder = capture::start_recording(plan);
-  for (int index = 0; index < film.length(); ++index) {
-    meter.show(fmt::format("Frame {} of {}", index + 1, film.length()));
-    record_frame(film, index, studio, plan, *recorder);
+  for (int index = 0; index < sequence.length(); ++index) {
+    meter.show(fmt::format("Frame {} of {}", index + 1, sequence.length()));
+    record_frame(sequence, index, renderer, plan, *recorder);
     stop_if_interrupted(shown_as);
   }
   meter.show("Encoding");
   std::stop_source stop;
   auto finished = std::async(std::launch::async, [&] { return recorder->finish(stop.get_token()); });
   while (finished.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready) {
-    if (base::interrupted()) stop.request_stop();
+    if (os::interrupted()) stop.request_stop();
   }
   if (!finished.get()) stop_if_interrupted(shown_as);
 }
 
-void check_recording(picture::Film& film, Studio& studio, capture::Recording plan) {
-  const base::Path path = plan.path;
+/// Empty if there are none.
+std::string leftover_frames(const os::Path& path, int count) {
+  const std::vector<os::Path> frames = capture::frames_beyond(path, count);
+  if (frames.empty()) return "";
+  if (frames.size() == 1) return os::to_text(frames[0]) + " is left from an earlier, longer sequence";
+  return fmt::format("{} to {} are left from an earlier, longer sequence", os::to_text(frames[0]),
+                     os::to_text(frames.back().filename()));
+}
+
+void check_recording(picture::FrameSequence& sequence, FigureRenderer& renderer, capture::Recording plan) {
+  const os::Path path = plan.path;
   if (plan.format == capture::Motion::png_frames) {
-    for (int index = 0; index < film.length(); ++index) {
-      film.wind(index);
-      require_current(png_is_current(studio.shoot(film), capture::frame_path(path, index)),
+    for (int index = 0; index < sequence.length(); ++index) {
+      sequence.wind(index);
+      require_current(png_is_current(renderer.shoot(sequence), capture::frame_path(path, index)),
                       capture::frame_path(path, index));
       stop_if_interrupted(path);
     }
+    if (const std::string left = leftover_frames(path, sequence.length()); !left.empty())
+      base::fail("{}", left);
     return;
   }
-  if (!std::filesystem::is_regular_file(path)) base::fail("{} does not exist", base::to_text(path));
-  const base::PendingFile fresh(std::filesystem::temp_directory_path() / path.filename());
+  if (!std::filesystem::is_regular_file(path)) base::fail("{} does not exist", os::to_text(path));
+  const os::PendingFile fresh(std::filesystem::temp_directory_path() / path.filename());
   plan.path = fresh.path();
-  record(film, studio, plan, path);
+  record(sequence, renderer, plan, path);
   require_current(capture::videos_look_same(path, fresh.path()), path);
 }
 
-void render_motion(const Options& options, const base::Path& path) {
+void render_motion(const Options& options, const os::Path& path) {
   scene::Scene scene = scene_for(options);
   std::vector<std::string> notes;
   capture::Recording plan = plan_recording(scene.figure, path, notes);
@@ -143,32 +162,38 @@ void render_motion(const Options& options, const base::Path& path) {
     if (!seconds && scene.view.time > 0)
       seconds = scene.world.duration - std::fmod(scene.view.time, scene.world.duration);
   }
-  picture::Film film(std::move(scene), seconds);
-  plan.seconds = film.seconds();
-  base::catch_signals();
+  picture::FrameSequence sequence(std::move(scene), seconds);
+  plan.seconds = sequence.seconds();
+  plan.embed = !options.no_embed;
+  os::catch_signals();
   Screen screen;
-  Studio studio(screen.painter());
-  if (options.check) return check_recording(film, studio, plan);
-  record(film, studio, plan, path);
+  FigureRenderer renderer(screen.painter());
+  if (options.check) return check_recording(sequence, renderer, plan);
+  record(sequence, renderer, plan, path);
   if (plan.format == capture::Motion::png_frames) {
-    tell({fmt::format("Wrote {} to {}.", base::to_text(capture::frame_path(path, 0)),
-                      base::to_text(capture::frame_path(path, film.length() - 1).filename()))});
+    tell({fmt::format("Wrote {} to {}.", os::to_text(capture::frame_path(path, 0)),
+                      os::to_text(capture::frame_path(path, sequence.length() - 1).filename()))});
+    notes.clear();
+    if (plan.embed) embedded_scene(sequence, path, notes);
+    if (const std::string left = leftover_frames(path, sequence.length()); !left.empty())
+      notes.push_back(left + '.');
+    tell(notes);
   }
 }
 
-void write_csv(const Options& options, const base::Path& path) {
+void write_csv(const Options& options, const os::Path& path) {
   const scene::Scene scene = scene_for(options);
   const auto chain = picture::chain_of_interest(scene);
   if (!chain) base::fail("the scene has no chain to measure");
-  deliver_text(tune::to_csv(tune::surveys(scene.world, scene.world.chains[*chain].name)), path,
+  deliver_text(tune::to_csv(base::finish(tune::surveys(scene.world, scene.world.chains[*chain].name))), path,
                options.check);
 }
 
 }  // namespace
 
 void render(const Options& options) {
-  const base::Path path = base::to_path(options.output);
-  const std::string extension = base::extension(path);
+  const os::Path path = os::to_path(options.output);
+  const std::string extension = os::extension(path);
   if (!options.size.empty()) parse_size(options.size);
   if (extension == ".svg" && options.ui)
     throw UsageError("--ui: an SVG cannot hold the panels; use PNG for that");

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
-#include "base/platform.hpp"
+#include "os/platform.hpp"
 
 namespace app {
 
@@ -34,7 +34,7 @@ Screen::Screen(int width, int height) {
   create(width, height, SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
   SDL_SetWindowMinimumSize(window_, 800, 600);
   SDL_GL_SetSwapInterval(1);
-  base::keep_freed_memory();
+  os::keep_freed_memory();
 }
 
 void Screen::create(int width, int height, unsigned flags) {

@@ -5,15 +5,17 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/autosave.hpp"
 #include "app/captures.hpp"
 #include "app/commands.hpp"
-#include "app/keeper.hpp"
+#include "app/disk.hpp"
+#include "app/preferences.hpp"
 #include "app/screen.hpp"
-#include "base/platform.hpp"
-#include "scene/files.hpp"
-#include "ui/actions.hpp"
-#include "ui/documents.hpp"
-#include "ui/live.hpp"
+#include "edit/actions.hpp"
+#include "edit/documents.hpp"
+#include "os/platform.hpp"
+#include "os/pool.hpp"
+#include "store/files.hpp"
 #include "ui/report.hpp"
 
 namespace app {
@@ -31,9 +33,13 @@ double clock_seconds() {
          static_cast<double>(SDL_GetPerformanceFrequency());
 }
 
+/// A letter of another script, as on a Russian keyboard, goes by the Latin letter on the same key.
 std::string key_name(const SDL_Keysym& key) {
+  constexpr SDL_Keycode first_not_latin = 0x250;
+  const bool other_script = key.sym >= first_not_latin && (key.sym & SDLK_SCANCODE_MASK) == 0;
   return fmt::format("{}{}{}", (key.mod & (KMOD_CTRL | KMOD_GUI)) != 0 ? "Ctrl+" : "",
-                     (key.mod & KMOD_SHIFT) != 0 ? "Shift+" : "", SDL_GetKeyName(key.sym));
+                     (key.mod & KMOD_SHIFT) != 0 ? "Shift+" : "",
+                     other_script ? SDL_GetScancodeName(key.scancode) : SDL_GetKeyName(key.sym));
 }
 
 /// X11 and Windows count a window in pixels however dense they are.
@@ -49,37 +55,37 @@ double density_of(SDL_Window* window, int pixel_width) {
 
 class Window {
  public:
-  Window(const Options& options, ui::Session& session, int width, int height)
+  Window(const Options& options, edit::Session& session, int width, int height)
       : options_(options),
         session_(session),
         screen_(width, height),
         panels_(screen_.window()),
         captures_(screen_.painter()),
-        keeper_(session) {}
+        autosave_(session) {}
 
-  void run() {
-    double last = clock_seconds();
-    double touched = last;
-    double tended = 0;
-    while (!session_.quit) {
-      const bool awake = !hidden() && (live_.active(session_) || last - touched < restless_for);
-      const bool had_input = take_events(awake ? 0 : tend_every);
-      const double now = clock_seconds();
-      const double passed = now - std::exchange(last, now);
-      const bool notice_ends =
-          session_.notice.seconds_left > 0 && (session_.notice.seconds_left -= passed) <= 0;
-      bool changed = had_input || notice_ends;
-      if (now - tended >= tend_every || base::interrupted()) {
-        tended = now;
-        changed |= keeper_.tend(session_);
-      }
-      if (base::interrupted()) return;  // The backup stays, for the next start to offer.
-      if (changed || live_.active(session_)) touched = now;
-      if (hidden() || (!awake && !changed)) continue;
+  /// One turn of the main loop: takes input, and draws if anything has changed. False when the program is to
+  /// end.
+  bool frame() {
+    const bool awake = !hidden() && (edit::is_active(session_) || last_frame_ - touched_ < restless_for);
+    const bool had_input = take_events(awake ? 0 : tend_every);
+    const double now = clock_seconds();
+    const double passed = now - std::exchange(last_frame_, now);
+    const bool notice_ends =
+        session_.notice.seconds_left > 0 && (session_.notice.seconds_left -= passed) <= 0;
+    bool changed = had_input || notice_ends;
+    if (now - tended_ >= tend_every || os::interrupted()) {
+      tended_ = now;
+      changed |= autosave_.tend(session_);
+      changed |= edit::watch_file(session_);
+    }
+    if (os::interrupted()) return false;  // The backup stays, for the next start to offer.
+    if (changed || edit::is_active(session_)) touched_ = now;
+    if (!hidden() && (awake || changed)) {
       draw(awake ? std::min(passed, longest_step) : 0);
       rest_until(now);
     }
-    keeper_.forget();
+    if (session_.quit) autosave_.forget();
+    return !session_.quit;
   }
 
  private:
@@ -110,12 +116,12 @@ class Window {
     for (SDL_Event event; SDL_WaitEventTimeout(&event, any ? 0 : static_cast<int>(wait * 1000)) != 0;) {
       any = true;
       panels_.feed(event);
-      if (event.type == SDL_QUIT) ui::quit(session_);
+      if (event.type == SDL_QUIT) edit::quit(session_);
       if (event.type == SDL_DROPFILE) {
-        ui::open(session_, event.drop.file);
+        edit::open_source(session_, event.drop.file);
         SDL_free(event.drop.file);
       }
-      if (event.type == SDL_KEYDOWN) ui::take_key(session_, key_name(event.key.keysym), panels_.typing());
+      if (event.type == SDL_KEYDOWN) edit::take_key(session_, key_name(event.key.keysym), panels_.typing());
       if (event.type == SDL_KEYDOWN || event.type == SDL_KEYUP || event.type == SDL_MOUSEBUTTONDOWN ||
           event.type == SDL_MOUSEBUTTONUP)
         break;
@@ -126,9 +132,9 @@ class Window {
   /// The title, full screen, and the size to remember.
   void mirror_session() {
     SDL_Window* window = screen_.window();
-    const std::string name = base::to_text(base::to_path(session_.document.source()).filename());
+    const std::string name = os::to_text(os::to_path(session_.open.document.source()).filename());
     const std::string title = fmt::format("{}{} - iklab", name.empty() ? "Untitled" : name,
-                                          session_.document.unsaved() ? " *" : "");
+                                          session_.open.document.unsaved() ? " *" : "");
     if (title != SDL_GetWindowTitle(window)) SDL_SetWindowTitle(window, title.c_str());
     if (std::exchange(full_screen_, session_.presenting) != session_.presenting) {
       SDL_SetWindowFullscreen(window, full_screen_ ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
@@ -140,22 +146,21 @@ class Window {
   void draw(double seconds) {
     const Vec2 size = pixels();
     const double pixels_per_point = scale();
-    live_.tick(session_, captures_.pace(seconds));
-    live_.refresh(session_,
-                  session_.shot ? patience / 4 : 10 * patience);  // So that the panels show this frame.
+    edit::tick(session_, captures_.pace(seconds));
+    edit::refresh(session_, pool_, patience / 4);  // So that the panels show this frame.
     panels_.begin(size, pixels_per_point, seconds);
     ui::lay_out(session_, size / pixels_per_point);
     panels_.end();
-    live_.refresh(session_, session_.progress && session_.progress->live ? longest_step : patience);
+    edit::refresh(session_, pool_, session_.progress && session_.progress->live ? longest_step : patience);
 
     const ui::Backdrop backdrop = ui::backdrop(session_, size / pixels_per_point);
-    session_.hotspots = backdrop.picture.hotspots;
+    session_.open.hotspots = backdrop.picture.hotspots;
     screen_.painter().paint(backdrop.picture, pixels_per_point * backdrop.points_per_unit,
                             static_cast<int>(size.x), static_cast<int>(size.y));
     panels_.draw({0, 0}, size);
     SDL_GL_SwapWindow(screen_.window());
     if (!options_.report.empty())
-      base::write_file(base::to_path(options_.report), ui::report(session_, backdrop, pixels_per_point));
+      os::write_file(os::to_path(options_.report), ui::report(session_, backdrop, pixels_per_point));
     captures_.serve(session_, {panels_, backdrop, size, pixels_per_point});
     mirror_session();
   }
@@ -169,28 +174,32 @@ class Window {
   }
 
   const Options& options_;
-  ui::Session& session_;
+  edit::Session& session_;
   Screen screen_;
   ui::Backend panels_;
-  ui::Live live_;
+  os::Pool pool_;
   Captures captures_;
-  Keeper keeper_;
+  Autosave autosave_;
   bool full_screen_ = false;
+  double last_frame_ = clock_seconds();
+  double touched_ = last_frame_;
+  double tended_ = 0;
 };
 
 }  // namespace
 
 void open_window(const Options& options) {
   std::string problem;
-  const ui::Preferences preferences = load_preferences(problem);
+  const edit::Preferences preferences = load_preferences(problem);
   const auto [width, height] =
       options.size.empty() ? std::pair(preferences.width, preferences.height) : parse_size(options.size);
-  ui::Session session(scene::Document(scene::open_scene(options.scene, options.overrides), options.scene));
+  edit::Session session(disk(), store::open_scene(options.scene, options.overrides), options.scene);
   session.preferences = preferences;
-  ui::adopt(session);
-  if (!problem.empty()) ui::notify(session, problem, true);
-  base::catch_signals();
-  Window(options, session, width, height).run();
+  edit::greet(session);
+  if (!problem.empty()) edit::notify(session, problem, true);
+  os::catch_signals();
+  for (Window window(options, session, width, height); window.frame();) {
+  }
   if (session.preferences != preferences && problem.empty()) save_preferences(session.preferences);
 }
 

@@ -10,8 +10,6 @@
 namespace base {
 namespace {
 
-constexpr std::string_view base64_digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-
 /// Insertions, deletions, replacements and swaps of neighbours count one each.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> two_above(b.size() + 1), above(b.size() + 1), row(b.size() + 1);
@@ -59,33 +57,5 @@ std::string nearest(std::string_view word, std::span<const std::string> candidat
 std::string valid_utf8(std::string_view text) { return utf8::replace_invalid(text); }
 std::u32string code_points(std::string_view text) { return utf8::utf8to32(valid_utf8(text)); }
 std::string to_utf8(std::u32string_view letters) { return utf8::utf32to8(letters); }
-
-std::string to_base64(std::string_view bytes) {
-  std::string text;
-  for (std::size_t at = 0; at < bytes.size(); at += 3) {
-    const std::string_view group = bytes.substr(at, 3);
-    std::uint32_t bits = 0;
-    for (std::size_t i = 0; i < 3; ++i)
-      bits = bits << 8 | (i < group.size() ? static_cast<unsigned char>(group[i]) : 0);
-    for (std::size_t i = 0; i < 4; ++i)
-      text += i <= group.size() ? base64_digits[bits >> (18 - 6 * i) & 63] : '=';
-  }
-  return text;
-}
-
-std::string from_base64(std::string_view text) {
-  std::string bytes;
-  std::size_t bits = 0, held = 0;
-  for (const char letter : text) {
-    const std::size_t value = base64_digits.find(letter);
-    if (value == std::string_view::npos) continue;
-    bits = bits << 6 | value;
-    held += 6;
-    if (held < 8) continue;
-    held -= 8;
-    bytes += static_cast<char>(bits >> held);
-  }
-  return bytes;
-}
 
 }  // namespace base

@@ -18,7 +18,4 @@ std::u32string code_points(std::string_view text);
 
 std::string to_utf8(std::u32string_view letters);
 
-std::string to_base64(std::string_view bytes);
-std::string from_base64(std::string_view text);
-
 }  // namespace base

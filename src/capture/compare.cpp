@@ -74,7 +74,7 @@ bool same_within(const base::Image& a, const base::Image& b, int noise) {
 
 bool looks_same(const base::Image& a, const base::Image& b) { return same_within(a, b, rounding_noise); }
 
-bool videos_look_same(const base::Path& a, const base::Path& b) {
+bool videos_look_same(const os::Path& a, const os::Path& b) {
   const std::optional<VideoLayout> layout = read_layout(a);
   if (!layout || layout != read_layout(b)) return false;
   VideoReader first(a, *layout), second(b, *layout);

@@ -1,5 +1,7 @@
 #include "capture/ffmpeg.hpp"
 
+#include <algorithm>
+
 namespace capture {
 namespace {
 
@@ -9,12 +11,12 @@ void extend(Arguments& arguments, const Arguments& more) {
 
 }  // namespace
 
-std::unique_ptr<base::Process> start_ffmpeg(const Arguments& arguments) {
+std::unique_ptr<os::Process> start_ffmpeg(const Arguments& arguments) {
   Arguments command{"ffmpeg", "-nostdin", "-loglevel", "error", "-xerror"};
   extend(command, arguments);
   try {
-    return std::make_unique<base::Process>(command);
-  } catch (const base::MissingProgram& missing) {
+    return std::make_unique<os::Process>(command);
+  } catch (const os::MissingProgram& missing) {
     base::fail(
         "{}; GIF, MP4 and WebM need it. Install it with `apt install ffmpeg`, `brew install ffmpeg` or "
         "`winget install ffmpeg`, or record PNG frames, which need no ffmpeg",
@@ -22,10 +24,11 @@ std::unique_ptr<base::Process> start_ffmpeg(const Arguments& arguments) {
   }
 }
 
-std::string file_argument(const base::Path& path) { return "file:" + base::to_text(path); }
+std::string file_argument(const os::Path& path) { return "file:" + os::to_text(path); }
 
 Encoder::Encoder(const Recording& recording, const std::string& pixel_format, const Arguments& options)
     : destination_(recording.path), file_(recording.path) {
+  if (const auto flag = std::ranges::find(options, "-c:v"); flag != options.end()) codec_ = *(flag + 1);
   Arguments arguments{"-f", "rawvideo", "-pixel_format", pixel_format};
   extend(arguments, {"-video_size", fmt::format("{}x{}", recording.width, recording.height)});
   extend(arguments, {"-framerate", fmt::format("{}", recording.fps), "-i", "pipe:0"});
@@ -50,8 +53,17 @@ bool Encoder::finish(const std::stop_token& stop) {
 }
 
 void Encoder::fail(int status) const {
-  const std::string name = base::to_text(destination_), hidden = file_argument(file_.path());
+  const std::string name = os::to_text(destination_), hidden = file_argument(file_.path());
   std::string said = process_->errors();
+  // An ffmpeg without an encoder knows none of that encoder's options either.
+  const auto says = [&](std::string_view words) { return said.find(words) != std::string::npos; };
+  if (!codec_.empty() && (says("Unknown encoder") || says("Unrecognized option 'preset'") ||
+                          says("Unrecognized option 'crf'") || says("Unrecognized option 'cpu-used'"))) {
+    base::fail(
+        "{}: cannot write: this ffmpeg was built without {}; record a GIF or {} instead, or install a full "
+        "build of ffmpeg",
+        name, codec_, codec_ == "libx264" ? "a WebM" : "an MP4");
+  }
   for (std::size_t at = 0; (at = said.find(hidden, at)) != std::string::npos; at += name.size()) {
     said.replace(at, hidden.size(), name);
   }

@@ -3,18 +3,18 @@
 #include <span>
 #include <stop_token>
 
-#include "base/platform.hpp"
 #include "capture/recorder.hpp"
+#include "os/platform.hpp"
 
 namespace capture {
 
 using Arguments = std::vector<std::string>;
 
 /// Starts ffmpeg, silent but for errors. If it is missing, the message says how to install it.
-std::unique_ptr<base::Process> start_ffmpeg(const Arguments& arguments);
+std::unique_ptr<os::Process> start_ffmpeg(const Arguments& arguments);
 
 /// `path` in a form that ffmpeg cannot take for an option or a protocol.
-std::string file_argument(const base::Path& path);
+std::string file_argument(const os::Path& path);
 
 /// One run of ffmpeg that turns raw frames into the file of a recording.
 class Encoder {
@@ -29,9 +29,10 @@ class Encoder {
  private:
   [[noreturn]] void fail(int status) const;
 
-  base::Path destination_;
-  base::PendingFile file_;
-  std::unique_ptr<base::Process> process_;
+  std::string codec_;
+  os::Path destination_;
+  os::PendingFile file_;
+  std::unique_ptr<os::Process> process_;
 };
 
 }  // namespace capture

@@ -81,7 +81,7 @@ class Gif final : public Recorder {
     for (int written = 0; written < frames_;) {
       Run run;
       if (!spool.read(reinterpret_cast<char*>(&run), sizeof run)) {
-        base::fail("{}: cannot read back the recorded frames", base::to_text(recording_.path));
+        base::fail("{}: cannot read back the recorded frames", os::to_text(recording_.path));
       }
       std::fill_n(&indexed[run.start], run.length, index_of(run.color));
       if (run.length > 0) continue;
@@ -113,7 +113,7 @@ class Gif final : public Recorder {
   }
 
   Recording recording_;
-  base::PendingFile spool_;  ///< Never committed.
+  os::PendingFile spool_;  ///< Never committed.
   Histogram histogram_;
   std::vector<std::uint8_t> previous_;
   int frames_ = 0;

@@ -1,15 +1,15 @@
 #include "capture/formats.hpp"
-#include "capture/png.hpp"
+#include "image/png.hpp"
 
 namespace capture {
 namespace {
 
 class PngFrames final : public Recorder {
  public:
-  explicit PngFrames(const base::Path& path) : path_(path), pending_(frame_path(path, 0)) {}
+  explicit PngFrames(const os::Path& path) : path_(path), pending_(frame_path(path, 0)) {}
 
   void add(const base::Image& frame, std::string_view scene) override {
-    pending_.write(frame_path(path_, frames_), encode_png(frame, scene));
+    pending_.write(frame_path(path_, frames_), image::encode_png(frame, scene));
     ++frames_;
   }
 
@@ -21,8 +21,8 @@ class PngFrames final : public Recorder {
   }
 
  private:
-  base::Path path_;
-  base::PendingFolder pending_;
+  os::Path path_;
+  os::PendingFolder pending_;
   int frames_ = 0;
 };
 

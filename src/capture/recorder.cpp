@@ -2,7 +2,7 @@
 
 #include "base/error.hpp"
 #include "capture/formats.hpp"
-#include "capture/png.hpp"
+#include "image/png.hpp"
 
 namespace capture {
 namespace {
@@ -24,7 +24,7 @@ class Checked final : public Recorder {
   void add(const base::Image& frame, std::string_view scene) override {
     if (frame.width != recording_.width || frame.height != recording_.height ||
         frame.rgba.size() != std::size_t{4} * frame.width * frame.height) {
-      base::fail("{}: a frame of {}x{} does not fit a recording of {}x{}", base::to_text(recording_.path),
+      base::fail("{}: a frame of {}x{} does not fit a recording of {}x{}", os::to_text(recording_.path),
                  frame.width, frame.height, recording_.width, recording_.height);
     }
     format_->add(frame, scene);
@@ -33,7 +33,7 @@ class Checked final : public Recorder {
 
   bool finish(std::stop_token stop) override {
     if (stop.stop_requested()) return false;
-    if (empty_) base::fail("{}: no frames were recorded", base::to_text(recording_.path));
+    if (empty_) base::fail("{}: no frames were recorded", os::to_text(recording_.path));
     return format_->finish(stop);
   }
 
@@ -64,18 +64,26 @@ Recording fit_to_format(Recording wanted, std::vector<std::string>& notes) {
   return wanted;
 }
 
-base::Path frame_path(const base::Path& path, int index) {
-  return path.parent_path() / base::to_path(fmt::format("{}-{:04}{}", base::to_text(path.stem()), index,
-                                                        base::to_text(path.extension())));
+os::Path frame_path(const os::Path& path, int index) {
+  return path.parent_path() / os::to_path(fmt::format("{}-{:04}{}", os::to_text(path.stem()), index,
+                                                      os::to_text(path.extension())));
+}
+
+std::vector<os::Path> frames_beyond(const os::Path& path, int count) {
+  std::vector<os::Path> frames;
+  for (std::error_code ignored; std::filesystem::exists(frame_path(path, count), ignored); ++count)
+    frames.push_back(frame_path(path, count));
+  return frames;
 }
 
 std::unique_ptr<Recorder> start_recording(const Recording& recording) {
-  check_size(recording.width, recording.height);
+  image::check_size(recording.width, recording.height);
   std::vector<std::string> notes;
   const Recording fitted = fit_to_format(recording, notes);
   if (!(recording.fps > 0) || fitted.fps != recording.fps) {
-    base::fail("{}: cannot record at {} fps", base::to_text(recording.path), recording.fps);
+    base::fail("{}: cannot record at {} fps", os::to_text(recording.path), recording.fps);
   }
+  os::remove_abandoned(recording.path);
   return std::make_unique<Checked>(fitted);
 }
 

@@ -5,28 +5,32 @@
 #include <string>
 #include <vector>
 
-#include "base/files.hpp"
 #include "base/image.hpp"
+#include "os/files.hpp"
 
 namespace capture {
 
 enum class Motion { gif, mp4, webm, png_frames };
 
 struct Recording {
-  base::Path path;  ///< For PNG frames, "walk.png" stands for walk-0000.png, walk-0001.png and so on.
+  os::Path path;  ///< For PNG frames, "walk.png" stands for walk-0000.png, walk-0001.png and so on.
   Motion format = Motion::gif;
   int width = 0;
   int height = 0;
   double fps = 30;
   bool transparent = false;
   double seconds = 0;  ///< If given, a GIF's last frame lasts until then, whole frames or not.
+  bool embed = true;   ///< Whether PNG frames are to carry their scenes.
 };
 
 /// `wanted`, changed to what its format can hold (a GIF's 50 fps, an MP4's opacity), with a sentence in
 /// `notes` for each change and for any padding to even sides.
 Recording fit_to_format(Recording wanted, std::vector<std::string>& notes);
 
-base::Path frame_path(const base::Path& path, int index);
+os::Path frame_path(const os::Path& path, int index);
+
+/// The frames of an earlier, longer sequence at `path`: those from `count` on, in order.
+std::vector<os::Path> frames_beyond(const os::Path& path, int count);
 
 /// Takes frames one at a time in constant memory. Nothing appears at the path, and no earlier file is
 /// touched, until `finish` succeeds; destroying it before then cancels. Failures throw base::Error.

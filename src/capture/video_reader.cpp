@@ -8,7 +8,7 @@
 
 namespace capture {
 
-std::optional<VideoLayout> read_layout(const base::Path& path) {
+std::optional<VideoLayout> read_layout(const os::Path& path) {
   const auto process =
       start_ffmpeg({"-i", file_argument(path), "-map", "0:v:0", "-c", "copy", "-f", "framecrc", "pipe:1"});
   std::stringstream listing;
@@ -35,7 +35,7 @@ std::optional<VideoLayout> read_layout(const base::Path& path) {
   return layout;
 }
 
-VideoReader::VideoReader(const base::Path& path, const VideoLayout& layout)
+VideoReader::VideoReader(const os::Path& path, const VideoLayout& layout)
     : width_(layout.width), height_(layout.height) {
   // ffmpeg's own VP9 decoder drops alpha. Forcing a rate on the input gives every frame exactly once.
   const std::string decoder = layout.codec == "vp9" ? "libvpx-vp9" : layout.codec;

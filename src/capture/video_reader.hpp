@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "base/image.hpp"
-#include "base/platform.hpp"
+#include "os/platform.hpp"
 
 namespace capture {
 
@@ -18,12 +18,12 @@ struct VideoLayout {
 };
 
 /// Nothing if ffmpeg cannot read the file.
-std::optional<VideoLayout> read_layout(const base::Path& path);
+std::optional<VideoLayout> read_layout(const os::Path& path);
 
 /// Decodes a GIF, MP4 or WebM file, one frame at a time.
 class VideoReader {
  public:
-  VideoReader(const base::Path& path, const VideoLayout& layout);
+  VideoReader(const os::Path& path, const VideoLayout& layout);
 
   /// Nothing past the last frame that can be decoded.
   std::optional<base::Image> next();
@@ -31,7 +31,7 @@ class VideoReader {
  private:
   int width_;
   int height_;
-  std::unique_ptr<base::Process> process_;
+  std::unique_ptr<os::Process> process_;
 };
 
 }  // namespace capture

@@ -1,5 +1,5 @@
 find_package(glm REQUIRED)
-iklab_library(ik PUBLIC glm::glm)
+iklab_core_library(ik PUBLIC glm::glm)
 
 # For find_package(iklab): the public headers, the library and its target. The headers in subfolders are private.
 include(CMakePackageConfigHelpers)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <vector>
 
@@ -67,6 +68,7 @@ struct Extras {
   std::span<TaskResult> results;  ///< Empty, or one a task.
   bool diagnose = true;           ///< Finds out why each goal in `results` missed. It can double the time.
   History* history = nullptr;     ///< For a warm start: the same one on every frame.
+  const std::atomic<bool>* stop = nullptr;  ///< Once it is true, the solve ends as if out of iterations.
 };
 
 /// Moves `pose` toward the tasks. On entry it is where the solver starts: the input pose, or the last solved

@@ -1,1 +1,1 @@
-iklab_library(picture PUBLIC iklab::tune PRIVATE iklab::capture iklab_assets Freetype::Freetype)
+iklab_core_library(picture PUBLIC iklab::tune iklab::lesson PRIVATE iklab_assets Freetype::Freetype)

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "scene/stepping.hpp"
+#include "lesson/stepping.hpp"
 
 namespace picture {
 
@@ -24,7 +24,7 @@ void Canvas::arrow(const Vec2& from, const Vec2& to, double width, Color color) 
 
 void Canvas::handle(const Handle& handle, const Vec3& place, double radius) const {
   if (!editing) return;
-  const Vec2 at = lens(place);
+  const Vec2 at = projection(place);
   picture.hotspots.push_back({handle, place, at, at, radius + 5});
   if (!hovered(handle)) return;
   disc(at, radius + 7, faded(theme.accent, 0.2));
@@ -32,26 +32,26 @@ void Canvas::handle(const Handle& handle, const Vec3& place, double radius) cons
 }
 
 void Canvas::handle_line(const Handle& handle, const Vec3& from, const Vec3& to, double radius) const {
-  if (editing) picture.hotspots.push_back({handle, from, lens(from), lens(to), radius});
+  if (editing) picture.hotspots.push_back({handle, from, projection(from), projection(to), radius});
 }
 
 void Canvas::knob(const Handle& held, const Vec3& place, Color color) const {
   if (!editing) return;
   handle(held, place, 3);
-  disc(lens(place), 4.5, color);
-  disc(lens(place), 2.5, theme.background);
+  disc(projection(place), 4.5, color);
+  disc(projection(place), 2.5, theme.background);
 }
 
 std::vector<Vec2> Canvas::arc(const Vec3& center, const Vec3& u, const Vec3& v, double from,
                               double to) const {
   // Enough segments to stay within a twentieth of a point of the curve.
   const double wanted =
-      std::abs(to - from) * std::sqrt(std::max(glm::length(u), glm::length(v)) * lens.scale * 2.5);
+      std::abs(to - from) * std::sqrt(std::max(glm::length(u), glm::length(v)) * projection.scale * 2.5);
   const int segments = wanted > 4 ? static_cast<int>(std::min(wanted, 720.0)) : 4;
   std::vector<Vec2> points;
   for (int i = 0; i <= segments; ++i) {
     const double angle = from + (to - from) * i / segments;
-    points.push_back(lens(center + u * std::cos(angle) + v * std::sin(angle)));
+    points.push_back(projection(center + u * std::cos(angle) + v * std::sin(angle)));
   }
   if (to - from == 2 * ik::pi) points.back() = points.front();
   return points;
@@ -64,21 +64,21 @@ std::vector<Vec2> Canvas::circle(const Vec3& center, const Vec3& axis, double ra
 
 void Canvas::angle(const Vec3& vertex, const Vec3& from, const Vec3& to, double radius,
                    const std::string& text) {
-  const Vec3 u = ik::direction_or(from, lens.right);
+  const Vec3 u = ik::direction_or(from, projection.right);
   const Vec3 v = ik::direction_or(ik::across(to, u), ik::perpendicular(u));
   const double sweep = ik::angle_between(from, to);
-  const double metres = radius / lens.scale;
+  const double metres = radius / projection.scale;
   std::vector<Vec2> rim = arc(vertex, u * metres, v * metres, 0, sweep);
   add(Line{rim, 1.4, theme.accent});
   for (const Vec2& end : {rim.front(), rim.back()}) labels.avoid(rim[rim.size() / 2], end, 0);
-  rim.insert(rim.begin(), lens(vertex));
+  rim.insert(rim.begin(), projection(vertex));
   add(Polygon{std::move(rim), faded(theme.accent, 0.16)});
   const Vec3 middle = (u * std::cos(sweep / 2) + v * std::sin(sweep / 2)) * metres;
-  labels.add({lens(vertex + middle), lens.direction(middle), text, theme.accent, 5});
+  labels.add({projection(vertex + middle), projection.direction(middle), text, theme.accent, 5});
 }
 
 void Canvas::ghost(const std::vector<Vec3>& joints, double width, Color color, double dash) const {
-  add(Line{lens(joints), width, color, dash});
+  add(Line{projection(joints), width, color, dash});
 }
 
 std::optional<int> Canvas::step_in(std::size_t chain) const {
@@ -89,11 +89,11 @@ std::optional<int> Canvas::step_in(std::size_t chain) const {
 
 std::vector<Vec3> Canvas::joints_of(std::size_t chain) const {
   const auto index = step_in(chain);
-  return index ? scene::joints_at(frame.chains[chain], *index) : frame.chains[chain].shown.joints;
+  return index ? lesson::joints_at(frame.chains[chain], *index) : frame.chains[chain].shown.joints;
 }
 
-double bone_radius(const Canvas& canvas, const scene::ChainFrame& state) {
-  const double length = scene::reach_of(state).outer * canvas.lens.scale;
+double bone_radius(const Canvas& canvas, const play::ChainFrame& state) {
+  const double length = play::reach_of(state).outer * canvas.projection.scale;
   const auto bones = static_cast<double>(state.shown.rotations.size());
   const double radius =
       std::clamp(0.036 * length / std::sqrt(bones), 1.0, std::clamp(0.12 * length / bones, 1.0, 5.5));
@@ -104,7 +104,7 @@ double bone_radius(const Canvas& canvas, const scene::ChainFrame& state) {
     return other < chains.size() && chains[other].joints == chains[index].joints;
   };
   const bool crowded = scene::on_rig(chains[index]) || stands_with(index - 1) || stands_with(index + 1);
-  return std::max(1.0, radius * (crowded ? 0.5 : chains[index].target.step && bones == 2 ? 0.65 : 1));
+  return std::max(1.0, radius * (crowded ? 0.5 : scene::is_leg(chains[index]) && bones == 2 ? 0.65 : 1));
 }
 
 }  // namespace picture

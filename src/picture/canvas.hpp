@@ -10,9 +10,9 @@ namespace picture {
 struct Canvas : Subject {
   Picture& picture;
   Rect area;
-  Lens lens;
+  Projection projection;
   Labels labels;
-  std::vector<scene::JointIndex> blamed;  ///< The joints whose limits are in some chain's way.
+  std::vector<play::JointIndex> blamed;  ///< The joints whose limits are in some chain's way.
 
   void add(Shape shape) const { picture::add(picture, std::move(shape)); }
   void disc(const Vec2& center, double radius, Color color) const {
@@ -52,7 +52,7 @@ struct Canvas : Subject {
 };
 
 /// Half the drawn thickness of the chain's bones, in points.
-double bone_radius(const Canvas& canvas, const scene::ChainFrame& state);
+double bone_radius(const Canvas& canvas, const play::ChainFrame& state);
 
 // stage.cpp
 void draw_grid(const Canvas& canvas);

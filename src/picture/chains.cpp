@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "picture/canvas.hpp"
-#include "scene/limbs.hpp"
-#include "scene/readout.hpp"
-#include "scene/walking.hpp"
+#include "play/limbs.hpp"
+#include "play/readout.hpp"
+#include "play/walking.hpp"
 
 namespace picture {
 namespace {
@@ -15,22 +15,24 @@ void draw_anchor(const Canvas& canvas, const Vec2& root, double size) {
                   canvas.theme.solid, 1.5);
 }
 
-void draw_sight(const Canvas& canvas, const scene::ChainFrame& state, Color color) {
+void draw_sight(const Canvas& canvas, const play::ChainFrame& state, Color color) {
   const Vec3 tip = state.shown.joints.back();
-  const ik::Quat frame = scene::whole_turn(state.limb, state.shown, state.shown.rotations.size() - 1);
+  const ik::Quat frame = play::whole_turn(state.limb, state.shown, state.shown.rotations.size() - 1);
   const Vec3 sight = frame * glm::normalize(state.goal.forward);
   const Vec3 seen = state.goal.looks ? state.goal.target : state.goal.aim->at;
-  const Vec2 eye = canvas.lens(tip);
-  canvas.add(Line{{eye, canvas.lens(tip + sight * glm::distance(tip, seen))}, 1.2, faded(color, 0.6), 5});
+  const Vec2 eye = canvas.projection(tip);
+  canvas.add(
+      Line{{eye, canvas.projection(tip + sight * glm::distance(tip, seen))}, 1.2, faded(color, 0.6), 5});
   if (state.goal.up) {
     constexpr double length = 52;  // Points.
-    canvas.arrow(eye,
-                 canvas.lens(tip + frame * glm::normalize(*state.goal.up) * (length / canvas.lens.scale)),
-                 1.5, color);
+    canvas.arrow(
+        eye,
+        canvas.projection(tip + frame * glm::normalize(*state.goal.up) * (length / canvas.projection.scale)),
+        1.5, color);
   }
   if (!state.limb.nodes.empty() || !state.goal.looks) return;
-  const double head = std::clamp(0.1 * scene::reach_of(state).outer * canvas.lens.scale, 6.0, 34.0);
-  const Vec2 gaze = canvas.lens.direction(sight) / canvas.lens.scale * head;
+  const double head = std::clamp(0.1 * play::reach_of(state).outer * canvas.projection.scale, 6.0, 34.0);
+  const Vec2 gaze = canvas.projection.direction(sight) / canvas.projection.scale * head;
   canvas.disc(eye, head, color);
   canvas.disc(eye + gaze * 0.52, head * 0.32, canvas.theme.background);
   canvas.disc(eye + gaze * 0.62, head * 0.15, color);
@@ -51,18 +53,19 @@ void draw_named_ghost(Canvas& canvas, const std::vector<Vec3>& joints, double wi
                       const std::string& name) {
   canvas.ghost(joints, width, faded(color, 0.35));
   for (const Vec3& joint : joints)
-    canvas.disc(canvas.lens(joint), width * 0.8, mix(canvas.theme.background, color, 0.55));
+    canvas.disc(canvas.projection(joint), width * 0.8, mix(canvas.theme.background, color, 0.55));
   const std::size_t middle = joints.size() / 2;
   const Vec3 outward = joints[middle] - (joints.front() + joints.back()) / 2.0;
   if (!name.empty())
-    canvas.labels.add({canvas.lens(joints[middle]), canvas.lens.direction(outward), name, color, 10, {12}});
+    canvas.labels.add(
+        {canvas.projection(joints[middle]), canvas.projection.direction(outward), name, color, 10, {12}});
 }
 
 }  // namespace
 
 void draw_ghosts(Canvas& canvas, std::size_t index) {
   const scene::Chain& chain = canvas.world().chains[index];
-  const scene::ChainFrame& state = canvas.frame.chains[index];
+  const play::ChainFrame& state = canvas.frame.chains[index];
   const Color color = chain_color(canvas.theme, chain);
   const double radius = bone_radius(canvas, state);
   for (std::size_t i = 0; i < state.ghosts.size(); ++i) {
@@ -74,16 +77,16 @@ void draw_ghosts(Canvas& canvas, std::size_t index) {
   if (canvas.scene.show.before && scene::iterates(chain.tuning)) {
     canvas.ghost(state.start.joints, radius * 1.2, faded(color, 0.2));
   }
-  if (canvas.scene.show.input && state.weight > 0 && state.weight < 1 && !chain.target.step) {
+  if (canvas.scene.show.input && state.weight > 0 && state.weight < 1 && !scene::is_leg(chain)) {
     draw_named_ghost(canvas, state.limb.input.joints, radius, canvas.theme.muted,
                      has_title(chain) ? "input" : "");
   }
   if (canvas.scene.show.input && !chain.stay_pose.empty() && state.settings.stay > 0) {
-    scene::Pose pose = state.limb.input;
+    play::Pose pose = state.limb.input;
     const auto first = chain.attach ? 1 : 0;
     std::transform(chain.stay_pose.begin() + first, chain.stay_pose.end(), pose.rotations.begin() + first,
-                   scene::to_rotation);
-    scene::place_joints(state.limb, pose);
+                   play::to_rotation);
+    play::place_joints(state.limb, pose);
     draw_named_ghost(canvas, pose.joints, radius, canvas.theme.muted, "stay near");
   }
   if (canvas.pinned && chain.pinned) {
@@ -94,11 +97,11 @@ void draw_ghosts(Canvas& canvas, std::size_t index) {
 
 void draw_chain(Canvas& canvas, std::size_t index) {
   const scene::Chain& chain = canvas.world().chains[index];
-  const scene::ChainFrame& state = canvas.frame.chains[index];
+  const play::ChainFrame& state = canvas.frame.chains[index];
   const Theme& theme = canvas.theme;
   const Color color = chain_color(theme, chain);
   const std::vector<Vec3> joints = canvas.joints_of(index);
-  const std::vector<Vec2> points = canvas.lens(joints);
+  const std::vector<Vec2> points = canvas.projection(joints);
   const std::size_t bones = points.size() - 1;
   const double radius = bone_radius(canvas, state);
   const auto tapered = [&](std::size_t bone) {
@@ -108,10 +111,10 @@ void draw_chain(Canvas& canvas, std::size_t index) {
   if (has_title(chain)) {
     const Vec3 home = state.solved.joints[0];
     canvas.handle({Handle::Kind::root, index}, home, 2 * radius + 3);
-    if (!chain.tuning.free_root) draw_anchor(canvas, canvas.lens(home), 4.6 * radius);
+    if (!chain.tuning.free_root) draw_anchor(canvas, canvas.projection(home), 4.6 * radius);
   }
-  if (chain.target.step && bones == 3) {
-    canvas.outlined({points[2], canvas.lens(scene::heel_of(state.limb, state.shown)), points[3]}, color,
+  if (scene::is_leg(chain) && bones == 3) {
+    canvas.outlined({points[2], canvas.projection(play::heel_of(state.limb, state.shown)), points[3]}, color,
                     color, radius);
   }
   const Handle whole{Handle::Kind::chain, index};
@@ -127,13 +130,13 @@ void draw_chain(Canvas& canvas, std::size_t index) {
   }
   const bool ringed = scene::iterates(chain.tuning);
   for (std::size_t i = 0; i < bones && radius > 1; ++i) {
-    const scene::JointIndex joint{index, static_cast<int>(i)};
+    const play::JointIndex joint{index, static_cast<int>(i)};
     const bool in_the_way = std::ranges::find(canvas.blamed, joint) != canvas.blamed.end();
     const bool fixed = std::holds_alternative<ik::Fixed>(state.limb.types[i]) && !(chain.attach && i == 0);
     canvas.disc(points[i], (fixed ? 1.3 : 1.85) * radius, in_the_way ? theme.warning : color);
     if (!fixed) canvas.disc(points[i], (ringed ? 1.3 : 0.75) * radius, theme.background);
   }
-  if (!chain.target.step) canvas.disc(points.back(), 1.15 * radius, color);
+  if (!scene::is_leg(chain)) canvas.disc(points.back(), 1.15 * radius, color);
   if ((state.goal.looks || state.goal.aim) && !canvas.step_in(index)) draw_sight(canvas, state, color);
 
   for (std::size_t i = 0; i < bones && canvas.scene.show.angles && !canvas.step_in(index); ++i) {
@@ -141,20 +144,21 @@ void draw_chain(Canvas& canvas, std::size_t index) {
     const Vec3 straight_on = ik::direction_or(
         i == 0 ? state.limb.turn * (rest[1] - rest[0]) : joints[i] - joints[i - 1], {1, 0, 0});
     const double size =
-        std::clamp(0.35 * glm::distance(joints[i], joints[i + 1]) * canvas.lens.scale, 24.0, 60.0);
-    canvas.add(Line{{points[i], canvas.lens(joints[i] + straight_on * (size + 12) / canvas.lens.scale)},
-                    1,
-                    theme.accent,
-                    3});
+        std::clamp(0.35 * glm::distance(joints[i], joints[i + 1]) * canvas.projection.scale, 24.0, 60.0);
+    canvas.add(
+        Line{{points[i], canvas.projection(joints[i] + straight_on * (size + 12) / canvas.projection.scale)},
+             1,
+             theme.accent,
+             3});
     canvas.angle(joints[i], straight_on, joints[i + 1] - joints[i], size,
-                 scene::angle_text(scene::joint_angle(state, i)));
+                 play::angle_text(play::joint_angle(state, i)));
   }
 }
 
 void draw_tool(const Canvas& canvas, std::size_t index) {
-  const scene::ChainFrame& state = canvas.frame.chains[index];
+  const play::ChainFrame& state = canvas.frame.chains[index];
   const scene::Chain& chain = canvas.world().chains[index];
-  if (!canvas.editing || scene::on_rig(chain) || chain.target.step) return;
+  if (!canvas.editing || scene::on_rig(chain) || scene::is_leg(chain)) return;
   const Tool tool = canvas.selected(index) ? canvas.editing->tool : Tool::move;
   const bool ghost_shows = state.weight == 0 || (state.weight < 1 && canvas.scene.show.input);
   if (tool == Tool::move && (!ghost_shows || canvas.step_in(index))) return;

@@ -15,9 +15,9 @@ void draw_solids(Canvas& canvas) {
   const std::size_t chains = canvas.frame.chains.size();
   std::vector<std::pair<double, std::size_t>> order;
   const auto add = [&](const Vec3& place) {
-    order.emplace_back(glm::dot(place, canvas.lens.toward), order.size());
+    order.emplace_back(glm::dot(place, canvas.projection.toward), order.size());
   };
-  for (const scene::ChainFrame& state : canvas.frame.chains) add(state.limb.input.joints[0]);
+  for (const play::ChainFrame& state : canvas.frame.chains) add(state.limb.input.joints[0]);
   for (std::size_t i = 0; i < canvas.frame.bodies.size(); ++i)
     add(ik::transform_point(canvas.frame.bodies[i].to_world, canvas.world().bodies[i].center));
   std::ranges::sort(order);
@@ -35,11 +35,12 @@ void draw_targets(Canvas& canvas) {
   for (std::size_t i = 0; i < world.chains.size(); ++i) {
     const scene::Target& target = world.chains[i].target;
     draw_other_goals(canvas, i);
-    if (!target.held && (target.loop || !target.same_as.empty())) continue;
-    const scene::ChainFrame& state = canvas.frame.chains[i];
-    const bool in_reach = !scene::out_of_reach(state.result);
-    if (target.step && !target.held) {
-      canvas.disc(canvas.lens(state.goal.target), 3, in_reach ? canvas.theme.target : canvas.theme.miss);
+    if (!target.held && (target.as<scene::Loop>() || target.as<scene::SameAs>())) continue;
+    const play::ChainFrame& state = canvas.frame.chains[i];
+    const bool in_reach = !play::out_of_reach(state.result);
+    if (target.as<scene::Footstep>() && !target.held) {
+      canvas.disc(canvas.projection(state.goal.target), 3,
+                  in_reach ? canvas.theme.target : canvas.theme.miss);
     } else {
       draw_target(canvas, {Handle::Kind::target, i}, state.goal.target, in_reach,
                   std::clamp(2 * bone_radius(canvas, state), 6.0, 10.5));
@@ -72,28 +73,28 @@ void draw_guides(Canvas& canvas) {
 
 }  // namespace
 
-Lens scene_lens(const scene::Scene& scene, const Rect& area) {
+Projection scene_projection(const scene::Scene& scene, const Rect& area) {
   Rect free = area.inset(margin);
   const auto titled = std::ranges::count_if(scene.world.chains, has_title);
 
   free.high.y -= captions_height(scene, area.size().x) + (scene.view.step ? narration_height : 0) +
                  (scene.map ? map_legend_height - 10 : 0);
   const auto lens_past = [&](const Vec2& taken) {
-    return lens_for(*scene.view.camera, {free.low + taken, free.high});
+    return projection_for(*scene.view.camera, {free.low + taken, free.high});
   };
   if (!scene.show.titles || titled == 0 || titled > most_titles) return lens_past({0, 0});
   if (scene.show.reach && titled <= 3) return lens_past({0, 52});
   // The titles are a list in the corner: the scene goes under it or, if that leaves more room, beside it.
-  const Lens under = lens_past({0, 22 * titled});
-  const Lens beside = lens_past({230, 0});
+  const Projection under = lens_past({0, 22 * titled});
+  const Projection beside = lens_past({230, 0});
   return titled > 2 && beside.scale > under.scale ? beside : under;
 }
 
 void draw_scene(Picture& picture, const Rect& area, const Subject& subject) {
   const scene::Scene& scene = subject.scene;
   const scene::Show& show = scene.show;
-  Canvas canvas{subject, picture, area, scene_lens(scene, area)};
-  for (const scene::ChainFrame& state : canvas.frame.chains) {
+  Canvas canvas{subject, picture, area, scene_projection(scene, area)};
+  for (const play::ChainFrame& state : canvas.frame.chains) {
     const auto& limited = state.result.limited;
     if (limited && std::ranges::find(canvas.blamed, *limited) == canvas.blamed.end())
       canvas.blamed.push_back(*limited);

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "picture/lens.hpp"
+#include "picture/projection.hpp"
 #include "picture/theme.hpp"
-#include "scene/frame.hpp"
+#include "play/frame.hpp"
 
 namespace picture {
 
@@ -22,15 +22,15 @@ struct Editing {
 /// All that a picture is drawn from. The scene gives the camera and overlays; the frame gives the world.
 struct Subject {
   const scene::Scene& scene;
-  const scene::Frame& frame;
+  const play::Frame& frame;
   const Theme& theme;
-  const scene::Frame* pinned = nullptr;
+  const play::Frame* pinned = nullptr;
   const MapImage* map = nullptr;
   const Editing* editing = nullptr;
 };
 
 /// The scene's camera in what is left of `area` after titles, captions and narration.
-Lens scene_lens(const scene::Scene& scene, const Rect& area);
+Projection scene_projection(const scene::Scene& scene, const Rect& area);
 
 /// The scene must have a camera.
 void draw_scene(Picture& picture, const Rect& area, const Subject& subject);
@@ -48,6 +48,7 @@ struct LimitArc {
 };
 
 /// Hinges and cones have one.
-std::optional<LimitArc> limit_arc(const scene::ChainFrame& state, std::size_t bone, const Lens& lens);
+std::optional<LimitArc> limit_arc(const play::ChainFrame& state, std::size_t bone,
+                                  const Projection& projection);
 
 }  // namespace picture

@@ -10,31 +10,31 @@ namespace picture {
 
 void draw_reach(const Canvas& canvas, std::size_t index) {
   const scene::Chain& chain = canvas.world().chains[index];
-  if (chain.target.step || chain.attach || scene::looks(chain)) return;
-  const scene::ChainFrame& state = canvas.frame.chains[index];
+  if (scene::is_leg(chain) || chain.attach || scene::looks(chain)) return;
+  const play::ChainFrame& state = canvas.frame.chains[index];
   const Vec3 root = state.solved.joints[0];
-  const ik::Reach reach = scene::reach_of(state);
+  const ik::Reach reach = play::reach_of(state);
   const Color color = canvas.theme.muted;
-  canvas.add(Line{canvas.circle(root, canvas.lens.toward, reach.outer), 1.3, faded(color, 0.75), 6.5});
-  if (reach.inner * canvas.lens.scale > 2)
-    canvas.add(Line{canvas.circle(root, canvas.lens.toward, reach.inner), 1, faded(color, 0.55), 4});
-  if (!canvas.lens.flat())
+  canvas.add(Line{canvas.circle(root, canvas.projection.toward, reach.outer), 1.3, faded(color, 0.75), 6.5});
+  if (reach.inner * canvas.projection.scale > 2)
+    canvas.add(Line{canvas.circle(root, canvas.projection.toward, reach.inner), 1, faded(color, 0.55), 4});
+  if (!canvas.projection.flat())
     canvas.add(Line{canvas.circle(root, {0, 1, 0}, reach.outer), 1, faded(color, 0.3), 4});
 }
 
 void draw_path(const Canvas& canvas, const scene::Target& target, const Handle& handle, bool on_floor) {
   std::vector<Vec3> path = scene::path_of(target);
   if (path.empty()) return;
-  const bool lap = target.orbit || target.eight;
+  const bool lap = scene::lap_of(target) != nullptr;
   for (Vec3& point : path) point.y = on_floor ? scene::ground_height(canvas.world(), point.x) : point.y;
   const Color color = faded(canvas.theme.target, canvas.hovered(handle) ? 0.9 : target.held ? 0.16 : 0.32);
-  if (target.jumps) {
-    for (const Vec3& point : path) canvas.add(Ring{canvas.lens(point), 5, 1.3, color});
+  if (target.as<scene::Jumps>()) {
+    for (const Vec3& point : path) canvas.add(Ring{canvas.projection(point), 5, 1.3, color});
   } else if (lap || !on_floor) {
-    canvas.add(Line{canvas.lens(path), canvas.hovered(handle) ? 2 : 1.3, color});
+    canvas.add(Line{canvas.projection(path), canvas.hovered(handle) ? 2 : 1.3, color});
   }
   if (on_floor) return;
-  for (std::size_t i = 0; i + 1 < path.size() && !target.jumps; ++i)
+  for (std::size_t i = 0; i + 1 < path.size() && !target.as<scene::Jumps>(); ++i)
     canvas.handle_line(handle, path[i], path[i + 1], 6);
   constexpr std::size_t most_knobs = 24;
   for (std::size_t i = 0; i < path.size() && !lap && path.size() <= most_knobs; ++i) {
@@ -43,19 +43,19 @@ void draw_path(const Canvas& canvas, const scene::Target& target, const Handle& 
 }
 
 void draw_other_goals(Canvas& canvas, std::size_t index) {
-  const scene::ChainFrame& state = canvas.frame.chains[index];
-  const scene::Goal& goal = state.goal;
+  const play::ChainFrame& state = canvas.frame.chains[index];
+  const play::Goal& goal = state.goal;
   const auto color_of = [&](std::string_view field) {
-    const scene::TaskReport* task = scene::find_task(state.result, field);
+    const play::TaskReport* task = play::find_task(state.result, field);
     return task && task->met ? canvas.theme.target : canvas.theme.warning;
   };
   if (scene::closes_loop(canvas.world().chains[index])) {
-    const Vec2 pin = canvas.lens(goal.target);
-    canvas.add(Line{{pin, canvas.lens(canvas.joints_of(index).back())}, 1.5, color_of("target"), 3});
+    const Vec2 pin = canvas.projection(goal.target);
+    canvas.add(Line{{pin, canvas.projection(canvas.joints_of(index).back())}, 1.5, color_of("target"), 3});
     canvas.add(Ring{pin, 2.2 * bone_radius(canvas, state) + 3, 2, color_of("target")});
   }
   if (goal.aim) {
-    const Vec2 at = canvas.lens(goal.aim->at);
+    const Vec2 at = canvas.projection(goal.aim->at);
     canvas.handle({Handle::Kind::aim, index}, goal.aim->at, 10);
     canvas.add(Ring{at, 7, 1.6, color_of("aim")});
     for (const Vec2& arm : {Vec2{11, 0}, Vec2{0, 11}})
@@ -63,35 +63,35 @@ void draw_other_goals(Canvas& canvas, std::size_t index) {
     canvas.labels.avoid(at, at, 11);
     canvas.labels.add({at, {1, 0}, "aim", canvas.theme.muted, 15});
   }
-  if (!goal.orientation || canvas.world().chains[index].target.step) return;
+  if (!goal.orientation || scene::is_leg(canvas.world().chains[index])) return;
   // The way that the bone should point, with a flag on its side to show the roll. The bone carries a flag
   // too.
   const auto bone = static_cast<std::size_t>(goal.oriented_joint);
-  const Vec3 along = ik::direction_or(scene::rest_bone(state.limb, bone), {1, 0, 0}) / canvas.lens.scale;
-  const Vec3 side = ik::perpendicular(along) / canvas.lens.scale;
+  const Vec3 along = ik::direction_or(play::rest_bone(state.limb, bone), {1, 0, 0}) / canvas.projection.scale;
+  const Vec3 side = ik::perpendicular(along) / canvas.projection.scale;
   const Vec3 from =
       bone + 1 == state.limb.types.size() && !goal.looks ? goal.target : state.shown.joints[bone + 1];
   const auto flag = [&](const Vec3& foot, const ik::Quat& turn, Color color) {
     canvas.outlined(
-        canvas.lens(std::vector{foot + turn * along * 14.0, foot + turn * (along * 14.0 + side * 15.0),
-                                foot + turn * along * 30.0}),
+        canvas.projection(std::vector{foot + turn * along * 14.0, foot + turn * (along * 14.0 + side * 15.0),
+                                      foot + turn * along * 30.0}),
         faded(color, 0.3), color);
   };
-  const Vec2 end = canvas.lens(from + *goal.orientation * along * 50.0);
-  canvas.arrow(canvas.lens(from), end, 1.8, color_of("orientation"));
-  canvas.labels.avoid(canvas.lens(from), end, 8);
+  const Vec2 end = canvas.projection(from + *goal.orientation * along * 50.0);
+  canvas.arrow(canvas.projection(from), end, 1.8, color_of("orientation"));
+  canvas.labels.avoid(canvas.projection(from), end, 8);
   if (color_of("orientation") != canvas.theme.target && !canvas.step_in(index))
-    flag(state.shown.joints[bone + 1], scene::whole_turn(state.limb, state.shown, bone),
+    flag(state.shown.joints[bone + 1], play::whole_turn(state.limb, state.shown, bone),
          chain_color(canvas.theme, canvas.world().chains[index]));
   flag(from, *goal.orientation, color_of("orientation"));
 }
 
 void draw_pole(Canvas& canvas, std::size_t index) {
-  const auto pole = scene::effective_pole(canvas.frame.chains[index]);
-  if (!pole || canvas.world().chains[index].target.step) return;
+  const auto pole = play::effective_pole(canvas.frame.chains[index]);
+  if (!pole || scene::is_leg(canvas.world().chains[index])) return;
   const std::vector<Vec3> joints = canvas.joints_of(index);
-  const Vec2 at = canvas.lens(*pole);
-  const Vec2 elbow = canvas.lens(joints[joints.size() / 2]);
+  const Vec2 at = canvas.projection(*pole);
+  const Vec2 elbow = canvas.projection(joints[joints.size() / 2]);
   const double size = scene::on_rig(canvas.world().chains[index]) ? 8 : 13;
   const Theme& theme = canvas.theme;
   canvas.add(Line{{at, elbow}, 1, faded(theme.muted, 0.55), 3});
@@ -104,7 +104,7 @@ void draw_pole(Canvas& canvas, std::size_t index) {
 }
 
 void draw_target(Canvas& canvas, const Handle& handle, const Vec3& place, bool in_reach, double radius) {
-  const Vec2 at = canvas.lens(place);
+  const Vec2 at = canvas.projection(place);
   const Theme& theme = canvas.theme;
   canvas.handle(handle, place, radius + 2);
   canvas.labels.avoid(at, at, radius + 3);
@@ -114,9 +114,9 @@ void draw_target(Canvas& canvas, const Handle& handle, const Vec3& place, bool i
     canvas.disc(at - 0.28 * radius, 0.3 * radius, faded(rgb(0xffffff), 0.55));
     return;
   }
-  const double size = 1.15 * radius / canvas.lens.scale;
-  const Vec3 right = canvas.lens.right * size;
-  const Vec3 up = canvas.lens.up * size;
+  const double size = 1.15 * radius / canvas.projection.scale;
+  const Vec3 right = canvas.projection.right * size;
+  const Vec3 up = canvas.projection.up * size;
   canvas.add(Ring{at, 1.15 * radius, 1.6, theme.miss});
   canvas.add(Line{canvas.arc(place, right * 0.42, up), 1.1, theme.miss});
   canvas.add(Line{canvas.arc(place, right, up * 0.42), 1.1, theme.miss});

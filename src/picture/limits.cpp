@@ -17,10 +17,10 @@ struct Seat {
   Vec3 arm;        ///< Along the bone at rest, as long as the limit is drawn.
 };
 
-Seat seat_of(const scene::ChainFrame& state, std::size_t bone, const Lens& lens) {
-  const Vec3 rest = scene::rest_bone(state.limb, bone);
-  return {state.shown.joints[bone], scene::frame_above(state.limb, state.shown, bone),
-          rest * std::min(0.55, 52 / (lens.scale * glm::length(rest) + 1e-9))};
+Seat seat_of(const play::ChainFrame& state, std::size_t bone, const Projection& projection) {
+  const Vec3 rest = play::rest_bone(state.limb, bone);
+  return {state.shown.joints[bone], play::frame_above(state.limb, state.shown, bone),
+          rest * std::min(0.55, 52 / (projection.scale * glm::length(rest) + 1e-9))};
 }
 
 Vec3 point_on(const LimitArc& arc, double angle) {
@@ -45,19 +45,19 @@ struct LimitStyle {
 void draw_wedge(const Canvas& canvas, const Vec3& joint, const LimitArc& arc, const LimitStyle& style) {
   std::vector<Vec2> wedge =
       canvas.arc(arc.center, arc.u, arc.v, arc.from, std::min(arc.to, arc.from + 2 * ik::pi));
-  wedge.insert(wedge.begin(), canvas.lens(joint));
+  wedge.insert(wedge.begin(), canvas.projection(joint));
   canvas.outlined(std::move(wedge), style.fill, style.edge, style.width);
 }
 
-void draw_swing_twist(const Canvas& canvas, const scene::ChainFrame& state, std::size_t bone,
+void draw_swing_twist(const Canvas& canvas, const play::ChainFrame& state, std::size_t bone,
                       const ik::SwingTwist& type, const LimitStyle& style) {
   constexpr int segments = 64;
-  const Seat seat = seat_of(state, bone, canvas.lens);
+  const Seat seat = seat_of(state, bone, canvas.projection);
   const double radius = glm::length(seat.arm);
-  const Vec2 apex = canvas.lens(seat.joint);
+  const Vec2 apex = canvas.projection(seat.joint);
   std::vector<Vec2> rim;
   for (int i = 0; i <= segments; ++i)
-    rim.push_back(canvas.lens(
+    rim.push_back(canvas.projection(
         seat.joint + seat.frame * ik::rim_direction(type, seat.arm, 2 * ik::pi * i / segments) * radius));
   // The near and far halves overlap, so each is half as strong.
   for (int i = 0; i < segments; ++i) canvas.add(Polygon{{apex, rim[i], rim[i + 1]}, faded(style.fill, 0.6)});
@@ -67,7 +67,7 @@ void draw_swing_twist(const Canvas& canvas, const scene::ChainFrame& state, std:
   if (type.max_twist - type.min_twist >= 2 * ik::pi) return;
 
   // The twist's range is a collar on the bone, with a tick where the twist is now.
-  const ik::Quat turn = scene::whole_turn(state.limb, state.shown, bone);
+  const ik::Quat turn = play::whole_turn(state.limb, state.shown, bone);
   const Vec3 along = ik::direction_or(turn * seat.arm, {1, 0, 0});
   const Vec3 center = seat.joint + along * (1.25 * radius);
   const Vec3 tick = turn * ik::perpendicular(seat.arm) * (0.35 * radius);
@@ -75,13 +75,13 @@ void draw_swing_twist(const Canvas& canvas, const scene::ChainFrame& state, std:
   canvas.add(
       Line{canvas.arc(center, tick, glm::cross(along, tick), type.min_twist - twist, type.max_twist - twist),
            style.width, style.edge});
-  canvas.add(Line{canvas.lens({center, center + tick * 1.2}), style.width, style.edge});
+  canvas.add(Line{canvas.projection({center, center + tick * 1.2}), style.width, style.edge});
 }
 
 void draw_rail(const Canvas& canvas, const LimitRail& rail, double thickness, const LimitStyle& style) {
-  const Vec2 from = canvas.lens(rail.origin + rail.axis * rail.from);
-  const Vec2 to = canvas.lens(rail.origin + rail.axis * rail.to);
-  const Vec2 way = canvas.lens.direction(rail.axis);
+  const Vec2 from = canvas.projection(rail.origin + rail.axis * rail.from);
+  const Vec2 to = canvas.projection(rail.origin + rail.axis * rail.to);
+  const Vec2 way = canvas.projection.direction(rail.axis);
   const Vec2 side = (glm::length(way) > 1e-6 ? glm::normalize(Vec2{-way.y, way.x}) : Vec2{0, 1}) * thickness;
   canvas.outlined({from - side, to - side, to + side, from + side}, style.fill, style.edge, style.width);
 }
@@ -93,8 +93,9 @@ std::size_t first_own_bone(const Canvas& canvas, std::size_t chain) {
 
 }  // namespace
 
-std::optional<LimitArc> limit_arc(const scene::ChainFrame& state, std::size_t bone, const Lens& lens) {
-  const auto [joint, frame, arm] = seat_of(state, bone, lens);
+std::optional<LimitArc> limit_arc(const play::ChainFrame& state, std::size_t bone,
+                                  const Projection& projection) {
+  const auto [joint, frame, arm] = seat_of(state, bone, projection);
   if (const auto* hinge = std::get_if<ik::Hinge>(&state.limb.types[bone])) {
     const Vec3 axis = glm::normalize(hinge->axis);
     const Vec3 along = axis * glm::dot(arm, axis);
@@ -105,52 +106,54 @@ std::optional<LimitArc> limit_arc(const scene::ChainFrame& state, std::size_t bo
   if (!cone) return std::nullopt;
   // A cone is shown by its cut across the line of sight.
   const Vec3 u = frame * arm;
-  return LimitArc{joint, u, ik::direction_or(glm::cross(lens.toward, u), lens.right) * glm::length(u),
+  return LimitArc{joint, u,
+                  ik::direction_or(glm::cross(projection.toward, u), projection.right) * glm::length(u),
                   -cone->angle, cone->angle};
 }
 
 void draw_limits(const Canvas& canvas, std::size_t index) {
-  const scene::ChainFrame& state = canvas.frame.chains[index];
+  const play::ChainFrame& state = canvas.frame.chains[index];
   const double radius = bone_radius(canvas, state);
   if (canvas.step_in(index) || radius <= 1) return;
   for (std::size_t bone = first_own_bone(canvas, index); bone < state.limb.types.size(); ++bone) {
-    const bool binding = scene::is_at_limit(state.limb, state.shown, bone);
+    const bool binding = play::is_at_limit(state.limb, state.shown, bone);
     const Color color = binding ? canvas.theme.warning : canvas.theme.accent;
     const LimitStyle style{faded(color, binding ? 0.26 : 0.12), faded(color, binding ? 1 : 0.55),
                            binding ? 1.5 : 1};
     const Vec3& joint = state.shown.joints[bone];
-    std::visit(
-        scene::Overloaded{
-            [](const ik::Free&) {},
-            [](const ik::Fixed&) {},  // The joint itself is drawn solid.
-            [&](const ik::Hinge&) { draw_wedge(canvas, joint, *limit_arc(state, bone, canvas.lens), style); },
-            [&](const ik::Cone& cone) {
-              const LimitArc arc = *limit_arc(state, bone, canvas.lens);
-              draw_wedge(canvas, joint, arc, style);
-              if (canvas.lens.flat()) return;
-              canvas.add(
-                  Line{canvas.circle(joint + arc.u * std::cos(cone.angle), ik::direction_or(arc.u, {1, 0, 0}),
-                                     glm::length(arc.u) * std::sin(cone.angle)),
-                       1, faded(color, 0.7)});
-            },
-            [&](const ik::SwingTwist& type) { draw_swing_twist(canvas, state, bone, type, style); },
-            [&](const ik::Slide& slide) {
-              const ik::Quat frame = scene::frame_above(state.limb, state.shown, bone);
-              draw_rail(canvas,
-                        {joint - frame * state.shown.shifts[bone], frame * glm::normalize(slide.axis),
-                         slide.min, slide.max},
-                        2.3 * radius, style);
-            },
-        },
-        state.limb.types[bone]);
+    std::visit(scene::Overloaded{
+                   [](const ik::Free&) {},
+                   [](const ik::Fixed&) {},  // The joint itself is drawn solid.
+                   [&](const ik::Hinge&) {
+                     draw_wedge(canvas, joint, *limit_arc(state, bone, canvas.projection), style);
+                   },
+                   [&](const ik::Cone& cone) {
+                     const LimitArc arc = *limit_arc(state, bone, canvas.projection);
+                     draw_wedge(canvas, joint, arc, style);
+                     if (canvas.projection.flat()) return;
+                     canvas.add(Line{canvas.circle(joint + arc.u * std::cos(cone.angle),
+                                                   ik::direction_or(arc.u, {1, 0, 0}),
+                                                   glm::length(arc.u) * std::sin(cone.angle)),
+                                     1, faded(color, 0.7)});
+                   },
+                   [&](const ik::SwingTwist& type) { draw_swing_twist(canvas, state, bone, type, style); },
+                   [&](const ik::Slide& slide) {
+                     const ik::Quat frame = play::frame_above(state.limb, state.shown, bone);
+                     draw_rail(canvas,
+                               {joint - frame * state.shown.shifts[bone], frame * glm::normalize(slide.axis),
+                                slide.min, slide.max},
+                               2.3 * radius, style);
+                   },
+               },
+               state.limb.types[bone]);
   }
 }
 
 void draw_limit_handles(const Canvas& canvas, std::size_t index) {
-  const scene::ChainFrame& state = canvas.frame.chains[index];
+  const play::ChainFrame& state = canvas.frame.chains[index];
   if (!canvas.selected(index) || canvas.step_in(index) || bone_radius(canvas, state) <= 1) return;
   for (std::size_t bone = first_own_bone(canvas, index); bone < state.limb.types.size(); ++bone) {
-    const std::optional<LimitArc> arc = limit_arc(state, bone, canvas.lens);
+    const std::optional<LimitArc> arc = limit_arc(state, bone, canvas.projection);
     if (!arc) continue;
     canvas.knob({Handle::Kind::limit_min, index, bone}, point_on(*arc, arc->from), canvas.theme.accent);
     canvas.knob({Handle::Kind::limit_max, index, bone}, point_on(*arc, arc->to), canvas.theme.accent);

@@ -5,7 +5,7 @@
 
 #include "picture/canvas.hpp"
 #include "picture/font.hpp"
-#include "scene/readout.hpp"
+#include "play/readout.hpp"
 
 namespace picture {
 namespace {
@@ -65,8 +65,9 @@ MapImage color_map(const tune::Map& map, scene::MapValue value) {
 
 void draw_map(const Canvas& canvas) {
   const tune::MapRequest& square = canvas.map->request;
-  canvas.add(Bitmap{canvas.map->image, canvas.lens(square.center - square.right + square.up),
-                    canvas.lens.direction(2.0 * square.right), canvas.lens.direction(-2.0 * square.up)});
+  canvas.add(Bitmap{canvas.map->image, canvas.projection(square.center - square.right + square.up),
+                    canvas.projection.direction(2.0 * square.right),
+                    canvas.projection.direction(-2.0 * square.up)});
 }
 
 void draw_map_legend(Canvas& canvas, double bottom) {
@@ -81,9 +82,9 @@ void draw_map_legend(Canvas& canvas, double bottom) {
   write(canvas.picture, corner - Vec2{0, 9}, by_error ? "Error left, cold start" : "Iterations, cold start",
         font, theme.text);
   canvas.add(Bitmap{ramp, corner, {ramp_width, 0}, {0, 10}});
-  write(canvas.picture, corner + Vec2{0, 20}, by_error ? scene::length_text(best) : "0", font, theme.muted);
+  write(canvas.picture, corner + Vec2{0, 20}, by_error ? play::length_text(best) : "0", font, theme.muted);
   write(canvas.picture, corner + Vec2{ramp_width, 20},
-        by_error ? scene::length_text(worst) : std::to_string(canvas.map->request.tuning.iterations), font,
+        by_error ? play::length_text(worst) : std::to_string(canvas.map->request.tuning.iterations), font,
         theme.muted, Align::right);
   double x = corner.x + ramp_width + 18;
   const auto swatch = [&](Color fill, const char* name) {

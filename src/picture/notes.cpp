@@ -4,7 +4,7 @@
 
 #include "picture/canvas.hpp"
 #include "picture/font.hpp"
-#include "scene/readout.hpp"
+#include "play/readout.hpp"
 
 namespace picture {
 namespace {
@@ -25,11 +25,11 @@ struct Title {
 /// Above the reach circle, with room for any result so that the layout holds still as the numbers change.
 Title title_above(const Canvas& canvas, std::size_t index) {
   const scene::Chain& chain = canvas.world().chains[index];
-  const scene::ChainFrame& state = canvas.frame.chains[index];
-  Title title{shorten(scene::title_of(chain), title_font, 260), scene::result_text(state),
+  const play::ChainFrame& state = canvas.frame.chains[index];
+  Title title{shorten(scene::title_of(chain), title_font, 260), play::result_text(state),
               chain_color(canvas.theme, chain)};
-  const Vec2 top =
-      canvas.lens(chain.joints[0]) - Vec2{0, scene::reach_of(state).outer * canvas.lens.scale + 14};
+  const Vec2 top = canvas.projection(chain.joints[0]) -
+                   Vec2{0, play::reach_of(state).outer * canvas.projection.scale + 14};
   const double half = std::max(text_width(title.name, title_font), 170.0) / 2;
   title.box = {top - Vec2{half, 46}, top + Vec2{half, 0}};
   return title;
@@ -54,8 +54,8 @@ void draw_legend(Canvas& canvas, const std::vector<Title>& titles) {
 }
 
 void draw_length(Canvas& canvas, const Vec3& from, const Vec3& to, const std::string& text) {
-  const Vec2 a = canvas.lens(from);
-  const Vec2 b = canvas.lens(to);
+  const Vec2 a = canvas.projection(from);
+  const Vec2 b = canvas.projection(to);
   if (!(glm::distance(a, b) > 1)) return;
   const Vec2 out = glm::normalize(Vec2{b.y - a.y, a.x - b.x});
   const Color color = canvas.theme.accent;
@@ -63,15 +63,15 @@ void draw_length(Canvas& canvas, const Vec3& from, const Vec3& to, const std::st
   const Vec2 middle = (a + b) / 2.0 + out * 24.0;
   for (const Vec2& end : {a, b}) canvas.arrow(middle, end + out * 24.0, 1.2, color);
   canvas.labels.avoid(a + out * 24.0, b + out * 24.0, 0);
-  canvas.labels.add({middle, out, text + scene::length_text(glm::distance(from, to)), color, 5});
+  canvas.labels.add({middle, out, text + play::length_text(glm::distance(from, to)), color, 5});
 }
 
 void draw_note(Canvas& canvas, const scene::Note& note, std::size_t index) {
-  const std::string text = scene::fill_in(note.text, canvas.frame);
+  const std::string text = play::fill_in(note.text, canvas.frame);
   if (note.chain.empty()) {
     canvas.handle({Handle::Kind::note, index}, note.at, 4);
-    canvas.disc(canvas.lens(note.at), 2.5, canvas.theme.text);
-    return canvas.labels.add({canvas.lens(note.at), {1, -1}, text, canvas.theme.text, 6, {14}});
+    canvas.disc(canvas.projection(note.at), 2.5, canvas.theme.text);
+    return canvas.labels.add({canvas.projection(note.at), {1, -1}, text, canvas.theme.text, 6, {14}});
   }
   const auto chain = scene::find_named(canvas.world().chains, note.chain);
   const auto joints = chain ? canvas.joints_of(*chain) : std::vector<Vec3>{};
@@ -79,21 +79,22 @@ void draw_note(Canvas& canvas, const scene::Note& note, std::size_t index) {
   if (joint >= joints.size()) return;
   const std::string lead = text.empty() ? "" : text + " ";
   if (note.type == scene::NoteType::label) {
-    const Vec2 along = canvas.lens.direction(joints[std::min(joint + 1, joints.size() - 1)] -
-                                             joints[joint > 0 ? joint - 1 : 0]);
-    canvas.labels.add({canvas.lens(joints[joint]), {along.y, -along.x}, text, canvas.theme.text, 17, {14}});
+    const Vec2 along = canvas.projection.direction(joints[std::min(joint + 1, joints.size() - 1)] -
+                                                   joints[joint > 0 ? joint - 1 : 0]);
+    canvas.labels.add(
+        {canvas.projection(joints[joint]), {along.y, -along.x}, text, canvas.theme.text, 17, {14}});
   } else if (note.type == scene::NoteType::length) {
     if (static_cast<std::size_t>(note.to) < joints.size())
       draw_length(canvas, joints[joint], joints[note.to], lead);
   } else if (joint + 1 < joints.size()) {
-    const scene::ChainFrame& state = canvas.frame.chains[*chain];
+    const play::ChainFrame& state = canvas.frame.chains[*chain];
     const Vec3 from = ik::direction_or(
-        joint == 0 ? state.limb.turn * scene::rest_bone(state.limb, 0) : joints[joint] - joints[joint - 1],
+        joint == 0 ? state.limb.turn * play::rest_bone(state.limb, 0) : joints[joint] - joints[joint - 1],
         {1, 0, 0});
     const Vec3 to = joints[joint + 1] - joints[joint];
-    canvas.add(Line{canvas.lens({joints[joint], joints[joint] + from * 50.0 / canvas.lens.scale}), 1,
-                    canvas.theme.accent, 3});
-    canvas.angle(joints[joint], from, to, 38, lead + scene::angle_text(scene::turn_angle(from, to)));
+    canvas.add(Line{canvas.projection({joints[joint], joints[joint] + from * 50.0 / canvas.projection.scale}),
+                    1, canvas.theme.accent, 3});
+    canvas.angle(joints[joint], from, to, 38, lead + play::angle_text(play::turn_angle(from, to)));
   }
 }
 
@@ -109,7 +110,7 @@ std::string caption_of(const scene::Scene& scene) {
 }  // namespace
 
 bool has_title(const scene::Chain& chain) {
-  return !scene::on_rig(chain) && !chain.target.step && !chain.attach;
+  return !scene::on_rig(chain) && !scene::is_leg(chain) && !chain.attach;
 }
 
 void draw_titles(Canvas& canvas) {
@@ -149,7 +150,7 @@ double captions_height(const scene::Scene& scene, double width) {
 }
 
 void draw_captions(Canvas& canvas, double bottom) {
-  const std::string text = scene::fill_in(caption_of(canvas.scene), canvas.frame);
+  const std::string text = play::fill_in(caption_of(canvas.scene), canvas.frame);
   const double width = canvas.area.size().x - 2 * caption_margin;
   const auto lines = wrap(text, caption_font, width);
   double y = bottom - 2 - caption_line * static_cast<double>(lines.size());

@@ -7,8 +7,7 @@
 
 #include "picture/font.hpp"
 #include "picture/labels.hpp"
-#include "scene/edit.hpp"
-#include "scene/readout.hpp"
+#include "play/readout.hpp"
 #include "scene/target.hpp"
 
 namespace picture {
@@ -83,7 +82,7 @@ struct Plot {
     const double tolerance = chain().tuning.tolerance;
     axes.logarithmic = true;
     axes.y_max =
-        std::ceil(std::log10(std::max(scene::reach_of(subject.frame.chains[plots.chain]).outer / 2, 1e-9)));
+        std::ceil(std::log10(std::max(play::reach_of(subject.frame.chains[plots.chain]).outer / 2, 1e-9)));
     const double wanted =
         std::clamp(axes.y_max - std::floor(std::log10(std::max(tolerance, 1e-300)) - 0.5), 2.0, 12.0);
     const int step = static_cast<int>(std::ceil(wanted / std::max(1.0, std::floor(axes.box.size().y / 22))));
@@ -117,7 +116,7 @@ struct Curve {
 std::vector<Curve> curves_of(const Subject& subject, std::size_t chosen) {
   const auto& chains = subject.frame.world->chains;
   const auto leader = [&](std::size_t i) {
-    return chains[i].target.same_as.empty() ? chains[i].name : chains[i].target.same_as;
+    return !chains[i].target.as<scene::SameAs>() ? chains[i].name : *chains[i].target.as<scene::SameAs>();
   };
   std::vector<Curve> curves;
   if (subject.pinned && chains[chosen].pinned)
@@ -154,7 +153,7 @@ void draw_convergence(Plot plot) {
   }
   std::vector<std::pair<std::string, Color>> entries;
   if (plot.hovered())
-    entries.emplace_back(fmt::format("After {}", scene::count_text(static_cast<int>(*marked), "iteration")),
+    entries.emplace_back(fmt::format("After {}", play::count_text(static_cast<int>(*marked), "iteration")),
                          plot.theme().text);
   for (const Curve& curve : curves) {
     std::vector<Vec2> points;
@@ -166,7 +165,7 @@ void draw_convergence(Plot plot) {
         add(plot.picture, Capsule{point, point, 3.2, curve.color});
     }
     if (plot.hovered() && !points.empty())
-      entries.emplace_back(scene::length_text(curve.errors[std::min(*marked, points.size() - 1)]),
+      entries.emplace_back(play::length_text(curve.errors[std::min(*marked, points.size() - 1)]),
                            curve.color);
     if (!plot.hovered() && curves.size() > 1) entries.emplace_back(curve.name, curve.color);
   }
@@ -223,9 +222,9 @@ std::string readout(const tune::Survey& survey, Measure measure, std::size_t fra
   const tune::Sample& sample = survey.samples[std::min(frame, survey.samples.size() - 1)];
   if (measure == Measure::speed) return fmt::format("{:.0f} °/s", sample.speed);
   return fmt::format("{}, {}",
-                     measure == Measure::error ? scene::length_text(sample.error)
-                                               : scene::count_text(sample.iterations, "iteration"),
-                     scene::status_text(sample.status));
+                     measure == Measure::error ? play::length_text(sample.error)
+                                               : play::count_text(sample.iterations, "iteration"),
+                     play::status_text(sample.status));
 }
 
 void draw_timeline(Plot plot, Measure measure) {
@@ -282,7 +281,7 @@ void draw_timeline(Plot plot, Measure measure) {
 bool stands_still(const scene::World& world, std::size_t index) {
   const scene::Chain& chain = world.chains[index];
   const scene::Target& target = world.chains[scene::target_owner(world, index)].target;
-  return scene::motion_count(target) == 0 && !chain.tuning.warm_start && chain.input.size() < 2 &&
+  return !scene::has_motion(target) && !chain.tuning.warm_start && chain.input.size() < 2 &&
          !scene::on_rig(chain);
 }
 

@@ -27,25 +27,26 @@ void draw_rulings(const Canvas& canvas, const Vec3& center, const Vec3& across, 
   const double first = std::ceil((middle - half) / step) * step - middle;
   for (int i = 0; i < 400 && first + i * step <= half * 1.0001; ++i) {
     const Vec3 at = center + across * (first + i * step);
-    canvas.add(Line{{canvas.lens(at - along), canvas.lens(at + along)}, 1, color});
+    canvas.add(Line{{canvas.projection(at - along), canvas.projection(at + along)}, 1, color});
   }
 }
 
 }  // namespace
 
 void draw_grid(const Canvas& canvas) {
-  const Lens& lens = canvas.lens;
-  const double step = round_step(36 / lens.scale);
-  const Vec2 half = canvas.area.size() / (2 * lens.scale);
-  if (lens.flat()) {
-    const Vec3 center = lens.under(canvas.area.center());
+  const Projection& projection = canvas.projection;
+  const double step = round_step(36 / projection.scale);
+  const Vec2 half = canvas.area.size() / (2 * projection.scale);
+  if (projection.flat()) {
+    const Vec3 center = projection.under(canvas.area.center());
     draw_rulings(canvas, center, {1, 0, 0}, half.x, {0, half.y, 0}, step, canvas.theme.grid);
     draw_rulings(canvas, center, {0, 1, 0}, half.y, {half.x, 0, 0}, step, canvas.theme.grid);
     return;
   }
   const double reach = std::ceil(0.7 * std::max(half.x, half.y) / step) * step;
-  const Vec3 center{std::round(lens.center.x / step) * step, 0, std::round(lens.center.z / step) * step};
-  const Color color = faded(canvas.theme.muted, 0.05 + 0.12 * std::abs(lens.toward.y));
+  const Vec3 center{std::round(projection.center.x / step) * step, 0,
+                    std::round(projection.center.z / step) * step};
+  const Color color = faded(canvas.theme.muted, 0.05 + 0.12 * std::abs(projection.toward.y));
   draw_rulings(canvas, center, {1, 0, 0}, reach, {0, 0, reach}, step, color);
   draw_rulings(canvas, center, {0, 0, 1}, reach, {reach, 0, 0}, step, color);
 }
@@ -53,17 +54,18 @@ void draw_grid(const Canvas& canvas) {
 void draw_ground(const Canvas& canvas) {
   const auto& ground = canvas.world().ground;
   if (ground.empty()) return;
-  const double beyond = glm::length(canvas.area.size()) / canvas.lens.scale;
+  const double beyond = glm::length(canvas.area.size()) / canvas.projection.scale;
   std::vector<Vec3> surface{{ground.front()[0] - beyond, ground.front()[1], 0}};
   for (const scene::Pair& point : ground) surface.emplace_back(point[0], point[1], 0);
   surface.emplace_back(ground.back()[0] + beyond, ground.back()[1], 0);
-  const double depth = canvas.lens.flat() ? beyond : 0.3;
+  const double depth = canvas.projection.flat() ? beyond : 0.3;
   for (std::size_t i = 0; i + 1 < surface.size(); ++i) {
     const Vec3 down{0, -depth, 0};
-    canvas.add(Polygon{canvas.lens({surface[i], surface[i + 1], surface[i + 1] + down, surface[i] + down}),
-                       faded(canvas.theme.solid, 0.35)});
+    canvas.add(
+        Polygon{canvas.projection({surface[i], surface[i + 1], surface[i + 1] + down, surface[i] + down}),
+                faded(canvas.theme.solid, 0.35)});
   }
-  canvas.add(Line{canvas.lens(surface), 2, canvas.theme.muted});
+  canvas.add(Line{canvas.projection(surface), 2, canvas.theme.muted});
   for (std::size_t i = 0; i < ground.size(); ++i)
     canvas.knob({Handle::Kind::ground, i}, surface[i + 1], canvas.theme.muted);
 }
@@ -71,9 +73,9 @@ void draw_ground(const Canvas& canvas) {
 void draw_obstacles(Canvas& canvas) {
   const auto& obstacles = canvas.world().obstacles;
   for (std::size_t i = 0; i < obstacles.size(); ++i) {
-    const Vec2 at = canvas.lens(obstacles[i].center);
+    const Vec2 at = canvas.projection(obstacles[i].center);
     // Bones keep their centre lines outside the sphere, so its skin is drawn a bone's width inside.
-    const double radius = obstacles[i].radius * canvas.lens.scale;
+    const double radius = obstacles[i].radius * canvas.projection.scale;
     const double solid = std::max(radius - 6, radius / 2);
     canvas.handle({Handle::Kind::obstacle, i}, obstacles[i].center, solid);
     canvas.disc(at, radius, faded(canvas.theme.solid, 0.3));
@@ -88,9 +90,9 @@ void draw_body(Canvas& canvas, std::size_t body) {
   const ik::Mat4& to_world = canvas.frame.bodies[body].to_world;
   for (const bool edge : {true, false}) {
     for (const scene::Part& part : parts) {
-      const Vec2 from = canvas.lens(ik::transform_point(to_world, part.from));
-      const Vec2 to = canvas.lens(ik::transform_point(to_world, part.to));
-      canvas.add(Capsule{from, to, part.radius * canvas.lens.scale + (edge ? 1.5 : 0),
+      const Vec2 from = canvas.projection(ik::transform_point(to_world, part.from));
+      const Vec2 to = canvas.projection(ik::transform_point(to_world, part.to));
+      canvas.add(Capsule{from, to, part.radius * canvas.projection.scale + (edge ? 1.5 : 0),
                          edge ? canvas.theme.muted : canvas.theme.solid});
     }
   }
@@ -100,14 +102,17 @@ void draw_rig(const Canvas& canvas) {
   const auto& use = canvas.world().rig;
   if (!use) return;
   const rig::Rig& rig = *use->data;
-  const Lens& lens = canvas.lens;
+  const Projection& projection = canvas.projection;
   const scene::Show& show = canvas.scene.show;
   const bool skinned = show.mesh && !rig.meshes.empty();
   if (skinned) {
     ik::Mat4 to_picture{1};
     for (int axis = 0; axis < 3; ++axis)
-      to_picture[axis] = glm::dvec4{lens.right[axis], -lens.up[axis], lens.toward[axis], 0} * lens.scale;
-    to_picture[3] = {lens(Vec3{0}), -glm::dot(lens.center, lens.toward) * lens.scale, 1};
+      to_picture[axis] =
+          glm::dvec4{projection.right[axis], -projection.up[axis], projection.toward[axis], 0} *
+          projection.scale;
+    to_picture[3] = {projection(Vec3{0}), -glm::dot(projection.center, projection.toward) * projection.scale,
+                     1};
     Skin skin{use->data, canvas.frame.matrices, show.xray ? 0.35 : 1};
     for (ik::Mat4& matrix : skin.matrices) matrix = to_picture * matrix;
     canvas.add(std::move(skin));
@@ -117,12 +122,12 @@ void draw_rig(const Canvas& canvas) {
   const Color color = skinned ? canvas.theme.accent : faded(canvas.theme.text, 0.8);
   for (const int joint : rig.joints) {
     if (const int parent = rig::parent_joint(rig, joint); parent >= 0)
-      canvas.add(Capsule{lens(place(parent)), lens(place(joint)), 0.8, color});
+      canvas.add(Capsule{projection(place(parent)), projection(place(joint)), 0.8, color});
   }
   for (const int joint : rig.joints) {
     const bool picked = canvas.editing && canvas.editing->picked_joint == joint;
     canvas.handle({Handle::Kind::rig_joint, static_cast<std::size_t>(joint)}, place(joint), 2);
-    canvas.disc(lens(place(joint)), picked ? 6 : 2.4, picked ? canvas.theme.target : color);
+    canvas.disc(projection(place(joint)), picked ? 6 : 2.4, picked ? canvas.theme.target : color);
   }
 }
 

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "lesson/stepping.hpp"
 #include "picture/canvas.hpp"
 #include "picture/font.hpp"
-#include "scene/readout.hpp"
-#include "scene/stepping.hpp"
+#include "play/readout.hpp"
 
 namespace picture {
 namespace {
@@ -21,32 +21,33 @@ void draw_placement(Canvas& canvas, const ik::Step& step, const std::vector<Vec3
   const Vec3& anchor = after[inward ? joint + 1 : joint - 1];
   const double length = glm::distance(anchor, after[joint]);
   const Vec3 way = ik::direction_or(before[joint] - anchor, Vec3{0});
-  const double far = std::max(length, glm::distance(anchor, before[joint])) + 30 / canvas.lens.scale;
-  canvas.add(Line{canvas.circle(anchor, canvas.lens.toward, length), 1.3, faded(canvas.theme.accent, 0.75)});
-  canvas.add(Line{canvas.lens({anchor, anchor + way * far}), 1.3, canvas.theme.accent, 5});
+  const double far = std::max(length, glm::distance(anchor, before[joint])) + 30 / canvas.projection.scale;
+  canvas.add(
+      Line{canvas.circle(anchor, canvas.projection.toward, length), 1.3, faded(canvas.theme.accent, 0.75)});
+  canvas.add(Line{canvas.projection({anchor, anchor + way * far}), 1.3, canvas.theme.accent, 5});
 }
 
 void draw_turn(Canvas& canvas, const Vec3& pivot, const Vec3& tip_before, const Vec3& tip_after,
                const Vec3& target) {
-  canvas.add(Line{canvas.lens({pivot, tip_before}), 1.3, canvas.theme.accent, 5});
-  canvas.add(Line{canvas.lens({pivot, target}), 1.3, canvas.theme.target, 5});
-  const double radius = std::min(70.0, 0.7 * glm::distance(pivot, tip_before) * canvas.lens.scale);
+  canvas.add(Line{canvas.projection({pivot, tip_before}), 1.3, canvas.theme.accent, 5});
+  canvas.add(Line{canvas.projection({pivot, target}), 1.3, canvas.theme.target, 5});
+  const double radius = std::min(70.0, 0.7 * glm::distance(pivot, tip_before) * canvas.projection.scale);
   canvas.angle(pivot, tip_before - pivot, tip_after - pivot, radius,
-               "θ " + scene::angle_text(scene::turn_angle(tip_before - pivot, tip_after - pivot)));
+               "θ " + play::angle_text(play::turn_angle(tip_before - pivot, tip_after - pivot)));
 }
 
-void draw_columns(Canvas& canvas, const scene::ChainFrame& state, const ik::Step& step,
+void draw_columns(Canvas& canvas, const play::ChainFrame& state, const ik::Step& step,
                   const std::vector<Vec3>& before) {
   constexpr double radians_shown = 0.35;
-  const Vec2 tip = canvas.lens(before.back());
+  const Vec2 tip = canvas.projection(before.back());
   for (std::size_t i = 0; i < step.columns.size() && i + 1 < before.size(); ++i) {
-    const Vec2 column = canvas.lens.direction(step.columns[i] * radians_shown);
-    canvas.add(Line{{canvas.lens(before[i]), tip}, 1, faded(canvas.theme.accent, 0.3), 3});
+    const Vec2 column = canvas.projection.direction(step.columns[i] * radians_shown);
+    canvas.add(Line{{canvas.projection(before[i]), tip}, 1, faded(canvas.theme.accent, 0.3), 3});
     canvas.arrow(tip, tip + column, 1.8, canvas.theme.accent);
     canvas.labels.avoid(tip, tip + column, 1);
     canvas.labels.add({tip + column, column, fmt::format("J{}", i), canvas.theme.accent, 3, {12}});
   }
-  const Vec2 target = canvas.lens(state.goal.target);
+  const Vec2 target = canvas.projection(state.goal.target);
   canvas.arrow(tip, target, 1.8, canvas.theme.target);
   canvas.labels.avoid(tip, target, 1);
   canvas.labels.add(
@@ -56,7 +57,7 @@ void draw_columns(Canvas& canvas, const scene::ChainFrame& state, const ik::Step
 /// The first ones and the last.
 std::vector<int> strip_indices(const ik::Trace& trace, scene::Stride stride) {
   constexpr std::size_t most = 12;
-  std::vector<int> indices = scene::stops(trace, stride);
+  std::vector<int> indices = lesson::stops(trace, stride);
   if (indices.size() > most) indices.erase(indices.begin() + most - 1, indices.end() - 1);
   return indices;
 }
@@ -65,19 +66,19 @@ std::vector<int> strip_indices(const ik::Trace& trace, scene::Stride stride) {
 
 void draw_step_guides(Canvas& canvas, std::size_t chain, int index) {
   if (index == 0) return;
-  const scene::ChainFrame& state = canvas.frame.chains[chain];
+  const play::ChainFrame& state = canvas.frame.chains[chain];
   const ik::Step& step = state.trace.steps[index - 1];
-  const auto before = scene::joints_at(state, index - 1);
-  const auto after = scene::joints_at(state, index);
+  const auto before = lesson::joints_at(state, index - 1);
+  const auto after = lesson::joints_at(state, index);
   const bool placing = step.pass == ik::Pass::tip_to_root || step.pass == ik::Pass::root_to_tip;
   const Color color = chain_color(canvas.theme, canvas.world().chains[chain]);
   const auto earlier =
-      placing ? scene::joints_at(state, scene::next_stop(state.trace, index, scene::Stride::pass, -1))
+      placing ? lesson::joints_at(state, lesson::next_stop(state.trace, index, scene::Stride::pass, -1))
               : before;
   const double radius = bone_radius(canvas, state);
   canvas.ghost(earlier, 1.2 * radius, faded(color, 0.22));
   for (const Vec3& joint : earlier)
-    canvas.disc(canvas.lens(joint), radius, mix(canvas.theme.background, color, 0.4));
+    canvas.disc(canvas.projection(joint), radius, mix(canvas.theme.background, color, 0.4));
   if (step.joint < 0) return;
   if (placing) draw_placement(canvas, step, before, after);
   if (step.pass == ik::Pass::turn || step.pass == ik::Pass::aim)
@@ -85,19 +86,19 @@ void draw_step_guides(Canvas& canvas, std::size_t chain, int index) {
 }
 
 void draw_step_marks(Canvas& canvas, std::size_t chain, int index) {
-  const scene::ChainFrame& state = canvas.frame.chains[chain];
-  const auto after = scene::joints_at(state, index);
+  const play::ChainFrame& state = canvas.frame.chains[chain];
+  const auto after = lesson::joints_at(state, index);
   const double radius = bone_radius(canvas, state);
-  const Vec2 home = canvas.lens(scene::joints_at(state, 0)[0]);
-  if (const Vec2 root = canvas.lens(after[0]); glm::distance(root, home) > 3) {
+  const Vec2 home = canvas.projection(lesson::joints_at(state, 0)[0]);
+  if (const Vec2 root = canvas.projection(after[0]); glm::distance(root, home) > 3) {
     canvas.add(Line{{home, root}, 1.5, canvas.theme.miss, 3});
     canvas.add(Ring{home, 1.6 * radius, 1.5, canvas.theme.miss});
   }
   constexpr std::size_t most_numbered = 12;
   for (std::size_t i = 0; i < after.size() && after.size() <= most_numbered && radius > 3; ++i) {
     const Vec2 along =
-        canvas.lens.direction(after[std::min(i + 1, after.size() - 1)] - after[i > 0 ? i - 1 : 0]);
-    canvas.labels.add({canvas.lens(after[i]),
+        canvas.projection.direction(after[std::min(i + 1, after.size() - 1)] - after[i > 0 ? i - 1 : 0]);
+    canvas.labels.add({canvas.projection(after[i]),
                        {along.y, -along.x},
                        std::to_string(i),
                        canvas.theme.muted,
@@ -106,11 +107,11 @@ void draw_step_marks(Canvas& canvas, std::size_t chain, int index) {
   }
   if (index == 0) return;
   const ik::Step& step = state.trace.steps[index - 1];
-  const auto before = scene::joints_at(state, index - 1);
+  const auto before = lesson::joints_at(state, index - 1);
   if (step.pass == ik::Pass::jacobian) return draw_columns(canvas, state, step, before);
   if (step.joint < 0) return;
-  const Vec2 from = canvas.lens(before[step.joint]);
-  const Vec2 to = canvas.lens(after[step.joint]);
+  const Vec2 from = canvas.projection(before[step.joint]);
+  const Vec2 to = canvas.projection(after[step.joint]);
   const double ring = 2 * radius + 5;
   canvas.add(Ring{to, ring, 2, canvas.theme.accent});
   if (const double moved = glm::distance(from, to); moved > ring + 8)
@@ -121,7 +122,7 @@ void draw_narration(const Canvas& canvas, const Rect& card) {
   const auto chain = scene::find_named(canvas.world().chains, canvas.scene.view.step->chain);
   if (!chain) return;
   const Theme& theme = canvas.theme;
-  const scene::Narration story = scene::narrate(canvas.frame.chains[*chain], *canvas.step_in(*chain));
+  const lesson::Narration story = lesson::narrate(canvas.frame.chains[*chain], *canvas.step_in(*chain));
   const Rect inner = card.inset(12);
   const double width = inner.size().x;
   canvas.outlined({card.low, {card.high.x, card.low.y}, card.high, {card.low.x, card.high.y}}, theme.panel,
@@ -141,10 +142,11 @@ void draw_narration(const Canvas& canvas, const Rect& card) {
 
 void draw_strip(Picture& picture, const Rect& area, const Subject& subject) {
   const std::size_t chain = *scene::find_named(subject.frame.world->chains, subject.scene.view.step->chain);
-  const scene::ChainFrame& state = subject.frame.chains[chain];
+  const play::ChainFrame& state = subject.frame.chains[chain];
   const std::vector<int> indices = strip_indices(state.trace, subject.scene.figure.stride);
   std::vector<Vec3> seen{state.goal.target};
-  for (const int index : indices) std::ranges::copy(scene::joints_at(state, index), std::back_inserter(seen));
+  for (const int index : indices)
+    std::ranges::copy(lesson::joints_at(state, index), std::back_inserter(seen));
   const scene::Camera camera = fit_points(*subject.scene.view.camera, seen);
 
   const auto count = static_cast<int>(indices.size());
@@ -152,7 +154,7 @@ void draw_strip(Picture& picture, const Rect& area, const Subject& subject) {
     return area.size() / Vec2(columns, (count + columns - 1) / columns);
   };
   const auto lens_in = [&](const Rect& cell) {
-    return lens_for(camera, {cell.low + Vec2{24, 58}, cell.high - Vec2{28, 36}});
+    return projection_for(camera, {cell.low + Vec2{24, 58}, cell.high - Vec2{28, 36}});
   };
   int columns = 1;
   for (int other = 2; other <= count; ++other) {
@@ -173,14 +175,14 @@ void draw_strip(Picture& picture, const Rect& area, const Subject& subject) {
     canvas.add(Pane{frame});
     draw_step_guides(canvas, chain, indices[i]);
     draw_chain(canvas, chain);
-    draw_target(canvas, {}, state.goal.target, !scene::out_of_reach(state.result), 6);
+    draw_target(canvas, {}, state.goal.target, !play::out_of_reach(state.result), 6);
     draw_step_marks(canvas, chain, indices[i]);
-    const std::string heading = scene::narrate(state, indices[i]).heading;
-    const double error = glm::distance(scene::joints_at(state, indices[i]).back(), state.goal.target);
+    const std::string heading = lesson::narrate(state, indices[i]).heading;
+    const double error = glm::distance(lesson::joints_at(state, indices[i]).back(), state.goal.target);
     canvas.labels.keep_clear(write(picture, low + Vec2{14, 19}, heading,
                                    shrink_to_fit(heading, {12, true}, cell.size().x - 28),
                                    subject.theme.text));
-    canvas.labels.keep_clear(write(picture, low + Vec2{14, 35}, "tip " + scene::length_text(error) + " off",
+    canvas.labels.keep_clear(write(picture, low + Vec2{14, 35}, "tip " + play::length_text(error) + " off",
                                    {11}, subject.theme.muted));
     canvas.labels.place(picture, frame);
   }

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
-#include "capture/png.hpp"
 #include "scene/field.hpp"
 #include "scene/xml.hpp"
 
@@ -73,13 +72,13 @@ std::string element(const Text& text) {
                      scene::escape_xml(text.text));
 }
 
-std::string element(const Bitmap& bitmap) {
+std::string bitmap_element(const Bitmap& bitmap, ImageUri image_uri) {
   const Vec2 x = bitmap.across / static_cast<double>(bitmap.image->width);
   const Vec2 y = bitmap.down / static_cast<double>(bitmap.image->height);
   return fmt::format(
-      R"svg(<image width="{}" height="{}" transform="matrix({:.6g} {:.6g} {:.6g} {:.6g} {} {})" xlink:href="data:image/png;base64,{}"/>)svg",
+      R"svg(<image width="{}" height="{}" transform="matrix({:.6g} {:.6g} {:.6g} {:.6g} {} {})" xlink:href="{}"/>)svg",
       bitmap.image->width, bitmap.image->height, x.x, x.y, y.x, y.y, number(bitmap.origin.x),
-      number(bitmap.origin.y), base::to_base64(capture::encode_png(*bitmap.image, "")));
+      number(bitmap.origin.y), image_uri(*bitmap.image));
 }
 
 std::string element(const Skin&) {
@@ -88,14 +87,16 @@ std::string element(const Skin&) {
 
 }  // namespace
 
-std::string to_svg(const Picture& picture, int width, int height, std::string_view scene_json) {
+std::string to_svg(const Picture& picture, int width, int height, std::string_view scene_json,
+                   ImageUri image_uri) {
   std::string svg = fmt::format(
       "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
       R"(<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="{}" height="{}" )"
       R"(viewBox="0 0 {:.9g} {:.9g}" fill="none" stroke-miterlimit="2" font-family="Inter, Helvetica, Arial, sans-serif" )"
       R"(style="font-kerning:none;font-variant-ligatures:none" xml:space="preserve">)"
       "\n{}\n",
-      width, height, picture.size.x, picture.size.y, scene::svg_metadata(scene_json));
+      width, height, picture.size.x, picture.size.y,
+      scene_json.empty() ? "" : scene::svg_metadata(scene_json));
   if (picture.background.a > 0)
     svg += rect({Vec2{-1}, picture.size + 1.0}, paint("fill", picture.background)) + '\n';
   svg += "<g>\n";
@@ -107,7 +108,10 @@ std::string to_svg(const Picture& picture, int width, int height, std::string_vi
                        pane.fill.a > 0 ? rect(pane.area, paint("fill", pane.fill)) : "");
   };
   for (const Shape& shape : picture.shapes) {
-    svg += std::visit(scene::Overloaded{open_pane, [](const auto& other) { return element(other); }}, shape) +
+    svg += std::visit(scene::Overloaded{
+                          open_pane, [&](const Bitmap& bitmap) { return bitmap_element(bitmap, image_uri); },
+                          [](const auto& other) { return element(other); }},
+                      shape) +
            '\n';
   }
   return svg + "</g>\n</svg>\n";

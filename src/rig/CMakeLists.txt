@@ -1,2 +1,1 @@
-iklab_library(rig PUBLIC iklab::ik iklab::base
-                  PRIVATE iklab::capture assimp::assimp nlohmann_json::nlohmann_json JPEG::JPEG)
+iklab_core_library(rig PUBLIC iklab::ik iklab::base)

@@ -51,24 +51,22 @@ void check_in_order(std::string_view key, const std::vector<Timed>& keys) {
 }
 
 void check_target(const World& world, const Target& target, const std::string& key) {
-  const int motions = motion_count(target);
-  if (motions > 1) fail("{}: has {} motions; set all but one to null", key, motions);
-  if (motions == 0 && !target.held) fail("{}: needs a point, an orbit or at least one key", key);
-  if (target.jumps && target.jumps->points.empty()) fail("{}.jumps.points: needs at least one point", key);
-  check_in_order(key + ".keys", target.keys);
-  if (target.follow) {
+  if (!has_motion(target) && !target.held) fail("{}: needs a point, an orbit or at least one key", key);
+  if (const auto* keys = target.as<Keys>()) check_in_order(key + ".keys", *keys);
+  if (const auto* jumps = target.as<Jumps>(); jumps && jumps->points.empty())
+    fail("{}.jumps.points: needs at least one point", key);
+  if (const auto* follow = target.as<Follow>()) {
     if (!world.rig) fail("{}.follow: the scene has no rig", key);
-    at(key + ".follow.joint: ", [&] { rig::find_joint(*world.rig->data, target.follow->joint); });
+    at(key + ".follow.joint: ", [&] { rig::find_joint(*world.rig->data, follow->joint); });
   }
-  if (target.step && !find_named(world.bodies, target.step->body)) {
-    fail("{}.step.body: there is no body named \"{}\"", key, target.step->body);
-  }
+  if (const auto* step = target.as<Footstep>(); step && !find_named(world.bodies, step->body))
+    fail("{}.step.body: there is no body named \"{}\"", key, step->body);
 }
 
 void check_tuning(const Chain& chain, const Tuning& tuning, std::size_t bones) {
   if (tuning.bend == 0) fail("bend: must be 1 or -1");
   const bool has_hand =
-      bones == 3 && ((chain.orientation && chain.orientation->joint.value_or(2) == 2) || chain.target.step);
+      bones == 3 && ((chain.orientation && chain.orientation->joint.value_or(2) == 2) || is_leg(chain));
   if (!iterates(tuning) && bones != 2 && !has_hand) {
     fail("solver: two-bone needs 3 joints, or 4 with an orientation, but this chain has {}", bones + 1);
   }
@@ -97,7 +95,7 @@ void check_bones(const World& world, const Chain& chain) {
   if (!world.rig) fail("root: names a rig's joint, but the scene has no rig");
   if (!chain.joints.empty()) fail("joints: a chain has either joints, or a root and a tip");
   if (!chain.input.empty()) fail("input: a chain on a rig takes its input pose from the clip");
-  if (chain.target.step) fail("target.step: a chain on a rig cannot be a body's leg");
+  if (is_leg(chain)) fail("target.step: a chain on a rig cannot be a body's leg");
   at("root: ", [&] { rig::find_joint(*world.rig->data, chain.root); });
   at("tip: ", [&] {
     if (bone_count(world, chain) >= max_joints) fail("the limit is {} joints a chain", max_joints);
@@ -113,7 +111,7 @@ const Chain& earlier_chain(const World& world, const Indices& earlier, const std
 
 void check_branch(const World& world, const Indices& earlier, const Chain& chain) {
   const Chain& trunk = earlier_chain(world, earlier, chain.attach->chain);
-  if (on_rig(chain) || on_rig(trunk) || chain.target.step || trunk.target.step) {
+  if (on_rig(chain) || on_rig(trunk) || is_leg(chain) || is_leg(trunk)) {
     fail("chains on a rig and legs of a body cannot branch");
   }
   if (static_cast<std::size_t>(chain.attach->joint) + 1 >= trunk.joints.size()) {
@@ -122,9 +120,9 @@ void check_branch(const World& world, const Indices& earlier, const Chain& chain
 }
 
 void check_loop(const World& world, const Indices& earlier, const Chain& chain) {
-  const JointOf& end = *chain.target.loop;
+  const JointOf& end = *chain.target.as<Loop>();
   const Chain& other = end.chain == chain.name ? chain : earlier_chain(world, earlier, end.chain);
-  if (on_rig(chain) != on_rig(other) || other.target.step)
+  if (on_rig(chain) != on_rig(other) || is_leg(other))
     fail("both chains must be on the rig, or both given by their joints");
   const std::size_t last = bone_count(world, other) - (&other == &chain ? 1 : 0);
   if (static_cast<std::size_t>(end.joint) > last)
@@ -145,13 +143,13 @@ void check_chain(const World& world, const Indices& earlier, const Chain& chain)
   check_bones(world, chain);
   const std::size_t bones = bone_count(world, chain);
   check_target(world, chain.target, "target");
-  if (!chain.target.same_as.empty()) {
+  if (chain.target.as<SameAs>()) {
     at("target.same_as: ", [&] {
-      if (earlier_chain(world, earlier, chain.target.same_as).target.loop)
-        fail("\"{}\" closes a loop, so its target has no place before the solve", chain.target.same_as);
+      if (earlier_chain(world, earlier, *chain.target.as<SameAs>()).target.as<Loop>())
+        fail("\"{}\" closes a loop, so its target has no place before the solve", *chain.target.as<SameAs>());
     });
   }
-  if (chain.target.loop) at("target.loop: ", [&] { check_loop(world, earlier, chain); });
+  if (chain.target.as<Loop>()) at("target.loop: ", [&] { check_loop(world, earlier, chain); });
   check_tuning(chain, chain.tuning, bones);
   if (chain.pinned) at("pinned.", [&] { check_tuning(chain, *chain.pinned, bones); });
   if (!chain.stretch.empty()) one_a_bone("stretch", chain.stretch.size(), bones);
@@ -209,9 +207,17 @@ std::size_t bone_count(const World& world, const Chain& chain) {
   return (on_rig(chain) ? limb_nodes(*world.rig->data, chain).size() : chain.joints.size()) - 1;
 }
 
-void complete(Scene& scene) {
+void complete(Scene& scene, RigLoader load_rig) {
   World& world = scene.world;
   name_chains(world.chains);
+  const auto drop_empty_keys = [](Target& target) {
+    if (target.as<Keys>() && target.as<Keys>()->empty()) target.motion = std::monostate();
+  };
+  for (Body& body : world.bodies) drop_empty_keys(body.goal);
+  for (Chain& chain : world.chains) {
+    chain.kind = chain.root.empty() && chain.tip.empty() ? ChainKind::own_joints : ChainKind::on_rig;
+    drop_empty_keys(chain.target);
+  }
   if (world.rig) {
     if (!world.rig->data) at("rig.file: ", [&] { world.rig->data = load_rig(world.rig->file); });
     if (!world.rig->clip.empty())
@@ -225,7 +231,8 @@ void complete(Scene& scene) {
   each("bodies", world.bodies, [&](const Body& body, std::size_t i) {
     if (find_named(world.bodies, body.name) != i) fail("name: another body is named \"{}\"", body.name);
     check_target(world, body.goal, "goal");
-    if (body.goal.follow || body.goal.step || body.goal.loop || !body.goal.same_as.empty()) {
+    if (body.goal.as<Follow>() || body.goal.as<Footstep>() || body.goal.as<Loop>() ||
+        body.goal.as<SameAs>()) {
       fail("goal: must be a point, an orbit, an eight, jumps or keys");
     }
   });

@@ -1,12 +1,13 @@
 #pragma once
 
+#include "scene/rigging.hpp"
 #include "scene/scene.hpp"
 
 namespace scene {
 
 /// Gives unnamed chains names and loads a rig that is not loaded yet, then checks the rules that span fields.
 /// A scene that passes can be played and drawn. Throws base::Error naming the field.
-void complete(Scene& scene);
+void complete(Scene& scene, RigLoader load_rig = load_built_in_rig);
 
 /// For a chain of a completed scene.
 std::size_t bone_count(const World& world, const Chain& chain);

@@ -64,6 +64,8 @@ struct Optional {
   bool present = false;
   std::function<void()> clear;
   std::function<Field()> open;  ///< Makes the value if it is absent.
+  bool is_motion = false;       ///< One of a target's: opening it replaces any other.
+  bool holds_text = false;
 };
 
 /// Points into the value that it describes, and is out of date once that changes.

@@ -110,6 +110,21 @@ void read_numbers(const Numbers& numbers, const Json& json, const Info& info, co
   if (bare) *numbers.bare = read_number(json, info, path);
 }
 
+/// No keys, and no chain's name, also mean that the motion is another.
+bool is_absent(const Optional& optional, const Json& json) {
+  return json.is_null() ||
+         (optional.is_motion && (json == Json::array() || (optional.holds_text && json == Json(""))));
+}
+
+void check_one_motion(const Fields& members, const Json& json, const std::string& path) {
+  const auto motions = std::ranges::count_if(members, [&](const Field& field) {
+    const auto* optional = std::get_if<Optional>(&field.slot);
+    return optional && optional->is_motion &&
+           !is_absent(*optional, json.value(std::string(field.info.key), Json()));
+  });
+  if (motions > 1) refuse(path, fmt::format("has {} motions; set all but one to null", motions));
+}
+
 void read_object(const Object& object, const Json& json, const std::string& path) {
   object.reset();
   Fields members = object.fields();
@@ -130,6 +145,7 @@ void read_object(const Object& object, const Json& json, const std::string& path
       refuse(path, error.what());
     }
   }
+  check_one_motion(members, json, path);
   for (const Field& field : members) {
     const auto found = json.find(std::string(field.info.key));
     if (found != json.end()) {
@@ -177,7 +193,7 @@ void read(const Field& field, const Json& json, const std::string& path) {
                  [&](const List& list) { read_list(list, json, info, path); },
                  [&](const Optional& optional) {
                    optional.clear();
-                   if (!json.is_null()) read(optional.open(), json, path);
+                   if (!is_absent(optional, json)) read(optional.open(), json, path);
                  },
              },
              field.slot);
@@ -272,7 +288,8 @@ void set_field(Scene& scene, std::string_view path, std::string_view value) {
   } catch (const base::Error& error) {
     refuse(std::string(path), error.what());
   }
-  const bool text = std::holds_alternative<std::string*>(field.slot);
+  const auto* optional = std::get_if<Optional>(&field.slot);
+  const bool text = std::holds_alternative<std::string*>(field.slot) || (optional && optional->holds_text);
   const bool json = text ? (value.starts_with('"') || value == "null") && Json::accept(value)
                          : value.starts_with('[') || value.starts_with('{') || Json::accept(value);
   read_json(field, json ? std::string(value) : quote(value), std::string(path));

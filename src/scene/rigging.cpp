@@ -6,7 +6,6 @@
 
 #include "base/error.hpp"
 #include "rig/character.hpp"
-#include "rig/import.hpp"
 #include "rig/skin.hpp"
 #include "scene/names.hpp"
 
@@ -49,9 +48,9 @@ Vec3 pole_for(const RigUse& use, int root, int tip) {
 
 }  // namespace
 
-std::shared_ptr<const rig::Rig> load_rig(const std::string& file) {
-  return std::make_shared<rig::Rig>(file == builtin_rig ? rig::make_character()
-                                                        : rig::import_rig(base::to_path(file)));
+std::shared_ptr<const rig::Rig> load_built_in_rig(const std::string& file) {
+  if (file != builtin_rig) base::fail("{}: no file can be opened here", file);
+  return std::make_shared<rig::Rig>(rig::make_character());
 }
 
 std::vector<int> limb_nodes(const rig::Rig& rig, const Chain& chain) {
@@ -112,9 +111,9 @@ std::optional<double> suggested_scale(const RigUse& use) {
 }
 
 Chain chain_on_rig(const World& world, const std::string& root, const std::string& tip) {
-  Chain chain{.name = unused_name(world, tip), .root = root, .tip = tip};
+  Chain chain{.name = unused_name(world, tip), .kind = ChainKind::on_rig, .root = root, .tip = tip};
   const std::vector<int> nodes = limb_nodes(*world.rig->data, chain);
-  chain.target.follow = Follow{tip};
+  chain.target.motion = Follow{tip};
   if (nodes.size() == 3) {
     chain.tuning.solver = ik::Solver::two_bone;
     chain.pole = pole_for(*world.rig, nodes.front(), nodes.back());

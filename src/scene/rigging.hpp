@@ -10,7 +10,10 @@ namespace scene {
 /// What `rig.file` says for the figure that is built in.
 inline constexpr std::string_view builtin_rig = "builtin:character";
 
-std::shared_ptr<const rig::Rig> load_rig(const std::string& file);
+using RigLoader = std::shared_ptr<const rig::Rig> (*)(const std::string& file);
+
+/// The loader where there are no files. Throws base::Error for any but `builtin_rig`.
+std::shared_ptr<const rig::Rig> load_built_in_rig(const std::string& file);
 
 /// The nodes from the chain's root to its tip. Throws base::Error for an unknown or misplaced joint.
 std::vector<int> limb_nodes(const rig::Rig& rig, const Chain& chain);

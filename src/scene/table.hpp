@@ -90,6 +90,21 @@ class Table {
     return *this;
   }
 
+  /// One kind of a target's motion.
+  template <class Kind>
+  Table& motion(const Info& info) {
+    Target& target = value_;
+    const auto clear = [&target] {
+      if (target.as<Kind>()) target.motion = std::monostate();
+    };
+    const auto open = [&target, info] {
+      return describe(target.as<Kind>() ? *target.as<Kind>() : target.motion.emplace<Kind>(Kind{}), info);
+    };
+    const bool present = target.as<Kind>() != nullptr;
+    rows_.push_back({info, Optional{present, clear, open, true, std::is_same_v<Kind, SameAs>}, !present});
+    return *this;
+  }
+
   /// The member's own fields stand beside this struct's.
   template <class T>
   Table& flatten(T Struct::*member) {

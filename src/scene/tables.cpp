@@ -54,6 +54,8 @@ template <> Fields fields(Orbit& orbit) {
       .done();
 }
 
+template <> Fields fields(Eight& eight) { return fields<Orbit>(eight); }
+
 template <> Fields fields(Jumps& jumps) {
   return Table(jumps)
       .add(&Jumps::points, required({"points", "Points", "The target stands at each in turn.", "m"}))
@@ -85,14 +87,14 @@ template <> Fields fields(JointOf& place) {
 template <> Fields fields(Target& target) {
   return Table(target)
       .add(&Target::held, {"held", "Point", "A fixed place. It overrides any motion.", "m"})
-      .add(&Target::orbit, {"orbit", "Orbit", "A circle at a steady speed."})
-      .add(&Target::eight, {"eight", "Figure of eight", "Two loops that cross at the centre."})
-      .add(&Target::jumps, {"jumps", "Jumps", "Sudden moves between points."})
-      .add(&Target::keys, {"keys", "Keys", "Time, x, y and z: straight lines between keys, held beyond them."})
-      .add(&Target::follow, {"follow", "Follow a joint", "A joint of the rig's clip, plus an offset."})
-      .add(&Target::step, {"step", "Footsteps", "Planted and lifted by a walking body."})
-      .add(&Target::same_as, {"same_as", "Same as", "Shares the target of an earlier chain."})
-      .add(&Target::loop, {"loop", "Close a loop", "The tip stays on a joint of this chain or an earlier one, and both move to meet."})
+      .motion<Orbit>({"orbit", "Orbit", "A circle at a steady speed."})
+      .motion<Eight>({"eight", "Figure of eight", "Two loops that cross at the centre."})
+      .motion<Jumps>({"jumps", "Jumps", "Sudden moves between points."})
+      .motion<Keys>({"keys", "Keys", "Time, x, y and z: straight lines between keys, held beyond them."})
+      .motion<Follow>({"follow", "Follow a joint", "A joint of the rig's clip, plus an offset."})
+      .motion<Footstep>({"step", "Footsteps", "Planted and lifted by a walking body."})
+      .motion<SameAs>({"same_as", "Same as", "Shares the target of an earlier chain."})
+      .motion<Loop>({"loop", "Close a loop", "The tip stays on a joint of this chain or an earlier one, and both move to meet."})
       .done();
 }
 

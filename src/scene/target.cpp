@@ -17,53 +17,56 @@ Vec3 on_lap(const Orbit& orbit, bool eight, double angle) {
   }
 }
 
-const std::optional<Orbit>& lap_of(const Target& target) {
-  return target.orbit ? target.orbit : target.eight;
-}
-
 }  // namespace
 
-int motion_count(const Target& target) {
-  return target.orbit.has_value() + target.eight.has_value() + target.jumps.has_value() +
-         !target.keys.empty() + target.follow.has_value() + target.step.has_value() +
-         !target.same_as.empty() + target.loop.has_value();
+const Orbit* lap_of(const Target& target) {
+  return target.as<Eight>() ? target.as<Eight>() : target.as<Orbit>();
+}
+
+std::size_t target_owner(const World& world, std::size_t chain) {
+  while (world.chains[chain].target.as<SameAs>() && !world.chains[chain].target.held)
+    chain = *find_named(world.chains, *world.chains[chain].target.as<SameAs>());
+  return chain;
 }
 
 Vec3 point_at(const Target& target, double time) {
   if (target.held) return *target.held;
-  if (const auto& lap = lap_of(target)) {
-    return on_lap(*lap, !target.orbit, 2 * ik::pi * time / lap->period + ik::radians(lap->phase));
-  }
-  if (const auto& jumps = target.jumps) {
+  if (const Orbit* lap = lap_of(target))
+    return on_lap(*lap, !target.as<Orbit>(), 2 * ik::pi * time / lap->period + ik::radians(lap->phase));
+  if (const auto* jumps = target.as<Jumps>())
     return jumps->points[static_cast<std::size_t>(time / jumps->every + 1e-9) % jumps->points.size()];
-  }
-  const auto next = std::ranges::upper_bound(target.keys, time, {}, &Key::time);
-  if (next == target.keys.begin()) return next->point;
+  const Keys& keys = std::get<Keys>(target.motion);
+  const auto next = std::ranges::upper_bound(keys, time, {}, &Key::time);
+  if (next == keys.begin()) return next->point;
   const Key& last = *(next - 1);
-  if (next == target.keys.end()) return last.point;
+  if (next == keys.end()) return last.point;
   return last.point + (next->point - last.point) * ((time - last.time) / (next->time - last.time));
 }
 
 std::vector<Vec3> path_of(const Target& target) {
   constexpr int segments = 128;
   std::vector<Vec3> path;
-  if (const auto& lap = lap_of(target)) {
+  if (const Orbit* lap = lap_of(target)) {
     for (int i = 0; i <= segments; ++i)
-      path.push_back(on_lap(*lap, !target.orbit, 2 * ik::pi * i / segments));
+      path.push_back(on_lap(*lap, !target.as<Orbit>(), 2 * ik::pi * i / segments));
   }
-  if (target.jumps) path = target.jumps->points;
-  for (const Key& key : target.keys) path.push_back(key.point);
+  if (const auto* jumps = target.as<Jumps>()) path = jumps->points;
+  if (const auto* keys = target.as<Keys>()) {
+    for (const Key& key : *keys) path.push_back(key.point);
+  }
   return path;
 }
 
 void move_target(Target& target, const Vec3& offset) {
   if (target.held) *target.held += offset;
-  if (target.orbit) target.orbit->center += offset;
-  if (target.eight) target.eight->center += offset;
-  if (target.jumps) {
-    for (Vec3& point : target.jumps->points) point += offset;
+  if (auto* orbit = target.as<Orbit>()) orbit->center += offset;
+  if (auto* eight = target.as<Eight>()) eight->center += offset;
+  if (auto* jumps = target.as<Jumps>()) {
+    for (Vec3& point : jumps->points) point += offset;
   }
-  for (Key& key : target.keys) key.point += offset;
+  if (auto* keys = target.as<Keys>()) {
+    for (Key& key : *keys) key.point += offset;
+  }
 }
 
 double ground_height(const World& world, double x) {

@@ -4,7 +4,13 @@
 
 namespace scene {
 
-int motion_count(const Target& target);
+inline bool has_motion(const Target& target) { return !target.as<std::monostate>(); }
+
+/// The lap of an orbit or an eight; null for other motions.
+const Orbit* lap_of(const Target& target);
+
+/// The chain whose target this one uses.
+std::size_t target_owner(const World& world, std::size_t chain);
 
 /// Whether the target stays in one place.
 inline bool is_fixed(const Target& target) { return target.held.has_value(); }

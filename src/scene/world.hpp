@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "ik/solver.hpp"
@@ -65,18 +66,33 @@ struct JointOf {
   bool operator==(const JointOf&) const = default;
 };
 
-/// At most one motion. A held point overrides it, and the motion waits to be resumed.
+struct Eight : Orbit {};
+
+using Keys = std::vector<Key>;
+
+/// The name of the chain whose target is shared.
+using SameAs = std::string;
+
+/// The joint that the tip stays on.
+using Loop = JointOf;
+
+using Motion = std::variant<std::monostate, Orbit, Eight, Jumps, Keys, Follow, Footstep, SameAs, Loop>;
+
+/// A held point overrides the motion, which waits to be resumed.
 struct Target {
   std::optional<Vec3> held;
-  std::optional<Orbit> orbit;
-  std::optional<Orbit> eight;
-  std::optional<Jumps> jumps;
-  std::vector<Key> keys;
-  std::optional<Follow> follow;
-  std::optional<Footstep> step;
-  std::string same_as;
-  std::optional<JointOf> loop;
+  Motion motion;
   bool operator==(const Target&) const = default;
+
+  /// Null for a motion of another kind.
+  template <class Kind>
+  Kind* as() {
+    return std::get_if<Kind>(&motion);
+  }
+  template <class Kind>
+  const Kind* as() const {
+    return std::get_if<Kind>(&motion);
+  }
 };
 
 enum class LimitType { hinge, cone, swing_twist, slide, fixed };
@@ -152,10 +168,14 @@ enum class Mistake { none, unclamped_acos, world_as_local, no_pole, bind_pose, s
 
 using Pair = std::array<double, 2>;
 
+/// Where a chain's bones come from: its own `joints`, or the rig's from `root` to `tip`.
+enum class ChainKind { own_joints, on_rig };
+
 struct Chain {
   std::string name;
   std::string title;
   std::string color;
+  ChainKind kind = ChainKind::own_joints;  ///< A file has no key for it, so `complete` settles it.
   std::vector<Vec3> joints;
   std::string root;
   std::string tip;
@@ -283,12 +303,19 @@ std::optional<std::size_t> find_named(const std::vector<Named>& items, std::stri
   return std::nullopt;
 }
 
-inline bool on_rig(const Chain& chain) { return !chain.root.empty() || !chain.tip.empty(); }
+/// The chain whose settings solve this one: itself, or the trunk of its tree.
+inline std::size_t trunk_of(const World& world, std::size_t chain) {
+  while (world.chains[chain].attach) chain = *find_named(world.chains, world.chains[chain].attach->chain);
+  return chain;
+}
+
+inline bool on_rig(const Chain& chain) { return chain.kind == ChainKind::on_rig; }
+inline bool is_leg(const Chain& chain) { return chain.target.as<Footstep>() != nullptr; }
 inline bool takes(const Tuning& tuning, ik::Feature feature) {
   return ik::solver_info(tuning.solver, tuning.variant).takes(feature);
 }
 inline bool iterates(const Tuning& tuning) { return takes(tuning, ik::Feature::iterations); }
-inline bool closes_loop(const Chain& chain) { return chain.target.loop && !chain.target.held; }
+inline bool closes_loop(const Chain& chain) { return chain.target.as<Loop>() && !chain.target.held; }
 /// Whether the target is something to look at, not to touch.
 inline bool looks(const Chain& chain) {
   return !takes(chain.tuning, ik::Feature::position) && !chain.attach && !closes_loop(chain);

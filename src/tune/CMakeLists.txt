@@ -1,1 +1,1 @@
-iklab_library(tune PUBLIC iklab::scene)
+iklab_core_library(tune PUBLIC iklab::play)

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <stop_token>
-
+#include "base/job.hpp"
 #include "scene/world.hpp"
 
 namespace tune {
@@ -30,9 +29,8 @@ struct Advice {
   std::vector<Setting> others;
 };
 
-/// Every setting given has been replayed over the timeline. After a stop the result is good for nothing.
-Advice advise(const scene::World& world, const std::string& chain, const Request& request,
-              const std::stop_token& stop = {});
+/// Every setting given has been replayed over the timeline.
+base::Job<Advice> advise(scene::World world, std::string chain, Request request, base::Stop stop = {});
 
 /// For a setting that does not meet the request.
 std::string why_not(const Setting& setting, const Request& request);

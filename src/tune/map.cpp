@@ -2,20 +2,48 @@
 
 #include <algorithm>
 #include <atomic>
-#include <thread>
 
-#include "scene/assembly.hpp"
-#include "scene/mistakes.hpp"
+#include "play/assembly.hpp"
+#include "play/mistakes.hpp"
 
 namespace tune {
+namespace {
 
-MapRequest map_request(const scene::Frame& frame, std::size_t chain, const ik::Vec3& right,
+struct SharedMap {
+  Map map;
+  std::atomic<int> next_row = 0;
+};
+
+/// Returns the number of rows that it filled.
+base::Job<int> fill_rows(std::shared_ptr<SharedMap> shared, base::Stop stop) {
+  Map& map = shared->map;
+  play::Assembly assembly = play::assemble_alone(map.request.limb, map.request.goal, map.request.tuning);
+  std::vector<ik::JointPose> pose;
+  play::Solution solution;
+  int filled = 0;
+  for (int row = shared->next_row++; row < map.side; row = shared->next_row++, ++filled) {
+    for (int column = 0; column < map.side && !stop.requested(); ++column) {
+      play::retarget(assembly, cell_center(map, column, row));
+      pose = assembly.input;
+      play::solve(assembly, pose, solution, stop);
+      map.cells[row * map.side + column] = {static_cast<float>(solution.results[0].error),
+                                            static_cast<std::uint16_t>(solution.outcome.iterations),
+                                            play::verdict_of(assembly.members[0], solution).status};
+    }
+    co_await base::Pause();
+  }
+  co_return filled;
+}
+
+}  // namespace
+
+MapRequest map_request(const play::Frame& frame, std::size_t chain, const ik::Vec3& right,
                        const ik::Vec3& up) {
-  const scene::ChainFrame& state = frame.chains[chain];
-  const double half = scene::reach_of(state).outer;
+  const play::ChainFrame& state = frame.chains[chain];
+  const double half = play::reach_of(state).outer;
   return {state.limb,
           state.goal,
-          scene::tuning_with_mistake(frame.world->chains[chain]),
+          play::tuning_with_mistake(frame.world->chains[chain]),
           state.limb.input.joints[0],
           right * half,
           up * half};
@@ -25,7 +53,7 @@ bool same_map(const MapRequest& a, const MapRequest& b) {
   const auto parts = [](const MapRequest& r) {
     return std::tie(r.tuning, r.center, r.right, r.up, r.limb.rest, r.limb.input.rotations, r.limb.turn);
   };
-  scene::Goal goal = a.goal;
+  play::Goal goal = a.goal;
   goal.target = b.goal.target;
   return parts(a) == parts(b) && goal == b.goal;
 }
@@ -35,38 +63,20 @@ ik::Vec3 cell_center(const Map& map, int column, int row) {
   return map.request.center + map.request.right * across(column) - map.request.up * across(row);
 }
 
-std::optional<Map> compute_map(const MapRequest& request, int side, const std::stop_token& stop) {
-  Map map{request, side, std::vector<MapCell>(static_cast<std::size_t>(side) * side)};
-  std::atomic<int> next_row = 0;
-  const auto work = [&] {
-    scene::Assembly assembly = scene::assemble_alone(request.limb, request.goal, request.tuning);
-    std::vector<ik::JointPose> pose;
-    scene::Solution solution;
-    for (int row = next_row++; row < side; row = next_row++) {
-      for (int column = 0; column < side && !stop.stop_requested(); ++column) {
-        scene::retarget(assembly, cell_center(map, column, row));
-        pose = assembly.input;
-        scene::solve(assembly, pose, solution);
-        map.cells[row * side + column] = {static_cast<float>(solution.results[0].error),
-                                          static_cast<std::uint16_t>(solution.outcome.iterations),
-                                          scene::verdict_of(assembly.members[0], solution).status};
-      }
-    }
-  };
-  {
-    std::vector<std::jthread> helpers;  // They take on this thread's priority.
-    for (unsigned core = 1; core < std::thread::hardware_concurrency(); ++core) helpers.emplace_back(work);
-    work();
+base::Job<Map> compute_map(MapRequest request, int side, base::Scheduler* scheduler, base::Stop stop) {
+  const auto shared = std::make_shared<SharedMap>();
+  shared->map = {std::move(request), side, std::vector<MapCell>(static_cast<std::size_t>(side) * side)};
+  std::vector<base::Running<int>> helpers;
+  for (int lane = 1; scheduler && lane < scheduler->lanes(); ++lane) {
+    helpers.emplace_back(*scheduler, base::Priority::spare_time,
+                         [&](base::Stop own) { return fill_rows(shared, own); });
   }
-  if (stop.stop_requested()) return std::nullopt;
-  return map;
-}
-
-void refine_map(const MapRequest& request, const std::stop_token& stop,
-                const std::function<void(Map)>& take) {
-  for (const int side : {map_side / 16, map_side / 4, map_side}) {
-    if (auto map = compute_map(request, side, stop)) take(std::move(*map));
+  int filled = co_await fill_rows(shared, stop);
+  while (filled < side) {
+    for (base::Running<int>& helper : helpers) filled += helper.done() ? helper.take() : 0;
+    co_await base::Pause();
   }
+  co_return std::move(shared->map);
 }
 
 }  // namespace tune

@@ -1,16 +1,14 @@
 #pragma once
 
-#include <functional>
-#include <stop_token>
-
-#include "scene/frame.hpp"
+#include "base/scheduler.hpp"
+#include "play/frame.hpp"
 
 namespace tune {
 
 /// A square of targets about the chain's root, for the real solver to reach from the input pose.
 struct MapRequest {
-  scene::Limb limb;
-  scene::Goal goal;
+  play::Limb limb;
+  play::Goal goal;
   scene::Tuning tuning;
   ik::Vec3 center{0};
   ik::Vec3 right{0};  ///< From the centre to the middle of an edge.
@@ -18,7 +16,7 @@ struct MapRequest {
 };
 
 /// The square that holds the chain's reach, in the plane of two unit vectors.
-MapRequest map_request(const scene::Frame& frame, std::size_t chain, const ik::Vec3& right,
+MapRequest map_request(const play::Frame& frame, std::size_t chain, const ik::Vec3& right,
                        const ik::Vec3& up);
 
 /// Whether two requests give one map. The target of their goals plays no part.
@@ -38,12 +36,10 @@ struct Map {
 
 ik::Vec3 cell_center(const Map& map, int column, int row);
 
-/// Uses every core. Nothing if it was stopped.
-std::optional<Map> compute_map(const MapRequest& request, int side, const std::stop_token& stop = {});
-
 inline constexpr int map_side = 256;
 
-/// Hands over ever finer maps, the last with `map_side` cells a side.
-void refine_map(const MapRequest& request, const std::stop_token& stop, const std::function<void(Map)>& take);
+/// With a scheduler, it shares the rows among that scheduler's lanes.
+base::Job<Map> compute_map(MapRequest request, int side, base::Scheduler* scheduler = nullptr,
+                           base::Stop stop = {});
 
 }  // namespace tune

@@ -7,9 +7,9 @@
 #include <cmath>
 #include <set>
 
-#include "scene/assembly.hpp"
-#include "scene/limbs.hpp"
-#include "scene/play.hpp"
+#include "play/assembly.hpp"
+#include "play/limbs.hpp"
+#include "play/play.hpp"
 
 namespace tune {
 namespace {
@@ -46,13 +46,13 @@ Summary summarise(const std::vector<Sample>& samples, double rate) {
 }
 
 /// Solves the frame again by itself, so that the clock sees nothing of the scene around it.
-double time_solve(const scene::Chain& chain, const scene::ChainFrame& state) {
-  scene::Assembly assembly = scene::assemble_alone(state.limb, state.goal, chain.tuning);
+double time_solve(const scene::Chain& chain, const play::ChainFrame& state, base::Stop stop) {
+  play::Assembly assembly = play::assemble_alone(state.limb, state.goal, chain.tuning);
   std::vector<ik::JointPose> pose = assembly.input;
-  scene::put_pose(assembly.members[0], state.start, pose);
-  scene::Solution solution{.results = std::vector<ik::TaskResult>(assembly.tasks.size())};
+  play::put_pose(assembly.members[0], state.start, pose);
+  play::Solution solution{.results = std::vector<ik::TaskResult>(assembly.tasks.size())};
   const auto began = std::chrono::steady_clock::now();
-  scene::solve(assembly, pose, solution);
+  play::solve(assembly, pose, solution, stop);
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
 }
 
@@ -75,16 +75,17 @@ scene::World world_for(const scene::World& world, const std::string& chain) {
     bool walking = false;
     for (const scene::Chain& other : world.chains) {
       if (other.attach && needed.contains(other.attach->chain)) needed.insert(other.name);
-      if (other.target.loop && needed.contains(other.target.loop->chain)) needed.insert(other.name);
+      if (other.target.as<scene::Loop>() && needed.contains(other.target.as<scene::Loop>()->chain))
+        needed.insert(other.name);
       if (!needed.contains(other.name)) continue;
-      if (other.target.loop) needed.insert(other.target.loop->chain);
+      if (other.target.as<scene::Loop>()) needed.insert(other.target.as<scene::Loop>()->chain);
       if (other.attach) needed.insert(other.attach->chain);
-      if (!other.target.same_as.empty()) needed.insert(other.target.same_as);
+      if (other.target.as<scene::SameAs>()) needed.insert(*other.target.as<scene::SameAs>());
       rigged |= scene::on_rig(other);
-      walking |= other.target.step.has_value();
+      walking |= scene::is_leg(other);
     }
     for (const scene::Chain& other : world.chains) {
-      if ((rigged && scene::on_rig(other)) || (walking && other.target.step)) needed.insert(other.name);
+      if ((rigged && scene::on_rig(other)) || (walking && scene::is_leg(other))) needed.insert(other.name);
     }
   }
   scene::World small = world;
@@ -93,26 +94,26 @@ scene::World world_for(const scene::World& world, const std::string& chain) {
   return small;
 }
 
-Survey survey(const scene::World& world, const std::string& chain, const std::stop_token& stop) {
+base::Job<Survey> survey(scene::World world, std::string chain, base::Stop stop) {
   constexpr int timed_frames = 64;
-  scene::Frame frame = scene::before_start(std::make_shared<scene::World>(world_for(world, chain)));
+  play::Frame frame = play::before_start(std::make_shared<scene::World>(world_for(world, chain)));
   const std::size_t index = *scene::find_named(frame.world->chains, chain);
-  const scene::ChainFrame& state = frame.chains[index];
-  const int frames = scene::frame_count(world);
+  const play::ChainFrame& state = frame.chains[index];
+  const int frames = play::frame_count(world);
   Survey result{.chain = chain};
   std::vector<ik::Quat> last_pose;
   std::vector<Vec3> last_turns;
   std::vector<double> timings;
 
   for (int k = 0; k < frames; ++k) {
-    scene::play(frame, k, {}, stop);
-    if (stop.stop_requested()) break;
-    const scene::Result& solve = state.result;
+    play::play_frame(frame, k, {}, stop);
+    co_await base::Pause();
+    const play::Result& solve = state.result;
     Sample sample{frame.time, solve.status, solve.iterations, solve.error};
-    sample.reachable = !scene::out_of_reach(solve);
+    sample.reachable = !play::out_of_reach(solve);
     last_turns.resize(last_pose.size());
     for (std::size_t i = 0; i < last_pose.size(); ++i) {
-      const Vec3 turn = scene::to_turn(state.shown.rotations[i] * glm::conjugate(last_pose[i])).degrees;
+      const Vec3 turn = play::to_turn(state.shown.rotations[i] * glm::conjugate(last_pose[i])).degrees;
       sample.speed = std::max(sample.speed, glm::length(turn) * world.rate);
       if (k > 1) sample.jolt = std::max(sample.jolt, glm::distance(turn, last_turns[i]));
       last_turns[i] = turn;
@@ -120,20 +121,23 @@ Survey survey(const scene::World& world, const std::string& chain, const std::st
     last_pose = state.shown.rotations;
     result.samples.push_back(sample);
     if (k % std::max(1, frames / timed_frames) == 0)
-      timings.push_back(time_solve(frame.world->chains[index], state));
+      timings.push_back(time_solve(frame.world->chains[index], state, stop));
   }
   result.summary = summarise(result.samples, world.rate);
   // The median, since the thread may be put aside in the middle of any one solve.
   std::ranges::sort(timings);
   if (!timings.empty()) result.seconds_per_solve = timings[timings.size() / 2];
-  return result;
+  co_return result;
 }
 
-Surveys surveys(const scene::World& world, const std::string& chain, const std::stop_token& stop) {
-  Surveys both{survey(world, chain, stop)};
-  if (world.chains[*scene::find_named(world.chains, chain)].pinned)
-    both.pinned = survey(*scene::pinned_world(world), chain, stop);
-  return both;
+base::Job<Surveys> surveys(scene::World world, std::string chain, base::Stop stop) {
+  Surveys both;
+  both.current = co_await survey(world, chain, stop);
+  if (world.chains[*scene::find_named(world.chains, chain)].pinned) {
+    world = *play::pinned_world(world);
+    both.pinned = co_await survey(world, chain, stop);
+  }
+  co_return both;
 }
 
 std::string to_csv(const Surveys& surveys) {

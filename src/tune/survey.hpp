@@ -2,9 +2,8 @@
 
 // One chain's results along the whole timeline.
 
-#include <stop_token>
-
-#include "scene/frame.hpp"
+#include "base/job.hpp"
+#include "play/frame.hpp"
 
 namespace tune {
 
@@ -43,15 +42,14 @@ struct Survey {
 /// The world without the chains that cannot affect this one.
 scene::World world_for(const scene::World& world, const std::string& chain);
 
-/// After a stop it holds the frames played so far.
-Survey survey(const scene::World& world, const std::string& chain, const std::stop_token& stop = {});
+base::Job<Survey> survey(scene::World world, std::string chain, base::Stop stop = {});
 
 /// The survey, and with pinned settings a second one under those.
 struct Surveys {
   Survey current;
   std::optional<Survey> pinned;
 };
-Surveys surveys(const scene::World& world, const std::string& chain, const std::stop_token& stop = {});
+base::Job<Surveys> surveys(scene::World world, std::string chain, base::Stop stop = {});
 
 /// A row a frame. Names stay text in a spreadsheet.
 std::string to_csv(const Surveys& surveys);

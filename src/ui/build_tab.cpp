@@ -1,7 +1,7 @@
 // Everything that a scene file can say about a chain, and about the world around it.
 
-#include "scene/edit.hpp"
-#include "ui/commands.hpp"
+#include "edit/changes.hpp"
+#include "edit/commands.hpp"
 #include "ui/panels.hpp"
 
 namespace ui {
@@ -13,16 +13,16 @@ void chain_buttons(Session& session) {
   const double width = share_of_line(3);
   std::optional<std::size_t> made;
   if (button("Add chain", "A new chain beside the others.", {.width = width}))
-    made = scene::add_chain(scene.world);
+    made = edit::add_chain(scene.world);
   same_line();
   if (button("Duplicate", "A copy of this chain, beside the others.",
              {.width = width, .enabled = chain.has_value()}))
-    made = scene::duplicate_chain(scene.world, *chain);
+    made = edit::duplicate_chain(scene.world, *chain);
   same_line();
   if (button("Remove", "Removes this chain. Undo brings it back.",
              {.width = width, .enabled = chain.has_value()})) {
-    scene::remove_chain(scene, *chain);
-    session.editing = {};
+    edit::remove_chain(scene, *chain);
+    session.open.editing = {};
   }
   if (!made) return;
   select(session, *made);
@@ -59,7 +59,7 @@ void chain_sections(Session& session, std::size_t chain) {
 void ground_list(Session& session) {
   auto& ground = session.scene().world.ground;
   const std::size_t before = ground.size();
-  edit(session, "ground");
+  edit_field(session, "ground");
   if (before > 0 && ground.size() > before) ground.back()[0] += 0.5;
 }
 
@@ -70,7 +70,7 @@ void build_tab(Session& session) {
   if (const auto chain = choose_chain(session)) chain_sections(session, *chain);
   rule();
   heading("Scene", {}, "", {});
-  for (const std::string_view path : {"duration", "rate", "obstacles"}) edit(session, path);
+  for (const std::string_view path : {"duration", "rate", "obstacles"}) edit_field(session, path);
   ground_list(session);
 }
 

@@ -7,12 +7,12 @@
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
 
+#include "edit/changes.hpp"
+#include "edit/commands.hpp"
+#include "play/limbs.hpp"
+#include "play/readout.hpp"
 #include "scene/check.hpp"
-#include "scene/edit.hpp"
-#include "scene/limbs.hpp"
-#include "scene/readout.hpp"
 #include "scene/target.hpp"
-#include "ui/commands.hpp"
 #include "ui/panels.hpp"
 
 namespace ui {
@@ -28,16 +28,16 @@ struct Editor {
   Session& session;
   std::size_t index;
   scene::Chain& chain;
-  const scene::ChainFrame* state;
+  const play::ChainFrame* state;
 
   std::size_t bones() const {
     return !scene::on_rig(chain) ? chain.joints.size() - 1 : state ? state->shown.rotations.size() : 0;
   }
-  double length() const { return state ? scene::reach_of(*state).outer : 1; }
+  double length() const { return state ? play::reach_of(*state).outer : 1; }
 };
 
 void tool_button(const Editor& editor, Tool tool, std::string_view words, std::string_view help) {
-  picture::Editing& editing = editor.session.editing;
+  picture::Editing& editing = editor.session.open.editing;
   const bool on = editing.tool == tool && editing.selected == editor.index;
   if (!button(words, help, {.width = room(), .chosen = on})) return;
   select(editor.session, editor.index);
@@ -57,7 +57,7 @@ void edit_lengths(const Editor& editor) {
         "m",
         {0, 1e6},
         {{longest / 20, longest}}};
-    if (edit_number(info, length)) scene::set_bone_length(editor.chain, i, length);
+    if (edit_number(info, length)) edit::set_bone_length(editor.chain, i, length);
   }
 }
 
@@ -71,7 +71,7 @@ void edit_bone_count(const Editor& editor) {
       {1, scene::max_joints - 1},
       {{1, 16}}};
   if (!scene::on_rig(editor.chain) && edit_number(info, count, true))
-    scene::set_bone_count(editor.chain, static_cast<std::size_t>(count));
+    edit::set_bone_count(editor.chain, static_cast<std::size_t>(count));
 }
 
 void edit_joints(const Editor& editor, const scene::Field& field) {
@@ -86,10 +86,10 @@ void edit_joints(const Editor& editor, const scene::Field& field) {
     same_line();
     if (button("+", "Inserts a joint after this one.",
                {.width = 26, .enabled = editor.bones() + 1 < scene::max_joints}))
-      return scene::split_bone(editor.chain, i);
+      return edit::split_bone(editor.chain, i);
     same_line();
     if (button("×", "Deletes this joint.", {.width = 26, .enabled = editor.bones() > 1}))
-      return scene::remove_joint(editor.chain, i);
+      return edit::remove_joint(editor.chain, i);
   }
 }
 
@@ -100,7 +100,7 @@ scene::Limit first_limit(const Editor& editor, std::size_t joint, scene::LimitTy
     return {.type = type, .min = -45, .max = 45, .swing = 60, .side_swing = 30};
   if (type != scene::LimitType::slide) return {.type = type};
   const Vec3 bone =
-      editor.state ? scene::rest_bone(editor.state->limb, joint == 0 ? 0 : joint - 1) : Vec3{1, 0, 0};
+      editor.state ? play::rest_bone(editor.state->limb, joint == 0 ? 0 : joint - 1) : Vec3{1, 0, 0};
   const double travel = std::max(0.01, std::round(glm::length(bone) * 50) / 100);
   return {.type = type, .axis = ik::direction_or(bone, {1, 0, 0}), .min = -travel, .max = travel};
 }
@@ -125,9 +125,9 @@ void edit_limits(const Editor& editor, const scene::Field& field) {
     }
     if (!limited) continue;
     for (const scene::Field& member : members_of(std::get<scene::List>(field.slot).at(i))) {
-      if (member.info.key == "type" || !edit(editor.session, member)) continue;
+      if (member.info.key == "type" || !edit_field(editor.session, member)) continue;
       if (limits[i]->center == Vec3{0} && editor.state)
-        limits[i]->center = scene::rest_bone(editor.state->limb, i);
+        limits[i]->center = play::rest_bone(editor.state->limb, i);
       // One end pushes the other.
       if (member.info.key.starts_with("min")) limits[i]->max = std::max(limits[i]->min, limits[i]->max);
       limits[i]->min = std::min(limits[i]->min, limits[i]->max);
@@ -142,7 +142,7 @@ void edit_limits(const Editor& editor, const scene::Field& field) {
 void edit_input(const Editor& editor) {
   scene::Chain& chain = editor.chain;
   const double time = editor.session.scene().view.time;
-  const std::vector<scene::Turn> angles = scene::input_angles(chain, time);
+  const std::vector<scene::Turn> angles = play::input_angles(chain, time);
   for (std::size_t i = 0; i < std::min({angles.size(), editor.bones(), most_rows}); ++i) {
     const std::string name = fmt::format("Angle {}", i);
     double degrees = angles[i].degrees.z;
@@ -154,10 +154,10 @@ void edit_input(const Editor& editor) {
                      {{-180, 180}}},
                     degrees)) {
       editor.session.scene().view.paused |= chain.input.size() > 1;
-      scene::input_key(chain, time).angles[i].degrees.z = degrees;
+      edit::input_key(chain, time).angles[i].degrees.z = degrees;
     }
   }
-  if (editor.session.scene().lesson && editor.session.tab == Tab::controls) return;
+  if (editor.session.scene().lesson && editor.session.open.tab == Tab::controls) return;
   tool_button(editor, Tool::pose, "Drag the input pose",
               "Shows the input pose in the scene, with a handle on each joint.");
   const double width = share_of_line(2);
@@ -176,7 +176,7 @@ void edit_input(const Editor& editor) {
 
 void edit_pole(const Editor& editor, const scene::Field& field) {
   const bool had_pole = editor.chain.pole.has_value();
-  if (!edit(editor.session, field) || had_pole || !editor.state) return;
+  if (!edit_field(editor.session, field) || had_pole || !editor.state) return;
   const auto& joints = editor.state->shown.joints;
   const Vec3 middle = (joints.front() + joints.back()) / 2.0;
   const Vec3 side =
@@ -210,14 +210,14 @@ void edit_name(const Editor& editor, const scene::Info& info) {
   if (!text_input(info.label, name) || name.empty()) return;
   if (scene::find_named(editor.session.scene().world.chains, name))
     return notify(editor.session, fmt::format("Another chain is named \"{}\".", name), true);
-  scene::rename_chain(editor.session.scene(), editor.index, name);
+  edit::rename_chain(editor.session.scene(), editor.index, name);
 }
 
 /// On the tip of the chain before, or else on its own root.
 scene::JointOf first_loop(const Editor& editor) {
   const scene::World& world = editor.session.scene().world;
   const scene::Chain* before = editor.index > 0 ? &world.chains[editor.index - 1] : nullptr;
-  if (!before || scene::on_rig(*before) != scene::on_rig(editor.chain) || before->target.step)
+  if (!before || scene::on_rig(*before) != scene::on_rig(editor.chain) || scene::is_leg(*before))
     return {editor.chain.name, 0};
   return {before->name, static_cast<int>(scene::bone_count(world, *before))};
 }
@@ -226,9 +226,9 @@ scene::JointOf first_loop(const Editor& editor) {
 void edit_other_goal(const Editor& editor, const scene::Field& field) {
   scene::Chain& chain = editor.chain;
   const scene::Chain before = chain;
-  if (!edit(editor.session, field) || !editor.state) return;
+  if (!edit_field(editor.session, field) || !editor.state) return;
   const auto& joints = editor.state->shown.joints;
-  const ik::Quat frame = scene::whole_turn(editor.state->limb, editor.state->shown, editor.bones() - 1);
+  const ik::Quat frame = play::whole_turn(editor.state->limb, editor.state->shown, editor.bones() - 1);
   if (chain.orientation && !before.orientation)
     chain.orientation->direction = ik::direction_or(joints.back() - joints[joints.size() - 2], {1, 0, 0});
   if (chain.aim && !before.aim)
@@ -242,17 +242,18 @@ void edit_stay_pose(const Editor& editor, const scene::Info& info) {
   if (!pose.empty()) {
     if (button("Stay near the input pose", info.help, {.width = room()})) pose.clear();
   } else if (editor.state && button("Stay near the pose on screen", info.help, {.width = room()})) {
-    std::ranges::transform(editor.state->solved.rotations, std::back_inserter(pose), scene::to_turn);
+    std::ranges::transform(editor.state->solved.rotations, std::back_inserter(pose), play::to_turn);
   }
 }
 
 void edit_own_target(const Editor& editor, const scene::Field& field) {
   if (!editor.state) return;
   edit_target(editor.session, editor.chain.target, field, editor.state->goal.target, editor.length());
-  if (editor.chain.target.follow && editor.chain.target.follow->joint.empty())
-    editor.chain.target.follow->joint = editor.chain.tip;
-  if (auto& loop = editor.chain.target.loop; loop && loop->chain.empty()) loop = first_loop(editor);
-  auto& path = editor.session.path;
+  if (auto* follow = editor.chain.target.as<scene::Follow>(); follow && follow->joint.empty())
+    follow->joint = editor.chain.tip;
+  if (auto* loop = editor.chain.target.as<scene::Loop>(); loop && loop->chain.empty())
+    *loop = first_loop(editor);
+  auto& path = editor.session.open.path;
   if (button(path ? "Now drag the target…" : "Record a path",
              "Your next drag of the target becomes its motion, and sets the timeline's length.",
              {.width = room(), .chosen = path.has_value()})) {
@@ -284,26 +285,28 @@ void edit_target(Session& session, scene::Target& target, const scene::Field& fi
   if (!picked || *picked == current) {
     const scene::Field& motion = motions[current];
     const auto* optional = std::get_if<scene::Optional>(&motion.slot);
-    edit(session, optional ? optional->open() : motion);
+    edit_field(session, optional ? optional->open() : motion);
     return;
   }
   const std::string_view key = motions[*picked].info.key;
-  const std::optional<scene::Orbit> lap = target.orbit ? target.orbit : target.eight;
+  const scene::Orbit* lap = scene::lap_of(target);
   const double radius = lap ? lap->radius : std::max(0.01, std::round(size * 25) / 100);
   const Vec3 center = lap ? lap->center : near - Vec3{radius, 0, 0};
   const std::vector<Vec3> corners{center + Vec3{radius, 0, 0}, center + Vec3{0, radius, 0},
                                   center - Vec3{radius, radius, 0} / 2.0};
+  const scene::Orbit orbit = lap ? *lap : scene::Orbit{center, radius};
   target = {};
   if (key == "held") target.held = near;
-  if (key == "orbit" || key == "eight")
-    (key == "orbit" ? target.orbit : target.eight) = lap.value_or(scene::Orbit{center, radius});
-  if (key == "jumps") target.jumps = scene::Jumps{corners, world.duration / 6};
-  if (key == "follow") target.follow = scene::Follow{};
-  if (key == "step") target.step = scene::Footstep{world.bodies[0].name};
-  if (key == "loop") target.loop = scene::JointOf{};
-  if (key == "same_as") target.same_as = world.chains[0].name;
-  for (int i = 0; i <= 3 && key == "keys"; ++i)
-    target.keys.push_back({world.duration * i / 3, corners[i % 3]});
+  if (key == "orbit") target.motion = orbit;
+  if (key == "eight") target.motion = scene::Eight{orbit};
+  if (key == "jumps") target.motion = scene::Jumps{corners, world.duration / 6};
+  if (key == "follow") target.motion = scene::Follow{};
+  if (key == "step") target.motion = scene::Footstep{world.bodies[0].name};
+  if (key == "loop") target.motion = scene::Loop{};
+  if (key == "same_as") target.motion = world.chains[0].name;
+  if (key != "keys") return;
+  auto& keys = target.motion.emplace<scene::Keys>();
+  for (int i = 0; i <= 3; ++i) keys.push_back({world.duration * i / 3, corners[i % 3]});
 }
 
 void edit_chain(Session& session, std::size_t index, std::string_view key) {
@@ -336,7 +339,7 @@ void edit_chain(Session& session, std::size_t index, std::string_view key) {
     return;
   }
   const scene::Tuning before = chain.tuning;
-  if (edit(session, field)) scene::retitle(chain, before.solver);
+  if (edit_field(session, field)) edit::retitle(chain, before.solver);
   if (chain.tuning.step_size && !before.step_size) chain.tuning.step_size = 0.5;
 }
 
@@ -359,21 +362,22 @@ std::optional<std::size_t> choose_chain(Session& session) {
 void chain_status(Session& session, std::size_t index) {
   scene::World& world = session.scene().world;
   const scene::Chain& chain = world.chains[index];
-  const scene::ChainFrame* state = state_of(session, index);
+  const play::ChainFrame* state = state_of(session, index);
   const ik::Status status = state ? state->result.status : ik::Status::reached;
   const bool solved = state && state->weight > 0;
-  heading(scene::title_of(chain), chain_color(theme(), chain), solved ? scene::status_text(status) : "",
+  heading(scene::title_of(chain), chain_color(theme(), chain), solved ? play::status_text(status) : "",
           status_color(theme(), status));
-  const std::string why = solved ? scene::diagnosis(session.shot->frame, index) : "";
-  text(!why.empty() || !state ? why : scene::result_text(*state), theme().muted, Type::small);
+  const std::string why = solved ? play::diagnosis(session.open.shot->frame, index) : "";
+  text(!why.empty() || !state ? why : play::result_text(*state), theme().muted, Type::small);
   if (state && !state->result.ignored.empty())
-    text(scene::ignored_text(session.shot->frame, index), theme().warning, Type::small);
+    text(play::ignored_text(session.open.shot->frame, index), theme().warning, Type::small);
   const scene::Target& target = world.chains[scene::target_owner(world, index)].target;
-  if (target.held && scene::motion_count(target) > 0 && !session.path &&
-      button(target.orbit ? "Put the target back on its orbit" : "Put the target back on its path",
-             "A dragged target stays where you leave it until you do this.",
-             {.width = room(), .color = theme().target})) {
-    scene::release_target(world, index);
+  if (target.held && scene::has_motion(target) && !session.open.path &&
+      button(
+          target.as<scene::Orbit>() ? "Put the target back on its orbit" : "Put the target back on its path",
+          "A dragged target stays where you leave it until you do this.",
+          {.width = room(), .color = theme().target})) {
+    edit::release_target(world, index);
   }
 }
 
@@ -387,8 +391,8 @@ void edit_map(Session& session, bool detailed) {
   }
   if (!scene.map || !detailed) return;
   const Scope scope("map");
-  if (scene.world.chains.size() > 1) edit(session, "map.chain");
-  edit(session, "map.value");
+  if (scene.world.chains.size() > 1) edit_field(session, "map.chain");
+  edit_field(session, "map.value");
 }
 
 }  // namespace ui

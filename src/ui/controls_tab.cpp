@@ -2,18 +2,18 @@
 
 #include <fmt/format.h>
 
-#include "scene/readout.hpp"
+#include "play/readout.hpp"
 #include "scene/target.hpp"
 #include "ui/panels.hpp"
 
 namespace ui {
 namespace {
 
-void cosine_box(const scene::ChainFrame& state) {
-  const scene::Triangle t = scene::triangle_of(state);
+void cosine_box(const play::ChainFrame& state) {
+  const play::Triangle t = play::triangle_of(state);
   box({{"cos θ₂ = (d² − a² − b²) / 2ab", theme().text},
        {fmt::format("= ({:.2f}² − {:.2f}² − {:.2f}²) / {:.2f} = {}", t.d, t.a, t.b, 2 * t.a * t.b,
-                    scene::number_text(t.cosine, 3)),
+                    play::number_text(t.cosine, 3)),
         std::abs(t.cosine) > 1 + 1e-9 ? theme().miss : theme().muted, Type::small}});
 }
 
@@ -22,14 +22,14 @@ void chain_card(Session& session, std::size_t index) {
   const Scope scope(chain.name);
   chain_status(session, index);
   const bool two_bone = !scene::iterates(chain.tuning);
-  if (const scene::ChainFrame* solved = state_of(session, index); solved && solved->lead != index) {
+  if (const play::ChainFrame* solved = state_of(session, index); solved && solved->lead != index) {
     hint(fmt::format("It shares joints with \"{}\", and is solved by that chain's settings.",
-                     session.shot->frame.world->chains[solved->lead].name));
+                     session.open.shot->frame.world->chains[solved->lead].name));
     edit_chain(session, index, "weight");
   } else if (two_bone) {
     edit_chain(session, index, {"broken", "bend", "weight", "lengths", "stretch"});
-    if (const scene::ChainFrame* state = state_of(session, index);
-        state && !scene::on_rig(chain) && !chain.target.step)
+    if (const play::ChainFrame* state = state_of(session, index);
+        state && !scene::on_rig(chain) && !scene::is_leg(chain))
       cosine_box(*state);
   } else {
     edit_chain(session, index,
@@ -50,17 +50,18 @@ void body_card(Session& session, std::size_t index) {
   const scene::Fields fields =
       members_of(scene::find_field(scene::field_of(session.scene()), fmt::format("bodies.{}", index)));
   heading(body.name, theme().muted, "", {});
-  if (body.goal.held && scene::motion_count(body.goal) > 0 &&
+  if (body.goal.held && scene::has_motion(body.goal) &&
       button("Put the goal back on its path", "A dragged goal stays where you leave it until you do this.",
              {.width = room(), .color = theme().target})) {
     body.goal.held.reset();
     body.start.reset();
   }
-  for (const std::string_view key : {"speed", "period", "lift"}) edit(session, scene::member(fields, key));
-  if (!session.scene().world.ground.empty()) edit(session, scene::member(fields, "stages"));
+  for (const std::string_view key : {"speed", "period", "lift"})
+    edit_field(session, scene::member(fields, key));
+  if (!session.scene().world.ground.empty()) edit_field(session, scene::member(fields, "stages"));
   if (disclosure("Gait and goal", "The rest of the walk's settings.")) {
     for (const std::string_view key : {"turn_rate", "duty", "swing_weight"})
-      edit(session, scene::member(fields, key));
+      edit_field(session, scene::member(fields, key));
     edit_target(session, body.goal, scene::member(fields, "goal"),
                 scene::point_at(body.goal, session.scene().view.time), 4);
   }
@@ -71,10 +72,10 @@ void overlays(Session& session) {
   constexpr std::size_t on_first_screen = 4;
   heading("Show", {}, "", {});
   const scene::Fields switches = overlay_switches(session);
-  for (std::size_t i = 0; i < on_first_screen; ++i) edit(session, switches[i]);
+  for (std::size_t i = 0; i < on_first_screen; ++i) edit_field(session, switches[i]);
   edit_map(session, true);
   if (!disclosure("More overlays", "Every other switch.")) return;
-  for (std::size_t i = on_first_screen; i < switches.size(); ++i) edit(session, switches[i]);
+  for (std::size_t i = on_first_screen; i < switches.size(); ++i) edit_field(session, switches[i]);
 }
 
 }  // namespace

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "ui/actions.hpp"
-#include "ui/ink.hpp"
+#include "edit/actions.hpp"
+#include "ui/drawing.hpp"
 #include "ui/panels.hpp"
 
 namespace ui {
@@ -17,7 +17,7 @@ void help(Session& session) {
       {"Wheel", "Zoom about the pointer"},
       {"Double-click", "Type a slider's value"},
       {"Drop a file", "Open a scene, image or rig"}};
-  for (const Action& action : actions()) {
+  for (const edit::Action& action : edit::actions()) {
     if (!action.key.empty() && !action.label.empty()) rows.emplace_back(action.key, action.label);
   }
   text("Keys and gestures", theme().text, Type::heading);
@@ -32,8 +32,8 @@ void help(Session& session) {
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const std::size_t column_index = i / per_column;
     const Vec2 at = corner + Vec2(column_index, i % per_column) * Vec2{column, line};
-    ink({at, at + Vec2{110, line}}, rows[i].first, theme().accent);
-    ink({at + Vec2{116, 0}, at + Vec2{column, line}}, rows[i].second, theme().text);
+    draw_text({at, at + Vec2{110, line}}, rows[i].first, theme().accent);
+    draw_text({at + Vec2{116, 0}, at + Vec2{column, line}}, rows[i].second, theme().text);
   }
   pop_type();
   ImGui::EndChild();

@@ -59,7 +59,7 @@ bool edit_choice(const scene::Info& info, const scene::Choice& choice) {
 
 bool edit_members(const Session& session, const scene::Field& field) {
   bool changed = false;
-  for (const scene::Field& member : members_of(field)) changed |= edit(session, member);
+  for (const scene::Field& member : members_of(field)) changed |= edit_field(session, member);
   return changed;
 }
 
@@ -77,7 +77,7 @@ bool edit_list(const Session& session, const scene::Info& info, const scene::Lis
       same_line();
     } else {
       changed |= std::holds_alternative<scene::Object>(entry.slot) ? edit_members(session, entry)
-                                                                   : edit(session, entry);
+                                                                   : edit_field(session, entry);
     }
     const bool in_row = std::holds_alternative<scene::Numbers>(entry.slot);
     if (button(in_row ? "×" : "Remove", "Removes this entry.", {.width = in_row ? remove_width : 0})) {
@@ -101,7 +101,7 @@ bool edit_optional(const Session& session, const scene::Info& info, const scene:
   }
   const Scope scope(info.label);
   const scene::Field value = optional.open();
-  if (!std::holds_alternative<scene::Object>(value.slot)) return edit(session, value) || toggled;
+  if (!std::holds_alternative<scene::Object>(value.slot)) return edit_field(session, value) || toggled;
   for (const scene::Field& member : members_of(value)) {
     const auto* text = std::get_if<std::string*>(&member.slot);
     const auto names = text && (*text)->empty() && member.info.required
@@ -149,7 +149,7 @@ bool edit_number(const scene::Info& info, double& value, bool whole) {
   return number(info, value, whole);
 }
 
-bool edit(const Session& session, const scene::Field& field) {
+bool edit_field(const Session& session, const scene::Field& field) {
   const scene::Info& info = field.info;
   if (!field.relevant) return false;
   return std::visit(
@@ -176,8 +176,8 @@ bool edit(const Session& session, const scene::Field& field) {
       field.slot);
 }
 
-bool edit(Session& session, std::string_view path) {
-  return edit(session, scene::find_field(scene::field_of(session.scene()), path));
+bool edit_field(Session& session, std::string_view path) {
+  return edit_field(session, scene::find_field(scene::field_of(session.scene()), path));
 }
 
 }  // namespace ui

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "ui/commands.hpp"
+#include "edit/commands.hpp"
 #include "ui/panels.hpp"
 
 namespace ui {
@@ -32,7 +32,7 @@ void note_buttons(Session& session) {
   const auto chain = current_chain(session);
   const double width = share_of_line(4);
   const std::string name = chain ? scene.world.chains[*chain].name : "";
-  const scene::ChainFrame* state = chain ? state_of(session, *chain) : nullptr;
+  const play::ChainFrame* state = chain ? state_of(session, *chain) : nullptr;
   const int bones = state ? static_cast<int>(state->shown.rotations.size()) : 1;
   using scene::NoteType;
   if (button("Caption", "Adds a line under the picture.", {.width = width}))
@@ -60,7 +60,7 @@ void note_list(Session& session) {
       if (const auto* type = std::get_if<scene::Choice>(&field.slot)) {
         text(type->names[type->index], theme().text, Type::bold);
       } else {
-        edit(session, field);
+        edit_field(session, field);
       }
     }
     if (button("Remove", "Removes this note.")) {
@@ -76,7 +76,7 @@ void figure_tab(Session& session) {
   Preferences& preferences = session.preferences;
   const Scope scope("figure");
   size_presets(session.scene().figure);
-  edit(session, "figure");
+  edit_field(session, "figure");
   if (session.scene().figure.content == scene::Content::strip && !session.scene().view.step)
     hint("Press S to see the strip here.");
   rule();
@@ -99,9 +99,9 @@ void figure_tab(Session& session) {
              {.width = width, .chosen = true, .enabled = !session.progress}))
     capture(session, Capture::live);
   rule();
-  for (const std::string_view path : {"trail", "ghosts", "ghost_gap"}) edit(session, path);
+  for (const std::string_view path : {"trail", "ghosts", "ghost_gap"}) edit_field(session, path);
   if (disclosure("Overlays", "What the picture shows.")) {
-    for (const scene::Field& field : overlay_switches(session)) edit(session, field);
+    for (const scene::Field& field : overlay_switches(session)) edit_field(session, field);
   }
   if (!disclosure("Notes", "Captions, labels and measurements.", true)) return;
   note_buttons(session);

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "rig/import.hpp"
-#include "ui/documents.hpp"
-#include "ui/ink.hpp"
+#include "edit/documents.hpp"
+#include "rig/import/import.hpp"
+#include "ui/drawing.hpp"
 #include "ui/panels.hpp"
 
 namespace ui {
@@ -19,21 +19,21 @@ struct Listed {
 };
 
 struct Browser {
-  base::Path folder;
+  os::Path folder;
   std::vector<Listed> entries;
   std::string problem;
   std::string name;
 } browser;
 
-void enter(const base::Path& folder, bool saving) {
+void enter(const os::Path& folder, bool saving) {
   std::error_code error;
   browser.folder = fs::weakly_canonical(fs::absolute(folder, error), error);
   browser.entries.clear();
   for (fs::directory_iterator item(browser.folder, error); !error && item != fs::directory_iterator();
        item.increment(error)) {
     std::error_code unreadable;
-    const Listed entry{!item->is_directory(unreadable), base::to_text(item->path().filename())};
-    const std::string extension = base::extension(item->path());
+    const Listed entry{!item->is_directory(unreadable), os::to_text(item->path().filename())};
+    const std::string extension = os::extension(item->path());
     const bool opens =
         extension == ".json" ||
         (!saving && (extension == ".png" || extension == ".svg" || rig::is_rig_file(item->path())));
@@ -45,13 +45,13 @@ void enter(const base::Path& folder, bool saving) {
   if (browser.folder.has_relative_path()) browser.entries.insert(browser.entries.begin(), {false, ".."});
 }
 
-void save_to(Session& session, base::Path path) {
-  if (base::extension(path) != ".json") path += ".json";
+void save_to(Session& session, os::Path path) {
+  if (os::extension(path) != ".json") path += ".json";
   std::error_code ignored;
-  if (!fs::exists(path, ignored)) return save_as(session, path);
+  if (!fs::exists(path, ignored)) return save_as(session, os::to_text(path));
   ask(session, {"Replace the file?",
-                base::to_text(path) + " exists already.",
-                {{"Replace", [path](Session& s) { save_as(s, path); }}, {"Cancel"}}});
+                os::to_text(path) + " exists already.",
+                {{"Replace", [path](Session& s) { save_as(s, os::to_text(path)); }}, {"Cancel"}}});
 }
 
 }  // namespace
@@ -59,22 +59,22 @@ void save_to(Session& session, base::Path path) {
 void file_browser(Session& session, bool saving, bool just_opened) {
   const Scope scope("browser");
   if (just_opened) {
-    const base::Path source = base::to_path(session.document.source());
+    const os::Path source = os::to_path(session.open.document.source());
     enter(source.has_parent_path() ? source.parent_path()
           : browser.folder.empty() ? "."
                                    : browser.folder,
           saving);
-    browser.name = saving ? base::to_text(source.stem()) : "";
+    browser.name = saving ? os::to_text(source.stem()) : "";
   }
   text(saving ? "Save the scene" : "Open a scene, an image of one, or a rig", theme().text, Type::heading);
-  hint(base::to_text(browser.folder) + (browser.problem.empty() ? "" : ": " + browser.problem));
+  hint(os::to_text(browser.folder) + (browser.problem.empty() ? "" : ": " + browser.problem));
 
   bool confirmed = false;
-  std::optional<base::Path> next_folder;
+  std::optional<os::Path> next_folder;
   begin_scroll("files", {0, std::min(300.0, ImGui::GetIO().DisplaySize.y - 260.0)});
   for (const Listed& entry : browser.entries) {
     if (!list_row(entry.name, entry.name == browser.name, entry.file ? "" : "folder")) continue;
-    if (!entry.file) next_folder = browser.folder / base::to_path(entry.name);
+    if (!entry.file) next_folder = browser.folder / os::to_path(entry.name);
     confirmed = entry.file && std::exchange(browser.name, entry.name) == entry.name;
   }
   ImGui::EndChild();
@@ -88,13 +88,13 @@ void file_browser(Session& session, bool saving, bool just_opened) {
   same_line();
   if (button("Cancel", "", {.width = width})) dismiss(session);
 
-  const base::Path path = browser.folder / base::to_path(browser.name);
+  const os::Path path = browser.folder / os::to_path(browser.name);
   if (std::error_code ignored; confirmed && fs::is_directory(path, ignored)) {
     next_folder = path;
     browser.name.clear();
   } else if (confirmed) {
     session.dialog = Dialog::none;
-    saving ? save_to(session, path) : open(session, base::to_text(path));
+    saving ? save_to(session, path) : open_source(session, os::to_text(path));
   }
   if (next_folder) enter(*next_folder, saving);
 }

@@ -8,8 +8,8 @@
 #include <charconv>
 #include <cmath>
 
-#include "scene/readout.hpp"
-#include "ui/ink.hpp"
+#include "play/readout.hpp"
+#include "ui/drawing.hpp"
 
 namespace ui {
 namespace {
@@ -29,9 +29,9 @@ std::string value_text(const scene::Info& info, double value, bool whole) {
   const std::string_view unit = shown_per_unit(info) == 1 ? info.unit : "mm";
   const bool coarse = whole || (info.slider && info.slider->max > 50 && shown == std::round(shown));
   const std::string digits = info.logarithmic && !whole ? fmt::format("{:.3g}", shown)
-                                                        : scene::number_text(shown, coarse        ? 0
-                                                                                    : unit == "°" ? 1
-                                                                                                  : 2);
+                                                        : play::number_text(shown, coarse        ? 0
+                                                                                   : unit == "°" ? 1
+                                                                                                 : 2);
   return fmt::format("{}{}{}", digits, unit.empty() || unit.starts_with("°") ? "" : " ", unit);
 }
 
@@ -104,7 +104,7 @@ bool number(const scene::Info& info, double& value, bool whole, double width) {
       fill(bar, responding(theme().filled));
       ImGui::PopClipRect();
     }
-    ink(bar, value_text(info, value, whole), theme().text, 0.5);
+    draw_text(bar, value_text(info, value, whole), theme().text, 0.5);
     tooltip(fmt::format("{}\nDouble-click to type a value.", info.help));
   }
   if (value == before) return false;

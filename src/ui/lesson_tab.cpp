@@ -4,9 +4,9 @@
 #include <algorithm>
 
 #include "base/error.hpp"
-#include "scene/lesson.hpp"
-#include "scene/readout.hpp"
-#include "ui/commands.hpp"
+#include "edit/commands.hpp"
+#include "lesson/pages.hpp"
+#include "play/readout.hpp"
 #include "ui/panels.hpp"
 
 namespace ui {
@@ -44,7 +44,7 @@ void page_controls(Session& session, const std::vector<std::string>& paths) {
     } else if (path == "map") {
       edit_map(session, false);
     } else {
-      edit(session, path);
+      edit_field(session, path);
     }
   }
 }
@@ -52,9 +52,9 @@ void page_controls(Session& session, const std::vector<std::string>& paths) {
 }  // namespace
 
 void lesson_tab(Session& session) {
-  const scene::Page page = *scene::open_page(session.scene());
+  const scene::Page page = *lesson::open_page(session.scene());
   const auto live = [&](const std::string& words) {
-    return session.shot ? scene::fill_in(words, session.shot->frame) : words;
+    return session.open.shot ? play::fill_in(words, session.open.shot->frame) : words;
   };
   const Scope scope("lesson");
   paragraph(session.scene().title, theme().accent, Type::small);
@@ -78,11 +78,11 @@ void lesson_navigation(Session& session) {
   const scene::Lesson& lesson = *session.scene().lesson;
   const auto pages = static_cast<int>(lesson.pages.size());
   const bool moves_left =
-      session.scene().view.step && session.page_moves < lesson.pages[lesson.page - 1].moves;
+      session.scene().view.step && session.open.page_moves < lesson.pages[lesson.page - 1].moves;
   const bool last = lesson.page == pages && !moves_left;
   const double width = share_of_line(3);
   const bool back = button("Back", "The previous page. (PageUp)",
-                           {.width = width, .enabled = lesson.page > 1 || session.page_moves > 0});
+                           {.width = width, .enabled = lesson.page > 1 || session.open.page_moves > 0});
   same_line();
   button(fmt::format("{} of {}", lesson.page, pages), "", {.width = width, .enabled = false, .flat = true});
   same_line();

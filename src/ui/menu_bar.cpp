@@ -1,16 +1,16 @@
 #include <algorithm>
 
-#include "scene/files.hpp"
-#include "ui/actions.hpp"
-#include "ui/documents.hpp"
-#include "ui/ink.hpp"
+#include "edit/actions.hpp"
+#include "edit/documents.hpp"
+#include "store/files.hpp"
+#include "ui/drawing.hpp"
 #include "ui/panels.hpp"
 
 namespace ui {
 namespace {
 
 void action_rows(Session& session, std::string_view menu) {
-  for (const Action& action : actions()) {
+  for (const edit::Action& action : edit::actions()) {
     if (action.menu != menu) continue;
     if (list_row(action.label, action.checked && action.checked(session), action.key,
                  !action.enabled || action.enabled(session))) {
@@ -21,11 +21,11 @@ void action_rows(Session& session, std::string_view menu) {
 }
 
 void scene_rows(Session& session, bool lessons) {
-  for (const scene::BuiltIn& built_in : scene::built_ins()) {
+  for (const store::BuiltIn& built_in : store::built_ins()) {
     if (built_in.lesson != lessons) continue;
-    if (list_row(built_in.title, session.document.source() == built_in.name, built_in.about)) {
+    if (list_row(built_in.title, session.open.document.source() == built_in.name, built_in.about)) {
       ImGui::CloseCurrentPopup();
-      open(session, built_in.name);
+      open_source(session, built_in.name);
     }
   }
 }
@@ -71,7 +71,7 @@ void menu_bar(Session& session, const Rect& area) {
   const scene::Camera& camera = *session.scene().view.camera;
   const bool flat = camera.yaw == 0 && camera.pitch == 0;
   const Rect status{vec(ImGui::GetCursorScreenPos()), {area.high.x - 3 * view_button - 24, area.high.y - 3}};
-  if (session.solving && !session.drag) ink(status, "Solving…", theme().muted, 1);
+  if (session.open.solving && !session.open.drag) draw_text(status, "Solving…", theme().muted, 1);
   ImGui::SetCursorScreenPos(im({area.high.x - 3 * view_button - 10, area.low.y + 3}));
   if (button("Front", "The flat front view. (1)",
              {.width = view_button, .flat = true, .color = flat ? theme().text : theme().muted}))

@@ -2,14 +2,18 @@
 
 // The parts of the window, each in a source of its own. Private to this folder.
 
-#include "ui/session.hpp"
+#include "edit/session.hpp"
 #include "ui/widgets.hpp"
 
 namespace ui {
 
+using edit::AdviceAnswer, edit::Answer, edit::Capture, edit::Dialog, edit::Preferences, edit::Question,
+    edit::Session, edit::Tab;
+
 void menu_bar(Session& session, const Rect& area);
 void transport_bar(Session& session, const Rect& area);
-void viewport(Session& session, const Rect& area, const picture::Lens& lens, double points_per_unit);
+void viewport(Session& session, const Rect& area, const picture::Projection& projection,
+              double points_per_unit);
 void dialogs(Session& session);
 void file_browser(Session& session, bool saving, bool just_opened);
 
@@ -24,8 +28,8 @@ void figure_tab(Session& session);
 // editors.cpp
 
 /// The control that suits the field.
-bool edit(const Session& session, const scene::Field& field);
-bool edit(Session& session, std::string_view path);
+bool edit_field(const Session& session, const scene::Field& field);
+bool edit_field(Session& session, std::string_view path);
 scene::Fields members_of(const scene::Field& field);
 /// The members of `show` that mean something in this scene.
 scene::Fields overlay_switches(Session& session);

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "scene/frame_json.hpp"
+#include "play/frame_json.hpp"
 #include "scene/json.hpp"
-#include "ui/ink.hpp"
+#include "ui/drawing.hpp"
 
 namespace ui {
 
@@ -27,15 +27,16 @@ std::string report(const Session& session, const Backdrop& backdrop, double pixe
           spot.from * scale, spot.to * scale);
   }
   std::string frame;
-  if (session.shot)
-    scene::write_frame_json(session.shot->frame, false, [&](std::string_view part) { frame += part; });
+  if (session.open.shot)
+    play::write_frame_json(session.open.shot->frame, false, [&](std::string_view part) { frame += part; });
   scene::Scene scene = session.scene();
   return fmt::format(
       R"({{"places": {{{}}},{}"pointer": [{:.0f}, {:.0f}], "pressed": {}, "unsaved": {}, "notice": {}, "busy": {}, "frame": {}, "scene": {}}})",
       places, '\n', pointer().x * pixels_per_point, pointer().y * pixels_per_point, pointer_state().second,
-      session.document.unsaved(), scene::quote(session.notice.seconds_left > 0 ? session.notice.text : ""),
-      session.solving || session.progress || session.advice_asked, session.shot ? frame : "null",
-      scene::write_json(scene::field_of(scene)));
+      session.open.document.unsaved(),
+      scene::quote(session.notice.seconds_left > 0 ? session.notice.text : ""),
+      session.open.solving || session.progress || session.open.advice_asked,
+      session.open.shot ? frame : "null", scene::write_json(scene::field_of(scene)));
 }
 
 }  // namespace ui

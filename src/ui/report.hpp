@@ -5,6 +5,6 @@
 namespace ui {
 
 /// Where each control and handle is, and each chain's result, as JSON: for scripts that drive the window.
-std::string report(const Session& session, const Backdrop& backdrop, double pixels_per_point);
+std::string report(const edit::Session& session, const Backdrop& backdrop, double pixels_per_point);
 
 }  // namespace ui

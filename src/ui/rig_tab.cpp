@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include "base/text.hpp"
-#include "scene/readout.hpp"
+#include "edit/commands.hpp"
+#include "play/readout.hpp"
 #include "scene/rigging.hpp"
-#include "ui/commands.hpp"
 #include "ui/panels.hpp"
 
 namespace ui {
@@ -34,12 +34,12 @@ void size_rows(Session& session) {
   scene::World& world = session.scene().world;
   const double before = world.rig->scale;
   const Measured measured = measure(*world.rig);
-  hint(fmt::format("{} wide, {} tall, {} deep", scene::length_text(measured.size.x),
-                   scene::length_text(measured.size.y), scene::length_text(measured.size.z)));
-  edit(session, "rig.scale");
+  hint(fmt::format("{} wide, {} tall, {} deep", play::length_text(measured.size.x),
+                   play::length_text(measured.size.y), play::length_text(measured.size.z)));
+  edit_field(session, "rig.scale");
   if (const auto better = measured.better_scale) {
     const std::string offer =
-        fmt::format("Not in metres? Make it {} tall", scene::length_text(measured.size.y / before * *better));
+        fmt::format("Not in metres? Make it {} tall", play::length_text(measured.size.y / before * *better));
     if (button(offer,
                fmt::format("Sets the unit scale to {}, so that tolerances mean what they say.", *better),
                {.width = room(), .color = theme().warning}))
@@ -51,7 +51,7 @@ void size_rows(Session& session) {
     if (!scene::on_rig(chain)) continue;
     if (chain.pole) *chain.pole *= factor;
     if (chain.target.held) *chain.target.held *= factor;
-    if (chain.target.follow) chain.target.follow->offset *= factor;
+    if (chain.target.as<scene::Follow>()) chain.target.as<scene::Follow>()->offset *= factor;
   }
   frame_all(session);
 }
@@ -59,7 +59,7 @@ void size_rows(Session& session) {
 /// The timeline becomes a whole number of the clip's laps.
 void clip_row(Session& session) {
   scene::World& world = session.scene().world;
-  if (!edit(session, "rig.clip")) return;
+  if (!edit_field(session, "rig.clip")) return;
   const double length =
       world.rig->clip.empty() ? 0 : rig::find_clip(*world.rig->data, world.rig->clip).duration;
   if (length > 0.01) world.duration = std::min(600.0, length * std::ceil(4 / length));
@@ -70,7 +70,7 @@ void clip_row(Session& session) {
 void joint_tree(Session& session) {
   static std::string search;
   const std::shared_ptr<const rig::Rig> rig = session.scene().world.rig->data;
-  const std::optional<int> root = session.editing.picked_joint;
+  const std::optional<int> root = session.open.editing.picked_joint;
   heading("New chain", {}, "", {});
   text(root ? "Now click its tip, below the root." : "Click its root, here or in the scene.",
        root ? theme().accent : theme().muted, Type::small);
@@ -93,15 +93,15 @@ void joint_tree(Session& session) {
 
 void rig_tab(Session& session) {
   const scene::RigUse& use = *session.scene().world.rig;
-  heading(base::to_text(base::to_path(use.file).filename()), {},
-          scene::count_text(static_cast<int>(use.data->joints.size()), "joint"), theme().muted);
+  heading(os::to_text(os::to_path(use.file).filename()), {},
+          play::count_text(static_cast<int>(use.data->joints.size()), "joint"), theme().muted);
   size_rows(session);
   clip_row(session);
-  edit(session, "show.mesh");
+  edit_field(session, "show.mesh");
   same_line();
-  edit(session, "show.xray");
+  edit_field(session, "show.xray");
   same_line();
-  edit(session, "show.skeleton");
+  edit_field(session, "show.skeleton");
   rule();
   joint_tree(session);
 }

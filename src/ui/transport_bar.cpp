@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ui/commands.hpp"
-#include "ui/ink.hpp"
+#include "edit/commands.hpp"
+#include "ui/drawing.hpp"
 #include "ui/panels.hpp"
 
 namespace ui {
@@ -18,7 +18,7 @@ void readout(const std::string& words, double width, Color color) {
   same_line();
   ImGui::Dummy(im({width, row_height}));
   push_type(Type::small);
-  ink(item_box(), words, color, 0.5);
+  draw_text(item_box(), words, color, 0.5);
   pop_type();
   same_line();
 }
@@ -53,10 +53,10 @@ void timeline(Session& session) {
 void stepper(Session& session) {
   scene::Scene& scene = session.scene();
   const auto chain = scene::find_named(scene.world.chains, scene.view.step->chain);
-  const scene::ChainFrame* state = chain ? state_of(session, *chain) : nullptr;
+  const play::ChainFrame* state = chain ? state_of(session, *chain) : nullptr;
   const int moves = state ? static_cast<int>(state->trace.steps.size()) : 0;
   int& index = scene.view.step->index;
-  if (button(session.step_clock ? "Pause" : "Play", "Plays the solve slowly. (Space)", {.width = 64}))
+  if (button(session.open.step_clock ? "Pause" : "Play", "Plays the solve slowly. (Space)", {.width = 64}))
     toggle_play(session);
   same_line();
   const bool done = button("Done", "Back to the timeline. (S)", {.chosen = true});

@@ -5,11 +5,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "scene/edit.hpp"
-#include "scene/readout.hpp"
-#include "tune/engines.hpp"
-#include "ui/commands.hpp"
-#include "ui/ink.hpp"
+#include "edit/changes.hpp"
+#include "edit/commands.hpp"
+#include "export/engines.hpp"
+#include "play/readout.hpp"
+#include "ui/capture_path.hpp"
+#include "ui/drawing.hpp"
 #include "ui/panels.hpp"
 
 namespace ui {
@@ -21,11 +22,11 @@ void table_row(std::string_view name, const std::vector<BoxLine>& cells, std::st
   ImGui::Dummy(im({room(), 15}));
   const Rect line = item_box();
   push_type(Type::small);
-  ink({line.low, {line.low.x + name_width, line.high.y}}, name, theme().muted);
+  draw_text({line.low, {line.low.x + name_width, line.high.y}}, name, theme().muted);
   const double width = (line.size().x - name_width) / static_cast<double>(cells.size());
   double x = line.low.x + name_width;
   for (const BoxLine& cell : cells) {
-    ink({{x, line.low.y}, {x + width, line.high.y}}, cell.words, cell.color, 1);
+    draw_text({{x, line.low.y}, {x + width, line.high.y}}, cell.words, cell.color, 1);
     x += width;
   }
   pop_type();
@@ -47,7 +48,7 @@ void rate_row(Session& session) {
 }
 
 void summary(Session& session) {
-  const auto surveys = session.findings.surveys;
+  const auto surveys = session.open.findings.surveys;
   if (!surveys) return hint("Playing the timeline…");
   const auto row = [&](std::string_view name, std::string_view help,
                        std::string (*value)(const tune::Survey&)) {
@@ -56,7 +57,7 @@ void summary(Session& session) {
     table_row(name, cells, help);
   };
   using S = const tune::Survey&;
-  using scene::length_text;
+  using play::length_text;
   if (surveys->pinned) table_row("", {{"pinned", theme().accent}, {"now", theme().text}}, "");
   row("Reached", "The share of the reachable frames that end within the tolerance.",
       [](S s) { return percent(s.summary.share_reached); });
@@ -74,7 +75,7 @@ void summary(Session& session) {
   row("Jitter", "How much a joint's turn changes from one frame to the next: the root mean square.",
       [](S s) { return fmt::format("{:.2f}°", s.summary.jitter); });
   row("Largest pop", "The most that any joint turns in one frame.",
-      [](S s) { return scene::angle_text(s.summary.pop); });
+      [](S s) { return play::angle_text(s.summary.pop); });
   if (surveys->current.seconds_per_solve > 0)
     row("Time per solve", "The median for iklab's own solver on this machine.",
         [](S s) { return fmt::format("{:.1f} µs", s.seconds_per_solve * 1e6); });
@@ -100,14 +101,14 @@ void pin_buttons(scene::Chain& chain) {
   same_line();
   if (button("Swap", "Exchanges the pinned settings and the present ones.", {.width = width})) {
     std::swap(*chain.pinned, chain.tuning);
-    scene::retitle(chain, chain.pinned->solver);
+    edit::retitle(chain, chain.pinned->solver);
   }
   same_line();
   if (button("Unpin", "Removes the ghost.", {.width = width})) chain.pinned.reset();
 }
 
 void advice_row(Session& session, const AdviceAnswer& answer, const tune::Setting& setting) {
-  const std::string_view solver = scene::solver_title(setting.solver);
+  const std::string_view solver = play::solver_title(setting.solver);
   const Scope scope(solver);
   const std::string why = setting.meets ? fmt::format("{} of frames; {:.2f} iterations on average.",
                                                       percent(setting.share), setting.mean_iterations)
@@ -122,12 +123,7 @@ void advice_row(Session& session, const AdviceAnswer& answer, const tune::Settin
       words, why,
       {.width = room(), .chosen = &setting == &answer.advice.own && setting.meets, .enabled = setting.meets});
   mark("Apply");
-  if (!clicked) return;
-  scene::Tuning& tuning = tune::tuning_for(session.scene().world, answer.chain);
-  const ik::Solver before = std::exchange(tuning.solver, setting.solver);
-  scene::retitle(session.scene().world.chains[*current_chain(session)], before);
-  tuning.tolerance = setting.tolerance;
-  if (setting.iterations > 0) tuning.iterations = setting.iterations;
+  if (clicked) apply_advice(session, answer.chain, setting);
 }
 
 /// Advice holds for as long as only what it advises on has changed.
@@ -141,10 +137,13 @@ bool still_holds(const AdviceAnswer& answer, const Session& session, const std::
     scene::Tuning& tuning = tune::tuning_for(part, chain);
     std::tie(tuning.solver, tuning.tolerance, tuning.iterations, tuning.weight) =
         std::tuple(ik::Solver{}, 0, 0, 0);
-    for (scene::Chain& any : part.chains) any.pinned.reset();
+    for (scene::Chain& any : part.chains) {
+      any.pinned.reset();
+      any.title.clear();
+    }
     return part;
   };
-  return basis(*answer.world) == basis(*session.document.world());
+  return basis(*answer.world) == basis(*session.open.document.world());
 }
 
 void advice(Session& session, const std::string& chain) {
@@ -162,13 +161,13 @@ void advice(Session& session, const std::string& chain) {
                   share))
     request.share = share / 100;
   if (button(
-          session.advice_asked ? "Searching… click to stop" : "Find the cheapest settings",
+          session.open.advice_asked ? "Searching… click to stop" : "Find the cheapest settings",
           "Replays the timeline to find the fewest iterations, then the loosest tolerance, for each solver.",
           {.width = room()})) {
-    session.advice_asked ^= true;
+    session.open.advice_asked ^= true;
   }
-  const auto answer = session.advice;
-  if (!answer || !scene::find_named(session.document.world()->chains, chain) ||
+  const auto answer = session.open.advice;
+  if (!answer || !scene::find_named(session.open.document.world()->chains, chain) ||
       !still_holds(*answer, session, chain))
     return;
   advice_row(session, *answer, answer->advice.own);
@@ -185,7 +184,7 @@ void exports(Session& session, std::size_t chain) {
              {.width = room(), .enabled = in_step(session)});
   if (in_step(session)) {
     const std::string code =
-        tune::export_chain(session.shot->frame, chain, static_cast<tune::Engine>(engine));
+        exporter::export_chain(session.open.shot->frame, chain, static_cast<exporter::Engine>(engine));
     constexpr std::size_t longest_preview = 3000;
     if (copy) {
       ImGui::SetClipboardText(code.c_str());
@@ -202,11 +201,11 @@ void plot_files(Session& session) {
     capture(session, Capture::still, scene::Content::plots);
   same_line();
   if (button("Save as CSV", "A row a frame.",
-             {.width = width, .enabled = session.findings.surveys != nullptr})) {
+             {.width = width, .enabled = session.open.findings.surveys != nullptr})) {
     attempt(session, [&] {
-      const base::Path path = capture_path(session, ".csv");
-      base::write_file(path, tune::to_csv(*session.findings.surveys));
-      notify(session, "Saved " + base::to_text(path));
+      const os::Path path = capture_path(session, ".csv");
+      os::write_file(path, tune::to_csv(*session.open.findings.surveys));
+      notify(session, "Saved " + os::to_text(path));
     });
   }
 }

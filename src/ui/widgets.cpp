@@ -2,7 +2,7 @@
 #include <cmath>
 #include <glm/common.hpp>
 
-#include "ui/ink.hpp"
+#include "ui/drawing.hpp"
 
 namespace ui {
 namespace {
@@ -67,7 +67,7 @@ Scope::~Scope() {
   scope_path.resize(outer_length_);
 }
 
-void ink(const Rect& area, std::string_view words, Color color, double align) {
+void draw_text(const Rect& area, std::string_view words, Color color, double align) {
   const auto fits = [&](std::string_view text) { return width_of(text) <= area.size().x + 0.5; };
   std::string shown(words.substr(0, std::min<std::size_t>(words.find('\n'), 400)));
   for (std::size_t end = shown.size(); end > 0 && !fits(shown);) {
@@ -121,7 +121,7 @@ void rule() {
 void text(std::string_view words, Color color, Type type) {
   push_type(type);
   ImGui::Dummy(im({std::min(width_of(words), room()), ImGui::GetFontSize()}));
-  ink(item_box(), words, color);
+  draw_text(item_box(), words, color);
   pop_type();
 }
 
@@ -144,7 +144,7 @@ void paragraph(std::string_view words, Color color, Type type, double right_marg
       end = next;
     }
     ImGui::Dummy(im({width, ImGui::GetFontSize() * (end == begin ? 0.4 : 1)}));
-    ink(item_box(), words.substr(begin, end - begin), color);
+    draw_text(item_box(), words.substr(begin, end - begin), color);
     begin = end + (end < words.size() && (words[end] == ' ' || words[end] == '\n'));
   }
   ImGui::PopStyleVar();
@@ -179,11 +179,11 @@ void heading(std::string_view title, Color dot, std::string_view status, Color s
   if (dot.a > 0)
     ImGui::GetWindowDrawList()->AddCircleFilled(im({line.low.x + 5, line.center().y}), 5, packed(dot), 20);
   push_type(Type::small);
-  ink(line, status, status_color, 1);
+  draw_text(line, status, status_color, 1);
   const double taken = width_of(status) + 8;
   pop_type();
   push_type(Type::bold);
-  ink({line.low + Vec2{dot.a > 0 ? 19 : 0, 0}, line.high - Vec2{taken, 0}}, title, theme().text);
+  draw_text({line.low + Vec2{dot.a > 0 ? 19 : 0, 0}, line.high - Vec2{taken, 0}}, title, theme().text);
   pop_type();
 }
 
@@ -211,7 +211,7 @@ void label(std::string_view words, std::string_view help) {
   const double indent = ImGui::GetCursorPosX() - ImGui::GetCursorStartPos().x;
   ImGui::Dummy(im({label_width - spacing - indent, row_height}));
   push_type(Type::small);
-  ink(item_box(), words, theme().muted);
+  draw_text(item_box(), words, theme().muted);
   pop_type();
   tooltip(help);
   same_line();
@@ -222,8 +222,8 @@ bool button(std::string_view words, std::string_view help, const ButtonStyle& st
   const Color base = style.chosen ? theme().filled : style.flat ? theme().panel : theme().control;
   fill(item_box(), style.enabled ? responding(base) : base);
   const Color usual = style.flat && !style.chosen ? theme().muted : theme().text;
-  ink(item_box().inset(2), words, style.enabled ? style.color.value_or(usual) : faded(theme().muted, 0.6),
-      0.5);
+  draw_text(item_box().inset(2), words,
+            style.enabled ? style.color.value_or(usual) : faded(theme().muted, 0.6), 0.5);
   tooltip(help);
   return clicked && style.enabled;
 }
@@ -236,11 +236,11 @@ bool list_row(std::string_view words, bool chosen, std::string_view aside, bool 
   if (chosen || (enabled && ImGui::IsItemHovered()))
     fill(item_box(), chosen ? theme().filled : theme().control);
   const Rect inner{item_box().low + Vec2{8 + indent, 0}, item_box().high - Vec2{8, 0}};
-  ink(inner, words, enabled ? theme().text : faded(theme().muted, 0.6));
+  draw_text(inner, words, enabled ? theme().text : faded(theme().muted, 0.6));
   push_type(Type::small);
   if (!aside.empty())
-    ink({inner.low + Vec2{width_of(words) * 1.1 + 12, 0}, inner.high}, aside,
-        chosen ? theme().text : theme().muted, 1);
+    draw_text({inner.low + Vec2{width_of(words) * 1.1 + 12, 0}, inner.high}, aside,
+              chosen ? theme().text : theme().muted, 1);
   pop_type();
   return clicked && enabled;
 }
@@ -254,7 +254,7 @@ bool checkbox(std::string_view words, std::string_view help, bool& value) {
   const ImVec2 tick[]{im(corner + Vec2{4.5, 9.5}), im(corner + Vec2{7.5, 12.5}),
                       im(corner + Vec2{13.5, 5.5})};
   if (value) ImGui::GetWindowDrawList()->AddPolyline(tick, 3, packed(theme().background), 0, 2.0F);
-  ink({line.low + Vec2{27, 0}, line.high}, words, theme().text);
+  draw_text({line.low + Vec2{27, 0}, line.high}, words, theme().text);
   tooltip(help);
   return clicked;
 }
@@ -266,7 +266,7 @@ bool disclosure(std::string_view words, std::string_view help, bool open_at_firs
   storage->SetBool(key, open);
   const Color color = ImGui::IsItemHovered() ? theme().accent : theme().text;
   chevron(item_box().low + Vec2{6, 11}, open, color);
-  ink({item_box().low + Vec2{18, 0}, item_box().high}, words, color);
+  draw_text({item_box().low + Vec2{18, 0}, item_box().high}, words, color);
   tooltip(help);
   return open;
 }
@@ -287,7 +287,7 @@ std::optional<std::size_t> dropdown(std::string_view id, std::span<const std::st
   const bool clicked = area_button(id, {width > 0 ? width : room(), row_height});
   const Rect face = item_box();
   fill(face, responding(theme().control));
-  ink({face.low + Vec2{8, 0}, face.high - Vec2{22, 0}}, shown, theme().text);
+  draw_text({face.low + Vec2{8, 0}, face.high - Vec2{22, 0}}, shown, theme().text);
   chevron({face.high.x - 13, face.center().y}, true, theme().muted);
 
   const Scope scope(id);

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <glm/common.hpp>
 
-#include "scene/lesson.hpp"
-#include "ui/actions.hpp"
-#include "ui/ink.hpp"
+#include "edit/actions.hpp"
+#include "lesson/pages.hpp"
+#include "ui/drawing.hpp"
 #include "ui/panels.hpp"
 
 namespace ui {
@@ -27,7 +27,7 @@ struct Layout {
 
 Layout layout_of(const Session& session, const Vec2& size) {
   const scene::Scene& scene = session.scene();
-  const bool lesson = scene.lesson && (session.presenting || session.tab == Tab::controls);
+  const bool lesson = scene.lesson && (session.presenting || session.open.tab == Tab::controls);
   const double top = session.presenting ? 0 : 32;
   const double bottom = size.y - (session.presenting ? 0 : 48);
   const double side = lesson ? std::clamp(0.3 * size.x, 330.0, 400.0) : session.presenting ? 0 : 330;
@@ -38,25 +38,25 @@ Layout layout_of(const Session& session, const Vec2& size) {
                 {{0, top}, {right, bottom}}};
   layout.scene = layout.middle;
   const scene::Figure& figure = scene.figure;
-  if (session.tab == Tab::figure && !session.presenting && !figure.ui) {
+  if (session.open.tab == Tab::figure && !session.presenting && !figure.ui) {
     const Vec2 units = Vec2(figure.width, figure.height) / picture::figure_scale(figure);
     const Vec2 fit = glm::max(layout.middle.inset(16).size(), 1.0) / units;
     layout.framed = true;
     layout.points_per_unit = std::clamp(std::min(fit.x, fit.y), 0.05, 8.0);
     const Vec2 center = layout.middle.center() / layout.points_per_unit;
     layout.scene = {center - units / 2.0, center + units / 2.0};
-  } else if ((scene.show.plots || session.tab == Tab::tune) && !scene.world.chains.empty()) {
-    const bool two_rows = session.tab == Tab::tune && !session.presenting && size.y >= 720;
+  } else if ((scene.show.plots || session.open.tab == Tab::tune) && !scene.world.chains.empty()) {
+    const bool two_rows = session.open.tab == Tab::tune && !session.presenting && size.y >= 720;
     layout.scene.high.y -= two_rows ? 300 : std::min(164.0, size.y / 4.5);
     layout.plots = {{0, layout.scene.high.y}, layout.middle.high};
   }
   return layout;
 }
 
-picture::Lens lens_of(const Session& session, const Layout& layout) {
-  return picture::scene_lens(session.scene(), layout.framed
-                                                  ? picture::scene_area(session.scene().figure, layout.scene)
-                                                  : layout.scene);
+picture::Projection projection_of(const Session& session, const Layout& layout) {
+  return picture::scene_projection(
+      session.scene(),
+      layout.framed ? picture::scene_area(session.scene().figure, layout.scene) : layout.scene);
 }
 
 void tab_buttons(Session& session) {
@@ -76,11 +76,11 @@ void tab_buttons(Session& session) {
   const double width = room() / static_cast<double>(tabs.size());
   for (const Entry& entry : tabs) {
     if (&entry != tabs.data()) ImGui::SameLine(0, 0);
-    const bool chosen = session.tab == entry.tab;
+    const bool chosen = session.open.tab == entry.tab;
     if (button(entry.name, entry.help,
                {.width = width, .flat = true, .color = chosen ? theme().text : theme().muted})) {
-      session.tab = entry.tab;
-      session.editing.tool = picture::Tool::move;
+      session.open.tab = entry.tab;
+      session.open.editing.tool = picture::Tool::move;
     }
     const Rect face = item_box();
     fill({{face.low.x, face.high.y + 2}, {face.high.x, face.high.y + (chosen ? 4 : 3)}},
@@ -91,13 +91,13 @@ void tab_buttons(Session& session) {
 void side_panel(Session& session, const Rect& area) {
   begin_panel("side", area, {0, 0});
   fill({area.low, {area.low.x + 1, area.high.y}}, theme().control, 0);
-  if (session.tab == Tab::rig && !session.scene().world.rig) session.tab = Tab::controls;
+  if (session.open.tab == Tab::rig && !session.scene().world.rig) session.open.tab = Tab::controls;
   if (!session.presenting) {
     ImGui::SetCursorPos({1, 4});
     tab_buttons(session);
   }
-  const Tab tab = session.presenting ? Tab::controls : session.tab;
-  const bool lesson = tab == Tab::controls && scene::open_page(session.scene());
+  const Tab tab = session.presenting ? Tab::controls : session.open.tab;
+  const bool lesson = tab == Tab::controls && lesson::open_page(session.scene());
   constexpr double navigation = 46;
   constexpr const char* ids[]{"controls", "build", "rig", "tune", "figure"};
   const std::string page =
@@ -149,19 +149,20 @@ const picture::Theme& window_theme(const Session& session) {
 void lay_out(Session& session, const Vec2& size) {
   // After each part, since the next one relies on a valid scene.
   const auto settle = [&](bool in_gesture) {
-    attempt(session, [&] { session.document.settle(in_gesture); });
+    attempt(session, [&] { session.open.document.settle(in_gesture); });
     picture::ensure_camera(session.scene());
   };
   use_theme(window_theme(session));
   if (session.waiting_key) ImGui::SetWindowFocus(nullptr);
   if (ImGui::IsMouseClicked(0) && !ImGui::IsMouseDoubleClicked(0))
-    session.steps_at_click = session.document.steps();
+    session.open.steps_at_click = session.open.document.steps();
   const Layout layout = layout_of(session, size);
-  viewport(session, layout.middle, lens_of(session, layout), layout.points_per_unit);
+  viewport(session, layout.middle, projection_of(session, layout), layout.points_per_unit);
   settle(true);
   if (layout.side.size().x > 1) side_panel(session, layout.side);
   // The first click of the two has moved the slider.
-  if (began_typing() && session.document.steps() > session.steps_at_click) session.document.retract();
+  if (began_typing() && session.open.document.steps() > session.open.steps_at_click)
+    session.open.document.retract();
   settle(true);
   if (!session.presenting) {
     menu_bar(session, layout.menus);
@@ -181,18 +182,18 @@ Backdrop backdrop(const Session& session, const Vec2& size) {
   const scene::Scene& scene = session.scene();
   Backdrop made{{size / layout.points_per_unit, layout.framed ? colors.control : colors.background},
                 layout.points_per_unit};
-  if (!session.shot) return made;
-  const scene::Shot& shot = *session.shot;
+  if (!session.open.shot) return made;
+  const play::Shot& shot = *session.open.shot;
   picture::Subject subject{scene,
                            shot.frame,
                            layout.framed ? picture::theme_of(scene.figure.theme) : colors,
                            shot.pinned ? &*shot.pinned : nullptr,
-                           session.findings.map.get(),
-                           &session.editing};
+                           session.open.findings.map.get(),
+                           &session.open.editing};
   const auto chain = current_chain(session);
   const bool plotted = chain && *chain < shot.frame.chains.size();
-  picture::Plots plots{chain.value_or(0), session.findings.surveys.get(), session.tab == Tab::tune,
-                       session.plot_pointer};
+  picture::Plots plots{chain.value_or(0), session.open.findings.surveys.get(), session.open.tab == Tab::tune,
+                       session.open.plot_pointer};
   if (layout.framed) {
     add(made.picture, picture::Pane{layout.scene, subject.theme.background});
     picture::draw_figure(made.picture, layout.scene, subject, plotted ? std::optional(plots) : std::nullopt);
@@ -213,7 +214,7 @@ Backdrop backdrop(const Session& session, const Vec2& size) {
 
 ik::Vec3 pointer_in_world(const Session& session, const Vec2& size, const Vec2& pointer) {
   const Layout layout = layout_of(session, size);
-  return lens_of(session, layout).under(pointer / layout.points_per_unit);
+  return projection_of(session, layout).under(pointer / layout.points_per_unit);
 }
 
 std::pair<Vec2, bool> pointer_state() { return {pointer(), ImGui::GetIO().MouseDown[0]}; }

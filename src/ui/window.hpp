@@ -2,22 +2,24 @@
 
 // The window's layout: panels round the edges, and a picture in the middle.
 
-#include "ui/session.hpp"
+#include "edit/session.hpp"
 
 namespace ui {
 
+using picture::Vec2;
+
 /// Draws the panels and takes the user's input, between Backend::begin and Backend::end. `size` is in points.
-void lay_out(Session& session, const Vec2& size);
+void lay_out(edit::Session& session, const Vec2& size);
 
 /// What lies under the panels.
 struct Backdrop {
   picture::Picture picture;
   double points_per_unit = 1;  ///< Not 1 while a figure is previewed at its own scale.
 };
-Backdrop backdrop(const Session& session, const Vec2& size);
+Backdrop backdrop(const edit::Session& session, const Vec2& size);
 
 /// The point of the world that is under the pointer.
-ik::Vec3 pointer_in_world(const Session& session, const Vec2& size, const Vec2& pointer);
+ik::Vec3 pointer_in_world(const edit::Session& session, const Vec2& size, const Vec2& pointer);
 
 /// The pointer in points, and whether its button is down.
 std::pair<Vec2, bool> pointer_state();

@@ -3,8 +3,8 @@
 
 #include "app/program.hpp"
 #include "capture/compare.hpp"
-#include "capture/png.hpp"
 #include "ik/math.hpp"
+#include "image/png.hpp"
 
 namespace support {
 namespace {
@@ -21,7 +21,7 @@ ik::Vec3 point(const Json& json) {
 
 class Render : public ProgramTest {
  protected:
-  base::Image image(const std::string& name) const { return capture::decode_png(read(name)); }
+  base::Image image(const std::string& name) const { return image::decode_png(read(name)); }
 
   base::Image render(const Words& arguments) const {
     succeed(Words{"render", "-o", "made.png"} + arguments);
@@ -31,13 +31,13 @@ class Render : public ProgramTest {
   std::string probe(const std::string& name) const {
     return run({"ffprobe", "-v", "error", "-count_frames", "-show_entries",
                 "stream=codec_name,width,height,nb_read_frames:format=duration", "-of", "csv=p=0",
-                base::to_text(scratch / name)})
+                os::to_text(scratch / name)})
         .output;
   }
 };
 
 TEST_F(Commands, SolvePrintsALineAFrameWhoseRotationsGiveItsJoints) {
-  base::write_file(scratch / "s.json", R"({"version": 1, "rate": 10, "chains": [
+  os::write_file(scratch / "s.json", R"({"version": 1, "rate": 10, "chains": [
       {"name": "arm", "solver": "two-bone", "joints": [[0, 0], [3, 0], [7, 0]], "target": [5, 0], "pole": [0, 1]},
       {"name": "far", "joints": [[0, 0], [1, 0], [1, 1]], "target": [0, 0, 9], "weight": 0.5}]})");
   const std::string output = succeed({"solve", "s.json", "--frames", "010"});
@@ -115,7 +115,7 @@ TEST_F(Commands, AWrongCommandLineExits2AndAnythingElse1) {
   expect_failure(1, "\"spider\"", {"solve", "spidr"});
   expect_failure(1, "gone.json", {"solve", "gone.json"});
   expect_failure(1, "no display", {});
-  base::write_file(scratch / "bad.json", R"({"version": 1, "chains": [{"joints": 3}]})");
+  os::write_file(scratch / "bad.json", R"({"version": 1, "chains": [{"joints": 3}]})");
   expect_failure(1, "bad.json: chains.0.joints", {"render", "bad.json", "-o", "a.png"});
   EXPECT_THAT(files(), ElementsAre("bad.json"));
 }
@@ -130,7 +130,7 @@ TEST_F(Render, TheSameSceneGivesTheSameBytesAndAnImageIsItsOwnSource) {
     EXPECT_TRUE(read("a" + format) == read("b" + format)) << format;
     EXPECT_TRUE(read("a" + format) == read("c" + format)) << format;
   }
-  base::write_file(scratch / "plain.png", capture::encode_png(image("a.png"), ""));
+  os::write_file(scratch / "plain.png", image::encode_png(image("a.png"), ""));
   expect_failure(1, "holds no scene", {"solve", "plain.png"});
 }
 
@@ -161,9 +161,9 @@ TEST_F(Render, TheSvgMatchesThePng) {
   const auto difference = [&](const Words& scene, int side) {
     const base::Image png = render(scene + Words{"--time", "1"});
     succeed(Words{"render", "-o", "a.svg", "--time", "1"} + scene);
-    EXPECT_EQ(run({"rsvg-convert", "-o", base::to_text(scratch / "a.png"), base::to_text(scratch / "a.svg")})
-                  .status,
-              0);
+    EXPECT_EQ(
+        run({"rsvg-convert", "-o", os::to_text(scratch / "a.png"), os::to_text(scratch / "a.svg")}).status,
+        0);
     const base::Image svg = image("a.png");
     std::vector<int> sums(png.rgba.size() / 4);
     for (int i = 0; i < png.width * png.height; ++i) {
@@ -186,8 +186,8 @@ TEST_F(Render, AlphaIsSolidUnlessTransparentAndThenHasNoDarkFringe) {
     const base::Image solid = render(flags + Words{"--size", "640x380"});
     for (std::size_t i = 3; i < solid.rgba.size(); i += 4) ASSERT_EQ(solid.rgba[i], 255);
   }
-  base::write_file(scratch / "s.json",
-                   R"({"version": 1, "chains": [], "show": {"grid": false}, "notes": [{"text": "Fringe"}]})");
+  os::write_file(scratch / "s.json",
+                 R"({"version": 1, "chains": [], "show": {"grid": false}, "notes": [{"text": "Fringe"}]})");
   const base::Image clear = render({"s.json", "--transparent"});
   int soft = 0;
   for (std::size_t i = 0; i < clear.rgba.size(); i += 4) {
@@ -233,12 +233,12 @@ TEST_F(Render, RecordingsHaveEveryFrameAndSayWhatTheyChange) {
 }
 
 TEST_F(Render, AFailureLeavesTheEarlierFileAndNothingElse) {
-  base::write_file(scratch / "a.gif", "earlier");
+  os::write_file(scratch / "a.gif", "earlier");
   expect_failure(1, "ffmpeg", {"render", "-o", "a.gif"}, {"PATH=/nowhere"});
   expect_failure(1, "nowhere/a.png", {"render", "-o", "nowhere/a.png", "--size", "64x64"});
 
-  base::Process recording(Words{"sh", "-c", "printf '%10s' $$; exec \"$@\"", "sh"} +
-                          command({"render", "-o", "a.gif", "--duration", "600"}));
+  os::Process recording(Words{"sh", "-c", "printf '%10s' $$; exec \"$@\"", "sh"} +
+                        command({"render", "-o", "a.gif", "--duration", "600"}));
   const std::string id = std::to_string(std::stoi(recording.read(10)));
   while (files().size() == 1) std::this_thread::sleep_for(std::chrono::milliseconds(20));
   run({"sh", "-c", "kill -INT " + id});

@@ -1,9 +1,10 @@
 #include <gmock/gmock.h>
 
+#include "app/disk.hpp"
+#include "app/figure_renderer.hpp"
 #include "app/screen.hpp"
-#include "app/studio.hpp"
-#include "scene/files.hpp"
-#include "ui/documents.hpp"
+#include "edit/documents.hpp"
+#include "store/files.hpp"
 #include "ui/window.hpp"
 
 // GL drivers leak.
@@ -50,8 +51,8 @@ TEST(Painter, TextSurvivesAFullGlyphTexture) {
 TEST(Panels, AreDrawnTheSameAfterTheScaleHasChangedAndComeBack) {
   app::Screen screen;
   ui::Backend panels(nullptr);
-  ui::Session session(scene::Document(scene::open_scene("demo"), "demo"));
-  ui::adopt(session);
+  edit::Session session(app::disk(), store::open_scene("demo"), "demo");
+  edit::greet(session);
   const auto shoot = [&](double scale) {
     const picture::Vec2 size{800, 600};
     for (int pass = 0; pass < 3; ++pass) {

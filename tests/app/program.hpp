@@ -4,7 +4,7 @@
 
 #include <gmock/gmock.h>
 
-#include "base/platform.hpp"
+#include "os/platform.hpp"
 #include "support/scratch.hpp"
 
 namespace support {
@@ -23,7 +23,7 @@ struct Outcome {
 };
 
 inline Outcome run(const Words& command) {
-  base::Process process(command);
+  os::Process process(command);
   Outcome outcome;
   for (std::string part; !(part = process.read(1 << 16)).empty();) outcome.output += part;
   outcome.status = process.wait();
@@ -40,16 +40,17 @@ class ProgramTest : public testing::Test {
  protected:
   /// GL drivers leak, so the leak check is left to the tests that load none.
   Words command(const Words& arguments, const Words& environment = {}) const {
+    const char* other = std::getenv("IKLAB_PROGRAM");  // Such as a build with ThreadSanitizer.
     return Words{"env",
                  "-C",
-                 base::to_text(scratch.path()),
+                 os::to_text(scratch.path()),
                  "-u",
                  "DISPLAY",
                  "-u",
                  "WAYLAND_DISPLAY",
                  "ASAN_OPTIONS=detect_leaks=0",
-                 "XDG_CONFIG_HOME=" + base::to_text(scratch / "config")} +
-           environment + Words{IKLAB_PROGRAM} + arguments;
+                 "XDG_CONFIG_HOME=" + os::to_text(scratch / "config")} +
+           environment + Words{other ? other : IKLAB_PROGRAM} + arguments;
   }
 
   Outcome iklab(const Words& arguments, const Words& environment = {}) const {
@@ -70,12 +71,12 @@ class ProgramTest : public testing::Test {
     EXPECT_EQ(outcome.output, "");
   }
 
-  std::string read(const std::string& name) const { return base::read_file(scratch / name, 256); }
+  std::string read(const std::string& name) const { return os::read_file(scratch / name, 256); }
 
   Words files() const {
     Words names;
     for (const auto& item : std::filesystem::directory_iterator(scratch.path()))
-      names.push_back(base::to_text(item.path().filename()));
+      names.push_back(os::to_text(item.path().filename()));
     std::ranges::sort(names);
     return names;
   }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <csignal>
 #include <nlohmann/json.hpp>
 #include <random>
 #include <thread>
@@ -124,8 +125,8 @@ class Window : public ProgramTest {
     EXPECT_TRUE(eventually([&] { return elbow_side() < 0; }));
   }
 
-  std::optional<base::Process> server;
-  std::optional<base::Process> program;
+  std::optional<os::Process> server;
+  std::optional<os::Process> program;
   std::string display = "DISPLAY=:";
   std::string window;
 };
@@ -174,18 +175,18 @@ TEST_F(Window, ASliderChangesTheSolveWhilePaused) {
 }
 
 TEST_F(Window, ATypedValueIsOneUndoStepAndSavingEndsTheTyping) {
-  base::write_file(scratch / "s.json", R"({"version": 1, "paused": true, "chains": [
+  os::write_file(scratch / "s.json", R"({"version": 1, "paused": true, "chains": [
       {"name": "a", "joints": [[0, 0], [1, 0], [1, 3]], "target": [1, 1]}]})");
   start({"s.json"});
   const Json joints = at("/scene/chains/0/joints");
   move_to(place("a/Bones"));
-  // A slow frame can part the two clicks, which then are an edit to undo.
-  ASSERT_TRUE(eventually([&] {
-    x({"click", "--repeat", "2", "--delay", "30", "1", "sleep", "1"});
-    if (!state()["places"].contains("a/Bones")) return true;
-    keys({"ctrl+z"});
-    return false;
-  }));
+  // The clicks queue up while it is stopped, so that a slow machine cannot part them.
+  const int id = std::stoi(x({"getwindowpid", window}));
+  kill(id, SIGSTOP);
+  x({"click", "--repeat", "2", "--delay", "1", "1"});
+  kill(id, SIGCONT);
+  ASSERT_TRUE(eventually([&] { return !state()["places"].contains("a/Bones"); }));
+  move_to({300, 300});
   EXPECT_EQ(at("/scene/chains/0/joints"), joints);
   keys({"5", "ctrl+s"});
   ASSERT_TRUE(notice_has("Saved"));
@@ -246,7 +247,7 @@ TEST_F(Window, ADraggedPoseComesBackFromAScreenshotAndFromASave) {
 }
 
 TEST_F(Window, UnsavedWorkIsAskedAboutKeptAndRecovered) {
-  base::write_file(scratch / "bad.json", R"({"version": 1, "chains": [{"name": "%s##", "joints": 3}]})");
+  os::write_file(scratch / "bad.json", R"({"version": 1, "chains": [{"name": "%s##", "joints": 3}]})");
   start();
   click("arm/Flipped");
   keys({"ctrl+o"});
@@ -272,9 +273,9 @@ TEST_F(Window, UnsavedWorkIsAskedAboutKeptAndRecovered) {
 
 TEST_F(Window, AFileSavedByAnEditorReloads) {
   const auto write = [&](int iterations) {
-    base::write_file(scratch / "s.json", fmt::format(R"({{"version": 1, "paused": true, "chains": [
+    os::write_file(scratch / "s.json", fmt::format(R"({{"version": 1, "paused": true, "chains": [
         {{"name": "c", "joints": [[0, 0], [1, 0], [2, 0]], "target": [1, 1], "iterations": {}}}]}})",
-                                                     iterations));
+                                                   iterations));
   };
   write(3);
   start({"s.json"});
@@ -291,8 +292,8 @@ TEST_F(Window, AFileSavedByAnEditorReloads) {
 TEST_F(Window, MinimisedItDrawsNothingAndComesBackAsItWas) {
   if (!installed("openbox")) GTEST_SKIP() << "openbox is not installed";
   // It announces its desktops before it is ready, and can then overlook a new window.
-  const base::Process manager({"env", display, "HOME=" + base::to_text(scratch.path()), "openbox",
-                               "--startup", "sh -c 'sleep 0.5; touch ~/ready'"});
+  const os::Process manager({"env", display, "HOME=" + os::to_text(scratch.path()), "openbox", "--startup",
+                             "sh -c 'sleep 0.5; touch ~/ready'"});
   ASSERT_TRUE(eventually([&] { return std::filesystem::exists(scratch / "ready"); }));
   start({});
   const Place pole = place("pole:0:0");
@@ -309,7 +310,7 @@ TEST_F(Window, MinimisedItDrawsNothingAndComesBackAsItWas) {
 }
 
 TEST_F(Window, TheStepperAndAClickerGoThroughASolveAndALesson) {
-  base::write_file(
+  os::write_file(
       scratch / "l.json",
       R"({"version": 1, "chains": [{"name": "c", "joints": [[0, 0], [1, 0], [2, 0]], "target": [0.2, 1.8]}],
       "lesson": {"next": "spider", "pages": [{"text": "One", "moves": 1, "set": {"step": {"chain": "c"}}}, {"text": "Two"}]}})");
@@ -364,11 +365,10 @@ TEST_F(Window, AHeavySceneLeavesItResponsive) {
   std::string joints = "[0, 0]";
   for (int i = 1; i < 1000; ++i) joints += fmt::format(", [{}, 0]", i);
   start();
-  base::write_file(
-      scratch / "heavy.json",
-      R"({"version": 1, "time": 500, "duration": 600, "chains": [{"solver": "ccd", "tolerance": 0,
+  os::write_file(scratch / "heavy.json",
+                 R"({"version": 1, "time": 500, "duration": 600, "chains": [{"solver": "ccd", "tolerance": 0,
       "iterations": 100, "target": {"orbit": {"center": [0, 0], "radius": 990, "period": 1}}, "joints": [)" +
-          joints + "]}]}");
+                     joints + "]}]}");
   keys({"ctrl+o"});
   type_name("heavy.json");
   ASSERT_TRUE(becomes("/busy", true));
@@ -377,6 +377,50 @@ TEST_F(Window, AHeavySceneLeavesItResponsive) {
   EXPECT_EQ(at("/busy"), true);
   keys({"ctrl+q"});
   EXPECT_EQ(program->wait(), 0);
+}
+
+TEST_F(Window, LetterKeysWorkOnARussianKeyboard) {
+  if (!installed("setxkbmap")) GTEST_SKIP() << "setxkbmap is not installed";
+  ASSERT_EQ(run({"env", display, "setxkbmap", "ru"}).status, 0);
+  start();
+  keys({"31"});  // The key code of the place where a Latin keyboard has I.
+  EXPECT_TRUE(becomes("/scene/chains/0/enabled", false));
+}
+
+TEST_F(Window, SurvivesOpeningFilesInTheMiddleOfAnything) {
+  const char* asked = std::getenv("IKLAB_MONKEY_STEPS");
+  const int rounds = asked ? std::atoi(asked) / 10 : 12;
+  os::write_file(scratch / "bad.json", "{");
+  os::write_file(scratch / "good.json",
+                 R"({"version": 1, "chains": [{"joints": [[0, 0], [1, 0]], "target": [0, 1]}]})");
+  os::write_file(scratch / "rig.gltf", R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}],
+      "nodes": [{"children": [1]}, {"translation": [0, 1, 0]}], "skins": [{"joints": [0, 1]}]})");
+  const Words sources{"good.json", "rig.gltf", "bad.json", "figure.svg", ""};
+  const Words beginnings{"s", "F10", "m", "space"};
+  succeed({"render", "character", "-o", "figure.svg"});
+  std::mt19937 random(rounds);
+  start({"character", "--set", "show.skeleton=true"}, "900x700");
+  for (int round = 0; round < rounds; ++round) {
+    const Json now = state();
+    std::vector<Place> handles{{300, 300}};
+    for (const auto& item : now["places"].items()) {
+      if (item.key().find(':') != std::string::npos)
+        handles.push_back({std::clamp(item.value()[0].get<int>(), 5, 560),
+                           std::clamp(item.value()[1].get<int>(), 40, 640)});
+    }
+    keys({beginnings[random() % beginnings.size()]});
+    move_to(handles[random() % handles.size()]);
+    if (random() % 2 == 0) x({"mousedown", "1", "sleep", "0.1", "mousemove_relative", "20", "10"});
+    const std::string& source = sources[round % sources.size()];
+    keys({source.empty() ? "ctrl+n" : "ctrl+o"});
+    x({"mouseup", "1"});
+    if (!source.empty()) type_name(source);
+    move_to({1 + round % 2 * 4, 690});
+    move_to({3, 680});
+    if (state()["places"].contains("Discard")) click("Discard");
+    keys({"Escape", "Escape"});
+    ASSERT_FALSE(HasFailure()) << "in round " << round;
+  }
 }
 
 TEST_F(Window, SurvivesRandomClicksDragsAndKeys) {
@@ -417,7 +461,7 @@ TEST_F(Window, SurvivesRandomClicksDragsAndKeys) {
     move_to({1 + step % 2 * 4, 690});
     ASSERT_FALSE(HasFailure()) << "at step " << step;
   }
-  base::write_file(scratch / "end.json", at("/scene").dump());
+  os::write_file(scratch / "end.json", at("/scene").dump());
   succeed({"solve", "end.json"});
 }
 

@@ -5,16 +5,17 @@
 #include <cstdlib>
 #include <thread>
 
-#include "base/failure.hpp"
 #include "capture/compare.hpp"
 #include "capture/drawing.hpp"
-#include "capture/png.hpp"
 #include "capture/video_reader.hpp"
+#include "image/png.hpp"
+#include "support/failure.hpp"
 #include "support/scratch.hpp"
 
 namespace capture {
 namespace {
 
+using namespace image;
 namespace fs = std::filesystem;
 using support::error_of;
 using support::Scratch;
@@ -33,9 +34,9 @@ void record(const Recording& recording, int frames, double shift = 0) {
   EXPECT_TRUE(recorder->finish({}));
 }
 
-VideoLayout layout_of(const base::Path& path) { return read_layout(path).value_or(VideoLayout{}); }
+VideoLayout layout_of(const os::Path& path) { return read_layout(path).value_or(VideoLayout{}); }
 
-std::vector<base::Image> frames_of(const base::Path& path) {
+std::vector<base::Image> frames_of(const os::Path& path) {
   VideoReader reader(path, layout_of(path));
   std::vector<base::Image> frames;
   while (const auto frame = reader.next()) frames.push_back(*frame);
@@ -54,7 +55,7 @@ class FakeFfmpeg {
   explicit FakeFfmpeg(const std::string& script) : before_(std::getenv("PATH")) {
     setenv("PATH", folder_.path().c_str(), 1);
     if (script.empty()) return;
-    base::write_file(folder_ / "ffmpeg", "#!/bin/sh\nPATH='" + before_ + "'\n" + script + "\n");
+    os::write_file(folder_ / "ffmpeg", "#!/bin/sh\nPATH='" + before_ + "'\n" + script + "\n");
     fs::permissions(folder_ / "ffmpeg", fs::perms::owner_all);
   }
   ~FakeFfmpeg() { setenv("PATH", before_.c_str(), 1); }
@@ -68,7 +69,7 @@ class EveryFormat : public testing::TestWithParam<Motion> {
  protected:
   Recording named(std::string_view name) const { return {folder / name, GetParam(), 64, 48}; }
 
-  static base::Path first_file(const Recording& recording) {
+  static os::Path first_file(const Recording& recording) {
     return recording.format == Motion::png_frames ? frame_path(recording.path, 0) : recording.path;
   }
 
@@ -76,10 +77,10 @@ class EveryFormat : public testing::TestWithParam<Motion> {
   template <class Attempt>
   std::string spare_earlier_file(const Attempt& attempt) const {
     const Recording recording = named("out");
-    base::write_file(first_file(recording), "earlier");
+    os::write_file(first_file(recording), "earlier");
     std::string message = error_of([&] { attempt(recording); });
     EXPECT_EQ(folder.names().size(), 1U);
-    EXPECT_EQ(base::read_file(first_file(recording), 1), "earlier");
+    EXPECT_EQ(os::read_file(first_file(recording), 1), "earlier");
     EXPECT_THAT(message, Not(HasSubstr(".iklab")));
     return message;
   }
@@ -101,14 +102,13 @@ INSTANTIATE_TEST_SUITE_P(, EveryVideo, testing::Values(Motion::gif, Motion::mp4,
 TEST_P(EveryFormat, GivesTheSameBytesUnderAnOddRelativePath) {
   record(named("plain"), 5);
   Recording odd = named("");
-  odd.path = base::to_path("-a:é 骨 %d/-y:'é 骨 %03d");
-  const base::Path before = fs::current_path();
+  odd.path = os::to_path("-a:é 骨 %d/-y:'é 骨 %03d");
+  const os::Path before = fs::current_path();
   fs::current_path(folder.path());
   fs::create_directory(odd.path.parent_path());
   EXPECT_NO_THROW(record(odd, 5));
   fs::current_path(before);
-  EXPECT_EQ(base::read_file(folder.path() / first_file(odd), 1),
-            base::read_file(first_file(named("plain")), 1));
+  EXPECT_EQ(os::read_file(folder.path() / first_file(odd), 1), os::read_file(first_file(named("plain")), 1));
 }
 
 TEST_P(EveryFormat, RefusesAnUnwritablePathAtOnce) {
@@ -148,10 +148,23 @@ TEST_P(EveryVideo, HoldsItsFramesInOrderAndInColour) {
   EXPECT_NEAR(layout_of(folder / "out").duration, 1, 0.002);
   const std::vector<base::Image> frames = frames_of(folder / "out");
   ASSERT_EQ(frames.size(), 30U);
+  // Of 255. A GIF has the very colour in its palette; the others are lossy.
+  const Motion format = named("out").format;
+  const int bound = format == Motion::gif ? 0 : format == Motion::mp4 ? 4 : 16;
   for (int i = 0; i < 30; ++i) {
-    EXPECT_LE(difference(pixel(frames[i], 10 + i, 10), yellow), 16) << i;
+    EXPECT_LE(difference(pixel(frames[i], 10 + i, 10), yellow), bound) << i;
     EXPECT_LE(difference(pixel(frames[i], 10 + i, 40), ground), 3) << i;
   }
+}
+
+TEST(Mp4, AnFfmpegWithoutItsEncoderIsOneSentence) {
+  const Scratch folder;
+  const FakeFfmpeg ffmpeg(
+      R"(printf "Unrecognized option 'preset'.\nError splitting the argument list\n" >&2; exit 8)");
+  EXPECT_THAT(error_of([&] {
+                record({folder / "a.mp4", Motion::mp4, 64, 48}, 2);
+              }),
+              AllOf(HasSubstr("built without libx264; record a GIF or a WebM"), Not(HasSubstr("\n"))));
 }
 
 TEST_P(EveryVideo, ADyingEncoderIsAMessage) {
@@ -166,7 +179,7 @@ TEST_P(EveryVideo, ADyingEncoderIsAMessage) {
 
 TEST_P(EveryVideo, AStuckEncoderCanBeStopped) {
   const Scratch signals;
-  const FakeFfmpeg ffmpeg("cat > /dev/null; touch '" + base::to_text(signals / "stuck") + "'; sleep 600");
+  const FakeFfmpeg ffmpeg("cat > /dev/null; touch '" + os::to_text(signals / "stuck") + "'; sleep 600");
   const auto stop_late = [&](const Recording& recording) {
     const auto recorder = start_recording(recording);
     recorder->add(frame_of(recording, 0), "");
@@ -190,7 +203,7 @@ TEST_P(EveryVideo, IsComparedByPictureLengthAndRate) {
   Recording slower = named("slower");
   slower.fps = 25;
   record(slower, 6);
-  base::write_file(folder / "broken", base::read_file(folder / "base", 1).substr(0, 300));
+  os::write_file(folder / "broken", os::read_file(folder / "base", 1).substr(0, 300));
   EXPECT_TRUE(videos_look_same(folder / "base", folder / "near"));
   for (const char* other : {"moved", "longer", "slower", "broken"}) {
     EXPECT_FALSE(videos_look_same(folder / "base", folder / other)) << other;
@@ -215,7 +228,7 @@ TEST(Gif, LoopsWithAnExactLengthAndExactColours) {
     record(recording, frames);
     EXPECT_EQ(layout_of(recording.path).duration, seconds);
   }
-  EXPECT_THAT(base::read_file(recording.path, 1), HasSubstr(std::string("NETSCAPE2.0\3\1\0\0", 15)));
+  EXPECT_THAT(os::read_file(recording.path, 1), HasSubstr(std::string("NETSCAPE2.0\3\1\0\0", 15)));
 
   const Recording larger{folder / "b.gif", Motion::gif, 33, 21};
   record(larger, 4);
@@ -229,7 +242,7 @@ TEST(Mp4, IsPaddedToEvenOpaqueAndTagged) {
   EXPECT_THAT(notes, ElementsAre(HasSubstr("opaque"), HasSubstr("322x202")));
   record(recording, 3);
   EXPECT_LE(difference(pixel(frames_of(recording.path).at(0), 321, 201), ground), 3);
-  base::Process probe({"ffmpeg", "-i", base::to_text(recording.path)});
+  os::Process probe({"ffmpeg", "-i", os::to_text(recording.path)});
   probe.wait();
   EXPECT_THAT(probe.errors(), AllOf(HasSubstr("h264"), HasSubstr("322x202"),
                                     HasSubstr("yuv420p(tv, bt709/bt709/iec61966-2-1")));
@@ -255,7 +268,7 @@ TEST(PngFrames, NeedNoFfmpegAndCarryTheirScenes) {
   const Recording recording{folder / "walk.png", Motion::png_frames, 32, 24};
   record(recording, 2);
   EXPECT_THAT(folder.names(), ElementsAre("walk-0000.png", "walk-0001.png"));
-  const std::string second = base::read_file(folder / "walk-0001.png", 1);
+  const std::string second = os::read_file(folder / "walk-0001.png", 1);
   EXPECT_EQ(scene_in_png(second), "scene 1");
   EXPECT_EQ(decode_png(second).rgba, frame_of(recording, 1).rgba);
 }

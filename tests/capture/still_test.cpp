@@ -3,15 +3,16 @@
 #include <numeric>
 #include <random>
 
-#include "base/failure.hpp"
 #include "capture/compare.hpp"
 #include "capture/drawing.hpp"
 #include "capture/palette.hpp"
-#include "capture/png.hpp"
+#include "image/png.hpp"
+#include "support/failure.hpp"
 
 namespace capture {
 namespace {
 
+using namespace image;
 using support::error_of;
 using testing::HasSubstr;
 

@@ -3,11 +3,12 @@
 
 #include <cstdlib>
 
-#include "capture/png.hpp"
-#include "picture/film.hpp"
+#include "image/data_uri.hpp"
+#include "image/png.hpp"
+#include "picture/frame_sequence.hpp"
 #include "picture/svg.hpp"
-#include "scene/files.hpp"
 #include "scene/xml.hpp"
+#include "store/files.hpp"
 
 namespace {
 
@@ -16,9 +17,9 @@ void exercise(std::string_view json) {
   if (json.find("\"file\"") != std::string_view::npos &&
       json.find("\"builtin:character\"") == std::string_view::npos)
     return;
-  scene::Scene scene = scene::read_scene(json);
+  scene::Scene scene = store::read_scene(json);
   try {
-    scene::read_scene(scene::scene_text(scene, "scene.json"));
+    store::read_scene(store::scene_text(scene, "scene.json"));
   } catch (const base::Error&) {
     std::abort();
   }
@@ -29,9 +30,9 @@ void exercise(std::string_view json) {
     chain.tuning.iterations = std::min(chain.tuning.iterations, 20);
     if (chain.pinned) chain.pinned->iterations = chain.tuning.iterations;
   }
-  picture::Film film(scene);
-  film.wind(0);
-  picture::to_svg(film.picture(), 64, 64, "");
+  picture::FrameSequence sequence(scene);
+  sequence.wind(0);
+  picture::to_svg(sequence.picture(), 64, 64, "", image::data_uri);
 }
 
 }  // namespace
@@ -40,7 +41,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const std::string_view bytes(reinterpret_cast<const char*>(data), size);
   try {
     const auto embedded =
-        bytes.starts_with("\x89PNG") ? capture::scene_in_png(bytes) : scene::scene_in_svg(bytes);
+        bytes.starts_with("\x89PNG") ? image::scene_in_png(bytes) : scene::scene_in_svg(bytes);
     exercise(embedded ? *embedded : bytes);
   } catch (const base::Error&) {
     // A refusal is the right answer to most inputs.

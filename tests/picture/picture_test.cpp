@@ -1,7 +1,8 @@
-#include "picture/film.hpp"
+#include "image/data_uri.hpp"
 #include "picture/font.hpp"
+#include "picture/frame_sequence.hpp"
 #include "picture/svg.hpp"
-#include "scene/support.hpp"
+#include "support/scenes.hpp"
 
 namespace picture {
 namespace {
@@ -11,9 +12,9 @@ using testing::Contains;
 using testing::HasSubstr;
 
 Picture still(const scene::Scene& scene) {
-  Film film(scene);
-  film.wind(0);
-  return film.picture();
+  FrameSequence sequence(scene);
+  sequence.wind(0);
+  return sequence.picture();
 }
 
 std::vector<std::string> words_in(const Picture& picture) {
@@ -40,7 +41,7 @@ void expect_clear_text(const Picture& picture) {
 }
 
 TEST(Labels, NeverCollideOrLeaveThePictureInAnyBuiltInScene) {
-  for (const scene::BuiltIn& entry : scene::built_ins()) {
+  for (const store::BuiltIn& entry : store::built_ins()) {
     const auto lesson = built_in(entry.name).lesson;
     for (std::size_t page = 1; page <= (lesson ? lesson->pages.size() : 1); ++page) {
       SCOPED_TRACE(entry.name + " page " + std::to_string(page));
@@ -48,10 +49,10 @@ TEST(Labels, NeverCollideOrLeaveThePictureInAnyBuiltInScene) {
                                                        : std::vector<std::string>{});
       scene.map.reset();
       scene.figure.fps = 1;
-      Film film(scene, 3.5);
-      for (int index = 0; index < film.length(); ++index) {
-        film.wind(index);
-        expect_clear_text(film.picture());
+      FrameSequence sequence(scene, 3.5);
+      for (int index = 0; index < sequence.length(); ++index) {
+        sequence.wind(index);
+        expect_clear_text(sequence.picture());
       }
     }
   }
@@ -68,37 +69,37 @@ TEST(Labels, KeepApartInPlotsStripsAndNarration) {
   }
 }
 
-TEST(Lens, ProjectsAndUnprojectsFromAnySide) {
-  const Lens lens = lens_for({{1e6, 2, 3}, {4, 3}, 130, -40}, {{10, 20}, {810, 320}});
-  EXPECT_DOUBLE_EQ(lens.scale, 100);
-  EXPECT_LT(glm::distance(lens(lens.under({55, 66})), Vec2(55, 66)), 1e-6);
-  EXPECT_LT(glm::distance(glm::cross(lens.right, lens.up), lens.toward), 1e-12);
+TEST(Projection, ProjectsAndUnprojectsFromAnySide) {
+  const Projection projection = projection_for({{1e6, 2, 3}, {4, 3}, 130, -40}, {{10, 20}, {810, 320}});
+  EXPECT_DOUBLE_EQ(projection.scale, 100);
+  EXPECT_LT(glm::distance(projection(projection.under({55, 66})), Vec2(55, 66)), 1e-6);
+  EXPECT_LT(glm::distance(glm::cross(projection.right, projection.up), projection.toward), 1e-12);
 }
 
-TEST(Lens, ASceneWithNoCameraIsFramedWhateverItsPlaceAndSize) {
+TEST(Projection, ASceneWithNoCameraIsFramedWhateverItsPlaceAndSize) {
   for (const double size : {1e-3, 1.0, 1e4}) {
     scene::Scene scene = support::scene_with(
         fmt::format(R"({{"joints": [[1e6, 1e6], [{0}, 1e6]], "target": [1e6, {0}]}})", 1e6 + size));
     ensure_camera(scene);
-    const Lens lens = scene_lens(scene, {{}, {960, 540}});
-    EXPECT_NEAR(lens.scale * size, 222, 1);
-    EXPECT_NEAR(lens(Vec3{1e6, 1e6, 0}).x, 480, 0.01);
+    const Projection projection = scene_projection(scene, {{}, {960, 540}});
+    EXPECT_NEAR(projection.scale * size, 222, 1);
+    EXPECT_NEAR(projection(Vec3{1e6, 1e6, 0}).x, 480, 0.01);
   }
 }
 
 TEST(Picking, TheTargetWinsOverTheBoneUnderIt) {
   scene::Scene scene = built_in("demo");
   ensure_camera(scene);
-  const scene::Frame frame = scene::frame_of(scene.world, 0);
+  const play::Frame frame = play::frame_of(scene.world, 0);
   const Editing editing;
   const Rect area{{}, {960, 540}};
   Picture picture;
   draw_scene(picture, area, {.scene = scene, .frame = frame, .theme = theme_of({}), .editing = &editing});
-  const Lens lens = scene_lens(scene, area);
+  const Projection projection = scene_projection(scene, area);
   const auto& arm = frame.chains[0].shown.joints;
-  EXPECT_EQ(pick(picture.hotspots, lens(arm[2]))->handle, (Handle{Handle::Kind::target, 0}));
-  EXPECT_EQ(pick(picture.hotspots, lens(arm[0]))->handle.kind, Handle::Kind::root);
-  EXPECT_EQ(pick(picture.hotspots, lens(*scene.world.chains[0].pole))->handle.kind, Handle::Kind::pole);
+  EXPECT_EQ(pick(picture.hotspots, projection(arm[2]))->handle, (Handle{Handle::Kind::target, 0}));
+  EXPECT_EQ(pick(picture.hotspots, projection(arm[0]))->handle.kind, Handle::Kind::root);
+  EXPECT_EQ(pick(picture.hotspots, projection(*scene.world.chains[0].pole))->handle.kind, Handle::Kind::pole);
   EXPECT_FALSE(pick(picture.hotspots, {5, 5}));
 }
 
@@ -112,37 +113,39 @@ TEST(Drawing, NotesShowLiveMeasurements) {
 }
 
 TEST(Drawing, ALimbOfNaNVanishesWithoutSpoilingTheFile) {
-  const std::string svg = to_svg(
-      still(built_in("demo", {"chains.0.mistake=unclamped-acos", "chains.0.target=[0, 1.9]"})), 96, 54, "");
+  const std::string svg =
+      to_svg(still(built_in("demo", {"chains.0.mistake=unclamped-acos", "chains.0.target=[0, 1.9]"})), 96, 54,
+             "", image::data_uri);
   EXPECT_THAT(svg, testing::Not(HasSubstr("nan")));
   EXPECT_THAT(svg, testing::Not(HasSubstr("stroke=\"#f2f4f8\"")));
 }
 
 TEST(Svg, UsersTextStaysText) {
-  const std::string svg =
-      to_svg(still(built_in("demo", {R"(chains.0.title="<b>&\u0001")"})), 960, 540, "</metadata>");
+  const std::string svg = to_svg(still(built_in("demo", {R"(chains.0.title="<b>&\u0001")"})), 960, 540,
+                                 "</metadata>", image::data_uri);
   EXPECT_THAT(svg, HasSubstr(">&lt;b&gt;&amp; </text>"));
   EXPECT_THAT(svg, HasSubstr("&lt;/metadata&gt;</metadata>"));
 }
 
-TEST(Film, EachPictureOfALapCarriesASceneThatGivesItAgain) {
+TEST(FrameSequence, EachPictureOfALapCarriesASceneThatGivesItAgain) {
   for (const char* name : {"double", "spider"}) {
-    Film film(built_in(name, {"duration=2"}), std::nullopt);
-    ASSERT_EQ(film.length(), 60);
-    film.wind(50);
-    EXPECT_EQ(to_svg(still(scene::read_scene(scene_text(film.source(), "x"))), 96, 54, ""),
-              to_svg(film.picture(), 96, 54, ""))
+    FrameSequence sequence(built_in(name, {"duration=2"}), std::nullopt);
+    ASSERT_EQ(sequence.length(), 60);
+    sequence.wind(50);
+    EXPECT_EQ(to_svg(still(store::read_scene(store::scene_text(sequence.source(), "x"))), 96, 54, "",
+                     image::data_uri),
+              to_svg(sequence.picture(), 96, 54, "", image::data_uri))
         << name;
   }
 }
 
-TEST(Film, StepsGoThroughTheWholeSolve) {
-  Film film(built_in("compare", {"figure.content=steps", "figure.stride=move", "figure.fps=10"}),
-            std::nullopt);
-  film.wind(0);
-  EXPECT_THAT(words_in(film.picture()), Contains("Start"));
-  film.wind(film.length() - 1);
-  EXPECT_EQ(film.scene().view.step->index, std::ssize(film.shot().frame.chains[0].trace.steps));
+TEST(FrameSequence, StepsGoThroughTheWholeSolve) {
+  FrameSequence sequence(built_in("compare", {"figure.content=steps", "figure.stride=move", "figure.fps=10"}),
+                         std::nullopt);
+  sequence.wind(0);
+  EXPECT_THAT(words_in(sequence.picture()), Contains("Start"));
+  sequence.wind(sequence.length() - 1);
+  EXPECT_EQ(sequence.scene().view.step->index, std::ssize(sequence.shot().frame.chains[0].trace.steps));
 }
 
 TEST(Font, ShortensAtWholeLetters) {

@@ -7,11 +7,11 @@
 #include <sanitizer/lsan_interface.h>
 #endif
 
-#include "base/failure.hpp"
 #include "rig/character.hpp"
-#include "rig/import.hpp"
-#include "rig/names.hpp"
+#include "rig/import/import.hpp"
+#include "rig/import/names.hpp"
 #include "rig/skin.hpp"
+#include "support/failure.hpp"
 #include "support/scratch.hpp"
 
 namespace rig {
@@ -107,11 +107,11 @@ class Import : public testing::Test {
     buffer.resize(sizeof numbers);
     std::memcpy(buffer.data(), numbers.data(), sizeof numbers);
     buffer += {0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, '\xff', 0, 0, 0, 51, '\xcc', 0, 0, 0, '\xff', 0, 0};
-    base::write_file(folder / "arm.bin", buffer);
+    os::write_file(folder / "arm.bin", buffer);
   }
 
   Rig load(std::string_view name, std::string_view bytes) const {
-    base::write_file(folder / name, bytes);
+    os::write_file(folder / name, bytes);
     return import_rig(folder / name);
   }
 
@@ -169,8 +169,8 @@ TEST_F(Import, PlaysStepAndCubicSamplersInALoop) {
 
 TEST_F(Import, ScalesDownPngAndJpegTextures) {
   for (const char* codec : {"png", "mjpeg"}) {
-    ASSERT_EQ(base::Process({"ffmpeg", "-f", "lavfi", "-i", "color=red:4096x16", "-frames:v", "1", "-c:v",
-                             codec, "-f", "image2pipe", "-y", base::to_text(folder / "my skin.img")})
+    ASSERT_EQ(os::Process({"ffmpeg", "-f", "lavfi", "-i", "color=red:4096x16", "-frames:v", "1", "-c:v",
+                           codec, "-f", "image2pipe", "-y", os::to_text(folder / "my skin.img")})
                   .wait(),
               0);
     const auto texture = load("arm.gltf", arm_gltf).meshes.at(0).texture;
@@ -230,7 +230,7 @@ TEST(Names, BecomeDistinct) {
 }
 
 TEST(PublicRigs, HaveTheirJointsAndTakeSolvedLimbs) {
-  const base::Path folder = IKLAB_SOURCE_DIR "/../shared/rigs";
+  const os::Path folder = IKLAB_SOURCE_DIR "/../shared/rigs";
   if (!std::filesystem::exists(folder)) GTEST_SKIP() << "no public rigs beside the checkout";
   for (const auto& [name, joints] : {std::pair{"Fox.glb", 24U},
                                      {"mannequiny.glb", 45U},
@@ -250,7 +250,7 @@ TEST(PublicRigs, HaveTheirJointsAndTakeSolvedLimbs) {
 }
 
 TEST(PublicRigs, AnFbxIsSkinnedAndTakesSolvedLimbs) {
-  const base::Path path = "/usr/share/assimp/models/FBX/huesitos.fbx";
+  const os::Path path = "/usr/share/assimp/models/FBX/huesitos.fbx";
   if (!std::filesystem::exists(path)) GTEST_SKIP() << "assimp-testmodels is not installed";
   const Rig rig = import_rig(path);
   EXPECT_GT(rig.meshes.at(0).bones.size(), 1U);

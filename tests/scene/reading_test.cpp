@@ -1,14 +1,18 @@
 #include <map>
 
-#include "base/failure.hpp"
+#include "lesson/pages.hpp"
 #include "scene/json.hpp"
-#include "scene/lesson.hpp"
-#include "scene/support.hpp"
 #include "scene/xml.hpp"
+#include "support/failure.hpp"
+#include "support/scenes.hpp"
 #include "support/scratch.hpp"
 
 namespace scene {
 namespace {
+
+using namespace play;
+using namespace lesson;
+using namespace store;
 
 using support::built_in;
 using support::scene_with;
@@ -104,6 +108,21 @@ TEST(Reading, AMistakeIsNamedWithItsFieldAndItsCure) {
   EXPECT_THAT(refusal("[]"), HasSubstr("expected an object"));
 }
 
+TEST(Reading, ATargetHasOneMotion) {
+  const auto with = [](const std::string& more, const std::vector<std::string>& overrides = {}) {
+    return read_scene(R"({"version": 1, "chains": [{"joints": [[0, 0], [1, 0]], "target":
+        {"orbit": {"center": [0, 0], "radius": 1, "period": 2})" +
+                          more + "}}]}",
+                      {}, overrides)
+        .world.chains[0]
+        .target;
+  };
+  EXPECT_TRUE(with(R"(, "keys": [], "same_as": "", "eight": null)").as<Orbit>());
+  EXPECT_THAT(support::error_of([&] { with(R"(, "keys": [[0, 1, 1]])"); }),
+              testing::HasSubstr("chains.0.target: has 2 motions"));
+  EXPECT_TRUE(with("", {"chains.0.target.keys=[[0, 1, 1]]", "chains.0.target.orbit=null"}).as<Keys>());
+}
+
 TEST(Reading, EachLimitIsNamed) {
   EXPECT_THAT(refusal(std::string((16 << 20) + 1, ' ')), HasSubstr("limit of 16 MB"));
   EXPECT_THAT(refusal(std::string(65, '[')), HasSubstr("limit of 64"));
@@ -126,7 +145,7 @@ TEST(Reading, OverridesReachAnyField) {
   EXPECT_EQ(chains[1].tuning.iterations, 3);
   EXPECT_EQ(chains[0].tuning.solver, ik::Solver::dls);
   EXPECT_EQ(chains[0].target, (Target{.held = Vec3(1, 0.5, 0)}));
-  EXPECT_EQ(chains[1].target.orbit->radius, 0.25);
+  EXPECT_EQ(chains[1].target.as<Orbit>()->radius, 0.25);
   EXPECT_FALSE(chains[0].pole);
   EXPECT_EQ(scene.title, "12");
   EXPECT_FALSE(scene.show.grid);
@@ -152,7 +171,7 @@ TEST(Compatibility, TheKeptScenesUseEveryFieldAndTheManualNamesEach) {
   Scene later = open_scene(additions);
   collect_keys(field_of(scene), keys);
   collect_keys(field_of(later), keys);
-  const std::string manual = base::read_file(IKLAB_SOURCE_DIR "/docs/scene-format.md", 1);
+  const std::string manual = os::read_file(IKLAB_SOURCE_DIR "/docs/scene-format.md", 1);
   for (const auto& [key, used] : keys) {
     EXPECT_TRUE(used) << key;
     EXPECT_NE(manual.find('`' + key + '`'), std::string::npos) << key;
@@ -175,15 +194,15 @@ TEST(Files, ARigIsFoundFromTheSceneAndSavedRelativeToIt) {
   const support::Scratch scratch;
   std::filesystem::create_directories(scratch / "rigs");
   std::filesystem::create_directories(scratch / "elsewhere");
-  base::write_file(scratch / "rigs/arm.bvh",
-                   "HIERARCHY\nROOT a\n{\nOFFSET 0 0 0\nCHANNELS 3 Zrotation Xrotation Yrotation\nJOINT "
-                   "b\n{\nOFFSET 100 0 0\n"
-                   "CHANNELS 3 Zrotation Xrotation Yrotation\nEnd Site\n{\nOFFSET 1 0 "
-                   "0\n}\n}\n}\nMOTION\nFrames: 2\nFrame Time: 1\n"
-                   "0 0 0 0 0 0\n0 0 0 0 0 0\n");
-  base::write_file(scratch / "scene.JSON", R"({"version": 1, "rig": {"file": "rigs/arm.bvh", "scale": 0.01},
+  os::write_file(scratch / "rigs/arm.bvh",
+                 "HIERARCHY\nROOT a\n{\nOFFSET 0 0 0\nCHANNELS 3 Zrotation Xrotation Yrotation\nJOINT "
+                 "b\n{\nOFFSET 100 0 0\n"
+                 "CHANNELS 3 Zrotation Xrotation Yrotation\nEnd Site\n{\nOFFSET 1 0 "
+                 "0\n}\n}\n}\nMOTION\nFrames: 2\nFrame Time: 1\n"
+                 "0 0 0 0 0 0\n0 0 0 0 0 0\n");
+  os::write_file(scratch / "scene.JSON", R"({"version": 1, "rig": {"file": "rigs/arm.bvh", "scale": 0.01},
       "chains": [{"root": "a", "tip": "b", "target": [0, 1]}]})");
-  const std::string source = base::to_text(scratch / "scene.JSON");
+  const std::string source = os::to_text(scratch / "scene.JSON");
   const Scene scene = open_scene(source);
   EXPECT_LT(frame_of(scene.world, 0).chains[0].result.error, 1e-6);
   EXPECT_THAT(scene_text(scene, scratch / "elsewhere/copy.json"), HasSubstr(R"("file": "../rigs/arm.bvh")"));

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "base/files.hpp"
+#include "os/files.hpp"
 
 namespace support {
 
@@ -25,21 +25,21 @@ class Scratch {
     std::filesystem::remove_all(path_, ignored);
   }
 
-  const base::Path& path() const { return path_; }
-  base::Path operator/(std::string_view name) const { return path_ / base::to_path(name); }
+  const os::Path& path() const { return path_; }
+  os::Path operator/(std::string_view name) const { return path_ / os::to_path(name); }
 
   /// What it holds, sorted, hidden files included.
   std::vector<std::string> names() const {
     std::vector<std::string> found;
     for (const auto& entry : std::filesystem::directory_iterator(path_)) {
-      found.push_back(base::to_text(entry.path().filename()));
+      found.push_back(os::to_text(entry.path().filename()));
     }
     std::sort(found.begin(), found.end());
     return found;
   }
 
  private:
-  base::Path path_;
+  os::Path path_;
 };
 
 }  // namespace support

@@ -1,12 +1,14 @@
-#include "scene/support.hpp"
+#include "export/engines.hpp"
+#include "os/pool.hpp"
+#include "support/scenes.hpp"
 #include "tune/advice.hpp"
-#include "tune/engines.hpp"
 #include "tune/map.hpp"
 #include "tune/survey.hpp"
 
 namespace tune {
 namespace {
 
+using exporter::Engine, exporter::engine_names, exporter::export_chain;
 using support::built_in;
 using testing::AllOf;
 using testing::HasSubstr;
@@ -21,8 +23,8 @@ double replay(scene::World world, int iterations, double tolerance, double bound
   world.chains[1].tuning.tolerance = tolerance;
   double reachable = 0;
   double met = 0;
-  support::for_each_frame(world, [&](const scene::Frame& frame) {
-    const scene::ChainFrame& tail = frame.chains[1];
+  support::for_each_frame(world, [&](const play::Frame& frame) {
+    const play::ChainFrame& tail = frame.chains[1];
     const bool close = glm::distance(tail.shown.joints.back(), tail.goal.target) <= bound;
     reachable += close || glm::distance(tail.shown.joints[0], tail.goal.target) <= 1.8;
     met += close;
@@ -31,7 +33,7 @@ double replay(scene::World world, int iterations, double tolerance, double bound
 }
 
 std::string exported(Engine engine, std::size_t chain, const std::vector<std::string>& overrides = {}) {
-  return export_chain(scene::frame_of(built_in("demo", overrides).world, 0), chain, engine);
+  return export_chain(play::frame_of(built_in("demo", overrides).world, 0), chain, engine);
 }
 
 TEST(Survey, CountsUnreachableFramesApart) {
@@ -39,7 +41,7 @@ TEST(Survey, CountsUnreachableFramesApart) {
       support::scene_with(R"({"name": "c", "solver": "two-bone", "joints": [[0, 0], [1, 0], [2, 0]],
       "target": {"jumps": {"points": [[1.4142135623730951, 0], [5, 0]], "every": 6}}})")
           .world;
-  const Summary summary = survey(world, "c").summary;
+  const Summary summary = base::finish(survey(world, "c")).summary;
   EXPECT_EQ(std::pair(summary.frames, summary.unreachable), std::pair(480, 120));
   EXPECT_EQ(summary.share_reached, 1);
   EXPECT_LT(summary.error_worst, 1e-9);
@@ -49,8 +51,10 @@ TEST(Survey, CountsUnreachableFramesApart) {
 }
 
 TEST(Survey, APinnedTwinPlaysTheSameMotion) {
-  const Surveys both = surveys(built_in("demo", {R"(chains.1.pinned={"iterations": 1})"}).world, "tail");
-  const Summary alone = survey(built_in("demo", {"chains.1.iterations=1"}).world, "tail").summary;
+  const Surveys both =
+      base::finish(surveys(built_in("demo", {R"(chains.1.pinned={"iterations": 1})"}).world, "tail"));
+  const Summary alone =
+      base::finish(survey(built_in("demo", {"chains.1.iterations=1"}).world, "tail")).summary;
   EXPECT_EQ(both.pinned->summary.error_p99, alone.error_p99);
   EXPECT_LT(both.current.summary.error_p99, alone.error_p99);
   EXPECT_LE(alone.error_p50, alone.error_p99);
@@ -60,8 +64,8 @@ TEST(Survey, APinnedTwinPlaysTheSameMotion) {
 TEST(Survey, LeavingOutOtherChainsChangesNothing) {
   for (const auto& [name, chain] : {std::pair("compare", 3), {"double", 1}, {"feet", 1}, {"character", 1}}) {
     const scene::World world = built_in(name, {"duration=1"}).world;
-    EXPECT_EQ(survey(world, world.chains[chain].name).samples[50].error,
-              scene::frame_of(world, 50 / 60.0).chains[chain].result.error)
+    EXPECT_EQ(base::finish(survey(world, world.chains[chain].name)).samples[50].error,
+              play::frame_of(world, 50 / 60.0).chains[chain].result.error)
         << name;
   }
 }
@@ -69,7 +73,7 @@ TEST(Survey, LeavingOutOtherChainsChangesNothing) {
 TEST(Survey, NamesStayTextInASpreadsheet) {
   const std::string name = "=1+\"2\",3";
   const std::string csv =
-      to_csv(surveys(built_in("demo", {"chains.1.name=" + name, "duration=0.05"}).world, name));
+      to_csv(base::finish(surveys(built_in("demo", {"chains.1.name=" + name, "duration=0.05"}).world, name)));
   EXPECT_THAT(csv, HasSubstr("\n\"'=1+\"\"2\"\",3\",current,0,too-far,"));
   EXPECT_EQ(std::ranges::count(csv, '\n'), 4);
 }
@@ -78,7 +82,7 @@ TEST(Advice, MeetsTheRequestWhenReplayedAndNoFewerIterationsDo) {
   for (const char* change : {"rate=30", "chains.1.warm_start=false", "chains.1.solver=dls"}) {
     const scene::World world = built_in("demo", {change, "duration=4"}).world;
     const Request request{0.005, 0.97};
-    const Advice advice = advise(world, "tail", request);
+    const Advice advice = base::finish(advise(world, "tail", request));
     const Setting& own = advice.own;
     ASSERT_TRUE(own.meets) << change;
     EXPECT_EQ(replay(world, own.iterations, own.tolerance, 0.005), own.share);
@@ -91,7 +95,7 @@ TEST(Advice, MeetsTheRequestWhenReplayedAndNoFewerIterationsDo) {
 
 TEST(Advice, SaysWhyNothingWill) {
   const auto why = [](const std::vector<std::string>& overrides) {
-    const Setting own = advise(built_in("demo", overrides).world, "tail", {}).own;
+    const Setting own = base::finish(advise(built_in("demo", overrides).world, "tail", {})).own;
     return own.meets ? "met" : why_not(own, {});
   };
   EXPECT_THAT(why({"duration=0.05", "chains.1.target=[40, 0]"}), HasSubstr("out of reach on every frame"));
@@ -101,12 +105,13 @@ TEST(Advice, SaysWhyNothingWill) {
 
 TEST(Map, EachCellIsARealColdSolve) {
   const scene::World world = built_in("demo", {cones}).world;
-  const Map map = *compute_map(map_request(scene::frame_of(world, 2), 1, {1, 0, 0}, {0, 1, 0}), 16);
+  const Map map =
+      base::finish(compute_map(map_request(play::frame_of(world, 2), 1, {1, 0, 0}, {0, 1, 0}), 16));
   std::map<ik::Status, int> seen;
   for (int cell = 0; cell < 256; ++cell) {
     scene::World probe = world;
     probe.chains[1].target = {.held = cell_center(map, cell % 16, cell / 16)};
-    const scene::Result result = scene::frame_of(probe, 0).chains[1].result;
+    const play::Result result = play::frame_of(probe, 0).chains[1].result;
     EXPECT_EQ(std::pair(map.cells[cell].status, int{map.cells[cell].iterations}),
               std::pair(result.status, result.iterations));
     ++seen[result.status];
@@ -115,15 +120,15 @@ TEST(Map, EachCellIsARealColdSolve) {
   EXPECT_TRUE(seen[ik::Status::reached] && seen[ik::Status::too_far] && seen[ik::Status::limited]);
 }
 
-TEST(Map, ComesCoarseFirstAndStopsWhenAsked) {
-  const MapRequest request = map_request(scene::frame_of(built_in("demo").world, 0), 1, {1, 0, 0}, {0, 1, 0});
-  std::stop_source stop;
-  std::vector<int> sides;
-  refine_map(request, stop.get_token(), [&](const Map& map) {
-    sides.push_back(map.side);
-    if (sides.size() == 2) stop.request_stop();
-  });
-  EXPECT_EQ(sides, (std::vector{16, 64}));
+TEST(Map, IsTheSameWhenThePoolSharesItOut) {
+  const MapRequest request = map_request(play::frame_of(built_in("demo").world, 0), 1, {1, 0, 0}, {0, 1, 0});
+  os::Pool pool;
+  base::Running<Map> job(pool, base::Priority::spare_time,
+                         [&](base::Stop stop) { return compute_map(request, 64, &pool, stop); });
+  job.wait(pool, 500);
+  ASSERT_TRUE(job.done());
+  EXPECT_TRUE(std::ranges::equal(job.take().cells, base::finish(compute_map(request, 64)).cells, {},
+                                 &MapCell::error, &MapCell::error));
 }
 
 TEST(Export, UsesEachEnginesNamesAndUnits) {

@@ -264,6 +264,7 @@ Misuse load(State& state, const Problem& problem, std::span<const JointPose> sta
   state.settings.free_root = problem.settings.free_root && state.solver->takes(Feature::free_root);
   state.trace = trace;
   state.history = extras.history;
+  state.stop = extras.stop;
   state.outcome = {};
   state.only_positions_hold = state.iteration_is_open = state.stalled = state.root_has_dofs = state.may_pop =
       false;

@@ -45,6 +45,7 @@ struct State {
   const SolverInfo* solver = nullptr;
   Trace* trace = nullptr;
   History* history = nullptr;
+  const std::atomic<bool>* stop = nullptr;
   std::vector<Link> links;
   std::vector<Task> tasks;  ///< Each has its tolerance. One that the solver ignores has no weight.
   std::vector<EndEffector> effectors;
@@ -205,6 +206,7 @@ void place_path(State& state);
 // record.cpp: counting and tracing. Every move belongs to the iteration under way.
 
 inline bool has_iterations(const State& state) {
+  if (state.stop && state.stop->load(std::memory_order_relaxed)) return false;
   return state.iteration_is_open || state.outcome.iterations < state.settings.iterations;
 }
 inline bool unfinished(const State& state) { return !state.arrived && has_iterations(state); }

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "edit/session.hpp"
+#include "os/files.hpp"
+
+namespace app {
+
+/// Keeps a copy of unsaved work in the config folder.
+class Autosave {
+ public:
+  /// Offers the work that an earlier run left behind, if there is any.
+  explicit Autosave(edit::Session& session);
+
+  /// Call every so often. True if it has changed the session.
+  bool tend(edit::Session& session);
+
+  /// The user has saved the work or given it up.
+  void forget();
+
+ private:
+  void back_up(const edit::Session& session);
+
+  os::Path backup_;
+  std::optional<scene::Scene> backed_up_;
+  bool failing_ = false;  ///< The user has been told, and it is tried again in silence.
+};
+
+}  // namespace app

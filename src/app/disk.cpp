@@ -1,0 +1,31 @@
+#include "app/disk.hpp"
+
+#include "store/files.hpp"
+
+namespace app {
+
+edit::Storage disk() {
+  namespace fs = std::filesystem;
+  return {.open = [](const std::string& source) { return store::open_scene(source); },
+          .save =
+              [](const scene::Scene& scene, const std::string& file) {
+                const os::Path path = os::to_path(file);
+                os::write_file(path, store::scene_text(scene, path));
+                return os::to_text(fs::absolute(path));
+              },
+          .is_built_in = store::is_built_in,
+          .is_scene_file = store::is_scene_file,
+          .linked =
+              [](const std::string& source, const std::string& name) {
+                if (store::is_built_in(name)) return name;
+                return os::to_text(os::real_folder(os::to_path(source)) / os::to_path(name));
+              },
+          .stamp = [](const std::string& source) -> edit::Stamp {
+            std::error_code gone;
+            const auto written = fs::last_write_time(os::to_path(source), gone);
+            return gone || !store::is_scene_file(source) ? 0 : written.time_since_epoch().count();
+          },
+          .load_rig = store::load_rig};
+}
+
+}  // namespace app

@@ -1,0 +1,104 @@
+#include "app/figure_renderer.hpp"
+
+#include <algorithm>
+
+#include "app/disk.hpp"
+#include "base/error.hpp"
+#include "image/data_uri.hpp"
+#include "picture/svg.hpp"
+#include "store/files.hpp"
+#include "ui/window.hpp"
+
+namespace app {
+
+base::Image FigureRenderer::shoot(const picture::FrameSequence& sequence) {
+  const scene::Scene& scene = sequence.scene();
+  if (scene.figure.content != scene::Content::steps) return paint(sequence);
+  if (!step_ || step_->first != scene.view) step_.emplace(scene.view, paint(sequence));
+  return step_->second;
+}
+
+base::Image FigureRenderer::paint(const picture::FrameSequence& sequence) {
+  const scene::Figure& figure = sequence.scene().figure;
+  const double scale = picture::figure_scale(figure);
+  if (!figure.ui) return painter_.render(sequence.picture(), scale, figure.width, figure.height);
+
+  const ui::Vec2 pixels(figure.width, figure.height);
+  const bool first = !session_;
+  if (first) {
+    panels_.emplace(nullptr);
+    session_.emplace(disk(), sequence.scene(), "");
+    session_->preferences.light = figure.theme == scene::ThemeName::light;
+    session_->open.tab = edit::tab_of(figure.panel);
+  }
+  session_->scene().view = sequence.scene().view;
+  session_->scene().view.paused =
+      sequence.scene().view.step.has_value();  // An image's own scene is always paused.
+  session_->open.shot = std::make_shared<play::Shot>(sequence.shot());
+  session_->open.findings = sequence.findings();
+  // ImGui takes a few frames to find its scrollbars.
+  for (int pass = 0; pass < (first ? 3 : 1); ++pass) {
+    panels_->begin(pixels, scale, 0);
+    ui::lay_out(*session_, pixels / scale);
+    panels_->end();
+  }
+  picture::Picture backdrop = ui::backdrop(*session_, pixels / scale).picture;
+  if (figure.transparent) backdrop.background = {};
+  return shoot_window(painter_, *panels_, backdrop, scale, figure.width, figure.height);
+}
+
+base::Image shoot_window(gl::Painter& painter, const ui::Backend& panels, const picture::Picture& backdrop,
+                         double scale, int width, int height) {
+  return painter.render(backdrop, scale, width, height, [&](const gl::Tile& tile) {
+    panels.draw({tile.x, tile.y}, {tile.width, tile.height});
+  });
+}
+
+std::string embedded_scene(const picture::FrameSequence& sequence, const os::Path& path,
+                           std::vector<std::string>& notes) {
+  for (const std::string& sentence : store::unseen_contents(sequence.scene(), path))
+    notes.push_back(sentence + " `iklab render --no-embed` leaves the scene out.");
+  return store::scene_text(sequence.source(), path);
+}
+
+std::string svg_of(const picture::FrameSequence& sequence, std::string_view scene_json,
+                   std::vector<std::string>& notes) {
+  const scene::Figure& figure = sequence.scene().figure;
+  if (figure.ui) base::fail("an SVG cannot hold the panels; use PNG for that");
+  const picture::Picture picture = sequence.picture();
+  if (std::ranges::any_of(picture.shapes, [](const picture::Shape& shape) {
+        return std::holds_alternative<picture::Skin>(shape);
+      })) {
+    notes.emplace_back("The SVG holds the skeleton without the mesh.");
+  }
+  return picture::to_svg(picture, figure.width, figure.height, scene_json, image::data_uri);
+}
+
+std::optional<capture::Motion> motion_of(std::string_view extension) {
+  using enum capture::Motion;
+  for (const auto& [name, motion] :
+       {std::pair(".gif", gif), {".mp4", mp4}, {".webm", webm}, {".png", png_frames}}) {
+    if (extension == name) return motion;
+  }
+  return std::nullopt;
+}
+
+capture::Recording plan_recording(scene::Figure& figure, const os::Path& path,
+                                  std::vector<std::string>& notes) {
+  capture::Recording plan = capture::fit_to_format(
+      {path, *motion_of(os::extension(path)), figure.width, figure.height, figure.fps, figure.transparent},
+      notes);
+  figure.fps = plan.fps;
+  figure.transparent = plan.transparent;
+  return plan;
+}
+
+void record_frame(picture::FrameSequence& sequence, int index, FigureRenderer& renderer,
+                  const capture::Recording& plan, capture::Recorder& recorder) {
+  sequence.wind(index);
+  recorder.add(renderer.shoot(sequence), plan.format == capture::Motion::png_frames && plan.embed
+                                             ? store::scene_text(sequence.source(), plan.path)
+                                             : "");
+}
+
+}  // namespace app

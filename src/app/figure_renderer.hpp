@@ -1,0 +1,52 @@
+#pragma once
+
+#include "capture/recorder.hpp"
+#include "edit/session.hpp"
+#include "gl/painter.hpp"
+#include "picture/frame_sequence.hpp"
+#include "ui/backend.hpp"
+
+namespace app {
+
+/// Turns a sequence's moments into pixels, with the panels if its figure asks for them.
+class FigureRenderer {
+ public:
+  explicit FigureRenderer(gl::Painter& painter) : painter_(painter) {}
+
+  base::Image shoot(const picture::FrameSequence& sequence);
+
+ private:
+  base::Image paint(const picture::FrameSequence& sequence);
+
+  gl::Painter& painter_;
+  std::optional<std::pair<scene::View, base::Image>>
+      step_;  ///< The last one of a recording of steps, which rests on each.
+  std::optional<ui::Backend> panels_;
+  std::optional<edit::Session> session_;
+};
+
+/// The panels of the backend's last frame, over their backdrop.
+base::Image shoot_window(gl::Painter& painter, const ui::Backend& panels, const picture::Picture& backdrop,
+                         double scale, int width, int height);
+
+/// The scene for an image at `path` to carry. `notes` gets a sentence for what in it the picture does not
+/// show.
+std::string embedded_scene(const picture::FrameSequence& sequence, const os::Path& path,
+                           std::vector<std::string>& notes);
+
+/// The bytes of an SVG. `notes` gets a sentence for whatever it leaves out.
+std::string svg_of(const picture::FrameSequence& sequence, std::string_view scene_json,
+                   std::vector<std::string>& notes);
+
+/// The format that a path's extension, such as ".gif", stands for.
+std::optional<capture::Motion> motion_of(std::string_view extension);
+
+/// Fits the figure to what the format can hold.
+capture::Recording plan_recording(scene::Figure& figure, const os::Path& path,
+                                  std::vector<std::string>& notes);
+
+/// Winds the sequence to picture `index` and records it.
+void record_frame(picture::FrameSequence& sequence, int index, FigureRenderer& renderer,
+                  const capture::Recording& plan, capture::Recorder& recorder);
+
+}  // namespace app

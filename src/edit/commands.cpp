@@ -1,0 +1,165 @@
+#include "edit/commands.hpp"
+
+#include <fmt/format.h>
+
+#include "edit/changes.hpp"
+#include "edit/documents.hpp"
+#include "lesson/pages.hpp"
+#include "lesson/stepping.hpp"
+#include "rig/rig.hpp"
+#include "scene/rigging.hpp"
+#include "scene/target.hpp"
+
+namespace edit {
+namespace {
+
+void turn_to(Session& session, int page) {
+  lesson::turn_page(session.scene(), page);
+  // Turning puts the scene back as written, so unsaved edits must stay within reach of Undo.
+  if (session.open.document.unsaved()) {
+    session.open.document.settle();
+  } else {
+    session.open.document.settle_quietly();
+  }
+  picture::ensure_camera(session.scene());
+  session.open.page_moves = 0;
+  session.open.step_clock.reset();
+  session.open.editing = {};
+  session.open.drag.reset();
+}
+
+}  // namespace
+
+void toggle_play(Session& session) {
+  scene::View& view = session.scene().view;
+  if (!view.step) {
+    view.paused = !view.paused;
+  } else if (session.open.step_clock) {
+    session.open.step_clock.reset();
+  } else {
+    if (!step(session, session.stride, 1)) view.step->index = 0;
+    session.open.step_clock = 0;
+  }
+}
+
+void seek(Session& session, double time) {
+  const scene::World& world = session.scene().world;
+  session.scene().view.time = std::clamp(time, 0.0, (play::frame_count(world) - 1) / world.rate);
+}
+
+void reset(Session& session) {
+  scene::World& world = session.scene().world;
+  // A start that no drag has made is the author's, which lets the timeline loop.
+  const auto undo_drag = [](scene::Target& target, auto& start) {
+    if (target.held || (start && start->time > 0)) start.reset();
+    if (scene::has_motion(target)) target.held.reset();
+  };
+  for (std::size_t i = 0; i < world.chains.size(); ++i) {
+    if (world.chains[scene::target_owner(world, i)].target.held) world.chains[i].start.reset();
+  }
+  for (scene::Chain& chain : world.chains) undo_drag(chain.target, chain.start);
+  for (scene::Body& body : world.bodies) undo_drag(body.goal, body.start);
+  session.scene().view.time = 0;
+}
+
+void toggle_stepper(Session& session) {
+  scene::Scene& scene = session.scene();
+  const auto chain = current_chain(session);
+  session.open.step_clock.reset();
+  if (scene.view.step || !chain) return scene.view.step.reset();
+  scene.view.step = scene::Stepping{scene.world.chains[*chain].name};
+  scene.view.paused = true;
+}
+
+bool step(Session& session, scene::Stride stride, int direction) {
+  scene::Scene& scene = session.scene();
+  if (!scene.view.step) {
+    toggle_stepper(session);
+    return true;
+  }
+  const auto chain = scene::find_named(scene.world.chains, scene.view.step->chain);
+  const play::ChainFrame* state = chain ? state_of(session, *chain) : nullptr;
+  if (!state || session.open.solving) return true;
+  const int before = std::min(scene.view.step->index, static_cast<int>(state->trace.steps.size()));
+  scene.view.step->index = lesson::next_stop(state->trace, before, stride, direction);
+  return scene.view.step->index != before;
+}
+
+void go_on(Session& session, int direction) {
+  const scene::Scene& scene = session.scene();
+  const scene::Page* page = lesson::open_page(scene);
+  if (!page) {
+    step(session, session.stride, direction);
+    return;
+  }
+  const int moves = session.open.page_moves + direction;
+  if (scene.view.step && moves >= 0 && moves <= page->moves &&
+      step(session, scene::Stride::move, direction)) {
+    session.open.page_moves = moves;
+    return;
+  }
+  const int wanted = scene.lesson->page + direction;
+  if (wanted >= 1 && static_cast<std::size_t>(wanted) <= scene.lesson->pages.size()) {
+    attempt(session, [&] { turn_to(session, wanted); });
+  } else if (const std::string next = scene.lesson->next; direction > 0 && !next.empty()) {
+    open_source(session, session.storage.linked(session.open.document.source(), next));
+  }
+}
+
+void frame_all(Session& session) { session.scene().view.camera = picture::fit_camera(session.scene()); }
+
+void look_from(Session& session, double yaw, double pitch) {
+  session.scene().view.camera->yaw = yaw;
+  session.scene().view.camera->pitch = pitch;
+  frame_all(session);
+}
+
+void select(Session& session, std::size_t chain) {
+  scene::Scene& scene = session.scene();
+  session.open.editing.selected = chain;
+  if (scene.view.step && scene.view.step->chain != scene.world.chains[chain].name)
+    scene.view.step = scene::Stepping{scene.world.chains[chain].name};
+}
+
+void pick_joint(Session& session, int node) {
+  scene::World& world = session.scene().world;
+  const auto& nodes = world.rig->data->skeleton.nodes;
+  const std::optional<int> root = std::exchange(session.open.editing.picked_joint, std::nullopt);
+  session.open.tab = Tab::rig;
+  if (!root) {
+    session.open.editing.picked_joint = node;
+  } else if (*root != node) {
+    attempt(session, [&] {
+      world.chains.push_back(scene::chain_on_rig(world, nodes[*root].name, nodes[node].name));
+      select(session, world.chains.size() - 1);
+      notify(session, fmt::format("Made a chain from {} to {}. Drag its green target.", nodes[*root].name,
+                                  nodes[node].name));
+    });
+  }
+}
+
+void apply_advice(Session& session, const std::string& chain, const tune::Setting& setting) {
+  scene::World& world = session.scene().world;
+  scene::Chain& trunk = world.chains[scene::trunk_of(world, *scene::find_named(world.chains, chain))];
+  retitle(trunk, std::exchange(trunk.tuning.solver, setting.solver));
+  trunk.tuning.tolerance = setting.tolerance;
+  if (setting.iterations > 0) trunk.tuning.iterations = setting.iterations;
+}
+
+void capture(Session& session, Capture kind, std::optional<scene::Content> content) {
+  if (session.progress && kind != Capture::still) {
+    session.progress->stop_asked = true;
+    return;
+  }
+  session.capture_request = {kind, session.scene().figure};
+  scene::Figure& figure = session.capture_request->figure;
+  if (kind == Capture::lap && session.scene().view.step)
+    std::tie(content, figure.stride) = std::pair(scene::Content::steps, session.stride);
+  if (const auto chain = current_chain(session); chain && (content || figure.chain.empty()))
+    figure.chain = session.scene().world.chains[*chain].name;
+  if (content) figure.content = *content;
+  if (figure.ui) figure.panel = panel_of(session.open.tab).value_or(figure.panel);
+  figure.ui &= content != scene::Content::plots;
+}
+
+}  // namespace edit

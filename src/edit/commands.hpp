@@ -1,0 +1,37 @@
+#pragma once
+
+// What the user can do within the open scene, whether by menu, key or button.
+
+#include "edit/session.hpp"
+
+namespace edit {
+
+void toggle_play(Session& session);
+void seek(Session& session, double time);
+
+/// To the start of the timeline, with dragged targets back on their paths.
+void reset(Session& session);
+
+void toggle_stepper(Session& session);
+
+/// Opens the stepper if need be. False at either end of the solve.
+bool step(Session& session, scene::Stride stride, int direction);
+
+/// What a clicker does: the page's solver moves, then the next page, then the next lesson.
+void go_on(Session& session, int direction);
+
+void frame_all(Session& session);
+void look_from(Session& session, double yaw, double pitch);
+
+void select(Session& session, std::size_t chain);
+
+/// The first pick is a new chain's root, and the second its tip.
+void pick_joint(Session& session, int node);
+
+/// Gives the chain, or the trunk that solves it, settings that were advised.
+void apply_advice(Session& session, const std::string& chain, const tune::Setting& setting);
+
+/// Starts a capture, or ends the live recording that is running.
+void capture(Session& session, Capture kind, std::optional<scene::Content> content = std::nullopt);
+
+}  // namespace edit

@@ -1,0 +1,244 @@
+#include "edit/gestures.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <glm/common.hpp>
+#include <glm/matrix.hpp>
+
+#include "edit/changes.hpp"
+#include "edit/commands.hpp"
+#include "play/limbs.hpp"
+#include "rig/rig.hpp"
+#include "scene/target.hpp"
+
+namespace edit {
+namespace {
+
+using ik::Vec3;
+using Kind = picture::Handle::Kind;
+
+constexpr double world_edge = 1e9;
+
+bool of_chain(Kind kind) {
+  return kind != Kind::timeline && kind != Kind::rig_joint && kind != Kind::ground &&
+         kind != Kind::obstacle && kind != Kind::note && kind != Kind::goal;
+}
+
+Vec3 local_point(const play::ChainFrame& state, const Vec3& point) {
+  return ik::transform_point(glm::inverse(state.limb.to_world), point);
+}
+
+void drag_pole(scene::Chain& chain, const play::ChainFrame& state, Vec3 place) {
+  if (chain.tuning.bend < 0) place = 2.0 * state.solved.joints[0] - place;
+  chain.pole = chain.pole_rides ? local_point(state, place) : place;
+}
+
+/// Forward kinematics: turns the bone before `joint` toward the pointer.
+void drag_input(scene::Chain& chain, const play::ChainFrame& state, std::size_t joint, const Vec3& place,
+                double time) {
+  const play::Pose& input = state.limb.input;
+  const std::size_t bone = joint - 1;
+  const ik::Quat above = play::frame_above(state.limb, input, bone);
+  const Vec3 rest = chain.joints[joint] - chain.joints[bone];
+  ik::Quat turn = ik::turn_between(rest, glm::conjugate(above) * (place - input.joints[bone]));
+  turn = ik::project(state.limb.types[bone], {rest, {turn}}, {turn}).rotation;
+  input_key(chain, time).angles[bone] = play::to_turn(turn);
+}
+
+void drag_limit(scene::Chain& chain, const play::ChainFrame& state, Drag& drag,
+                const picture::Projection& projection, const Vec2& pointer) {
+  const picture::Handle& handle = drag.spot.handle;
+  if (handle.part >= std::min(chain.tuning.limits.size(), state.limb.types.size())) return;
+  auto& limit = chain.tuning.limits[handle.part];
+  if (!drag.arc) drag.arc = picture::limit_arc(state, handle.part, projection);
+  if (!limit || !drag.arc) return;
+  const picture::LimitArc& arc = *drag.arc;
+  const glm::dmat2 to_screen(projection.direction(arc.u), projection.direction(arc.v));
+  if (std::abs(glm::determinant(to_screen)) < 1) return;  // Seen edge on.
+  const Vec2 on_circle = glm::inverse(to_screen) * (pointer - projection(arc.center));
+  const double angle = std::round(ik::degrees(std::atan2(on_circle.y, on_circle.x)));
+  const auto near = [&](double last) {
+    return std::clamp(last + std::remainder(angle - last, 360), -720.0, 720.0);
+  };
+  if (limit->type == scene::LimitType::cone) {
+    limit->angle = std::abs(angle);
+  } else if (handle.kind == Kind::limit_min) {
+    limit->min = std::clamp(std::round(near(limit->min)), limit->max - 360, limit->max);
+  } else {
+    limit->max = std::clamp(std::round(near(limit->max)), limit->min, limit->min + 360);
+  }
+}
+
+void drag_ground(std::vector<scene::Pair>& ground, std::size_t point, const Vec3& place) {
+  constexpr double apart = 0.01;
+  const double left = point > 0 ? ground[point - 1][0] + apart : -world_edge;
+  const double right = point + 1 < ground.size() ? ground[point + 1][0] - apart : world_edge;
+  ground[point] = {left < right ? std::clamp(place.x, left, right) : ground[point][0], place.y};
+}
+
+/// A goal slides on the floor, or along X where the floor is seen edge on.
+void drag_goal(Session& session, std::size_t body, const picture::Projection& projection, const Vec3& from,
+               Vec3 place) {
+  if (std::abs(projection.toward.y) > 0.1)
+    place -= projection.toward * (place.y - from.y) / projection.toward.y;
+  scene::Scene& scene = session.scene();
+  scene.world.bodies[body].goal.held = Vec3{place.x, 0, place.z};
+  keep_gait(scene.world, session.open.shot->frame, body, scene.view.time);
+}
+
+void drag_chain_part(Session& session, const picture::Projection& projection, const Vec2& pointer,
+                     const Vec3& place, const Vec3& move) {
+  const picture::Handle handle = session.open.drag->spot.handle;
+  scene::Scene& scene = session.scene();
+  scene::Chain& chain = scene.world.chains[handle.owner];
+  const play::ChainFrame& state = session.open.shot->frame.chains[handle.owner];
+  const bool has_joint = handle.part < chain.joints.size();
+  switch (handle.kind) {
+    case Kind::target:
+      put_target(session, handle.owner, place);
+      if (session.open.path &&
+          (session.open.path->empty() || scene.view.time > session.open.path->back().time))
+        session.open.path->push_back({scene.view.time, place});
+      break;
+    case Kind::orbit: {
+      const auto held = chain.target.held;
+      scene::move_target(chain.target, move);
+      chain.target.held = held;
+      break;
+    }
+    case Kind::path_point:
+      if (auto* jumps = chain.target.as<scene::Jumps>(); jumps && handle.part < jumps->points.size())
+        jumps->points[handle.part] = place;
+      if (auto* keys = chain.target.as<scene::Keys>(); keys && handle.part < keys->size())
+        (*keys)[handle.part].point = place;
+      break;
+    case Kind::root:
+      if (scene::is_fixed(chain.target))
+        keep_pose(scene.world, session.open.shot->frame, handle.owner, scene.view.time);
+      move_chain(scene.world, handle.owner, move);
+      break;
+    case Kind::pole: drag_pole(chain, state, place); break;
+    case Kind::aim:
+      if (chain.aim) chain.aim->at = place;
+      break;
+    case Kind::rest_joint:
+      if (has_joint) chain.joints[handle.part] = place;
+      break;
+    case Kind::input_joint:
+      if (has_joint) drag_input(chain, state, handle.part, place, scene.view.time);
+      break;
+    case Kind::limit_min:
+    case Kind::limit_max: drag_limit(chain, state, *session.open.drag, projection, pointer); break;
+    default: break;
+  }
+}
+
+/// The path becomes the target's keys, with a straight way back to its start so that it loops.
+void finish_path(Session& session, std::size_t index) {
+  constexpr double way_back = 0.5;
+  std::vector<scene::Key> keys = *std::exchange(session.open.path, std::nullopt);
+  scene::World& world = session.scene().world;
+  world.duration = std::min(600.0, std::ceil((keys.back().time + way_back) * 10) / 10);
+  keys.push_back({world.duration, keys.front().point});
+  release_target(world, index);
+  world.chains[index].target = {.motion = std::move(keys)};
+  session.scene().view.time = 0;
+  notify(session, fmt::format("The path is recorded, and the timeline is now {:g} s long.", world.duration));
+}
+
+}  // namespace
+
+void put_target(Session& session, std::size_t chain, const Vec3& point) {
+  scene::Scene& scene = session.scene();
+  scene.world.chains[scene::target_owner(scene.world, chain)].target.held =
+      glm::clamp(point, -world_edge, world_edge);
+  keep_pose(scene.world, session.open.shot->frame, chain, scene.view.time);
+}
+
+void begin_drag(Session& session, const picture::Hotspot& spot, const Vec2& pointer) {
+  const picture::Handle& handle = spot.handle;
+  if (handle.kind == Kind::rig_joint) return pick_joint(session, static_cast<int>(handle.owner));
+  if (of_chain(handle.kind) && handle.owner >= session.scene().world.chains.size()) return;
+  if (of_chain(handle.kind)) select(session, handle.owner);
+  session.open.drag = Drag{spot, pointer, pointer};
+  if (session.open.path && handle.kind == Kind::target) {
+    session.scene().view = {.camera = session.scene().view.camera};
+    session.open.drag->moved = true;
+  }
+}
+
+void continue_drag(Session& session, const picture::Projection& projection, const Vec2& pointer) {
+  Drag& drag = *session.open.drag;
+  const picture::Handle handle = drag.spot.handle;
+  scene::Scene& scene = session.scene();
+  if (handle.kind == Kind::timeline) {
+    scene.view.paused = true;
+    return seek(session,
+                scene.world.duration * (pointer.x - drag.spot.from.x) / (drag.spot.to.x - drag.spot.from.x));
+  }
+  const bool first = !drag.moved;
+  drag.moved |= glm::distance(pointer, drag.pressed_at) > 3;
+  if (!drag.moved || !in_step(session) || (!first && pointer == drag.last && !session.open.path)) return;
+  const Vec3 place =
+      glm::clamp(drag.spot.place + projection.in_world(pointer - drag.pressed_at), -world_edge, world_edge);
+  const Vec3 move = projection.in_world(pointer - std::exchange(drag.last, pointer));
+  const auto within = [&](const auto& items) { return handle.owner < items.size(); };
+  if (of_chain(handle.kind) && within(scene.world.chains))
+    drag_chain_part(session, projection, pointer, place, move);
+  if (handle.kind == Kind::obstacle && within(scene.world.obstacles))
+    scene.world.obstacles[handle.owner].center = place;
+  if (handle.kind == Kind::note && within(scene.notes)) scene.notes[handle.owner].at = place;
+  if (handle.kind == Kind::ground && within(scene.world.ground))
+    drag_ground(scene.world.ground, handle.owner, place);
+  if (handle.kind == Kind::goal && within(scene.world.bodies))
+    drag_goal(session, handle.owner, projection, drag.spot.place, place);
+}
+
+void end_drag(Session& session) {
+  const std::size_t owner = std::exchange(session.open.drag, std::nullopt)->spot.handle.owner;
+  if (session.open.path && !session.open.path->empty() && owner < session.scene().world.chains.size())
+    finish_path(session, owner);
+}
+
+std::string describe(const Session& session, const picture::Handle& handle) {
+  const auto& rig = session.open.shot->frame.world->rig;
+  switch (handle.kind) {
+    case Kind::target: return session.open.path ? "Drag to record the path." : "The target. Drag it.";
+    case Kind::pole: return "The pole: the limb bends toward it.";
+    case Kind::aim: return "What the tip looks at. Drag it.";
+    case Kind::root: return "The root. Drag it to move the chain.";
+    case Kind::orbit: return "The target's path.";
+    case Kind::input_joint: return "Drag to pose the input.";
+    case Kind::rest_joint: return "Drag to reshape the rest pose.";
+    case Kind::limit_min:
+    case Kind::limit_max: return "Drag to change the limit.";
+    case Kind::goal: return "Drag it, and the body walks there.";
+    case Kind::rig_joint:
+      return rig->data->skeleton.nodes[handle.owner].name + (session.open.editing.picked_joint
+                                                                 ? "\nClick to end the chain here."
+                                                                 : "\nClick to begin a chain here.");
+    default: return "";
+  }
+}
+
+void pan(scene::Camera& camera, const picture::Projection& projection, const Vec2& move) {
+  camera.center = glm::clamp(camera.center - projection.in_world(move), -1e12, 1e12);
+}
+
+void orbit(scene::Camera& camera, const Vec2& move) {
+  constexpr double degrees_a_point = 0.4;
+  camera.yaw = std::remainder(camera.yaw - move.x * degrees_a_point, 360);
+  camera.pitch = std::clamp(camera.pitch + move.y * degrees_a_point, -90.0, 90.0);
+}
+
+void zoom(scene::Camera& camera, const picture::Projection& projection, const Vec2& pointer, double factor) {
+  const auto [least, most] = std::minmax(camera.span[0], camera.span[1]);
+  if (least / factor < 1e-6 && factor > 1) return;
+  if (most / factor > 1e10 && factor < 1) return;
+  camera.center = glm::mix(projection.under(pointer), camera.center, 1 / factor);
+  camera.span = {camera.span[0] / factor, camera.span[1] / factor};
+}
+
+}  // namespace edit

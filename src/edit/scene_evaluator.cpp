@@ -1,0 +1,196 @@
+#include "edit/scene_evaluator.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "edit/changes.hpp"
+#include "edit/commands.hpp"
+#include "edit/documents.hpp"
+#include "play/limbs.hpp"
+#include "play/mistakes.hpp"
+
+namespace edit {
+namespace {
+
+constexpr double seconds_a_step = 0.8;
+
+void run_timeline(Session& session, double seconds) {
+  scene::Scene& scene = session.scene();
+  scene.view.time += seconds;
+  if (scene.view.time < scene.world.duration) return;
+  if (session.open.path && !session.open.path->empty()) {
+    scene.view.time = scene.world.duration;
+    return;
+  }
+  scene.view.time = std::fmod(scene.view.time, scene.world.duration);
+  if (!in_step(session)) return;
+  carry_over(scene.world, session.open.shot->frame);
+  if (scene.world != *session.open.document.world())
+    attempt(session, [&] { session.open.document.settle_quietly(); });
+}
+
+std::shared_ptr<const scene::World> eased(SceneEvaluator& evaluator,
+                                          const std::shared_ptr<const scene::World>& world) {
+  std::shared_ptr<scene::World> copy;
+  for (std::size_t i = 0; i < world->chains.size(); ++i) {
+    const auto level = evaluator.levels.find(world->chains[i].name);
+    if (level == evaluator.levels.end() || level->second == (world->chains[i].enabled ? 1 : 0)) continue;
+    if (!copy) copy = std::make_shared<scene::World>(*world);
+    copy->chains[i].enabled = true;
+    copy->chains[i].tuning.weight *= play::smooth(level->second);
+    evaluator.easing = true;
+  }
+  return copy ? copy : world;
+}
+
+void refresh_shot(Session& session, base::Scheduler& scheduler, double patience) {
+  constexpr double first_patience = 0.12;  // Seconds. There is no earlier frame to show meanwhile.
+  SceneEvaluator& evaluator = session.open.evaluator;
+  const scene::Scene& scene = session.scene();
+  const int index =
+      std::min(play::frame_at(scene.world, scene.view.time), play::frame_count(scene.world) - 1);
+  session.open.shot = evaluator.player.get(
+      scheduler, {eased(evaluator, session.open.document.world()), index, picture::tracing_for(scene)},
+      std::exchange(evaluator.begun, true) ? patience : std::max(patience, first_patience));
+}
+
+void refresh_surveys(Session& session, base::Scheduler& scheduler) {
+  constexpr std::chrono::milliseconds grace(
+      100);  // Letting a short job finish keeps the plots moving in a drag.
+  SceneEvaluator& evaluator = session.open.evaluator;
+  const auto chain = current_chain(session);
+  session.open.findings.surveys = nullptr;
+  if (!chain ||
+      (!session.scene().show.plots && session.open.tab != Tab::tune && session.open.tab != Tab::figure)) {
+    if (evaluator.survey_job) evaluator.surveyed = {};
+    evaluator.survey_job = {};
+    return;
+  }
+  if (evaluator.survey_job.done())
+    evaluator.surveys = std::make_shared<tune::Surveys>(evaluator.survey_job.take());
+  const std::string& name = session.scene().world.chains[*chain].name;
+  const std::pair wanted(session.open.document.world(), name);
+  const auto now = std::chrono::steady_clock::now();
+  if (wanted != evaluator.surveyed && (!evaluator.survey_job || now - evaluator.survey_began >= grace)) {
+    evaluator.surveyed = wanted;
+    evaluator.survey_began = now;
+    evaluator.survey_job = {scheduler, base::Priority::spare_time,
+                            [&](base::Stop stop) { return tune::surveys(*wanted.first, name, stop); }};
+  }
+  if (evaluator.surveys && evaluator.surveys->current.chain == name)
+    session.open.findings.surveys = evaluator.surveys;
+}
+
+base::Job<picture::MapImage> colored(base::Job<tune::Map> job, scene::MapValue value) {
+  const tune::Map map = co_await job;
+  co_return picture::color_map(map, value);
+}
+
+void start_map(SceneEvaluator& evaluator, base::Scheduler& scheduler, int side) {
+  evaluator.map_side = side;
+  evaluator.map_job = {scheduler, base::Priority::spare_time, [&](base::Stop stop) {
+                         return colored(tune::compute_map(evaluator.mapped->first, side, &scheduler, stop),
+                                        evaluator.mapped->second);
+                       }};
+}
+
+void refresh_map(Session& session, base::Scheduler& scheduler) {
+  constexpr int finer = 4;
+  SceneEvaluator& evaluator = session.open.evaluator;
+  const scene::Scene& scene = session.scene();
+  const auto chain =
+      scene.map ? scene::find_named(session.open.shot->frame.world->chains, scene.map->chain) : std::nullopt;
+  if (!chain) {
+    evaluator.mapped.reset();
+    evaluator.map_job = {};
+    session.open.findings.map = nullptr;
+    return;
+  }
+  const bool arrived = evaluator.map_job.done();
+  if (arrived) session.open.findings.map = std::make_shared<picture::MapImage>(evaluator.map_job.take());
+  const picture::Projection projection = picture::projection_for(*scene.view.camera, {});
+  const std::pair wanted(tune::map_request(session.open.shot->frame, *chain, projection.right, projection.up),
+                         scene.map->value);
+  auto& mapped = evaluator.mapped;
+  if (!mapped || mapped->second != wanted.second || !tune::same_map(mapped->first, wanted.first)) {
+    mapped = wanted;
+    start_map(evaluator, scheduler, tune::map_side / finer / finer);
+  } else if (arrived && evaluator.map_side < tune::map_side) {
+    start_map(evaluator, scheduler, evaluator.map_side * finer);
+  }
+}
+
+base::Job<AdviceAnswer> answered(AdviceAnswer answer, base::Stop stop) {
+  answer.advice = co_await tune::advise(*answer.world, answer.chain, answer.request, stop);
+  co_return answer;
+}
+
+void refresh_advice(Session& session, base::Scheduler& scheduler) {
+  base::Running<AdviceAnswer>& job = session.open.evaluator.advice_job;
+  const auto chain = current_chain(session);
+  if (!session.open.advice_asked || !chain) {
+    session.open.advice_asked = false;
+    job = {};
+  } else if (!job) {
+    const AdviceAnswer asked{session.open.document.world(), session.scene().world.chains[*chain].name,
+                             session.advice_request};
+    job = {scheduler, base::Priority::spare_time, [&](base::Stop stop) { return answered(asked, stop); }};
+  } else if (job.done()) {
+    session.open.advice_asked = false;
+    session.open.advice = std::make_shared<AdviceAnswer>(job.take());
+  }
+}
+
+}  // namespace
+
+void tick(Session& session, double seconds) {
+  const scene::Scene& scene = session.scene();
+  SceneEvaluator& evaluator = session.open.evaluator;
+  evaluator.easing = false;
+  std::map<std::string, double> levels;
+  for (const scene::Chain& chain : scene.world.chains) {
+    const double wanted = chain.enabled ? 1 : 0;
+    const double level = evaluator.levels.try_emplace(chain.name, wanted).first->second;
+    const double most =
+        chain.ease > 0 && !play::makes(chain, scene::Mistake::snap) ? seconds / chain.ease : 1;
+    levels[chain.name] = std::clamp(wanted, level - most, level + most);
+    evaluator.easing |= levels[chain.name] != wanted;
+  }
+  evaluator.levels = std::move(levels);
+
+  if (scene.view.step) {
+    if (session.open.step_clock && (*session.open.step_clock += seconds * session.speed) >= seconds_a_step) {
+      session.open.step_clock = step(session, session.stride, 1) ? std::optional(0.0) : std::nullopt;
+    }
+  } else if (!scene.view.paused && evaluator.player.caught_up()) {
+    run_timeline(session, seconds * session.speed);
+  }
+}
+
+void refresh(Session& session, base::Scheduler& scheduler, double patience) {
+  if (!attempt(session, [&] { refresh_shot(session, scheduler, patience); })) {
+    Notice cause = session.notice;
+    if (!session.open.shot && session.previous) {
+      cause.text = session.open.document.source() + ": " + cause.text;
+      back_to_previous(session);
+    } else {
+      session.scene().view.paused = true;
+    }
+    session.notice = cause;
+  }
+  session.open.solving = !session.open.evaluator.begun || !session.open.evaluator.player.caught_up();
+  if (!session.open.shot) return;
+  if (!left_edits(session)) session.previous.reset();
+  for (const auto part : {refresh_surveys, refresh_map, refresh_advice})
+    attempt(session, [&] { part(session, scheduler); });
+}
+
+bool is_active(const Session& session) {
+  const scene::View& view = session.scene().view;
+  const SceneEvaluator& evaluator = session.open.evaluator;
+  return (view.step ? session.open.step_clock.has_value() : !view.paused) || evaluator.easing ||
+         session.open.solving || session.progress || evaluator.advice_job || evaluator.survey_job ||
+         evaluator.map_job;
+}
+
+}  // namespace edit

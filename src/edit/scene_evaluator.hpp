@@ -1,0 +1,52 @@
+#pragma once
+
+// Keeps a session's results in step with its scene and with time. All solving is done in jobs.
+
+#include <map>
+
+#include "picture/map_image.hpp"
+#include "play/player.hpp"
+#include "tune/advice.hpp"
+#include "tune/survey.hpp"
+
+namespace edit {
+
+struct Session;
+
+struct AdviceAnswer {
+  std::shared_ptr<const scene::World> world;
+  std::string chain;
+  tune::Request request;
+  tune::Advice advice;
+};
+
+/// The jobs of one document, and what each was asked. Dropping it cancels them.
+struct SceneEvaluator {
+  std::map<std::string, double> levels;  ///< From 0 to 1: how far each chain's IK switch has eased on.
+  bool easing = false;
+  bool begun = false;
+  play::Player player;
+
+  std::pair<std::shared_ptr<const scene::World>, std::string> surveyed;
+  std::chrono::steady_clock::time_point survey_began;
+  base::Running<tune::Surveys> survey_job;
+  std::shared_ptr<const tune::Surveys> surveys;
+
+  std::optional<std::pair<tune::MapRequest, scene::MapValue>> mapped;
+  int map_side = 0;  ///< Of the map under way. Coarse ones come first.
+  base::Running<picture::MapImage> map_job;
+
+  base::Running<AdviceAnswer> advice_job;
+};
+
+/// Moves the timeline on. It waits for a scene that is too heavy for real time.
+void tick(Session& session, double seconds);
+
+/// Starts whatever the scene now needs, and takes what is ready, or is within `patience` seconds. A job's
+/// exception becomes a notice.
+void refresh(Session& session, base::Scheduler& scheduler, double patience);
+
+/// Whether the picture will change with no input.
+bool is_active(const Session& session);
+
+}  // namespace edit

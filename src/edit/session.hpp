@@ -1,0 +1,164 @@
+#pragma once
+
+// All that the window remembers. Panels and actions change it; nothing here draws.
+
+#include <functional>
+
+#include "edit/document.hpp"
+#include "edit/scene_evaluator.hpp"
+#include "edit/storage.hpp"
+#include "picture/frame_sequence.hpp"
+
+namespace edit {
+
+using picture::Vec2;
+
+enum class Tab { controls, build, rig, tune, figure };
+enum class Dialog { none, help, open, save, question };
+
+Tab tab_of(scene::Panel panel);
+
+/// None for the Figure tab, which no figure shows.
+std::optional<scene::Panel> panel_of(Tab tab);
+
+/// Kept in the user's config folder.
+struct Preferences {
+  bool light = false;
+  double zoom = 1;
+  int width = 1440;
+  int height = 860;
+  std::string capture_folder;
+  std::string still_format = "png";
+  std::string motion_format = "gif";
+  bool draw_pointer = true;
+  bool operator==(const Preferences&) const = default;
+};
+
+struct Session;
+
+struct Answer {
+  std::string label;
+  std::function<void(Session&)> choose;
+};
+
+struct Question {
+  std::string title;
+  std::string text;
+  std::vector<Answer> answers;  ///< Enter picks the first.
+};
+
+struct Notice {
+  std::string text;
+  bool error = false;
+  double seconds_left = 0;
+};
+
+enum class Capture { still, lap, live };
+
+struct CaptureRequest {
+  Capture kind = Capture::still;
+  scene::Figure figure;
+};
+
+struct Progress {
+  std::string text;
+  std::optional<double> share;
+  bool live = false;
+  bool stop_asked = false;  ///< Ends a live recording, and keeps it.
+  bool cancel_asked = false;
+};
+
+struct Drag {
+  picture::Hotspot spot;
+  Vec2 pressed_at{0};
+  Vec2 last{0};
+  bool moved = false;
+  std::optional<picture::LimitArc> arc;  ///< Where a limit was at first: changing it moves its joint.
+};
+
+/// Which versions of a document's file the user has been told of.
+struct FileWatcher {
+  Stamp known = 0;    ///< As it was read or written here. Saving over any other asks first.
+  Stamp noticed = 0;  ///< The last for which a reload was made or offered.
+};
+
+/// All that belongs to one scene. Opening another replaces it whole, so nothing can outlive its scene.
+struct OpenDocument {
+  Document document;
+  FileWatcher file;
+  SceneEvaluator evaluator;
+
+  // What has been computed from the scene. For a heavy scene it may lag behind.
+  std::shared_ptr<const play::Shot> shot;
+  picture::Findings findings;
+  std::shared_ptr<const AdviceAnswer> advice;
+  bool advice_asked = false;  ///< Until the answer is in.
+  bool solving = false;
+
+  std::optional<double> step_clock;  ///< Seconds since the last move, while the solve plays slowly.
+  int page_moves = 0;                ///< Solver moves that Next has made on this page.
+
+  Tab tab = Tab::controls;
+  picture::Editing editing;
+  std::vector<picture::Hotspot> hotspots;  ///< Of the picture on screen.
+  std::optional<Drag> drag;
+  std::optional<std::vector<scene::Key>> path;  ///< Being recorded, or empty while it waits for the drag.
+  std::optional<Vec2> plot_pointer;
+  int steps_at_click = 0;  ///< The document's, before the first click of what may become a double click.
+};
+
+struct Session {
+  Session(Storage files, scene::Scene first, std::string source);
+
+  Storage storage;
+  OpenDocument open;
+  /// The one before, until this one has shown a frame; or, if it is a lesson with edits, for Undo.
+  std::optional<OpenDocument> previous;
+  Preferences preferences;
+
+  double speed = 1;
+  scene::Stride stride = scene::Stride::move;
+  tune::Request advice_request;
+  bool presenting = false;
+
+  Dialog dialog = Dialog::none;
+  Dialog dialog_shown = Dialog::none;  ///< On the last frame.
+  bool enter_pressed = false;          ///< In the dialog.
+  Question question;
+  std::function<void(Session&)> after_save;
+  Notice notice;
+  bool menu_open = false;
+  std::optional<std::string> waiting_key;  ///< To be pressed once typing has ended and menus have closed.
+
+  std::optional<CaptureRequest> capture_request;
+  std::optional<Progress> progress;
+  bool quit = false;
+
+  scene::Scene& scene() { return open.document.scene; }
+  const scene::Scene& scene() const { return open.document.scene; }
+};
+
+OpenDocument open_document(const Storage& storage, scene::Scene scene, std::string source);
+
+void notify(Session& session, std::string text, bool error = false);
+
+void ask(Session& session, Question question);
+
+/// Closes the dialog, and drops whatever was waiting on it.
+void dismiss(Session& session);
+
+void set_theme(Session& session, bool light);
+
+/// Runs `work`, and shows any error as a notice. False if there was one.
+bool attempt(Session& session, const std::function<void()>& work);
+
+/// The selected chain, or else the one that is of most interest.
+std::optional<std::size_t> current_chain(const Session& session);
+
+/// The chain's state on the frame shown, or null if that frame is from before a change to its bones.
+const play::ChainFrame* state_of(const Session& session, std::size_t chain);
+
+/// Whether the frame shown has the scene's chains, bones and bodies, so that indices mean the same in both.
+bool in_step(const Session& session);
+
+}  // namespace edit

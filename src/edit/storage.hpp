@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+#include "scene/rigging.hpp"
+#include "scene/scene.hpp"
+
+namespace edit {
+
+/// Changes whenever a file does. 0 for a source that is no file, or is gone.
+using Stamp = std::int64_t;
+
+/// Where scenes are kept: all that editing knows about files. Failures throw base::Error.
+struct Storage {
+  std::function<scene::Scene(const std::string& source)> open;
+  /// Returns the file's full name.
+  std::function<std::string(const scene::Scene& scene, const std::string& file)> save;
+  std::function<bool(const std::string& source)> is_built_in;
+  /// Whether saving may write back to it.
+  std::function<bool(const std::string& source)> is_scene_file;
+  /// The source that a lesson in `source` means by `name`.
+  std::function<std::string(const std::string& source, const std::string& name)> linked;
+  std::function<Stamp(const std::string& source)> stamp;
+  scene::RigLoader load_rig = scene::load_built_in_rig;
+};
+
+}  // namespace edit

@@ -1,0 +1,1 @@
+iklab_core_library(export PUBLIC iklab::play)

@@ -1,0 +1,1 @@
+iklab_library(image PUBLIC iklab::base PRIVATE PNG::PNG PkgConfig::glib)

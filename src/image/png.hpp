@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/image.hpp"
+
+namespace image {
+
+inline constexpr int max_side = 16384;  ///< Pixels.
+
+/// Throws base::Error, naming the limit, unless both sides are from 1 to `max_side`.
+void check_size(std::int64_t width, std::int64_t height);
+
+/// `scene`, if not empty, is kept in an iTXt chunk named "iklab". The same input gives the same bytes.
+std::string encode_png(const base::Image& image, std::string_view scene);
+
+/// These two throw base::Error with the cause; the caller names the file.
+base::Image decode_png(std::string_view bytes);
+std::optional<std::string> scene_in_png(std::string_view bytes);
+
+}  // namespace image

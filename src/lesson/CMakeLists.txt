@@ -1,0 +1,1 @@
+iklab_core_library(lesson PUBLIC iklab::play)

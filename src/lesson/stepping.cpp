@@ -1,0 +1,248 @@
+#include "lesson/stepping.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "play/readout.hpp"
+
+namespace lesson {
+namespace {
+
+std::string joint_symbol(std::size_t joint) {
+  constexpr std::string_view subscripts[]{"₀", "₁", "₂", "₃", "₄", "₅", "₆", "₇", "₈", "₉"};
+  std::string symbol = "p";
+  for (const char digit : std::to_string(joint)) symbol += subscripts[digit - '0'];
+  return symbol;
+}
+
+std::string point_text(const Vec3& p) {
+  return fmt::format("({}, {}{})", play::number_text(p.x, 2), play::number_text(p.y, 2),
+                     p.z == 0 ? "" : ", " + play::number_text(p.z, 2));
+}
+
+/// One move, with the joints in the world on both sides of it.
+struct Move {
+  const ik::Step& step;
+  std::vector<Vec3> before;
+  std::vector<Vec3> after;
+  Vec3 target;
+
+  std::size_t joint() const { return static_cast<std::size_t>(step.joint); }
+  std::string errors() const {
+    return fmt::format("error {} → {}", play::length_text(glm::distance(before.back(), target)),
+                       play::length_text(glm::distance(after.back(), target)));
+  }
+};
+
+Narration fabrik_move(const Move& move) {
+  const bool inward = move.step.pass == ik::Pass::tip_to_root;
+  const std::size_t joint = move.joint();
+  const std::string p = joint_symbol(joint);
+  const std::string moved = play::length_text(glm::distance(move.before[joint], move.after[joint]));
+  if (inward && joint + 1 == move.after.size()) {
+    return {"tip to root", "Put the tip on the target. The last bone is the wrong length for now.",
+            p + " = target", fmt::format("= {}, a move of {}", point_text(move.after[joint]), moved)};
+  }
+  if (!inward && joint == 0) {
+    return {"root to tip", "Snap the root back to where it belongs.", p + " = root",
+            fmt::format("= {}, a move of {}", point_text(move.after[0]), moved)};
+  }
+  const std::size_t anchor = inward ? joint + 1 : joint - 1;
+  const std::string q = joint_symbol(anchor);
+  return {inward ? "tip to root" : "root to tip",
+          fmt::format("Slide joint {} along the line to joint {} until the bone has its length again.{}",
+                      joint, anchor, joint == 0 ? " The root comes loose." : ""),
+          fmt::format("{0} = {1} + ({0} − {1}) · L / r", p, q),
+          fmt::format("L = {}, r = {}, {} = {}",
+                      play::length_text(glm::distance(move.after[joint], move.after[anchor])),
+                      play::length_text(glm::distance(move.before[joint], move.after[anchor])), p,
+                      point_text(move.after[joint]))};
+}
+
+Narration turn_move(const Move& move, const ChainFrame& state) {
+  const Vec3& pivot = move.before[move.joint()];
+  const double turned = play::turn_angle(move.before.back() - pivot, move.after.back() - pivot);
+  if (state.settings.solver == ik::Solver::two_bone && move.joint() == 0) {
+    const play::Triangle sides = triangle_of(state);
+    return {
+        "turn", "Turn the upper bone to the angle α from the line to the target.",
+        "α = acos((a² + d² − b²) / 2ad)",
+        "α = " + play::angle_text(std::abs(play::turn_angle(move.target - pivot, move.after[1] - pivot))) +
+            ", d = " + play::length_text(sides.d)};
+  }
+  if (state.settings.solver == ik::Solver::look_at) {
+    return {"turn", fmt::format("Joint {} takes its share of the turn toward the target.", move.joint()),
+            "θ = angle still to turn / joints left", "θ = " + play::angle_text(turned)};
+  }
+  const double wanted = play::turn_angle(move.before.back() - pivot, move.target - pivot);
+  const bool held_back = std::abs(wanted - turned) > 0.05;
+  return {"turn",
+          fmt::format("Turn about joint {} until the ray to the tip lies on the ray to the target{}.",
+                      move.joint(), held_back ? ", as far as the limit or the cap allows" : ""),
+          fmt::format("θ = angle(tip − {0}, target − {0})", joint_symbol(move.joint())),
+          fmt::format("θ = {}{}, {}", play::angle_text(wanted),
+                      held_back ? ", held to " + play::angle_text(turned) : "", move.errors())};
+}
+
+/// Why a guard acted, as the end of a sentence.
+std::string_view guard_text(ik::Guard guard) {
+  using enum ik::Guard;
+  switch (guard) {
+    case none: break;
+    case damping: return "λ is raised, since the error is large.";
+    case freeze: return "a joint is held at its limit, and the others make up for it.";
+    case cap: return "the step is scaled down, since a joint would turn too far.";
+    case halve: return "the move made things worse, so it is halved until it does not.";
+    case in_line: return "at the end of its reach the pose is known, so there is no need to iterate.";
+    case unlock: return "no textbook step could leave this pose, so the chain is bent first.";
+    case degenerate:
+      return "the textbook step would divide by zero here, so each bone keeps a direction of its own.";
+    case rescue: return "the solver was getting nowhere, so damped Jacobian steps take over.";
+    case correct:
+      return "a limit or an uneven scale made the formula miss, so damped Jacobian steps correct it.";
+    case limit: return "a limit denies the pose that was asked for, so the limb reaches another way.";
+    case orient: return "the bone is given its orientation, and the rest of the chain places it.";
+    case pole: return "the chain turns toward the pole's side, with the tip held.";
+    case avoid: return "the bones are steered out of an obstacle, with the tip held.";
+    case stay: return "the chain is drawn toward its pose, with the tip held.";
+    case relax: return "shared joints ease back toward the input pose, so that they do not wander.";
+    case free_root: return "the root is free, and follows as little as it must.";
+    case glide: return "the whole move would be a pop, so it is spread over several frames.";
+  }
+  return "";
+}
+
+Narration jacobian_move(const Move& move, ik::Solver solver) {
+  const ik::Step& step = move.step;
+  const bool damped = step.damping > 0;
+  const bool in_null_space = step.guard == ik::Guard::pole || step.guard == ik::Guard::avoid ||
+                             step.guard == ik::Guard::stay || step.guard == ik::Guard::relax;
+  const bool transposed = !damped && solver == ik::Solver::transpose;
+  const char* formula = in_null_space                         ? "Δθ = (I − J⁺J) g"
+                        : transposed                          ? "Δθ = α J′ e"
+                        : damped || solver == ik::Solver::dls ? "Δθ = J′ (J J′ + λ² I)⁻¹ e"
+                                                              : "Δθ = J⁺ e";
+  double largest = 0;
+  for (std::size_t i = 0; i + 1 < move.after.size(); ++i) {
+    const auto bone = [i](const std::vector<Vec3>& joints, std::size_t back) {
+      return joints[i + 1 - back] - joints[i - back];
+    };
+    const double before = i == 0 ? 0 : play::turn_angle(bone(move.before, 1), bone(move.after, 1));
+    largest =
+        std::max(largest, std::abs(play::turn_angle(bone(move.before, 0), bone(move.after, 0)) - before));
+  }
+  return {"Jacobian step",
+          fmt::format(
+              "Each arrow is a column of J: how the tip moves as that joint turns. All turn at once, {} e.",
+              transposed ? "each as far as its arrow lines up with the error"
+                         : "by the mix of arrows that best matches the error"),
+          formula,
+          fmt::format("{}largest Δθ = {}, {}", damped ? "λ = " + play::length_text(step.damping) + ", " : "",
+                      play::angle_text(largest), move.errors())};
+}
+
+Narration whole_move(const Move& move, const ChainFrame& state) {
+  const double distance = glm::distance(move.after[0], move.target);
+  const ik::Reach reach = reach_of(state);
+  const auto span = [](const std::vector<Vec3>& joints) { return joints.back() - joints[0]; };
+  switch (move.step.pass) {
+    case ik::Pass::straighten:
+      return {"straighten", "The target is out of reach, so the chain is laid straight toward it.",
+              "d > sum of the bones",
+              fmt::format("{} > {}", play::length_text(distance), play::length_text(reach.outer))};
+    case ik::Pass::fold:
+      return {"fold", "The target is too close, so the chain folds as tightly as it can.",
+              "d < longest bone − the others",
+              fmt::format("{} < {}", play::length_text(distance), play::length_text(reach.inner))};
+    case ik::Pass::bend:
+      return {"bend", "Bend until the tip is as far from the root as the target is.", "|tip − root| = d",
+              fmt::format("{} → {}, d = {}", play::length_text(glm::length(span(move.before))),
+                          play::length_text(glm::length(span(move.after))), play::length_text(distance))};
+    case ik::Pass::aim:
+      return {
+          "aim", "Turn the whole chain about its root to face the target.",
+          "θ = angle(tip − root, target − root)",
+          fmt::format("θ = {}, {}", play::angle_text(play::turn_angle(span(move.before), span(move.after))),
+                      move.errors())};
+    case ik::Pass::orient: return {"orient", "Turn the bone to the wanted orientation.", "", move.errors()};
+    case ik::Pass::unlock:
+    case ik::Pass::pole:
+    case ik::Pass::shift: return {std::string(ik::name(move.step.pass)), "", "", move.errors()};
+    case ik::Pass::retreat: return {"ease off", "", "", move.errors()};
+    default:
+      if (move.step.guard == ik::Guard::glide) return {"resume", "", "", move.errors()};
+      return {"restart", "The solve has stalled, so it begins again from another pose.", "", move.errors()};
+  }
+}
+
+}  // namespace
+
+std::vector<int> stops(const ik::Trace& trace, Stride stride) {
+  std::vector<int> indices{0};
+  const auto& steps = trace.steps;
+  for (std::size_t i = 1; i <= steps.size(); ++i) {
+    const bool iteration_ends = i == steps.size() || steps[i].iteration != steps[i - 1].iteration;
+    if (stride == Stride::move || iteration_ends ||
+        (stride == Stride::pass && steps[i].pass != steps[i - 1].pass)) {
+      indices.push_back(static_cast<int>(i));
+    }
+  }
+  return indices;
+}
+
+int next_stop(const ik::Trace& trace, int index, Stride stride, int direction) {
+  const std::vector<int> all = stops(trace, stride);
+  index = std::min(index, all.back());
+  if (direction > 0) return index == all.back() ? index : *std::ranges::upper_bound(all, index);
+  return index == 0 ? 0 : *(std::ranges::lower_bound(all, index) - 1);
+}
+
+std::vector<Vec3> joints_at(const ChainFrame& state, int index) {
+  const auto moves = std::min(static_cast<std::size_t>(index), state.trace.steps.size());
+  return moves == 0 ? state.start.joints : state.trace.steps[moves - 1].joints;
+}
+
+Narration narrate(const ChainFrame& state, int index) {
+  index = std::min(index, static_cast<int>(state.trace.steps.size()));
+  if (index == 0) {
+    // With no iteration, the one error in a trace is the last.
+    const double error = state.trace.errors.size() > 1 ? state.trace.errors[0]
+                         : state.goal.looks            ? state.result.error
+                                            : glm::distance(joints_at(state, 0).back(), state.goal.target);
+    return {"Start",
+            state.trace.steps.empty() ? "The solver has nothing to do on this frame."
+                                      : "The pose that the solver starts from.",
+            "error = |target − tip|",
+            fmt::format("= {}, tolerance {}", play::length_text(error),
+                        play::length_text(state.settings.tolerance))};
+  }
+  const Move move{state.trace.steps[index - 1], joints_at(state, index - 1), joints_at(state, index),
+                  state.goal.target};
+  const ik::Pass pass = move.step.pass;
+  Narration narration;
+  if (move.step.joint < 0) {
+    narration = {"another branch", "A joint of another branch of the tree moves.", "", move.errors()};
+  } else if (pass == ik::Pass::tip_to_root || pass == ik::Pass::root_to_tip) {
+    narration = fabrik_move(move);
+  } else if (pass == ik::Pass::turn) {
+    narration = turn_move(move, state);
+  } else if (pass == ik::Pass::jacobian) {
+    narration = jacobian_move(move, state.settings.solver);
+  } else {
+    narration = whole_move(move, state);
+  }
+  if (const ik::Guard guard = move.step.guard; guard != ik::Guard::none) {
+    // Where a guard only adjusts the classic step, that step is still worth explaining.
+    const bool adjusts = guard == ik::Guard::damping || guard == ik::Guard::freeze || guard == ik::Guard::cap;
+    narration.sentence = fmt::format(
+        "{}Guard: {}", adjusts ? "All joints turn at once, along the arrows: the columns of J. " : "",
+        guard_text(guard));
+  }
+  const std::string place = move.step.iteration > 0 ? fmt::format("Iteration {}", move.step.iteration)
+                                                    : fmt::format("Move {}", index);
+  narration.heading = place + " · " + narration.heading;
+  return narration;
+}
+
+}  // namespace lesson

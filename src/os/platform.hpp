@@ -1,0 +1,65 @@
+#pragma once
+
+// Every call that differs between operating systems.
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <system_error>
+#include <vector>
+
+#include "base/error.hpp"
+#include "os/files.hpp"
+
+namespace os {
+
+/// The folder for iklab's settings, which may not exist yet.
+Path config_folder();
+
+/// Returns once the file's contents are on the disk.
+std::error_code sync_file(const Path& path);
+
+bool stderr_is_terminal();
+
+/// From here on Ctrl-C, a hang-up and a polite kill set `interrupted`, and a closed pipe or a file-size cap
+/// is an error.
+void catch_signals();
+bool interrupted();
+
+int process_id();
+bool process_is_running(int id);
+
+/// Lets the calling thread run only when nothing else wants the core.
+void lower_thread_priority();
+
+/// Has the allocator keep some freed memory. A software GL driver frees and takes megabytes on every frame.
+void keep_freed_memory();
+
+/// What `Process` throws when its program is not on PATH.
+struct MissingProgram : base::Error {
+  explicit MissingProgram(const std::string& name) : base::Error(name + " was not found on PATH") {}
+};
+
+/// A program started without a shell, found on PATH. The destructor kills it if it still runs.
+class Process {
+ public:
+  explicit Process(const std::vector<std::string>& arguments);
+  ~Process();
+
+  /// To its standard input; false once it has stopped reading.
+  bool write(std::string_view bytes);
+  /// From its standard output; fewer than `count` bytes only at the end.
+  std::string read(std::size_t count);
+  /// Closes its input and returns its exit status, or 128 plus the signal that ended it. `kill` may be
+  /// called from another thread meanwhile.
+  int wait();
+  void kill();
+  /// What it wrote to standard error, up to the last 64 kB; complete after `wait`.
+  std::string errors() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace os

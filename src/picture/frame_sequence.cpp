@@ -1,0 +1,153 @@
+#include "picture/frame_sequence.hpp"
+
+#include <cmath>
+
+#include "base/error.hpp"
+#include "lesson/stepping.hpp"
+#include "play/limbs.hpp"
+
+namespace picture {
+namespace {
+
+using scene::Content;
+
+bool shows_plots(const scene::Scene& scene) {
+  const scene::Figure& figure = scene.figure;
+  return figure.ui ? scene.show.plots || figure.panel == scene::Panel::tune
+                   : figure.content == Content::plots || figure.content == Content::scene_and_plots;
+}
+
+}  // namespace
+
+double figure_scale(const scene::Figure& figure) {
+  // The panels need at least a small window's room.
+  if (figure.ui) return std::min(figure.width / 1280.0, figure.height / 720.0);
+  return std::sqrt(static_cast<double>(figure.width) * figure.height / (960 * 540));
+}
+
+play::Tracing tracing_for(const scene::Scene& scene) {
+  return {.errors = true, .steps_of = scene.view.step ? scene.view.step->chain : ""};
+}
+
+Rect scene_area(const scene::Figure& figure, Rect area) {
+  if (figure.content == Content::scene_and_plots) area.high.y -= std::min(160.0, area.size().y / 2);
+  return area;
+}
+
+void draw_figure(Picture& picture, const Rect& area, const Subject& subject, std::optional<Plots> plots) {
+  const scene::Figure& figure = subject.scene.figure;
+  const auto& step = subject.scene.view.step;
+  if (plots) plots->all = figure.content == Content::plots;
+  if (figure.content == Content::strip && step && scene::find_named(subject.frame.world->chains, step->chain))
+    return draw_strip(picture, area, subject);
+  if (figure.content == Content::plots && plots) return draw_plots(picture, area.inset(8), subject, *plots);
+  const Rect upper = scene_area(figure, area);
+  draw_scene(picture, upper, subject);
+  if (figure.content != Content::scene_and_plots || !plots) return;
+  const Rect lower{{area.low.x, upper.high.y}, area.high};
+  add(picture, Pane{lower, figure.transparent ? Color{} : subject.theme.panel});
+  draw_plots(picture, lower, subject, *plots);
+}
+
+Picture compose(const scene::Scene& scene, const play::Shot& shot, const Findings& findings) {
+  const scene::Figure& figure = scene.figure;
+  const Theme& theme = theme_of(figure.theme);
+  Picture picture{Vec2(figure.width, figure.height) / figure_scale(figure),
+                  figure.transparent ? Color{} : theme.background};
+  const auto chain = chain_of_interest(scene);
+  const bool plotted = chain && *chain < shot.frame.chains.size();
+  draw_figure(picture, {{}, picture.size},
+              {scene, shot.frame, theme, shot.pinned ? &*shot.pinned : nullptr, findings.map.get()},
+              plotted ? std::optional(Plots{*chain, findings.surveys.get()}) : std::nullopt);
+  return picture;
+}
+
+FrameSequence::FrameSequence(scene::Scene scene) : scene_(std::move(scene)), begin_(scene_.view.time) {
+  ensure_camera(scene_);
+  const auto chain = chain_of_interest(scene_);
+  if (scene_.figure.content != Content::scene && !chain)
+    base::fail("the scene has no chain to plot or step through");
+  if ((scene_.figure.content == Content::strip || scene_.figure.content == Content::steps) &&
+      !scene_.view.step) {
+    scene_.view.step = scene::Stepping{scene_.world.chains[*chain].name};
+  }
+  shot_.frame = play::before_start(std::make_shared<scene::World>(scene_.world));
+  if (auto pinned = play::pinned_world(scene_.world))
+    shot_.pinned = play::before_start(std::make_shared<scene::World>(*pinned));
+  if (!chain || !shows_plots(scene_)) return;
+  tune::Surveys surveys = base::finish(tune::surveys(scene_.world, scene_.world.chains[*chain].name));
+  surveys.current.seconds_per_solve = 0;  // A picture must be the same on every run.
+  findings_.surveys = std::make_shared<tune::Surveys>(std::move(surveys));
+}
+
+FrameSequence::FrameSequence(scene::Scene scene, std::optional<double> seconds)
+    : FrameSequence(std::move(scene)) {
+  const double fps = scene_.figure.fps;
+  if (scene_.figure.content == Content::steps) {
+    constexpr double seconds_a_step = 0.7;
+    constexpr std::size_t most_steps = 800;
+    wind(0);
+    steps_ = lesson::stops(shot_.frame.chains[*chain_of_interest(scene_)].trace, scene_.figure.stride);
+    if (steps_.size() > most_steps) steps_.resize(most_steps);
+    steps_.push_back(steps_.back());  // Rests on the result.
+    seconds = seconds.value_or(seconds_a_step * static_cast<double>(steps_.size()));
+  } else {
+    scene_.view.step.reset();
+    if (!seconds || (begin_ == 0 && seconds == scene_.world.duration)) {
+      begin_ = 0;
+      lap_.emplace(scene_.world);
+      if (shot_.pinned) pinned_lap_.emplace(*shot_.pinned->world);
+    }
+  }
+  seconds_ = seconds.value_or(scene_.world.duration);
+  length_ = std::max(
+      1, static_cast<int>(std::lround(seconds_ * fps - 1e-9)));  // Half a frame is too short to show.
+}
+
+void FrameSequence::wind(int index) {
+  if (!steps_.empty()) {
+    scene_.view.step->index = steps_[index * steps_.size() / length_];
+    return;
+  }
+  scene_.view.time = begin_ + index / scene_.figure.fps;
+  const int frame = play::frame_at(scene_.world, scene_.view.time);
+  const auto go = [&](std::optional<play::Lap>& lap, play::Frame& state) {
+    if (lap) {
+      state = lap->at(frame, tracing_for(scene_));
+    } else {
+      play::seek(state, frame, tracing_for(scene_));
+    }
+  };
+  go(lap_, shot_.frame);
+  if (shot_.pinned) go(pinned_lap_, *shot_.pinned);
+  find();
+}
+
+void FrameSequence::find() {
+  if (!scene_.map) return;
+  const Projection projection = projection_for(*scene_.view.camera, {});
+  const auto request =
+      tune::map_request(shot_.frame, *scene::find_named(scene_.world.chains, scene_.map->chain),
+                        projection.right, projection.up);
+  if (findings_.map && tune::same_map(findings_.map->request, request)) return;
+  findings_.map = std::make_shared<MapImage>(
+      color_map(base::finish(tune::compute_map(request, tune::map_side)), scene_.map->value));
+}
+
+scene::Scene FrameSequence::source() const {
+  scene::Scene source = scene_;
+  source.view.paused = true;
+  source.view.time = std::min(source.view.time, 600.0);
+  if (!lap_) return source;
+  // A lap's history is not the timeline's, so the picture carries the poses that its solves began from.
+  for (std::size_t i = 0; i < source.world.chains.size(); ++i) {
+    const play::ChainFrame& state = shot_.frame.chains[i];
+    source.world.chains[i].start =
+        play::start_from(source.world.chains[i], state.limb, state.start, source.view.time);
+  }
+  for (std::size_t i = 0; i < source.world.bodies.size(); ++i)
+    source.world.bodies[i].start = shot_.frame.bodies[i].before;
+  return source;
+}
+
+}  // namespace picture

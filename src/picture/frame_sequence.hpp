@@ -1,0 +1,69 @@
+#pragma once
+
+#include "picture/map_image.hpp"
+#include "picture/plots.hpp"
+#include "play/lap.hpp"
+#include "play/player.hpp"
+
+namespace picture {
+
+/// Pixels per point in a figure: lines and text keep their share of the picture at any size.
+double figure_scale(const scene::Figure& figure);
+
+/// The slow results that a picture may show.
+struct Findings {
+  std::shared_ptr<const tune::Surveys> surveys;
+  std::shared_ptr<const MapImage> map;
+};
+
+/// What a scene needs traced in order to be drawn.
+play::Tracing tracing_for(const scene::Scene& scene);
+
+/// The part of a figure's area that the scene gets.
+Rect scene_area(const scene::Figure& figure, Rect area);
+
+/// The content that the scene's `figure` asks for.
+void draw_figure(Picture& picture, const Rect& area, const Subject& subject, std::optional<Plots> plots);
+
+/// The whole figure, without the panels.
+Picture compose(const scene::Scene& scene, const play::Shot& shot, const Findings& findings);
+
+/// The moments of a still or a recording, at fixed steps and in constant memory.
+class FrameSequence {
+ public:
+  /// A still at the scene's time.
+  explicit FrameSequence(scene::Scene scene);
+
+  /// From the scene's time, for `seconds`; with none, one seamless lap or, for the `steps` content, the whole
+  /// solve.
+  FrameSequence(scene::Scene scene, std::optional<double> seconds);
+
+  double seconds() const { return seconds_; }
+  int length() const { return length_; }
+
+  /// Goes on to picture `index`, which must not lie behind.
+  void wind(int index);
+
+  const scene::Scene& scene() const { return scene_; }
+  const play::Shot& shot() const { return shot_; }
+  const Findings& findings() const { return findings_; }
+  Picture picture() const { return compose(scene_, shot_, findings_); }
+
+  /// A scene that gives this very picture when it is opened.
+  scene::Scene source() const;
+
+ private:
+  void find();
+
+  scene::Scene scene_;
+  play::Shot shot_;
+  Findings findings_;
+  std::optional<play::Lap> lap_;
+  std::optional<play::Lap> pinned_lap_;
+  std::vector<int> steps_;  ///< The stepper's index in each picture.
+  double begin_ = 0;
+  double seconds_ = 0;
+  int length_ = 1;
+};
+
+}  // namespace picture

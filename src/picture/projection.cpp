@@ -1,0 +1,111 @@
+#include "picture/projection.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/common.hpp>
+
+#include "play/limbs.hpp"
+#include "play/play.hpp"
+#include "scene/rigging.hpp"
+#include "scene/target.hpp"
+
+namespace picture {
+namespace {
+
+/// Collects what a camera must hold.
+struct Extent {
+  Projection projection;
+  std::vector<Vec3> points;
+
+  void ball(const Vec3& center, double radius) {
+    for (const Vec3& side : {projection.right, -projection.right, projection.up, -projection.up})
+      points.push_back(center + side * radius);
+  }
+
+  void target(const scene::Target& target) {
+    if (target.held) points.push_back(*target.held);
+    for (const Vec3& point : scene::path_of(target)) points.push_back(point);
+  }
+
+  void chain(const scene::Chain& chain, bool with_reach) {
+    target(chain.target);
+    if (chain.pole && !scene::is_leg(chain) && !chain.pole_rides) points.push_back(*chain.pole);
+    if (chain.aim) points.push_back(chain.aim->at);
+    if (scene::on_rig(chain)) return;
+    const auto input = play::plain_limb(chain, 0).input.joints;
+    points.insert(points.end(), input.begin(), input.end());
+    const double reach = ik::reach({chain.joints}).outer;
+    const bool circled = with_reach && !scene::is_leg(chain) && !chain.attach && !scene::looks(chain);
+    ball(chain.joints[0], reach * (circled ? 1 : 0.15));
+  }
+
+  void rig(const scene::World& world) {
+    const int samples = world.rig->clip.empty() ? 1 : 8;
+    for (int i = 0; i < samples; ++i) {
+      const auto [low, high] = scene::rig_bounds(*world.rig, world.duration * i / samples);
+      for (int corner = 0; corner < 8; ++corner)
+        points.push_back(glm::mix(low, high, Vec3(corner & 1, corner >> 1 & 1, corner >> 2)));
+    }
+  }
+};
+
+}  // namespace
+
+std::vector<Vec2> Projection::operator()(const std::vector<Vec3>& points) const {
+  std::vector<Vec2> projected(points.size());
+  std::ranges::transform(points, projected.begin(), [this](const Vec3& point) { return (*this)(point); });
+  return projected;
+}
+
+Projection projection_for(const scene::Camera& camera, const Rect& area) {
+  const ik::Quat turn = ik::turn_about({0, 1, 0}, ik::radians(camera.yaw)) *
+                        ik::turn_about({1, 0, 0}, -ik::radians(camera.pitch));
+  const Vec2 size = glm::max(area.size(), 1.0);
+  return {area.center(),        camera.center,
+          turn * Vec3{1, 0, 0}, turn * Vec3{0, 1, 0},
+          turn * Vec3{0, 0, 1}, std::min(size.x / camera.span[0], size.y / camera.span[1])};
+}
+
+scene::Camera fit_points(scene::Camera camera, const std::vector<Vec3>& points) {
+  if (points.empty()) return camera;
+  const Projection projection = projection_for(camera, {});
+  Vec3 low{HUGE_VAL};
+  Vec3 high{-HUGE_VAL};
+  for (const Vec3& point : points) {
+    const Vec3 seen{glm::dot(point, projection.right), glm::dot(point, projection.up),
+                    glm::dot(point, projection.toward)};
+    low = glm::min(low, seen);
+    high = glm::max(high, seen);
+  }
+  const Vec3 middle = (low + high) / 2.0;
+  const double largest = std::max(high.x - low.x, high.y - low.y);
+  const double least = largest > 1e-8 ? largest / 10 : 1;
+  camera.center = projection.right * middle.x + projection.up * middle.y + projection.toward * middle.z;
+  camera.span = {std::max(high.x - low.x, least), std::max(high.y - low.y, least)};
+  return camera;
+}
+
+scene::Camera fit_camera(const scene::Scene& scene) {
+  const scene::World& world = scene.world;
+  const scene::Camera three_quarters{.yaw = 40, .pitch = 12};
+  const scene::Camera camera = scene.view.camera.value_or(world.rig ? three_quarters : scene::Camera{});
+  Extent extent{projection_for(camera, {})};
+  for (const scene::Chain& chain : world.chains) extent.chain(chain, scene.show.reach);
+  for (const scene::Obstacle& obstacle : world.obstacles) extent.ball(obstacle.center, obstacle.radius);
+  for (const scene::Pair& point : world.ground) extent.points.emplace_back(point[0], point[1], 0);
+  for (const scene::Body& body : world.bodies) {
+    extent.target(body.goal);
+    for (const scene::Part& part : body.parts) {
+      extent.ball(part.from, part.radius);
+      extent.ball(part.to, part.radius);
+    }
+  }
+  if (world.rig) extent.rig(world);
+  return fit_points(camera, extent.points);
+}
+
+void ensure_camera(scene::Scene& scene) {
+  if (!scene.view.camera) scene.view.camera = fit_camera(scene);
+}
+
+}  // namespace picture

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "picture/picture.hpp"
+#include "scene/scene.hpp"
+
+namespace picture {
+
+/// A camera fitted to an area of a picture.
+struct Projection {
+  Vec2 middle{0};
+  Vec3 center{0};
+  Vec3 right{1, 0, 0};
+  Vec3 up{0, 1, 0};
+  Vec3 toward{0, 0, 1};  ///< Toward the viewer.
+  double scale = 100;    ///< Points per metre.
+
+  Vec2 direction(const Vec3& vector) const {
+    return Vec2{glm::dot(vector, right), -glm::dot(vector, up)} * scale;
+  }
+  Vec2 operator()(const Vec3& point) const { return middle + direction(point - center); }
+  std::vector<Vec2> operator()(const std::vector<Vec3>& points) const;
+
+  /// The move in the plane of the screen that shows as `move`.
+  Vec3 in_world(const Vec2& move) const { return (right * move.x - up * move.y) / scale; }
+  Vec3 under(const Vec2& point) const { return center + in_world(point - middle); }
+
+  /// Looking straight at the XY plane.
+  bool flat() const { return toward.z == 1; }
+};
+
+Projection projection_for(const scene::Camera& camera, const Rect& area);
+
+/// The camera, turned as `camera` is, that just holds the points.
+scene::Camera fit_points(scene::Camera camera, const std::vector<Vec3>& points);
+
+/// The same for all that the scene shows over its timeline.
+scene::Camera fit_camera(const scene::Scene& scene);
+
+/// Gives a scene that has no camera the one that fits.
+void ensure_camera(scene::Scene& scene);
+
+}  // namespace picture

@@ -1,0 +1,1 @@
+iklab_core_library(play PUBLIC iklab::scene)

@@ -1,0 +1,42 @@
+#include "play/frame.hpp"
+
+#include <algorithm>
+#include <glm/gtc/quaternion.hpp>
+
+namespace play {
+
+Quat frame_above(const Limb& limb, const Pose& pose, std::size_t joint) {
+  Quat turn = limb.turn;
+  for (std::size_t i = 0; i < joint; ++i) turn *= pose.rotations[i];
+  return turn;
+}
+
+ik::JointContext context_of(const Limb& limb, std::size_t bone) {
+  return {rest_bone(limb, bone), {limb.input.rotations[bone]}};
+}
+
+bool is_at_limit(const Limb& limb, const Pose& pose, std::size_t bone) {
+  return ik::at_limit(limb.types[bone], context_of(limb, bone), {pose.rotations[bone], pose.shifts[bone]});
+}
+
+std::optional<Vec3> effective_pole(const ChainFrame& chain) {
+  if (!chain.goal.pole || chain.goal.bend > 0) return chain.goal.pole;
+  return 2.0 * chain.solved.joints[0] - *chain.goal.pole;
+}
+
+ik::Reach reach_of(const ChainFrame& chain) {
+  ik::Reach reach = ik::reach({chain.limb.stretches.empty() ? chain.limb.rest : chain.limb.input.joints});
+  for (std::size_t joint = 1; joint < chain.limb.types.size(); ++joint) {
+    const auto* slide = std::get_if<ik::Slide>(&chain.limb.types[joint]);
+    const double travel = slide ? std::max(std::abs(slide->min), std::abs(slide->max)) : 0;
+    reach = {std::max(0.0, reach.inner - travel), reach.outer + travel};
+  }
+  return reach;
+}
+
+const TaskReport* find_task(const Result& result, std::string_view field) {
+  const auto found = std::ranges::find(result.tasks, field, &TaskReport::field);
+  return found == result.tasks.end() ? nullptr : &*found;
+}
+
+}  // namespace play

@@ -1,0 +1,52 @@
+#include "play/ignored.hpp"
+
+namespace play {
+
+std::vector<Ignored> ignored_fields(const World& world, const Chain& chain, const Tuning& used,
+                                    bool own_tolerance) {
+  using enum ik::Feature;
+  static const Chain usual;
+  const ik::SolverInfo& solver = ik::solver_info(used.solver, used.variant);
+  std::vector<Ignored> ignored;
+  const auto goal = [&](std::string_view field, bool is_set, bool is_taken) {
+    if (is_set && !is_taken) ignored.push_back({field});
+  };
+  const auto setting = [&]<class T>(std::string_view field, T Tuning::*member, bool is_taken) {
+    const T& own = chain.tuning.*member;
+    if (own != usual.tuning.*member && (own != used.*member || !is_taken))
+      ignored.push_back({field, own != used.*member});
+  };
+
+  // A trunk's solver is the tree's, so a branch need not name it.
+  const bool names_solver = !chain.attach || chain.tuning.solver != usual.tuning.solver;
+  if (names_solver && chain.tuning.solver != used.solver) ignored.push_back({"solver", true});
+  setting("variant", &Tuning::variant, solver.variant == used.variant);
+  const bool corrects =
+      solver.variant == ik::Variant::iklab && (on_rig(chain) || !used.limits.empty() || chain.orientation);
+  setting("iterations", &Tuning::iterations, solver.takes(iterations) || corrects);
+  if (!own_tolerance) setting("tolerance", &Tuning::tolerance, true);
+  if (!own_tolerance) setting("angle_tolerance", &Tuning::angle_tolerance, true);
+  setting("warm_start", &Tuning::warm_start, true);
+  setting("soften", &Tuning::soften, solver.takes(soften));
+  setting("max_turn", &Tuning::max_turn, solver.takes(max_turn));
+  setting("damping", &Tuning::damping, solver.takes(damping));
+  setting("step_size", &Tuning::step_size, solver.takes(step_size));
+  setting("stay", &Tuning::stay, solver.takes(stay));
+  setting("free_root", &Tuning::free_root, solver.takes(free_root));
+
+  const bool sees = looks(chain) || (chain.aim && solver.takes(aim));
+  goal("pole", chain.pole.has_value(), solver.takes(pole));
+  goal("bend", chain.tuning.bend < 0, solver.takes(pole));
+  goal("pole_weight", chain.pole_weight != 0 && chain.pole_weight != 1,
+       solver.takes(pole | iterations) && (chain.pole || chain.tuning.bend < 0));
+  goal("pole_rides", chain.pole_rides, chain.pole && solver.takes(pole));
+  goal("orientation", chain.orientation.has_value(), solver.takes(orientation));
+  goal("aim", chain.aim.has_value(), solver.takes(aim) && !looks(chain));
+  goal("forward", chain.forward != usual.forward, sees);
+  goal("up", chain.up.has_value(), sees);
+  goal("stay_pose", !chain.stay_pose.empty(), solver.takes(stay) && used.stay > 0);
+  goal("obstacles", !world.obstacles.empty(), solver.takes(avoid));
+  return ignored;
+}
+
+}  // namespace play

@@ -1,0 +1,40 @@
+#pragma once
+
+// A frame depends only on the world and the frame before, so seeking gives the pose that playing gives.
+
+#include "base/stop.hpp"
+#include "play/frame.hpp"
+
+namespace play {
+
+/// Which traces to keep of a frame's solves.
+struct Tracing {
+  bool errors = false;
+  std::size_t steps = 0;  ///< The most that are kept of every chain.
+  std::string steps_of;   ///< One chain's name. Its steps are kept as far as memory is sensible.
+  bool operator==(const Tracing&) const = default;
+};
+
+/// The frames on the timeline; at least one.
+int frame_count(const World& world);
+
+/// The last frame at or before `time`.
+int frame_at(const World& world, double time);
+
+/// Whether a starting state that was taken at `time` replaces the history of this frame.
+bool starts_at(const World& world, double time, int frame);
+
+Frame before_start(std::shared_ptr<const World> world);
+
+/// Solves frame `index`, with `frame` as the one before it. After a stop, `frame` is good for nothing.
+void play_frame(Frame& frame, int index, const Tracing& tracing = {}, base::Stop stop = {});
+
+/// Plays on to `index`, from the start if that lies behind. Only the last frame is traced.
+void seek(Frame& frame, int index, const Tracing& tracing = {});
+
+Frame frame_of(const World& world, double time, const Tracing& tracing = {});
+
+/// The same world with the pinned settings in force, if any chain has them.
+std::optional<World> pinned_world(const World& world);
+
+}  // namespace play

@@ -1,0 +1,65 @@
+#include "play/player.hpp"
+
+namespace play {
+namespace {
+
+base::Job<Frame> seek_in_steps(Frame frame, int index, base::Stop stop) {
+  if (index < frame.index) frame = before_start(frame.world);
+  while (frame.index < index) {
+    play_frame(frame, frame.index + 1, {}, stop);
+    co_await base::Pause();
+  }
+  co_return std::move(frame);
+}
+
+/// The nearest shot from which the request can be reached.
+Shot starting_shot(const Player::Shots& known, const Player::Request& request) {
+  for (const auto& shot : {known.latest, known.before}) {
+    if (shot && shot->frame.world == request.world && shot->frame.index < request.index) return *shot;
+  }
+  Shot shot{before_start(request.world)};
+  if (auto pinned = pinned_world(*request.world))
+    shot.pinned = before_start(std::make_shared<World>(std::move(*pinned)));
+  return shot;
+}
+
+Player::Shots last_frame(Shot before, const Player::Request& request, base::Stop stop) {
+  auto shot = std::make_shared<Shot>(before);
+  play_frame(shot->frame, request.index, request.tracing, stop);
+  if (shot->pinned) play_frame(*shot->pinned, request.index, {.errors = request.tracing.errors}, stop);
+  return {std::make_shared<Shot>(std::move(before)), shot};
+}
+
+base::Job<Player::Shots> shots_for(Player::Shots known, Player::Request request, base::Stop stop) {
+  Shot before = starting_shot(known, request);
+  before.frame = co_await seek_in_steps(std::move(before.frame), request.index - 1, stop);
+  if (before.pinned)
+    before.pinned = co_await seek_in_steps(std::move(*before.pinned), request.index - 1, stop);
+  co_return last_frame(std::move(before), request, stop);
+}
+
+}  // namespace
+
+void Player::collect(base::Scheduler& scheduler, double seconds) {
+  job_.wait(scheduler, seconds);
+  if (job_.done()) shots_ = job_.take();
+}
+
+std::shared_ptr<const Shot> Player::get(base::Scheduler& scheduler, const Request& request, double patience) {
+  // Letting a short job finish keeps the picture moving all through a drag.
+  constexpr std::chrono::milliseconds grace(150);
+  const auto now = std::chrono::steady_clock::now();
+  behind_ = request != started_;
+  if (behind_) collect(scheduler, now - began_ < grace ? patience / 2 : 0);
+  if (behind_ && (!job_ || now - began_ >= grace)) {
+    started_ = request;
+    began_ = now;
+    behind_ = false;
+    job_ = {scheduler, base::Priority::urgent,
+            [&](base::Stop stop) { return shots_for(shots_, request, stop); }};
+  }
+  collect(scheduler, behind_ ? 0 : patience);
+  return shots_.latest;
+}
+
+}  // namespace play

@@ -1,0 +1,227 @@
+#include "play/readout.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace play {
+namespace {
+
+double target_distance(const ChainFrame& state) {
+  return glm::distance(state.solved.joints[0], state.goal.target);
+}
+
+/// What a chain that has reached has not quite done.
+std::string shortcoming(const ChainFrame& state) {
+  for (const TaskReport& task : state.result.tasks) {
+    if (task.met || task.ignored || task.is_goal || task.field == "stay") continue;
+    if (task.field == "obstacles") return "Reached, but not clear of the obstacle.";
+    return task.field == "pole" ? "Reached, but not bent toward the pole."
+                                : "Reached, but not bent to the other side.";
+  }
+  return state.result.restarted ? "Reached by jumping to another pose." : "";
+}
+
+std::string limit_text(const Frame& frame, std::size_t chain) {
+  const JointIndex limited = *frame.chains[chain].result.limited;
+  const std::string of =
+      limited.chain == chain ? "" : fmt::format(" in \"{}\"", frame.world->chains[limited.chain].name);
+  return fmt::format("Joint {}'s limit{} is in the way", limited.joint, of);
+}
+
+std::string stall_text(const Frame& frame, std::size_t index) {
+  const ChainFrame& state = frame.chains[index];
+  const Result& result = state.result;
+  const std::string miss = miss_text(result);
+  const auto missed =
+      std::ranges::find_if(result.tasks, [](const TaskReport& task) { return task.is_goal && !task.met; });
+  if (result.gliding) return fmt::format("Gliding to another pose, so as not to pop: {} off.", miss);
+  if (missed->ignored) return fmt::format("The {} is not solved for: {} off.", missed->field, miss);
+  const bool softened = takes(frame.world->chains[index].tuning, ik::Feature::soften) &&
+                        target_distance(state) > reach_of(state).outer * (1 - state.settings.soften);
+  if (softened && state.settings.soften > 0) return fmt::format("Soft reach leaves the tip {} short.", miss);
+  return fmt::format("The solver gets no closer: {} off.", miss);
+}
+
+std::optional<std::string> quantity(const Chain& chain, const ChainFrame& state, std::string_view name) {
+  if (name == "status") return std::string(status_text(state.result.status));
+  if (name == "error") return length_text(state.result.error);
+  if (const TaskReport* task = find_task(state.result, "orientation"); task && name == "angle_error")
+    return angle_text(task->angle_error);
+  if (name == "iterations") return std::to_string(state.result.iterations);
+  if (name == "tolerance") return length_text(chain.tuning.tolerance);
+  if (name == "budget") return std::to_string(chain.tuning.iterations);
+  if (name == "weight") return number_text(state.weight, 2);
+  if (name == "ease") return number_text(chain.ease, 2) + " s";
+  if (name == "distance") return length_text(target_distance(state));
+  if (name == "reach") return length_text(reach_of(state).outer);
+  if (name == "inner") return length_text(reach_of(state).inner);
+  if (name == "miss") return length_text(glm::distance(state.shown.joints.back(), state.goal.target));
+  if (name == "tip") {
+    const Vec3 tip = state.shown.joints.back();
+    return fmt::format("({}, {})", number_text(tip.x, 2), number_text(tip.y, 2));
+  }
+  if (name.size() == 6 && name.starts_with("angle")) {
+    const auto joint = static_cast<std::size_t>(name.back() - '0');
+    if (joint < state.shown.rotations.size()) return angle_text(joint_angle(state, joint));
+  }
+  if (state.shown.rotations.size() < 2) return std::nullopt;
+  const Triangle triangle = triangle_of(state);
+  if (name == "a") return length_text(triangle.a);
+  if (name == "b") return length_text(triangle.b);
+  if (name == "cosine") return number_text(triangle.cosine, 3);
+  if (name == "theta1") return angle_text(triangle.shoulder);
+  if (name == "theta2") return angle_text(triangle.elbow);
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::string number_text(double value, int decimals) {
+  if (std::isnan(value)) return "NaN";
+  const std::string digits = fmt::format("{:.{}f}", std::abs(value), decimals);
+  return value < 0 && digits.find_first_not_of("0.") != std::string::npos ? "−" + digits : digits;
+}
+
+std::string length_text(double metres) {
+  const double size = std::abs(metres);
+  if (size < 5e-7) return "0 mm";
+  if (!(size < 0.0995)) return number_text(metres, size < 100 ? 2 : 0) + " m";
+  return number_text(metres * 1000, size >= 0.00995     ? 0
+                                    : size >= 0.000995  ? 1
+                                    : size >= 0.0000995 ? 2
+                                                        : 3) +
+         " mm";
+}
+
+std::string angle_text(double degrees) { return number_text(degrees, 1) + "°"; }
+
+std::string count_text(int count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string_view solver_title(ik::Solver solver) { return ik::solver_info(solver).title; }
+
+std::string_view status_text(ik::Status status) {
+  constexpr std::string_view texts[]{"reached", "too far",           "too close",
+                                     "limited", "out of iterations", "stalled"};
+  return texts[static_cast<std::size_t>(status)];
+}
+
+std::string miss_text(const Result& result) {
+  std::string text;
+  for (const TaskReport& task : result.tasks) {
+    if (!task.is_goal || task.met) continue;
+    const bool by_angle = task.field == "orientation" || (task.angle_error > 0 && task.error < 1e-4);
+    text +=
+        (text.empty() ? "" : " and ") + (by_angle ? angle_text(task.angle_error) : length_text(task.error));
+  }
+  return text.empty() ? length_text(result.error) : text;
+}
+
+std::string result_text(const ChainFrame& state) {
+  const Result& result = state.result;
+  const std::string miss = miss_text(result) + (result.status == ik::Status::reached ? "" : " off");
+  if (state.weight == 0) return "IK off · input pose";
+  if (out_of_reach(result)) return fmt::format("{} · {}", status_text(result.status), miss);
+  if (ik::solver_info(state.settings.solver).takes(ik::Feature::iterations))
+    return fmt::format("{} · {}", count_text(result.iterations, "iteration"), miss);
+  const std::string method = result.iterations == 0
+                                 ? "law of cosines"
+                                 : "law of cosines and " + count_text(result.iterations, "correction");
+  return fmt::format("{} · {}", method,
+                     result.status == ik::Status::reached && result.error < 1e-9 ? "exact" : miss);
+}
+
+std::string diagnosis(const Frame& frame, std::size_t chain) {
+  const ChainFrame& state = frame.chains[chain];
+  const Result& result = state.result;
+  const ik::Reach reach = reach_of(state);
+  const double distance = target_distance(state);
+  const std::string miss = miss_text(result);
+  if (!result.breakdown.empty()) return fmt::format("Stopped {} off: {}.", miss, result.breakdown);
+  switch (result.status) {
+    case ik::Status::reached: return shortcoming(state);
+    case ik::Status::too_far:
+      if (distance <= reach.outer) return fmt::format("The limb stops {} short.", miss);
+      return fmt::format("The target is {} beyond reach.", length_text(distance - reach.outer));
+    case ik::Status::too_close:
+      if (distance >= reach.inner) return fmt::format("The limb folds no tighter: {} off.", miss);
+      return fmt::format("The target is {} too close to fold to.", length_text(reach.inner - distance));
+    case ik::Status::limited: return fmt::format("{}: {} off.", limit_text(frame, chain), miss);
+    case ik::Status::out_of_iterations:
+      return fmt::format("Still {} off after {}.", miss, count_text(result.iterations, "iteration"));
+    case ik::Status::stalled: break;
+  }
+  return stall_text(frame, chain);
+}
+
+std::string ignored_text(const Frame& frame, std::size_t chain) {
+  const ChainFrame& state = frame.chains[chain];
+  const auto list = [&](bool by_group) {
+    std::string fields;
+    for (const Ignored& each : state.result.ignored) {
+      if (each.by_group == by_group) fields.append(fields.empty() ? "" : ", ").append(each.field);
+    }
+    return fields;
+  };
+  const ik::SolverInfo& solver = ik::solver_info(state.settings.solver, state.settings.variant);
+  const std::string title =
+      (solver.variant == ik::Variant::iklab ? "" : std::string(ik::name(solver.variant)) + " ") +
+      std::string(solver.title);
+  std::string text;
+  if (!list(false).empty()) text = fmt::format("Ignored by {}: {}.", title, list(false));
+  if (list(true).empty()) return text;
+  const std::string with =
+      state.lead == chain ? "" : fmt::format(" with \"{}\"", frame.world->chains[state.lead].name);
+  return fmt::format("{}{}Ignored, since it is solved{} by {}: {}.", text, text.empty() ? "" : " ", with,
+                     title, list(true));
+}
+
+double turn_angle(const Vec3& from, const Vec3& to) {
+  const Vec3 normal = glm::cross(from, to);
+  const bool clockwise = normal.z < 0 && std::hypot(normal.x, normal.y) < -1e-6 * normal.z;
+  return ik::degrees(ik::angle_between(from, to)) * (clockwise ? -1 : 1);
+}
+
+double joint_angle(const ChainFrame& state, std::size_t joint) {
+  const auto& joints = state.shown.joints;
+  const auto& rest = state.limb.rest;
+  return turn_angle(joint == 0 ? state.limb.turn * (rest[1] - rest[0]) : joints[joint] - joints[joint - 1],
+                    joints[joint + 1] - joints[joint]);
+}
+
+Triangle triangle_of(const ChainFrame& state) {
+  const auto& rest = state.limb.input.joints;
+  const auto& joints = state.solved.joints;
+  const Vec3 wrist = state.goal.target - (joints.size() == 3 ? Vec3{0} : joints.back() - joints[2]);
+  Triangle triangle{glm::distance(rest[0], rest[1]), glm::distance(rest[1], rest[2]),
+                    glm::distance(joints[0], wrist)};
+  const auto [a, b, d] = std::tuple(triangle.a, triangle.b, triangle.d);
+  triangle.cosine = (d * d - a * a - b * b) / (2 * a * b);
+  triangle.shoulder = turn_angle(wrist - joints[0], joints[1] - joints[0]);
+  triangle.elbow = turn_angle(joints[1] - joints[0], joints[2] - joints[1]);
+  return triangle;
+}
+
+std::string fill_in(std::string_view text, const Frame& frame) {
+  std::string filled;
+  for (std::size_t close = text.find('}'); close != std::string_view::npos; close = text.find('}')) {
+    const std::size_t open = text.rfind('{', close);
+    const std::size_t dot = text.rfind('.', close);
+    std::optional<std::string> value;
+    if (open < dot && dot < close) {
+      if (const auto index = find_named(frame.world->chains, text.substr(open + 1, dot - open - 1))) {
+        value = quantity(frame.world->chains[*index], frame.chains[*index],
+                         text.substr(dot + 1, close - dot - 1));
+      }
+    }
+    filled += text.substr(0, value ? open : close + 1);
+    filled += value.value_or("");
+    text.remove_prefix(close + 1);
+  }
+  return filled += text;
+}
+
+}  // namespace play

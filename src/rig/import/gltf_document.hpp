@@ -1,0 +1,41 @@
+#pragma once
+
+// A glTF file's JSON and buffers. Assimp knows nodes only by name and by matrix, and drops the kind of each
+// sampler, so the hierarchy and the clips are read from here.
+
+#include <nlohmann/json.hpp>
+
+#include "os/files.hpp"
+#include "rig/rig.hpp"
+
+namespace rig::gltf {
+
+using Json = nlohmann::json;
+
+struct Document {
+  Json json;
+  std::vector<std::string> buffers;
+  std::vector<std::string> warnings;
+};
+
+/// From the bytes of a .glb or .gltf file, whose other files are in `folder`.
+Document parse(std::string_view bytes, const os::Path& folder);
+
+/// `object[key]`, or an empty array.
+const Json& list(const Json& object, const char* key);
+
+/// `index` as a place in the top-level array `key`; throws base::Error if there is no such place.
+std::size_t checked_index(const Document& document, const char* key, const Json& index);
+const Json& item(const Document& document, const char* key, const Json& index);
+
+/// glTF's name for an element of `width` numbers.
+std::string accessor_type(std::size_t width);
+
+/// An accessor's numbers, `width` an element, with normalised integers scaled and sparse values applied.
+std::vector<double> read_accessor(const Document& document, const Json& index, std::size_t width);
+
+/// `places` gives each of the file's nodes its index in the rig, or -1.
+std::vector<Clip> read_clips(const Document& document, std::span<const int> places);
+void read_meshes(const Document& document, std::span<const int> places, const os::Path& folder, Rig& rig);
+
+}  // namespace rig::gltf

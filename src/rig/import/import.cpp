@@ -1,0 +1,132 @@
+#include "rig/import/import.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "rig/import/formats.hpp"
+#include "rig/import/names.hpp"
+
+namespace rig {
+namespace {
+
+Rig read_format(const os::Path& path, std::string_view bytes) {
+  if (bytes.empty()) base::fail("the file is empty");
+  if (os::extension(path) == ".fbx") return read_fbx(path, bytes);
+  if (os::extension(path) == ".bvh") return read_bvh(bytes);
+  return read_gltf(path, bytes);
+}
+
+/// For a file with no skin or joint types: every node if it has no mesh, else the nodes that its clips move
+/// and those below them. One such node alone is a moving prop, not a skeleton.
+void infer_joints(Rig& rig) {
+  const std::vector<ik::Node>& nodes = rig.skeleton.nodes;
+  std::vector<bool> is_joint(nodes.size(), rig.meshes.empty());
+  for (const Clip& clip : rig.clips) {
+    for (const Track& track : clip.tracks) is_joint[track.node] = true;
+  }
+  bool has_bone = false;
+  for (int node = 0; node < std::ssize(nodes); ++node) {
+    if (nodes[node].parent >= 0 && is_joint[nodes[node].parent]) is_joint[node] = has_bone = true;
+    if (is_joint[node]) rig.joints.push_back(node);
+  }
+  if (!has_bone) base::fail("it has no skeleton: no skin, no joints and no animated hierarchy");
+}
+
+void tidy_names(const std::vector<std::string*>& names, std::string_view kind) {
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    *names[i] = names[i]->empty() ? fmt::format("{}_{}", kind, i) : base::valid_utf8(*names[i]);
+  }
+  number_repeats(names);
+}
+
+void tidy_names(Rig& rig) {
+  std::vector<std::string*> nodes, clips;
+  // Joints first, so that they keep their names.
+  for (const bool joints : {true, false}) {
+    for (int node = 0; node < std::ssize(rig.skeleton.nodes); ++node) {
+      if (std::ranges::binary_search(rig.joints, node) == joints)
+        nodes.push_back(&rig.skeleton.nodes[node].name);
+    }
+  }
+  clips.reserve(rig.clips.size());
+  for (Clip& clip : rig.clips) clips.push_back(&clip.name);
+  tidy_names(nodes, "node");
+  tidy_names(clips, "clip");
+}
+
+template <class Vector>
+void check_finite(const Vector& vector, std::string_view kind, std::string_view name) {
+  for (int i = 0; i < Vector::length(); ++i) {
+    if (!(std::abs(vector[i]) < 1e30))
+      base::fail(R"({} "{}" holds {}, which is out of range)", kind, name, vector[i]);
+  }
+}
+
+template <class Value>
+void tidy_keys(std::vector<Key<Value>>& keys, Clip& clip) {
+  for (Key<Value>& key : keys) {
+    check_finite(glm::dvec2(key.time), "clip", clip.name);
+    check_finite(key.value, "clip", clip.name);
+    if constexpr (std::is_same_v<Value, ik::Quat>) key.value = glm::normalize(key.value);
+    clip.duration = std::max(clip.duration, key.time);
+  }
+  if (!std::ranges::is_sorted(keys, {}, &Key<Value>::time)) {
+    base::fail(R"(clip "{}" has keys out of order)", clip.name);
+  }
+}
+
+/// Nothing downstream has to expect NaN, a rotation that is not a unit, or time that runs backward.
+void tidy_numbers(Rig& rig) {
+  for (ik::Node& node : rig.skeleton.nodes) {
+    check_finite(node.rest.translation, "node", node.name);
+    check_finite(node.rest.rotation, "node", node.name);
+    check_finite(node.rest.scale, "node", node.name);
+    node.rest.rotation = glm::normalize(node.rest.rotation);
+  }
+  for (Clip& clip : rig.clips) {
+    for (Track& track : clip.tracks) {
+      tidy_keys(track.translations, clip);
+      tidy_keys(track.rotations, clip);
+      tidy_keys(track.scales, clip);
+    }
+  }
+  for (const Mesh& mesh : rig.meshes) {
+    const std::string& name = rig.skeleton.nodes[mesh.bones[0].node].name;
+    for (const Vertex& vertex : mesh.vertices) {
+      check_finite(vertex.position, "the mesh on", name);
+      check_finite(vertex.weights, "the mesh on", name);
+    }
+    for (const Bone& bone : mesh.bones) {
+      for (int column = 0; column < 4; ++column) check_finite(bone.inverse_bind[column], "the mesh on", name);
+    }
+  }
+}
+
+}  // namespace
+
+bool is_rig_file(const os::Path& path) {
+  const std::string extension = os::extension(path);
+  return extension == ".glb" || extension == ".gltf" || extension == ".fbx" || extension == ".bvh";
+}
+
+Rig import_rig(const os::Path& path) {
+  const std::string name = os::to_text(path);
+  if (!is_rig_file(path)) base::fail("{}: a rig must be a .glb, .gltf, .fbx or .bvh file", name);
+  const std::string bytes = os::read_file(path, max_file_megabytes);
+  try {
+    Rig rig = read_format(path, bytes);
+    if (rig.joints.empty()) infer_joints(rig);
+    tidy_names(rig);
+    tidy_numbers(rig);
+    for (std::string& warning : rig.warnings) warning = fmt::format("{}: {}", name, warning);
+    return rig;
+  } catch (const base::Error& error) {
+    base::fail("{}: {}", name, base::valid_utf8(error.what()));
+  } catch (const std::bad_alloc&) {
+    base::fail("{}: there is not enough memory to read it", name);
+  }
+}
+
+}  // namespace rig

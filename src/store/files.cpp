@@ -1,0 +1,161 @@
+#include "store/files.hpp"
+
+#include <algorithm>
+
+#include "assets.hpp"
+#include "base/text.hpp"
+#include "image/png.hpp"
+#include "lesson/pages.hpp"
+#include "rig/import/import.hpp"
+#include "scene/check.hpp"
+#include "scene/json.hpp"
+#include "scene/rigging.hpp"
+#include "scene/xml.hpp"
+
+namespace store {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t max_image_megabytes = 1024;
+
+bool is_image(const os::Path& path) { return os::extension(path) == ".png" || os::extension(path) == ".svg"; }
+
+void apply_override(Scene& scene, std::string_view assignment) {
+  const std::size_t equals = assignment.find('=');
+  try {
+    if (equals == std::string_view::npos) base::fail("{}: expected PATH=VALUE", assignment);
+    const std::string_view path = assignment.substr(0, equals);
+    set_field(scene, path, assignment.substr(equals + 1));
+    if (path == "lesson.page") lesson::turn_page(scene, scene.lesson->page);
+  } catch (const base::Error& error) {
+    throw BadOverride(fmt::format("--set {}", error.what()));
+  }
+}
+
+std::string json_in(const os::Path& path, std::string bytes) {
+  if (!is_image(path)) return bytes;
+  const auto json = os::extension(path) == ".png" ? image::scene_in_png(bytes) : scene::scene_in_svg(bytes);
+  if (!json)
+    base::fail("this image holds no scene: iklab did not write it, or another program has stripped it");
+  return *json;
+}
+
+[[noreturn]] void refuse_missing(const std::string& source) {
+  std::vector<std::string> names;
+  for (const BuiltIn& built_in : built_ins()) names.push_back(built_in.name);
+  base::fail("{}: no such file or built-in scene; the nearest built-in is \"{}\"", source,
+             base::nearest(source, names));
+}
+
+/// `link_folder` is where a symbolic link to the scene stands. iklab 1.0 saved a rig's path from there.
+Scene read_in(std::string_view json, const os::Path& folder, const os::Path& link_folder,
+              std::span<const std::string> overrides) {
+  if (json.size() > scene::max_scene_megabytes << 20)
+    base::fail("larger than the limit of {} MB", scene::max_scene_megabytes);
+  Scene scene;
+  read_json(field_of(scene), json);
+  if (scene.lesson && scene.lesson->page == 0 && !scene.lesson->pages.empty()) lesson::turn_page(scene, 1);
+  for (const std::string& assignment : overrides) apply_override(scene, assignment);
+  if (auto& rig = scene.world.rig; rig && rig->file != scene::builtin_rig) {
+    if (rig->file.empty()) base::fail("rig.file: must name a file");
+    const os::Path file = os::to_path(rig->file);
+    std::error_code ignored;
+    const bool by_link = !fs::exists(folder / file, ignored) && fs::exists(link_folder / file, ignored);
+    rig->file = os::to_text(fs::weakly_canonical(fs::absolute((by_link ? link_folder : folder) / file)));
+  }
+  complete(scene, load_rig);
+  lesson::check_pages(scene, load_rig);
+  return scene;
+}
+
+/// The rig's path as a file at `destination` holds it.
+std::string rig_path_from(const scene::RigUse& rig, const os::Path& destination) {
+  if (rig.file == scene::builtin_rig) return rig.file;
+  const auto relative = fs::proximate(os::to_path(rig.file), os::real_folder(destination)).generic_u8string();
+  return {relative.begin(), relative.end()};
+}
+
+}  // namespace
+
+Scene read_scene(std::string_view json, const os::Path& folder, std::span<const std::string> overrides) {
+  return read_in(json, folder, folder, overrides);
+}
+
+std::shared_ptr<const rig::Rig> load_rig(const std::string& file) {
+  if (file == scene::builtin_rig) return scene::load_built_in_rig(file);
+  return std::make_shared<rig::Rig>(rig::import_rig(os::to_path(file)));
+}
+
+bool is_built_in(const std::string& source) {
+  std::error_code ignored;
+  return assets::files().contains(source + ".json") && !fs::is_regular_file(os::to_path(source), ignored);
+}
+
+bool is_scene_file(const std::string& source) {
+  const os::Path path = os::to_path(source);
+  return !source.empty() && !is_built_in(source) && !is_image(path) && !rig::is_rig_file(path);
+}
+
+Scene open_scene(const std::string& source, std::span<const std::string> overrides) {
+  const os::Path path = os::to_path(source);
+  if (rig::is_rig_file(path)) {
+    return read_scene(
+        fmt::format(
+            R"({{"version": 1, "chains": [], "show": {{"reach": false, "plots": false}}, "rig": {{"file": {}}}}})",
+            scene::quote(source)),
+        {}, overrides);
+  }
+  const bool built_in = is_built_in(source);
+  std::error_code ignored;
+  if (!built_in && !path.has_extension() && !fs::exists(path, ignored)) refuse_missing(source);
+  std::string bytes =
+      built_in ? std::string(assets::files().at(source + ".json"))
+               : os::read_file(path, is_image(path) ? max_image_megabytes : scene::max_scene_megabytes);
+  try {
+    return read_in(json_in(path, std::move(bytes)), os::real_folder(path), path.parent_path(), overrides);
+  } catch (const BadOverride&) {
+    throw;
+  } catch (const base::Error& error) {
+    base::fail("{}: {}", source, error.what());
+  }
+}
+
+std::string scene_text(Scene scene, const os::Path& destination) {
+  if (auto& rig = scene.world.rig) rig->file = rig_path_from(*rig, destination);
+  std::string json = write_json(field_of(scene)) + '\n';
+  if (json.size() > scene::max_scene_megabytes << 20) {
+    base::fail("{}: the scene is larger than the limit of {} MB, so it could not be opened again",
+               os::to_text(destination), scene::max_scene_megabytes);
+  }
+  return json;
+}
+
+std::vector<std::string> unseen_contents(const Scene& scene, const os::Path& destination) {
+  std::vector<std::string> sentences;
+  const std::string rig = scene.world.rig ? rig_path_from(*scene.world.rig, destination) : "";
+  if (os::to_path(rig).has_parent_path())
+    sentences.push_back(fmt::format("The image holds its scene, and so the path {}.", rig));
+  if (!scene.show.notes && !scene.notes.empty())
+    sentences.emplace_back("The image holds its scene, and so the hidden notes.");
+  return sentences;
+}
+
+const std::vector<BuiltIn>& built_ins() {
+  static const std::vector<BuiltIn> all = [] {
+    std::vector<BuiltIn> list;
+    for (const auto& [file, json] : assets::files()) {
+      if (!file.ends_with(".json")) continue;
+      Scene scene;
+      read_json(field_of(scene), json);
+      list.push_back(
+          {std::string(file.substr(0, file.rfind('.'))), scene.title, scene.about, scene.lesson.has_value()});
+    }
+    std::ranges::stable_sort(list, {},
+                             [](const BuiltIn& entry) { return entry.lesson ? 2 : entry.name != "demo"; });
+    return list;
+  }();
+  return all;
+}
+
+}  // namespace store

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <span>
+
+#include "base/error.hpp"
+#include "os/files.hpp"
+#include "scene/scene.hpp"
+
+namespace store {
+
+using scene::Scene;
+
+/// An override that names no field, or gives one a value that it cannot take.
+struct BadOverride : base::Error {
+  using base::Error::Error;
+};
+
+/// A completed scene from JSON. A rig's path starts from `folder`; `overrides` are PATH=VALUE.
+Scene read_scene(std::string_view json, const os::Path& folder = {},
+                 std::span<const std::string> overrides = {});
+
+/// `source` is a built-in name, a JSON file, a PNG or SVG that iklab wrote, or a rig. Messages name it.
+Scene open_scene(const std::string& source, std::span<const std::string> overrides = {});
+
+/// A file, or `builtin_rig`.
+std::shared_ptr<const rig::Rig> load_rig(const std::string& file);
+
+/// Whether `source` means a built-in scene. A file of that name comes first.
+bool is_built_in(const std::string& source);
+
+/// Whether `source` is a file that saving may write back to.
+bool is_scene_file(const std::string& source);
+
+/// The JSON for a file at `destination`.
+std::string scene_text(Scene scene, const os::Path& destination);
+
+/// A sentence for each thing that an image at `destination` would carry unseen in its scene.
+std::vector<std::string> unseen_contents(const Scene& scene, const os::Path& destination);
+
+struct BuiltIn {
+  std::string name;
+  std::string title;
+  std::string about;
+  bool lesson = false;
+};
+
+/// The demo, the gallery, then the lessons in order.
+const std::vector<BuiltIn>& built_ins();
+
+}  // namespace store
