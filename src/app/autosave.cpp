@@ -65,6 +65,7 @@ void restore(edit::Session& session, const os::Path& backup, const os::Path& own
                            os::read_file(origin_of(backup), 1));
     session.open.document.mark_unsaved();
     session.open.file.known = read_stamp(backup);
+    session.previous.reset();  // Recovered work stays open even if it cannot be played.
     fs::rename(origin_of(backup), origin_of(own_backup));
     fs::rename(backup, own_backup);
     remove_backup(backup);

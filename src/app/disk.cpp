@@ -18,7 +18,11 @@ edit::Storage disk() {
           .linked =
               [](const std::string& source, const std::string& name) {
                 if (store::is_built_in(name)) return name;
-                return os::to_text(os::real_folder(os::to_path(source)) / os::to_path(name));
+                const os::Path real = os::real_folder(os::to_path(source)) / os::to_path(name);
+                // iklab 1.0 looked beside a link to the lesson.
+                std::error_code ignored;
+                return os::to_text(
+                    fs::exists(real, ignored) ? real : os::to_path(source).parent_path() / os::to_path(name));
               },
           .stamp = [](const std::string& source) -> edit::Stamp {
             std::error_code gone;

@@ -118,6 +118,7 @@ class Window {
       panels_.feed(event);
       if (event.type == SDL_QUIT) edit::quit(session_);
       if (event.type == SDL_DROPFILE) {
+        edit::dismiss(session_);  // Its answers were about the scene that is being left.
         edit::open_source(session_, event.drop.file);
         SDL_free(event.drop.file);
       }

@@ -126,7 +126,7 @@ void pick_joint(Session& session, int node) {
   const auto& nodes = world.rig->data->skeleton.nodes;
   const std::optional<int> root = std::exchange(session.open.editing.picked_joint, std::nullopt);
   session.open.tab = Tab::rig;
-  if (!root) {
+  if (!root || *root >= std::ssize(nodes)) {  // A reload may have brought another rig.
     session.open.editing.picked_joint = node;
   } else if (*root != node) {
     attempt(session, [&] {

@@ -76,7 +76,7 @@ base::Job<Map> compute_map(MapRequest request, int side, base::Scheduler* schedu
     for (base::Running<int>& helper : helpers) filled += helper.done() ? helper.take() : 0;
     co_await base::Pause();
   }
-  co_return std::move(shared->map);
+  co_return shared->map;  // A copy: a helper that got no row may still be reading the request.
 }
 
 }  // namespace tune
