@@ -345,7 +345,7 @@ TEST_F(Window, RecordsALapAndLiveAndCancelsWithoutATrace) {
 }
 
 TEST_F(Window, AdviceIsAppliedWithAButton) {
-  start({"--set", "paused=true", "--set", "duration=1"}, "1280x1100");
+  start({"--set", "paused=true", "--set", "duration=0.2", "--set", "chains.1.target=[4.5,0.9]"}, "1280x1100");
   click("tab/Tune");
   click("tune/Advice");
   click("tune/Find the cheapest settings");
