@@ -8,7 +8,7 @@
 
 namespace ui {
 
-std::string report(const Session& session, const Backdrop& backdrop, double pixels_per_point) {
+std::string report(const edit::Session& session, const Backdrop& backdrop, double pixels_per_point) {
   constexpr std::string_view kinds[]{"chain",       "orbit",      "timeline",   "root",      "rig-joint",
                                      "input-joint", "rest-joint", "path-point", "limit-min", "limit-max",
                                      "ground",      "obstacle",   "note",       "goal",      "aim",

@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "edit/commands.hpp"
+#include "os/files.hpp"
 #include "play/readout.hpp"
 #include "scene/rigging.hpp"
 #include "ui/panels.hpp"
