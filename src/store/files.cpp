@@ -37,7 +37,9 @@ std::string json_in(const os::Path& path, std::string bytes) {
   if (!is_image(path)) return bytes;
   const auto json = os::extension(path) == ".png" ? image::scene_in_png(bytes) : scene::scene_in_svg(bytes);
   if (!json)
-    base::fail("this image holds no scene: iklab did not write it, or another program has stripped it");
+    base::fail(
+        "this image holds no scene: iklab did not write it, or another program has stripped it, "
+        "or it was made with --no-embed");
   return *json;
 }
 

@@ -60,6 +60,7 @@ TEST_F(Files, AnImageSaysWhatItCarriesAndCanCarryNothing) {
                 testing::AllOf(testing::HasSubstr("rigs/r.gltf"), testing::HasSubstr("hidden notes")));
     EXPECT_EQ(iklab(render + Words{"--no-embed"}).errors, "");
     expect_failure(1, "holds no scene", {"solve", name});
+    expect_failure(1, "made with --no-embed", {"solve", name});
   }
 }
 
