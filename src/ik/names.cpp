@@ -46,6 +46,8 @@ std::string_view name(Pass pass) {
     case Pass::shift: return "shift";
     case Pass::restart: return "restart";
     case Pass::retreat: return "retreat";
+    case Pass::swing: return "swing";
+    case Pass::rebuild: return "rebuild";
   }
   return {};
 }
@@ -54,8 +56,21 @@ std::string_view name(Variant variant) {
   switch (variant) {
     case Variant::iklab: return "iklab";
     case Variant::textbook: return "textbook";
+    case Variant::godot: return "godot";
+    case Variant::threejs: return "threejs";
+    case Variant::ozz: return "ozz";
+    case Variant::unity: return "unity";
   }
   return {};
+}
+
+std::string_view title(Variant variant) {
+  switch (variant) {
+    case Variant::godot: return "Godot";
+    case Variant::threejs: return "three.js";
+    case Variant::unity: return "Unity";
+    default: return name(variant);
+  }
 }
 
 std::string_view name(Guard guard) {
@@ -91,7 +106,8 @@ std::string_view describe(Misuse misuse) {
     case Misuse::small_workspace: return "the workspace was reserved for fewer joints or tasks";
     case Misuse::not_finite: return "a position or rotation is not finite";
     case Misuse::wrong_shape:
-      return "the two-bone solver needs two bones, or three and an orientation; look-at needs one aim";
+      return "the two-bone solver needs two bones, or three and an orientation; look-at needs one aim; an "
+             "engine needs one chain";
   }
   return {};
 }

@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "ik/armature.hpp"
 #include "ik/body.hpp"
 #include "ik/result.hpp"
 #include "ik/solver.hpp"
@@ -35,7 +36,8 @@ class Workspace {
 /// targets, and the pose is still when they are. Only `solve` writes the members.
 struct History {
   History() = default;
-  History(std::size_t joints, std::size_t tasks) : destination(joints), targets(tasks) {}
+  History(std::size_t joints, std::size_t tasks)
+      : destination(joints), targets(tasks), directions(joints), input(joints) {}
 
   /// After a cut, or a change to the body or the settings: the next solve may move as far as it likes.
   void forget() noexcept { frames = 0; }
@@ -46,8 +48,10 @@ struct History {
     Quat rotation = no_turn;
   };
 
-  std::vector<JointPose> destination;  ///< Where a glide is going.
+  std::vector<JointPose> destination;  ///< Where a glide is going, or the pose that an engine ended in.
   std::vector<Target> targets;
+  std::vector<Vec3> directions;  ///< Godot: of each bone, in the skeleton's space.
+  std::vector<Quat> input;       ///< three.js: what the clip gave on the last frame.
   std::uint64_t frames = 0;
   double misses = 0;  ///< A sum over the tasks, by which a change in the pose or the input is noticed.
   bool gliding = false;
@@ -61,6 +65,7 @@ struct Problem {
   /// to.
   std::span<const JointPose> input;
   Settings settings;
+  const Armature* armature = nullptr;  ///< Read by engine variants alone, which can do without.
 };
 
 /// What a solve can do without.

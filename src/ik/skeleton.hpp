@@ -1,22 +1,13 @@
 #pragma once
 
-#include <glm/ext/matrix_double4x4.hpp>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "ik/armature.hpp"
 #include "ik/solve.hpp"
 
 namespace ik {
-
-using Mat4 = glm::dmat4;
-
-/// A node in its parent's space: scaled, then rotated, then moved.
-struct Transform {
-  Vec3 translation{0};
-  Quat rotation = no_turn;
-  Vec3 scale{1};
-};
 
 struct Node {
   std::string name;
@@ -42,8 +33,6 @@ struct Limb {
   std::vector<Quat> bases;      ///< One a bone: from the axes of its node's parent to the chain's, at rest.
   bool stretches = false;       ///< An uneven scale inside the limb changes its bones as they turn.
 };
-
-inline Vec3 transform_point(const Mat4& matrix, const Vec3& point) { return matrix * glm::dvec4(point, 1); }
 
 std::vector<Transform> rest_locals(const Skeleton& skeleton);
 std::vector<Mat4> world_matrices(const Skeleton& skeleton, std::span<const Transform> locals);

@@ -15,7 +15,16 @@ enum class Solver { two_bone, fabrik, ccd, transpose, dls, robust, look_at, pseu
 enum class Variant {
   iklab,     ///< The classic step with guards round it.
   textbook,  ///< The classic step alone. It may deadlock and thrash.
+  // These behave as that engine's own solver does, on one chain at a time.
+  godot,
+  threejs,
+  ozz,
+  unity,
 };
+
+constexpr bool is_engine(Variant variant) {
+  return variant != Variant::iklab && variant != Variant::textbook;
+}
 
 struct Settings {
   Solver solver = Solver::fabrik;
@@ -29,6 +38,7 @@ struct Settings {
   Variant variant = Variant::iklab;
   double angle_tolerance = radians(0.1);  ///< An orientation is met once it is this many radians off.
   std::optional<double> step_size;        ///< Multiplies a Jacobian step; for `transpose` it replaces alpha.
+  double weight = 1;                      ///< Engines only: the pose is blended as that engine blends it.
 };
 
 /// A task or a setting that a solver may take.
@@ -49,6 +59,15 @@ enum class Feature : std::uint32_t {
   max_turn = 1U << 12U,
   damping = 1U << 13U,
   step_size = 1U << 14U,
+  tolerance = 1U << 15U,  ///< It stops iterating once it is close enough.
+  hinge_axis = 1U << 16U,
+  hinge_range = 1U << 17U,
+  cone = 1U << 18U,
+  other_joints = 1U << 19U,  ///< Swing-twist, sliding and fixed joints.
+  // Ways in which an engine differs.
+  cone_on_input = 1U << 20U,  ///< A cone is centred on the input pose, not on rest.
+  keeps_blend = 1U << 21U,    ///< A warm start begins from the blended pose.
+  aims_bone = 1U << 22U,      ///< The line of sight starts at the last bone's root, not at its tip.
 };
 
 constexpr Feature operator|(Feature a, Feature b) {
@@ -58,6 +77,9 @@ constexpr Feature operator|(Feature a, Feature b) {
 /// What a solver must take in order to use a task.
 Feature feature_of(const TaskKind& kind) noexcept;
 
+/// What it must take in order to use a joint's type at all.
+Feature feature_of(const JointType& type) noexcept;
+
 namespace detail {
 struct State;
 }
@@ -66,7 +88,7 @@ struct State;
 struct SolverInfo {
   Solver solver;
   Variant variant;
-  std::string_view title;  ///< "FABRIK", "Two-bone" and so on.
+  std::string_view title;  ///< "FABRIK", "Two-bone" and so on, or an engine's name for it.
   Feature features;
   void (*run)(detail::State&);   ///< A whole solve.
   void (*step)(detail::State&);  ///< One iteration, where `run` is a loop that several solvers share.
@@ -82,5 +104,8 @@ const SolverInfo& solver_info(Solver solver, Variant variant = Variant::iklab) n
 /// "two-bone", "textbook" and so on.
 std::string_view name(Solver solver);
 std::string_view name(Variant variant);
+
+/// "Godot", "three.js" and so on.
+std::string_view title(Variant variant);
 
 }  // namespace ik

@@ -22,6 +22,8 @@ enum class Pass {
   shift,        ///< A free root moves.
   restart,      ///< `robust` begins again from another pose.
   retreat,      ///< Part of a move, or all of it, is taken back.
+  swing,        ///< Godot's CCD swings `joint` alone about the one before it.
+  rebuild,      ///< Godot turns its points into rotations, within the cap, and places the points again.
 };
 
 /// What the `iklab` variant did that the textbook would not.

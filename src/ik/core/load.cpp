@@ -4,6 +4,7 @@
 
 #include "ik/core/overloaded.hpp"
 #include "ik/core/state.hpp"
+#include "ik/engines/engines.hpp"
 #include "ik/tasks/tasks.hpp"
 
 namespace ik::detail {
@@ -48,10 +49,12 @@ Misuse check(const State& state, const Problem& problem, std::size_t poses, cons
     if (joints[j].parent < 0 || joints[j].parent >= j) return Misuse::malformed_body;
   }
   const History* history = extras.history;
+  const Armature* armature = problem.armature;
   if (poses != joints.size() || problem.input.size() != joints.size() ||
       (!problem.body.stretches.empty() && problem.body.stretches.size() != joints.size()) ||
       (!extras.results.empty() && extras.results.size() != tasks) ||
-      (history && (history->destination.size() != joints.size() || history->targets.size() != tasks))) {
+      (history && (history->destination.size() != joints.size() || history->targets.size() != tasks)) ||
+      (armature && (armature->binds.size() != joints.size() || armature->bases.size() != joints.size()))) {
     return Misuse::wrong_size;
   }
   if (joints.size() > state.joint_room || tasks > state.task_room) return Misuse::small_workspace;
@@ -70,6 +73,7 @@ bool load_links(State& state, const Problem& problem, std::span<const JointPose>
   state.frames.resize(count);
   state.positions.resize(count);
   state.lengths.resize(count - 1);
+  const bool engine = is_engine(state.solver->variant);
   for (std::size_t j = 0; j < count; ++j) {
     // A free root already goes wherever its slide could take it.
     static constexpr JointType unturning = Fixed{};
@@ -78,6 +82,11 @@ bool load_links(State& state, const Problem& problem, std::span<const JointPose>
                       .type = off_rail ? &unturning : &joints[j].type,
                       .context = {.input = {unit(problem.input[j].rotation), problem.input[j].shift}},
                       .mobility = joints::mobility_of(joints[j].type)};
+    if (engine && j + 1 < count && !state.solver->takes(feature_of(joints[j].type))) {
+      static constexpr JointType unlimited = Free{};
+      state.links[j].type = &unlimited;
+      state.links[j].mobility = joints::mobility_of(unlimited);
+    }
   }
   bool chain = true;
   state.limited = false;
@@ -88,7 +97,7 @@ bool load_links(State& state, const Problem& problem, std::span<const JointPose>
     state.limited = state.limited || slide || (!free && link.child != none);
     if (squared(joints[j].bone) > 0) link.context.bone = joints[j].bone;
     const JointPose pose{unit(start[j].rotation), start[j].shift};
-    if (free && j > 0) {
+    if (engine || (free && j > 0)) {  // An engine applies its limits in its own time.
       state.pose[j] = {pose.rotation, link.context.input.shift};
     } else {
       set_joint(state, j, pose);
@@ -208,13 +217,16 @@ bool is_nearly_rigid(const Body& body) {
 /// For the solvers that do not take just any body.
 bool has_fitting_shape(const State& state, bool chain, int goals) {
   if (state.solver->takes(Feature::branches)) return true;
+  const bool engine = is_engine(state.solver->variant);
+  if (engine && (!chain || last_joint(state) == 0)) return false;
   if (state.solver->takes(Feature::aim)) return goals <= 1;
   if (!chain || state.effectors.size() > 1) return false;
   const int bones = last_joint(state);
-  if (state.effectors.empty()) return bones == 2 || bones == 3;
+  const bool any_length = state.solver->takes(Feature::iterations);
+  if (state.effectors.empty()) return any_length || bones == 2 || bones == 3;
   const EndEffector& effector = state.effectors[0];
   return std::get<Position>(state.tasks[effector.task].kind).joint == bones &&
-         (bones == 2 || (bones == 3 && effector.joint == 2));
+         (any_length || effector.joint == 2 || (bones == 2 && !engine));
 }
 
 bool is_finite(const State& state) {
@@ -240,7 +252,8 @@ void reserve(State& state, std::size_t joints, std::size_t tasks) {
               state.axes_before, state.axes_after, state.before_step, state.before_trial,
               state.before_restarts, state.start, state.saved_positions, state.start_positions,
               state.first_dof, state.first_carried, state.path, state.path_pose, state.path_bones,
-              state.path_bends, state.path_sides);
+              state.path_bends, state.path_sides, state.bones, state.plain_armature.binds,
+              state.plain_armature.bases);
   reserve_all(tasks, state.tasks, state.effectors, state.carried, state.misses_before_probe);
   reserve_all(joints + tasks, state.pulls);
   reserve_all(dofs, state.dofs, state.delta, state.gradient, state.column_scales, state.scaled_delta,
@@ -278,6 +291,12 @@ Misuse load(State& state, const Problem& problem, std::span<const JointPose> sta
                 state.effectors[0].joint == last_joint(state) && state.links[0].span > 0 &&
                 is_nearly_rigid(state.body);
   place(state);
+  if (is_engine(state.solver->variant)) {
+    state.armature = problem.armature;
+    if (!state.armature) make_plain_armature(state);
+    state.held_joint.reset();
+    state.start_error = 0;
+  }
   return is_finite(state) ? Misuse::none : Misuse::not_finite;
 }
 

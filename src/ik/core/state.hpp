@@ -4,6 +4,7 @@
 
 #include "ik/chain.hpp"
 #include "ik/core/jacobian.hpp"
+#include "ik/engines/bone.hpp"
 #include "ik/problem.hpp"
 #include "ik/trace.hpp"
 
@@ -99,6 +100,14 @@ struct State {
   Poses path_pose;
   std::vector<Vec3> path_bones, path_bends;
   Vector path_sides;
+
+  // Engines.
+  const Armature* armature = nullptr;
+  Armature plain_armature;
+  Mat4 root_parent{1};  ///< In the world.
+  GodotRoot godot_root;
+  std::vector<EngineBone> bones;
+  std::optional<int> held_joint;  ///< One that its limit held back at the end.
 
   Vector misses_before_probe;  ///< One a task.
 };
