@@ -1,7 +1,10 @@
-# Embeds scenes, lessons, shaders and fonts, so that the program runs from anywhere.
-file(GLOB files CONFIGURE_DEPENDS scenes/*.json lessons/*.json ${PROJECT_SOURCE_DIR}/shaders/*)
+# Embeds scenes, lessons, engine projects, shaders and fonts, so that the program runs from anywhere.
+file(GLOB files CONFIGURE_DEPENDS scenes/*.json lessons/*.json projects/*/* ${PROJECT_SOURCE_DIR}/shaders/*)
 foreach(file IN LISTS files IKLAB_FONT_Regular IKLAB_FONT_SemiBold)
   cmake_path(GET file FILENAME name)
+  if(file MATCHES "/projects/([^/]+)/[^/]+$")
+    set(name ${CMAKE_MATCH_1}-${name})
+  endif()
   string(MAKE_C_IDENTIFIER asset_${name} symbol)
   add_custom_command(OUTPUT ${symbol}.cpp DEPENDS ${file} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake VERBATIM
                      COMMAND ${CMAKE_COMMAND} -DINPUT=${file} -DOUTPUT=${symbol}.cpp -DSYMBOL=${symbol}

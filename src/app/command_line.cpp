@@ -139,6 +139,14 @@ int run(int argc, const char* const* argv) {
   exporting->add_option("--engine", options.engine, "cpp is iklab's own library")
       ->transform(one_of({"godot", "unity", "unreal", "threejs", "ozz", "cpp"}))
       ->required();
+  exporting
+      ->add_option("--project", options.project, "Also writes a project that plays it; for godot and threejs")
+      ->type_name("FOLDER");
+
+  CLI::App* baking = app.add_subcommand("bake", "Writes the solved motion as a clip in a .glb");
+  add_scene(*baking, options)->required();
+  baking->add_option("-o,--output", options.output, "A .glb file")->type_name("FILE")->required();
+  baking->add_option("--name", options.clip, "Of the new clip")->type_name("CLIP");
 
   CLI::App* inspecting = app.add_subcommand("inspect", "Lists a rig's joints and clips");
   inspecting->add_option("RIG", options.scene, "A .glb, .gltf, .fbx or .bvh file")->required();
@@ -153,6 +161,7 @@ int run(int argc, const char* const* argv) {
     if (*listing) list_scenes();
     if (*tuning) advise(options);
     if (*exporting) export_settings(options);
+    if (*baking) bake_clip(options);
     if (*inspecting) inspect(options);
     if (app.get_subcommands().empty()) open_window(options);
     return std::fflush(stdout) == 0 ? 0 : complain("cannot write to standard output", 1);

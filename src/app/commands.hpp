@@ -46,7 +46,13 @@ struct Options {
   double max_error = 0;
   double share = 0.99;
 
+  // export
   std::string engine;
+  std::string project;
+
+  // bake
+  std::string clip;
+
   bool json = false;
 };
 
@@ -59,6 +65,7 @@ void solve(const Options& options);
 void list_scenes();
 void advise(const Options& options);
 void export_settings(const Options& options);
+void bake_clip(const Options& options);
 void inspect(const Options& options);
 
 /// "WxH" as two numbers.

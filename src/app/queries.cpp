@@ -1,14 +1,15 @@
-// The commands that print an answer.
+// The commands that need no picture.
 
 #include <algorithm>
 
 #include "app/commands.hpp"
-#include "edit/changes.hpp"
-#include "export/engines.hpp"
+#include "bake/bake.hpp"
+#include "bake/project.hpp"
 #include "play/frame_json.hpp"
 #include "play/play.hpp"
 #include "play/readout.hpp"
 #include "scene/check.hpp"
+#include "scene/engines.hpp"
 #include "scene/json.hpp"
 #include "scene/names.hpp"
 #include "scene/rigging.hpp"
@@ -19,9 +20,13 @@ namespace app {
 namespace {
 
 std::string setting_json(const tune::Setting& setting) {
+  const std::string speeds = setting.meets
+                                 ? fmt::format(R"(, "share_quarter_speed": {}, "share_double_speed": {})",
+                                               setting.share_slow, setting.share_fast)
+                                 : "";
   return fmt::format(
-      R"("solver": "{}", "meets": {}, "iterations": {}, "tolerance": {}, "share": {}, "mean_iterations": {})",
-      ik::name(setting.solver), setting.meets, setting.iterations, setting.tolerance, setting.share,
+      R"("solver": "{}", "meets": {}, "iterations": {}, "tolerance": {}, "share": {}{}, "mean_iterations": {})",
+      ik::name(setting.solver), setting.meets, setting.iterations, setting.tolerance, setting.share, speeds,
       setting.mean_iterations);
 }
 
@@ -83,32 +88,53 @@ void advise(const Options& options) {
   const tune::Request request{options.max_error, options.share};
   const tune::Advice advice = base::finish(tune::advise(world, options.chain, request));
   std::string others;
-  std::string able;
   for (const tune::Setting& other : advice.others) {
     others += fmt::format("{}{{{}}}", others.empty() ? "" : ", ", setting_json(other));
-    if (other.meets)
-      able += fmt::format("{}{}", able.empty() ? ". These solvers would meet it: " : ", ",
-                          ik::name(other.solver));
   }
-  if (!advice.own.meets)
-    base::fail("no setting meets the request: {}{}", tune::why_not(advice.own, request), able);
+  if (!advice.own.meets) {
+    const std::string would = tune::what_would(advice);
+    base::fail("no setting{} meets the request: {}.{}{}",
+               scene::in_engine(trunk.tuning)
+                   ? fmt::format(" of {}", ik::solver_info(trunk.tuning.solver, trunk.tuning.variant).title)
+                   : "",
+               tune::why_not(advice.own, request), would.empty() ? "" : " ", would);
+  }
   const tune::Setting& own = advice.own;
   if (own.unreachable > 0) {
     fmt::print(stderr, "iklab: the target is out of reach on {} of {} frames, which the share leaves out\n",
                own.unreachable, own.frames);
   }
   fmt::print(
-      R"({{"chain": {}, "apply_to": {}, {}, "frames": {}, "unreachable": {}, "share_of_all": {}, "others": [{}]}}{})",
-      scene::quote(options.chain), scene::quote(trunk.name), setting_json(own), own.frames, own.unreachable,
-      own.share * (own.frames - own.unreachable) / own.frames, others, '\n');
+      R"({{"chain": {}, "apply_to": {}, "variant": "{}", {}, "frames": {}, "unreachable": {}, "share_of_all": {}, "others": [{}]}}{})",
+      scene::quote(options.chain), scene::quote(trunk.name), ik::name(trunk.tuning.variant),
+      setting_json(own), own.frames, own.unreachable, own.share * (own.frames - own.unreachable) / own.frames,
+      others, '\n');
 }
 
 void export_settings(const Options& options) {
-  const scene::Scene scene = open_and_warn(options);
-  const std::size_t chain = scene::chain_named(scene.world, options.chain);
   const auto engine = static_cast<exporter::Engine>(
       std::ranges::find(exporter::engine_names, options.engine) - exporter::engine_names.begin());
-  fmt::print("{}", exporter::export_chain(play::frame_of(scene.world, scene.view.time), chain, engine));
+  if (!options.project.empty() && !bake::has_project(engine))
+    throw UsageError(
+        fmt::format("--project: there are projects for godot and threejs, not for {}", options.engine));
+  const scene::Scene scene = open_and_warn(options);
+  scene::chain_named(scene.world, options.chain);
+  const exporter::Export exported =
+      base::finish(exporter::export_chain(scene.world, options.chain, scene.view.time, engine));
+  if (!options.project.empty())
+    bake::write_project(options.chain, engine, exported, os::to_path(options.project));
+  fmt::print("{}", exported.text());
+}
+
+void bake_clip(const Options& options) {
+  const os::Path output = os::to_path(options.output);
+  if (os::extension(output) != ".glb")
+    throw UsageError(fmt::format("-o: {} must end in .glb", options.output));
+  const scene::World world = open_and_warn(options).world;
+  if (std::error_code ignored;
+      world.rig && std::filesystem::equivalent(output, os::to_path(world.rig->file), ignored))
+    base::fail("{}: is the scene's own rig; bake to another file", options.output);
+  os::write_file(output, base::finish(bake::bake(world, options.clip)));
 }
 
 void inspect(const Options& options) {

@@ -1,1 +1,1 @@
-iklab_core_library(edit PUBLIC iklab::picture)
+iklab_core_library(edit PUBLIC iklab::picture iklab::export)

@@ -98,6 +98,10 @@ void retitle(Chain& chain, ik::Solver before) {
     chain.title.replace(at, old.size(), play::solver_title(chain.tuning.solver));
 }
 
+void retune(Chain& chain, scene::Tuning tuning) {
+  retitle(chain, std::exchange(chain.tuning, std::move(tuning)).solver);
+}
+
 void set_bone_length(Chain& chain, std::size_t bone, double length) {
   const Vec3 old = chain.joints[bone + 1] - chain.joints[bone];
   const Vec3 change = ik::direction_or(old, {1, 0, 0}) * length - old;

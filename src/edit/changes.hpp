@@ -26,6 +26,9 @@ void move_chain(World& world, std::size_t chain, const Vec3& offset);
 /// After a change of solver: a title that named the one `before` names the new one.
 void retitle(Chain& chain, ik::Solver before);
 
+/// Gives the chain these settings, and retitles it.
+void retune(Chain& chain, scene::Tuning tuning);
+
 void set_bone_length(Chain& chain, std::size_t bone, double length);
 
 /// Keeps the chain's length and its shape.

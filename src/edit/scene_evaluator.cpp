@@ -141,6 +141,29 @@ void refresh_advice(Session& session, base::Scheduler& scheduler) {
   }
 }
 
+void refresh_export(Session& session, base::Scheduler& scheduler) {
+  SceneEvaluator& evaluator = session.open.evaluator;
+  const scene::Scene& scene = session.scene();
+  const auto chain = current_chain(session);
+  std::optional<ExportRequest> wanted;
+  if (session.open.export_wanted && chain && session.open.tab == Tab::tune) {
+    wanted = {session.open.document.world(), scene.world.chains[*chain].name, *session.open.export_wanted,
+              scene.view.paused ? scene.view.time : 0};
+  }
+  if (wanted != evaluator.exporting) {
+    evaluator.exporting = wanted;
+    evaluator.export_job = {};
+    session.open.exported.reset();
+    if (!wanted) return;
+    evaluator.export_job = {scheduler, base::Priority::spare_time, [&](base::Stop stop) {
+                              return exporter::export_chain(*wanted->world, wanted->chain, wanted->time,
+                                                            wanted->engine, stop);
+                            }};
+  } else if (evaluator.export_job.done()) {
+    session.open.exported = evaluator.export_job.take();
+  }
+}
+
 }  // namespace
 
 void tick(Session& session, double seconds) {
@@ -181,7 +204,7 @@ void refresh(Session& session, base::Scheduler& scheduler, double patience) {
   session.open.solving = !session.open.evaluator.begun || !session.open.evaluator.player.caught_up();
   if (!session.open.shot) return;
   if (!left_edits(session)) session.previous.reset();
-  for (const auto part : {refresh_surveys, refresh_map, refresh_advice})
+  for (const auto part : {refresh_surveys, refresh_map, refresh_advice, refresh_export})
     attempt(session, [&] { part(session, scheduler); });
 }
 
@@ -190,7 +213,7 @@ bool is_active(const Session& session) {
   const SceneEvaluator& evaluator = session.open.evaluator;
   return (view.step ? session.open.step_clock.has_value() : !view.paused) || evaluator.easing ||
          session.open.solving || session.progress || evaluator.advice_job || evaluator.survey_job ||
-         evaluator.map_job;
+         evaluator.map_job || evaluator.export_job;
 }
 
 }  // namespace edit

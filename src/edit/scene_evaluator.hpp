@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "export/engines.hpp"
 #include "picture/map_image.hpp"
 #include "play/player.hpp"
 #include "tune/advice.hpp"
@@ -18,6 +19,14 @@ struct AdviceAnswer {
   std::string chain;
   tune::Request request;
   tune::Advice advice;
+};
+
+struct ExportRequest {
+  std::shared_ptr<const scene::World> world;
+  std::string chain;
+  exporter::Engine engine = exporter::Engine::godot;
+  double time = 0;
+  bool operator==(const ExportRequest&) const = default;
 };
 
 /// The jobs of one document, and what each was asked. Dropping it cancels them.
@@ -37,6 +46,9 @@ struct SceneEvaluator {
   base::Running<picture::MapImage> map_job;
 
   base::Running<AdviceAnswer> advice_job;
+
+  std::optional<ExportRequest> exporting;
+  base::Running<exporter::Export> export_job;
 };
 
 /// Moves the timeline on. It waits for a scene that is too heavy for real time.

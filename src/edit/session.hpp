@@ -92,7 +92,9 @@ struct OpenDocument {
   std::shared_ptr<const play::Shot> shot;
   picture::Findings findings;
   std::shared_ptr<const AdviceAnswer> advice;
-  bool advice_asked = false;  ///< Until the answer is in.
+  bool advice_asked = false;                      ///< Until the answer is in.
+  std::optional<exporter::Engine> export_wanted;  ///< While a panel shows the export.
+  std::optional<exporter::Export> exported;       ///< Of the present scene and chain, or none.
   bool solving = false;
 
   std::optional<double> step_clock;  ///< Seconds since the last move, while the solve plays slowly.
@@ -119,6 +121,7 @@ struct Session {
   double speed = 1;
   scene::Stride stride = scene::Stride::move;
   tune::Request advice_request;
+  exporter::Engine export_engine = exporter::Engine::godot;  ///< For a chain that is in no engine.
   bool presenting = false;
 
   Dialog dialog = Dialog::none;

@@ -1,1 +1,1 @@
-iklab_core_library(export PUBLIC iklab::play)
+iklab_core_library(export PUBLIC iklab::play PRIVATE iklab::tune)

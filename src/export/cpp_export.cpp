@@ -103,6 +103,9 @@ void write_cpp(ExportWriter& writer) {
   writer.line("  }};\n  const ik::Body body{{joints, {}, {}}};", literal(assembly.origin),
               literal(assembly.rotation));
   write_pose(writer, "input", assembly.input);
+  writer.lose(assembly.armature && scene::on_rig(writer.chain),
+              "The bones' own axes and units, on which an engine's variant depends. Give the problem an "
+              "ik::Armature.");
   if (assembly.stay_pose && assembly.settings.stay > 0 && takes(writer.tuning, ik::Feature::stay))
     write_pose(writer, "near", *assembly.stay_pose);
   write_settings(writer, assembly.settings);

@@ -8,12 +8,13 @@
 
 namespace exporter {
 
+/// For an engine with a variant, all of it is from the replay in that variant.
 struct ExportWriter {
   const scene::World& world;
   const scene::Chain& chain;
   const scene::Tuning& tuning;
   const play::ChainFrame& state;
-  std::string_view comment = "//";
+  bool skeleton_moves = false;  ///< The timeline moves the skeleton's own space.
   std::string text;
   std::vector<std::string> lost;
 
@@ -26,7 +27,38 @@ struct ExportWriter {
   void lose(bool applies, std::string what) {
     if (applies) lost.push_back(std::move(what));
   }
+
+  const ik::Armature& armature() const { return *state.limb.armature; }
+  std::size_t bones() const { return state.limb.types.size(); }
+
+  /// Whether the pole moves with what the chain hangs from.
+  bool pole_rides() const { return chain.pole_rides || scene::is_leg(chain); }
 };
+
+/// Text from a user, which can neither end a line nor reorder one.
+std::string one_line(std::string_view text);
+
+/// The same as a string literal of GDScript, JavaScript, C# and C++. It is safe in a line comment too.
+std::string quoted(std::string_view name);
+std::string quoted(const std::vector<std::string>& names);
+
+/// "x, y, z", with the digits that a float holds, and each with `suffix`.
+std::string xyz(const ik::Vec3& v, std::string_view suffix = "");
+
+/// Notes how far an aim is off for an engine that can only point one of a bone's own axes.
+void lose_oblique_sight(ExportWriter& writer);
+
+/// Notes it if looking a bone up by its name could find another.
+void lose_namesakes(ExportWriter& writer);
+
+void write_godot(ExportWriter& writer);
+void write_threejs(ExportWriter& writer);
+void write_ozz(ExportWriter& writer);
+void write_unity(ExportWriter& writer);
+void write_unreal(ExportWriter& writer);
+
+/// Unreal has no variant. This says what its nearest node takes.
+ik::SolverInfo unreal_solver(const scene::Tuning& tuning);
 
 /// A whole program that solves the chain with iklab::ik.
 void write_cpp(ExportWriter& writer);

@@ -85,6 +85,56 @@ Narration turn_move(const Move& move, const ChainFrame& state) {
                       held_back ? ", held to " + play::angle_text(turned) : "", move.errors())};
 }
 
+/// A move that an engine makes in a way of its own.
+std::optional<Narration> engine_move(const Move& move, const ChainFrame& state) {
+  using enum ik::Pass;
+  const ik::Pass pass = move.step.pass;
+  const ik::Solver solver = state.settings.solver;
+  const bool godot = state.settings.variant == ik::Variant::godot;
+  const auto told = [&](std::string heading, std::string sentence, std::string formula = "") {
+    return Narration{std::move(heading), std::move(sentence), std::move(formula),
+                     state.goal.looks ? "" : move.errors()};
+  };
+  if (pass == rebuild)
+    return told("rebuild",
+                "Godot turns the points into rotations, none by more than angular_delta_limit, and lays the "
+                "bones out again.");
+  if (pass == swing)
+    return told(
+        "swing",
+        fmt::format(
+            "Swing joint {} alone about joint {}, by the angle from the tip to the target, within the limit.",
+            move.joint(), move.joint() - 1));
+  if (pass == pole) return told("pole", "Roll the limb about its own line until the elbow faces the hint.");
+  if (solver == ik::Solver::look_at)
+    return told("turn", fmt::format("Joint {} takes its share of the turn toward the target.", move.joint()));
+  if (solver == ik::Solver::two_bone && pass == turn)
+    return told("turn", fmt::format("Swing bone {} from the incoming pose onto its side of the triangle.",
+                                    move.joint()));
+  if (pass == aim && state.settings.variant == ik::Variant::ozz)
+    return told(
+        "aim",
+        "Turn the limb about its root to face the target, and roll it until the elbow faces the pole.");
+  if (solver == ik::Solver::transpose)
+    return told("turn",
+                fmt::format("Turn about joint {} alone, within the cap and the limits. r is the arm to the "
+                            "tip, and e the error.",
+                            move.joint()),
+                "θ = |r × e| / |r|²");
+  if (!godot || solver != ik::Solver::fabrik) return std::nullopt;
+  const bool inward = pass == tip_to_root;
+  const std::size_t bone = inward ? move.joint() : move.joint() - 1;
+  if (bone >= state.limb.types.size() || std::holds_alternative<ik::Free>(state.limb.types[bone]))
+    return std::nullopt;
+  const bool thrown = inward && std::holds_alternative<ik::Cone>(state.limb.types[bone]);
+  return told(
+      inward ? "tip to root" : "root to tip",
+      fmt::format(
+          "Give the bone its length, then move joint {} into the limit.{}", move.joint(),
+          thrown ? " Godot tests the bone back to front on this pass, so the cone throws the joint aside."
+                 : ""));
+}
+
 /// Why a guard acted, as the end of a sentence.
 std::string_view guard_text(ik::Guard guard) {
   using enum ik::Guard;
@@ -221,7 +271,9 @@ Narration narrate(const ChainFrame& state, int index) {
                   state.goal.target};
   const ik::Pass pass = move.step.pass;
   Narration narration;
-  if (move.step.joint < 0) {
+  if (const auto own = ik::is_engine(state.settings.variant) ? engine_move(move, state) : std::nullopt) {
+    narration = *own;
+  } else if (move.step.joint < 0) {
     narration = {"another branch", "A joint of another branch of the tree moves.", "", move.errors()};
   } else if (pass == ik::Pass::tip_to_root || pass == ik::Pass::root_to_tip) {
     narration = fabrik_move(move);

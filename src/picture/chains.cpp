@@ -16,7 +16,7 @@ void draw_anchor(const Canvas& canvas, const Vec2& root, double size) {
 }
 
 void draw_sight(const Canvas& canvas, const play::ChainFrame& state, Color color) {
-  const Vec3 tip = state.shown.joints.back();
+  const Vec3 tip = play::eye_of(state.goal, state.shown.joints);
   const ik::Quat frame = play::whole_turn(state.limb, state.shown, state.shown.rotations.size() - 1);
   const Vec3 sight = frame * glm::normalize(state.goal.forward);
   const Vec3 seen = state.goal.looks ? state.goal.target : state.goal.aim->at;
@@ -30,7 +30,7 @@ void draw_sight(const Canvas& canvas, const play::ChainFrame& state, Color color
         canvas.projection(tip + frame * glm::normalize(*state.goal.up) * (length / canvas.projection.scale)),
         1.5, color);
   }
-  if (!state.limb.nodes.empty() || !state.goal.looks) return;
+  if (!state.limb.nodes.empty() || !state.goal.looks || state.goal.eye_at_bone) return;
   const double head = std::clamp(0.1 * play::reach_of(state).outer * canvas.projection.scale, 6.0, 34.0);
   const Vec2 gaze = canvas.projection.direction(sight) / canvas.projection.scale * head;
   canvas.disc(eye, head, color);
@@ -91,7 +91,7 @@ void draw_ghosts(Canvas& canvas, std::size_t index) {
   }
   if (canvas.pinned && chain.pinned) {
     draw_named_ghost(canvas, canvas.pinned->chains[index].shown.joints, radius * 1.3, canvas.theme.accent,
-                     "pinned");
+                     std::string(scene::pinned_title(chain)));
   }
 }
 

@@ -105,7 +105,7 @@ std::optional<LimitArc> limit_arc(const play::ChainFrame& state, std::size_t bon
   const auto* cone = std::get_if<ik::Cone>(&state.limb.types[bone]);
   if (!cone) return std::nullopt;
   // A cone is shown by its cut across the line of sight.
-  const Vec3 u = frame * arm;
+  const Vec3 u = frame * (state.limb.cones_on_input ? state.limb.input.rotations[bone] * arm : arm);
   return LimitArc{joint, u,
                   ik::direction_or(glm::cross(projection.toward, u), projection.right) * glm::length(u),
                   -cone->angle, cone->angle};
@@ -154,7 +154,8 @@ void draw_limit_handles(const Canvas& canvas, std::size_t index) {
   if (!canvas.selected(index) || canvas.step_in(index) || bone_radius(canvas, state) <= 1) return;
   for (std::size_t bone = first_own_bone(canvas, index); bone < state.limb.types.size(); ++bone) {
     const std::optional<LimitArc> arc = limit_arc(state, bone, canvas.projection);
-    if (!arc) continue;
+    const bool is_cone = std::holds_alternative<ik::Cone>(state.limb.types[bone]);
+    if (!arc || !(is_cone || takes(canvas.world().chains[index].tuning, ik::Feature::hinge_range))) continue;
     canvas.knob({Handle::Kind::limit_min, index, bone}, point_on(*arc, arc->from), canvas.theme.accent);
     canvas.knob({Handle::Kind::limit_max, index, bone}, point_on(*arc, arc->to), canvas.theme.accent);
   }

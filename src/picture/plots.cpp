@@ -120,7 +120,8 @@ std::vector<Curve> curves_of(const Subject& subject, std::size_t chosen) {
   };
   std::vector<Curve> curves;
   if (subject.pinned && chains[chosen].pinned)
-    curves.push_back({"pinned", subject.theme.accent, subject.pinned->chains[chosen].trace.errors});
+    curves.push_back({std::string(scene::pinned_title(chains[chosen])), subject.theme.accent,
+                      subject.pinned->chains[chosen].trace.errors});
   for (std::size_t i = 0; i < chains.size() && curves.size() < 8; ++i) {
     if (leader(i) == leader(chosen))
       curves.push_back({scene::title_of(chains[i]), chain_color(subject.theme, chains[i]),
@@ -261,7 +262,7 @@ void draw_timeline(Plot plot, Measure measure) {
       if (surveys->pinned)
         entries.emplace_back(readout(*surveys->pinned, measure, frame), plot.theme().accent);
     } else {
-      if (surveys->pinned) entries.emplace_back("pinned", plot.theme().accent);
+      if (surveys->pinned) entries.emplace_back(scene::pinned_title(plot.chain()), plot.theme().accent);
       const tune::Summary& summary = surveys->current.summary;
       if (measure == Measure::iterations && summary.share_reached < 1)
         entries.emplace_back("missed", plot.theme().warning);

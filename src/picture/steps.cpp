@@ -81,6 +81,11 @@ void draw_step_guides(Canvas& canvas, std::size_t chain, int index) {
     canvas.disc(canvas.projection(joint), radius, mix(canvas.theme.background, color, 0.4));
   if (step.joint < 0) return;
   if (placing) draw_placement(canvas, step, before, after);
+  if (step.pass == ik::Pass::swing) {
+    canvas.add(Line{canvas.projection({before[step.joint - 1], before.back()}), 1.3, canvas.theme.accent, 5});
+    canvas.add(
+        Line{canvas.projection({before[step.joint - 1], state.goal.target}), 1.3, canvas.theme.target, 5});
+  }
   if (step.pass == ik::Pass::turn || step.pass == ik::Pass::aim)
     draw_turn(canvas, before[step.joint], before.back(), after.back(), state.goal.target);
 }
@@ -109,7 +114,7 @@ void draw_step_marks(Canvas& canvas, std::size_t chain, int index) {
   const ik::Step& step = state.trace.steps[index - 1];
   const auto before = lesson::joints_at(state, index - 1);
   if (step.pass == ik::Pass::jacobian) return draw_columns(canvas, state, step, before);
-  if (step.joint < 0) return;
+  if (step.joint < 0 || step.pass == ik::Pass::rebuild) return;
   const Vec2 from = canvas.projection(before[step.joint]);
   const Vec2 to = canvas.projection(after[step.joint]);
   const double ring = 2 * radius + 5;

@@ -30,8 +30,8 @@ void draw_swing(Canvas& canvas, const std::vector<Vec3>& joints, const Vec3& foo
 void draw_triangle(Canvas& canvas, std::size_t index) {
   const scene::Chain& chain = canvas.world().chains[index];
   const play::ChainFrame& state = canvas.frame.chains[index];
-  if (ik::solver_info(state.settings.solver).takes(ik::Feature::iterations) || scene::is_leg(chain) ||
-      state.weight < 1 || canvas.step_in(index))
+  if (state.settings.solver != ik::Solver::two_bone || scene::is_leg(chain) || state.weight < 1 ||
+      canvas.step_in(index))
     return;
   const scene::Show& show = canvas.scene.show;
   const Theme& theme = canvas.theme;

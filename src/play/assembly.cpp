@@ -45,6 +45,7 @@ void add_limb(Assembly& assembly, const Limb& limb, std::optional<int> hub) {
     assembly.origin = limb.origin;
     assembly.rotation = limb.turn;
     assembly.stretches = limb.stretches;
+    assembly.armature = limb.armature;
     assembly.joints.reserve(limb.rest.size());
     assembly.input.reserve(limb.rest.size());
   }
@@ -72,7 +73,9 @@ void add_tasks(Assembly& assembly, std::size_t member, const Goal& goal, std::op
   if (loop) {
     add("target", ik::Loop{tip, *loop}, goal.target_weight);
   } else if (goal.looks) {
-    add("target", ik::Aim{tip, goal.target, goal.forward, goal.up}, goal.target_weight);
+    add("target",
+        ik::Aim{goal.eye_at_bone ? joints[joints.size() - 2] : tip, goal.target, goal.forward, goal.up},
+        goal.target_weight);
   } else {
     add("target", ik::Position{tip, goal.target}, goal.target_weight);
   }
@@ -118,7 +121,8 @@ void solve(Assembly& assembly, std::span<ik::JointPose> pose, Solution& solution
   thread_local ik::Workspace workspace;
   workspace.reserve(assembly.joints.size(), assembly.tasks.size());
   solution.results.resize(assembly.tasks.size());
-  const ik::Problem problem{assembly.body(), assembly.tasks, assembly.input, assembly.settings};
+  const ik::Problem problem{assembly.body(), assembly.tasks, assembly.input, assembly.settings,
+                            assembly.armature.get()};
   const ik::Extras extras{.results = solution.results, .history = history, .stop = stop.flag};
   solution.outcome = trace ? ik::solve(problem, pose, workspace, extras, *trace)
                            : ik::solve(problem, pose, workspace, extras);

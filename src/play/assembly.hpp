@@ -25,6 +25,7 @@ struct Assembly {
   std::vector<ik::Task> tasks;
   std::shared_ptr<std::vector<ik::JointPose>> stay_pose;  ///< A task points into it.
   ik::Settings settings;
+  std::shared_ptr<const ik::Armature> armature;
 
   ik::Body body() const { return {joints, origin, rotation, stretches}; }
 };

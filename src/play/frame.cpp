@@ -16,6 +16,12 @@ ik::JointContext context_of(const Limb& limb, std::size_t bone) {
 }
 
 bool is_at_limit(const Limb& limb, const Pose& pose, std::size_t bone) {
+  if (const auto* cone = std::get_if<ik::Cone>(&limb.types[bone]); cone && limb.cones_on_input) {
+    constexpr double slack = 0.001;  // Radians. An engine works in floats.
+    const Vec3 rest = rest_bone(limb, bone);
+    return ik::angle_between(limb.input.rotations[bone] * rest, pose.rotations[bone] * rest) >
+           cone->angle - slack;
+  }
   return ik::at_limit(limb.types[bone], context_of(limb, bone), {pose.rotations[bone], pose.shifts[bone]});
 }
 

@@ -29,13 +29,16 @@ struct Limb {
   Quat turn = ik::no_turn;           ///< Of what carries the root.
   ik::Mat4 to_world{1};              ///< Takes a point at rest along with what carries the root.
   Pose input;
+  std::shared_ptr<const ik::Armature> armature;  ///< In an engine.
+  bool cones_on_input = false;                   ///< Cones are centred on the input pose, not on rest.
 };
 
 /// What is asked of a chain, in the world.
 struct Goal {
   Vec3 target{0};
   double target_weight = 1;
-  bool looks = false;  ///< The target is for the line of sight, not for the tip.
+  bool looks = false;        ///< The target is for the line of sight, not for the tip.
+  bool eye_at_bone = false;  ///< That line starts at the last bone's root, not at the tip.
   std::optional<Vec3> pole;
   double pole_weight = 1;
   int bend = 1;
@@ -96,8 +99,9 @@ struct ChainFrame {
   Pose shown;             ///< Blended by `weight`.
   Result result;
   double weight = 1;
-  ik::History history;  ///< The lead has its group's.
-  ik::Trace trace;      ///< Only on request. It is in the world.
+  ik::History history;            ///< The lead has its group's.
+  std::optional<Vec3> bend_axis;  ///< Of two bones in an engine. It is chosen once.
+  ik::Trace trace;                ///< Only on request. It is in the world.
   std::vector<Vec3> trail;
   std::vector<std::vector<Vec3>> ghosts;  ///< Oldest first, as is the trail.
 };
@@ -134,6 +138,11 @@ inline Vec3 rest_bone(const Limb& limb, std::size_t bone) { return limb.rest[bon
 ik::JointContext context_of(const Limb& limb, std::size_t bone);
 
 bool is_at_limit(const Limb& limb, const Pose& pose, std::size_t bone);
+
+/// Where the line of sight starts.
+inline const Vec3& eye_of(const Goal& goal, const std::vector<Vec3>& joints) {
+  return joints[joints.size() - (goal.eye_at_bone ? 2 : 1)];
+}
 
 /// The pole where the chain bends toward it: mirrored through the root if the bend is flipped.
 std::optional<Vec3> effective_pole(const ChainFrame& chain);

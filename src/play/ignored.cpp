@@ -1,6 +1,18 @@
 #include "play/ignored.hpp"
 
+#include <algorithm>
+
+#include "ik/engines/settings.hpp"
+#include "play/limbs.hpp"
+#include "scene/check.hpp"
+
 namespace play {
+
+bool takes_whole(const ik::SolverInfo& solver, const std::optional<Limit>& limit) {
+  const ik::JointType type = type_of(limit);
+  const auto* hinge = std::get_if<ik::Hinge>(&type);
+  return solver.takes(hinge && !ik::spins_freely(*hinge) ? ik::Feature::hinge_range : ik::feature_of(type));
+}
 
 std::vector<Ignored> ignored_fields(const World& world, const Chain& chain, const Tuning& used,
                                     bool own_tolerance) {
@@ -34,16 +46,27 @@ std::vector<Ignored> ignored_fields(const World& world, const Chain& chain, cons
   setting("stay", &Tuning::stay, solver.takes(stay));
   setting("free_root", &Tuning::free_root, solver.takes(free_root));
 
+  goal("limits", true, std::ranges::all_of(chain.tuning.limits, [&](const auto& limit) {
+         return takes_whole(solver, limit);
+       }));
+  const bool unity = solver.variant == ik::Variant::unity;
+  if (unity && solver.takes(iterations)) {
+    goal("iterations", true, used.iterations >= 1 && used.iterations <= ik::engines::unity_most_iterations);
+    goal("tolerance", true, used.tolerance <= ik::engines::unity_most_tolerance);
+  }
+  const bool inner_bone = unity && chain.orientation && chain.orientation->joint &&
+                          *chain.orientation->joint + 1U != scene::bone_count(world, chain);
+
   const bool sees = looks(chain) || (chain.aim && solver.takes(aim));
   goal("pole", chain.pole.has_value(), solver.takes(pole));
-  goal("bend", chain.tuning.bend < 0, solver.takes(pole));
+  goal("bend", chain.tuning.bend < 0, solver.takes(pole) && (chain.pole || !unity));
   goal("pole_weight", chain.pole_weight != 0 && chain.pole_weight != 1,
        solver.takes(pole | iterations) && (chain.pole || chain.tuning.bend < 0));
   goal("pole_rides", chain.pole_rides, chain.pole && solver.takes(pole));
-  goal("orientation", chain.orientation.has_value(), solver.takes(orientation));
+  goal("orientation", chain.orientation.has_value(), solver.takes(orientation) && !inner_bone);
   goal("aim", chain.aim.has_value(), solver.takes(aim) && !looks(chain));
   goal("forward", chain.forward != usual.forward, sees);
-  goal("up", chain.up.has_value(), sees);
+  goal("up", chain.up.has_value(), sees && !unity);
   goal("stay_pose", !chain.stay_pose.empty(), solver.takes(stay) && used.stay > 0);
   goal("obstacles", !world.obstacles.empty(), solver.takes(avoid));
   return ignored;

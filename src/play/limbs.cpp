@@ -26,7 +26,13 @@ ik::JointType type_of(const std::optional<Limit>& limit) {
 
 std::vector<ik::JointType> types_of(const Tuning& tuning, std::size_t bones) {
   std::vector<ik::JointType> types(bones);
-  std::ranges::transform(tuning.limits, types.begin(), type_of);
+  std::ranges::transform(tuning.limits, types.begin(), [&](const std::optional<Limit>& limit) {
+    ik::JointType type = type_of(limit);
+    if (!takes(tuning, ik::feature_of(type))) return ik::JointType();
+    if (const auto* hinge = std::get_if<ik::Hinge>(&type); hinge && !takes(tuning, ik::Feature::hinge_range))
+      type = ik::Hinge{hinge->axis};
+    return type;
+  });
   return types;
 }
 

@@ -8,7 +8,7 @@ namespace play {
 
 ik::JointType type_of(const std::optional<Limit>& limit);
 
-/// One a bone.
+/// One a bone, as far as the solver takes them.
 std::vector<ik::JointType> types_of(const Tuning& tuning, std::size_t bones);
 
 Quat to_rotation(const Turn& turn);

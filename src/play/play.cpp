@@ -47,6 +47,7 @@ void place_goals(Frame& frame) {
     const Target& target = chain.target;
     Goal& goal = frame.chains[i].goal = {.target_weight = chain.target_weight,
                                          .looks = looks(chain),
+                                         .eye_at_bone = takes(chain.tuning, ik::Feature::aims_bone),
                                          .pole = chain.pole,
                                          .pole_weight = chain.pole_weight,
                                          .bend = chain.tuning.bend,
@@ -143,6 +144,15 @@ void seek(Frame& frame, int index, const Tracing& tracing) {
   while (frame.index < index) {
     play_frame(frame, frame.index + 1, frame.index + 1 == index ? tracing : Tracing{});
   }
+}
+
+base::Job<Frame> play_to(Frame frame, int index, base::Stop stop) {
+  if (index < frame.index) frame = before_start(frame.world);
+  while (frame.index < index) {
+    play_frame(frame, frame.index + 1, {}, stop);
+    co_await base::Pause();
+  }
+  co_return std::move(frame);
 }
 
 Frame frame_of(const World& world, double time, const Tracing& tracing) {

@@ -2,7 +2,7 @@
 
 // A frame depends only on the world and the frame before, so seeking gives the pose that playing gives.
 
-#include "base/stop.hpp"
+#include "base/job.hpp"
 #include "play/frame.hpp"
 
 namespace play {
@@ -31,6 +31,9 @@ void play_frame(Frame& frame, int index, const Tracing& tracing = {}, base::Stop
 
 /// Plays on to `index`, from the start if that lies behind. Only the last frame is traced.
 void seek(Frame& frame, int index, const Tracing& tracing = {});
+
+/// The same as a job, with no traces.
+base::Job<Frame> play_to(Frame frame, int index, base::Stop stop);
 
 Frame frame_of(const World& world, double time, const Tracing& tracing = {});
 

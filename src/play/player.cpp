@@ -3,15 +3,6 @@
 namespace play {
 namespace {
 
-base::Job<Frame> seek_in_steps(Frame frame, int index, base::Stop stop) {
-  if (index < frame.index) frame = before_start(frame.world);
-  while (frame.index < index) {
-    play_frame(frame, frame.index + 1, {}, stop);
-    co_await base::Pause();
-  }
-  co_return std::move(frame);
-}
-
 /// The nearest shot from which the request can be reached.
 Shot starting_shot(const Player::Shots& known, const Player::Request& request) {
   for (const auto& shot : {known.latest, known.before}) {
@@ -32,9 +23,8 @@ Player::Shots last_frame(Shot before, const Player::Request& request, base::Stop
 
 base::Job<Player::Shots> shots_for(Player::Shots known, Player::Request request, base::Stop stop) {
   Shot before = starting_shot(known, request);
-  before.frame = co_await seek_in_steps(std::move(before.frame), request.index - 1, stop);
-  if (before.pinned)
-    before.pinned = co_await seek_in_steps(std::move(*before.pinned), request.index - 1, stop);
+  before.frame = co_await play_to(std::move(before.frame), request.index - 1, stop);
+  if (before.pinned) before.pinned = co_await play_to(std::move(*before.pinned), request.index - 1, stop);
   co_return last_frame(std::move(before), request, stop);
 }
 

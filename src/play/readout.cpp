@@ -41,6 +41,9 @@ std::string stall_text(const Frame& frame, std::size_t index) {
   const bool softened = takes(frame.world->chains[index].tuning, ik::Feature::soften) &&
                         target_distance(state) > reach_of(state).outer * (1 - state.settings.soften);
   if (softened && state.settings.soften > 0) return fmt::format("Soft reach leaves the tip {} short.", miss);
+  if (ik::is_engine(state.settings.variant))
+    return fmt::format("{} stops {} off.",
+                       ik::solver_info(state.settings.solver, state.settings.variant).title, miss);
   return fmt::format("The solver gets no closer: {} off.", miss);
 }
 
@@ -97,6 +100,8 @@ std::string length_text(double metres) {
 
 std::string angle_text(double degrees) { return number_text(degrees, 1) + "°"; }
 
+std::string percent_text(double share) { return fmt::format("{:g}%", std::floor(share * 1000 + 1e-9) / 10); }
+
 std::string count_text(int count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
@@ -123,10 +128,14 @@ std::string miss_text(const Result& result) {
 std::string result_text(const ChainFrame& state) {
   const Result& result = state.result;
   const std::string miss = miss_text(result) + (result.status == ik::Status::reached ? "" : " off");
-  if (state.weight == 0) return "IK off · input pose";
-  if (out_of_reach(result)) return fmt::format("{} · {}", status_text(result.status), miss);
-  if (ik::solver_info(state.settings.solver).takes(ik::Feature::iterations))
-    return fmt::format("{} · {}", count_text(result.iterations, "iteration"), miss);
+  const ik::SolverInfo& solver = ik::solver_info(state.settings.solver, state.settings.variant);
+  if (state.weight == 0) return solver.takes(ik::Feature::keeps_blend) ? "IK off" : "IK off · input pose";
+  const std::string engine =
+      ik::is_engine(solver.variant) ? std::string(ik::title(solver.variant)) + " · " : "";
+  if (out_of_reach(result)) return fmt::format("{}{} · {}", engine, status_text(result.status), miss);
+  if (solver.takes(ik::Feature::iterations))
+    return fmt::format("{}{} · {}", engine, count_text(result.iterations, "iteration"), miss);
+  if (!engine.empty()) return engine + miss;
   const std::string method = result.iterations == 0
                                  ? "law of cosines"
                                  : "law of cosines and " + count_text(result.iterations, "correction");
@@ -168,7 +177,7 @@ std::string ignored_text(const Frame& frame, std::size_t chain) {
   };
   const ik::SolverInfo& solver = ik::solver_info(state.settings.solver, state.settings.variant);
   const std::string title =
-      (solver.variant == ik::Variant::iklab ? "" : std::string(ik::name(solver.variant)) + " ") +
+      (solver.variant == ik::Variant::iklab ? "" : std::string(ik::title(solver.variant)) + " ") +
       std::string(solver.title);
   std::string text;
   if (!list(false).empty()) text = fmt::format("Ignored by {}: {}.", title, list(false));

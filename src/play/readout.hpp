@@ -12,6 +12,8 @@ std::string length_text(double metres);
 /// With a true minus sign, and never "-0.0".
 std::string number_text(double value, int decimals);
 std::string angle_text(double degrees);
+/// Rounded down, so that 100% means all: "99.5%", "0%".
+std::string percent_text(double share);
 std::string count_text(int count, std::string_view noun);
 
 std::string_view solver_title(ik::Solver solver);

@@ -4,10 +4,12 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include "base/error.hpp"
+#include "play/engine_limb.hpp"
 #include "play/group_body.hpp"
 #include "play/ignored.hpp"
 #include "play/limbs.hpp"
 #include "play/mistakes.hpp"
+#include "scene/engines.hpp"
 
 namespace play {
 namespace {
@@ -103,7 +105,8 @@ ik::History* set_start(const GroupSolve& solve, Poses& pose) {
       put_pose(assembly.members[m], pose_of(*start, state.limb, solve.tuning.free_root), pose);
       history.forget();
     } else if (!state.solved.rotations.empty()) {
-      put_pose(assembly.members[m], state.solved, pose);
+      put_pose(assembly.members[m],
+               takes(solve.tuning, ik::Feature::keeps_blend) ? state.shown : state.solved, pose);
     }
   }
   return &history;
@@ -135,6 +138,18 @@ Poses blended(const GroupSolve& solve, const Poses& solved) {
     }
   }
   return shown;
+}
+
+/// An engine has its own way to begin a frame, and to blend. Either is found by solving again from `pose`.
+Poses solved_with(const GroupSolve& solve, Poses pose, const ik::History* history, int iterations,
+                  double weight, base::Stop stop) {
+  Assembly assembly = solve.assembly;
+  assembly.settings.iterations = iterations;
+  assembly.settings.weight = weight;
+  ik::History copy = history ? *history : ik::History();
+  Solution solution;
+  play::solve(assembly, pose, solution, stop, history ? &copy : nullptr);
+  return pose;
 }
 
 /// The chain that puts the limit on a joint of the body, trying `asking` first.
@@ -254,15 +269,24 @@ void solve_group(const Group& group, const ChainIndex& index, const ik::Skeleton
   solve.tuning = tuning_for(solve);
   solve.assembly.settings = settings_of(solve.tuning);
   set_tasks(solve);
+  const bool in_engine = scene::in_engine(solve.tuning) && group.size() == 1;
+  if (in_engine) {
+    set_armature(lead, cut ? &*cut : nullptr, skeleton, frame, solve.state(0));
+    solve.assembly.armature = solve.state(0).limb.armature;
+  }
 
   Poses pose;
   ik::History* history = set_start(solve, pose);
-  share_out(solve, pose, &ChainFrame::start);
+  std::optional<Poses> engine_blend;
   ik::Trace trace{.max_steps = 0};
   for (std::size_t m = 0; m < group.size(); ++m)
     trace.max_steps = std::max(trace.max_steps, steps_wanted(solve, m, tracing));
   Solution solution;
   try {
+    share_out(solve, in_engine && history ? solved_with(solve, pose, history, 0, 1, stop) : pose,
+              &ChainFrame::start);
+    if (const double weight = solve.state(0).weight; in_engine && weight < 1)
+      engine_blend = solved_with(solve, pose, history, solve.tuning.iterations, weight, stop);
     play::solve(solve.assembly, pose, solution, stop, history, tracing.errors ? &trace : nullptr);
   } catch (const base::Error& error) {
     base::fail("chain \"{}\" at {:g} s: {}", lead.name, frame.time, error.what());
@@ -272,7 +296,7 @@ void solve_group(const Group& group, const ChainIndex& index, const ik::Skeleton
   share_trace(solve, tracing, std::move(trace));
   report(solve, solution);
 
-  pose = blended(solve, pose);
+  pose = engine_blend ? *engine_blend : blended(solve, pose);
   for (std::size_t m = 0; m < group.size(); ++m) {
     if (makes(solve.chain(m), Mistake::world_as_local))
       write_world_as_local(solve.assembly.members[m].joints, pose);

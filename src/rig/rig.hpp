@@ -62,7 +62,13 @@ struct Rig {
   std::vector<Clip> clips;  ///< With unique names.
   std::vector<Mesh> meshes;
   std::vector<std::string> warnings;
+  std::vector<std::string> file_names;  ///< One a node, before repeats were numbered; or none.
+  std::vector<int> file_nodes;          ///< Of a glTF file: each node's index there.
 };
+
+inline const std::string& name_in_file(const Rig& rig, int node) {
+  return rig.file_names.empty() ? rig.skeleton.nodes[node].name : rig.file_names[node];
+}
 
 /// These two throw base::Error, suggesting the nearest name.
 int find_joint(const Rig& rig, std::string_view name);

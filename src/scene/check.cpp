@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/error.hpp"
+#include "scene/engines.hpp"
 #include "scene/names.hpp"
 #include "scene/rigging.hpp"
 #include "scene/target.hpp"
@@ -67,7 +68,7 @@ void check_tuning(const Chain& chain, const Tuning& tuning, std::size_t bones) {
   if (tuning.bend == 0) fail("bend: must be 1 or -1");
   const bool has_hand =
       bones == 3 && ((chain.orientation && chain.orientation->joint.value_or(2) == 2) || is_leg(chain));
-  if (!iterates(tuning) && bones != 2 && !has_hand) {
+  if (tuning.solver == ik::Solver::two_bone && bones != 2 && !has_hand) {
     fail("solver: two-bone needs 3 joints, or 4 with an orientation, but this chain has {}", bones + 1);
   }
   if (!tuning.limits.empty()) one_a_bone("limits", tuning.limits.size(), bones);
@@ -227,6 +228,10 @@ void complete(Scene& scene, RigLoader load_rig) {
   each("chains", world.chains, [&](const Chain& chain, std::size_t i) {
     check_chain(world, earlier, chain);
     earlier[chain.name] = i;
+  });
+  each("chains", world.chains, [&](const Chain& chain, std::size_t) {
+    at("variant: ", [&] { check_engine(world, chain, chain.tuning); });
+    if (chain.pinned) at("pinned.variant: ", [&] { check_engine(world, chain, *chain.pinned); });
   });
   each("bodies", world.bodies, [&](const Body& body, std::size_t i) {
     if (find_named(world.bodies, body.name) != i) fail("name: another body is named \"{}\"", body.name);

@@ -1,5 +1,7 @@
 // Every field of a scene, once: key, label, help, unit and range. docs/scene-format.md is the manual.
 
+#include "ik/engines/settings.hpp"
+#include "scene/engines.hpp"
 #include "scene/table.hpp"
 
 namespace scene {
@@ -9,7 +11,7 @@ using Name = std::string_view;
 template <> struct Choices<ik::Solver> {
   static constexpr Name names[]{"two-bone", "fabrik", "ccd", "transpose", "dls", "robust", "look-at", "pseudoinverse"};
 };
-template <> struct Choices<ik::Variant> { static constexpr Name names[]{"iklab", "textbook"}; };
+template <> struct Choices<ik::Variant> { static constexpr Name names[]{"iklab", "textbook", "godot", "threejs", "ozz", "unity"}; };
 template <> struct Choices<Mistake> {
   static constexpr Name names[]{"none", "unclamped-acos", "world-as-local", "no-pole", "bind-pose", "snap", "deadlock"};
 };
@@ -132,14 +134,16 @@ template <> Fields fields(Limit& limit) {
 template <> Fields fields(Tuning& tuning) {
   using enum ik::Feature;
   const auto uses = [&](ik::Feature feature) { return takes(tuning, feature); };
-  const bool has_variants = ik::solver_info(tuning.solver, ik::Variant::textbook).variant == ik::Variant::textbook;
-  return Table(tuning)
+  const bool unity = tuning.variant == ik::Variant::unity;
+  const Range usual_tolerances{1e-5, unity ? ik::engines::unity_most_tolerance : 0.1};
+  const Range usual_iterations{1, unity ? ik::engines::unity_most_iterations : 100.0};
+  Fields rows = Table(tuning)
       .add(&Tuning::solver, {"solver", "Solver", "two-bone is exact. fabrik and ccd sweep the joints. transpose, pseudoinverse and dls follow the Jacobian. robust reaches where the others stick. look-at aims the tip."})
-      .add(&Tuning::variant, {"variant", "Variant", "textbook is the algorithm as printed, which may deadlock or thrash. iklab adds guards round it."}, has_variants || tuning.variant != ik::Variant::iklab)
+      .add(&Tuning::variant, {"variant", "Engine", "Whose version of the solver runs. textbook is the algorithm as printed, which may deadlock or thrash. iklab adds guards round it. The others behave as that engine's own solver does."})
       .add(&Tuning::bend, {"bend", "Bend side", "Two bones reach a target in two mirror-image ways. Flipping mirrors the pole through the root.", "", {-1, 1}}, uses(pole))
-      .add(&Tuning::tolerance, {"tolerance", "Tolerance", "The solver stops once the tip is this close. Tighter costs more iterations; looser lets the tip trail the target.", "m", {0, 1e9}, {{1e-5, 0.1}}, logarithmic}, uses(iterations))
+      .add(&Tuning::tolerance, {"tolerance", "Tolerance", "The solver stops once the tip is this close. Tighter costs more iterations; looser lets the tip trail the target.", "m", {0, 1e9}, usual_tolerances, logarithmic}, uses(tolerance))
       .add(&Tuning::angle_tolerance, {"angle_tolerance", "Angle tolerance", "An orientation is met once it is this close.", "°", {0, 180}, {{0.01, 10}}, logarithmic})
-      .add(&Tuning::iterations, {"iterations", "Iterations", "The most sweeps of the chain in one frame. Too few, and the tip falls short, above all near full reach.", "", {0, max_iterations}, {{1, 100}}, logarithmic}, uses(iterations))
+      .add(&Tuning::iterations, {"iterations", "Iterations", "The most sweeps of the chain in one frame. Too few, and the tip falls short, above all near full reach.", "", {0, max_iterations}, usual_iterations, logarithmic}, uses(iterations))
       .add(&Tuning::weight, {"weight", "Blend weight", "0 shows the input pose and 1 the solved pose. Rotations are blended, so bones keep their length.", "", share, share})
       .add(&Tuning::warm_start, {"warm_start", "Warm start", "Start from the last frame's answer, not from the input pose: fewer iterations and smoother motion, but the pose depends on its past."}, uses(iterations | warm_start))
       .add(&Tuning::soften, {"soften", "Soft reach", "The share of the reach over which the limb eases straight. It removes the elbow's pop, and the tip falls a little short.", "", share, {{0, 0.3}}}, uses(soften))
@@ -148,8 +152,12 @@ template <> Fields fields(Tuning& tuning) {
       .add(&Tuning::step_size, {"step_size", "Step size", "Multiplies each Jacobian step. For transpose it stands in place of the best α.", "", {0, 1e9}, {{0.01, 2}}, logarithmic}, uses(step_size))
       .add(&Tuning::stay, {"stay", "Stay near pose", "Pulls the chain toward its input pose, or another, with only such motion as leaves the tip in place.", "", share, share}, uses(stay))
       .add(&Tuning::free_root, {"free_root", "Free root", "The root is dragged along when the tip cannot reach."}, uses(free_root))
-      .add(&Tuning::limits, at_most(max_joints - 1, {"limits", "Joint limits", "How each joint can move: freely, or as one of the other types."}))
+      .add(&Tuning::limits, at_most(max_joints - 1, {"limits", "Joint limits", "How each joint can move: freely, or as one of the other types."}), uses(hinge_axis) || uses(cone) || !tuning.limits.empty())
       .done();
+  for (Field& row : rows) {
+    if (const Name name = parameter_name(tuning, row.info.key); !name.empty()) row.info.label = name;
+  }
+  return rows;
 }
 
 template <> Fields fields(InputKey& key) {

@@ -320,6 +320,11 @@ inline bool closes_loop(const Chain& chain) { return chain.target.as<Loop>() && 
 inline bool looks(const Chain& chain) {
   return !takes(chain.tuning, ik::Feature::position) && !chain.attach && !closes_loop(chain);
 }
+/// What the pinned settings are called beside the present ones.
+inline std::string_view pinned_title(const Chain& chain) {
+  return chain.pinned && chain.pinned->variant != chain.tuning.variant ? ik::title(chain.pinned->variant)
+                                                                       : "pinned";
+}
 inline const std::string& title_of(const Chain& chain) {
   return chain.title.empty() ? chain.name : chain.title;
 }

@@ -10,23 +10,34 @@ struct Request {
   double share = 0.99;       ///< Of the frames on which the target is within reach.
 };
 
-/// The fewest iterations with which a solver meets the request, and then the loosest tolerance; or, if it
-/// does not, its best try.
+/// The fewest iterations with which a solver meets the request, and then the loosest tolerance up to the
+/// bound; or, if it does not, its best try.
 struct Setting {
   ik::Solver solver = ik::Solver::fabrik;
   bool meets = false;
   int iterations = 0;
   double tolerance = 0;
   double share = 0;
+  double share_slow =
+      0;  ///< If it meets the request: its share of the same motion at a quarter of the speed.
+  double share_fast = 0;  ///< The same at twice the speed.
   double mean_iterations = 0;
   int frames = 0;
   int unreachable = 0;
   int limited = 0;  ///< Frames that miss because of a joint limit.
 };
 
+/// A change, beside the solver, the iterations and the tolerance, with which the request is met.
+struct Remedy {
+  std::string change;    ///< As in "limits twice as wide".
+  scene::Tuning tuning;  ///< With that change, and the setting's values.
+  Setting setting;
+};
+
 struct Advice {
   Setting own;
-  std::vector<Setting> others;
+  std::vector<Setting> others;   ///< Of the same variant.
+  std::vector<Remedy> remedies;  ///< Where an engine's solver cannot meet the request as it is.
 };
 
 /// Every setting given has been replayed over the timeline.
@@ -34,6 +45,9 @@ base::Job<Advice> advise(scene::World world, std::string chain, Request request,
 
 /// For a setting that does not meet the request.
 std::string why_not(const Setting& setting, const Request& request);
+
+/// What would meet the request where the chain's own solver does not, as sentences; empty if nothing does.
+std::string what_would(const Advice& advice);
 
 /// The settings that solve this chain: those of its trunk.
 scene::Tuning& tuning_for(scene::World& world, const std::string& chain);

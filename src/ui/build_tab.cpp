@@ -31,7 +31,7 @@ void chain_buttons(Session& session) {
 
 void chain_sections(Session& session, std::size_t chain) {
   const Scope scope("build");
-  edit_chain(session, chain, {"name", "solver", "variant", "root", "tip", "bones", "joints"});
+  edit_chain(session, chain, {"name", "variant", "solver", "root", "tip", "bones", "joints"});
   const auto section = [&](std::string_view title, std::string_view help,
                            std::initializer_list<std::string_view> keys, bool open = false) {
     if (disclosure(title, help, open)) edit_chain(session, chain, keys);

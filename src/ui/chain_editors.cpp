@@ -108,6 +108,11 @@ scene::Limit first_limit(const Editor& editor, std::size_t joint, scene::LimitTy
 void edit_limits(const Editor& editor, const scene::Field& field) {
   auto& limits = editor.chain.tuning.limits;
   const std::string kinds[]{"free", "hinge", "cone", "swing-twist", "slide", "fixed"};
+  std::vector<std::string> offered{kinds[0]};
+  for (std::size_t kind = 1; kind < std::size(kinds); ++kind) {
+    const scene::Limit limit{.type = static_cast<scene::LimitType>(kind - 1)};
+    if (takes(editor.chain.tuning, ik::feature_of(play::type_of(limit)))) offered.push_back(kinds[kind]);
+  }
   const Scope scope(field.info.label);
   for (std::size_t i = editor.chain.attach ? 1 : 0; i < std::min(editor.bones(), most_rows); ++i) {
     const std::string name = fmt::format("Joint {}", i);
@@ -115,17 +120,24 @@ void edit_limits(const Editor& editor, const scene::Field& field) {
     const bool limited = i < limits.size() && limits[i];
     const std::size_t current = limited ? static_cast<std::size_t>(limits[i]->type) + 1 : 0;
     label(name, field.info.help);
-    if (const auto kind = dropdown("Type", kinds, kinds[current]); kind && *kind != current) {
+    const auto picked = dropdown("Type", offered, kinds[current]);
+    const std::size_t kind = picked ? std::ranges::find(kinds, offered[*picked]) - kinds : current;
+    if (kind != current) {
       limits.resize(editor.bones());
       limits[i].reset();
-      if (*kind > 0) limits[i] = first_limit(editor, i, static_cast<scene::LimitType>(*kind - 1));
+      if (kind > 0) limits[i] = first_limit(editor, i, static_cast<scene::LimitType>(kind - 1));
       if (std::count(limits.begin(), limits.end(), std::nullopt) == std::ssize(limits)) limits.clear();
       select(editor.session, editor.index);
       continue;
     }
     if (!limited) continue;
+    if (!takes(editor.chain.tuning, ik::feature_of(play::type_of(limits[i])))) continue;
+    const bool no_range =
+        limits[i]->type == scene::LimitType::hinge && !takes(editor.chain.tuning, ik::Feature::hinge_range);
     for (const scene::Field& member : members_of(std::get<scene::List>(field.slot).at(i))) {
-      if (member.info.key == "type" || !edit_field(editor.session, member)) continue;
+      if (member.info.key == "type" || (no_range && member.info.key != "axis") ||
+          !edit_field(editor.session, member))
+        continue;
       if (limits[i]->center == Vec3{0} && editor.state)
         limits[i]->center = play::rest_bone(editor.state->limb, i);
       // One end pushes the other.
@@ -317,6 +329,7 @@ void edit_chain(Session& session, std::size_t index, std::string_view key) {
   const scene::Field field = scene::find_field(scene::field_of(chain), key);
   if (!field.relevant) return;
   if (key == "name") return edit_name(editor, field.info);
+  if (edit_engine_field(session, chain, field)) return;
   if (key == "joints") return edit_joints(editor, field);
   if (key == "limits") return edit_limits(editor, field);
   if (key == "input") return edit_input(editor);

@@ -21,7 +21,7 @@ void chain_card(Session& session, std::size_t index) {
   const scene::Chain& chain = session.scene().world.chains[index];
   const Scope scope(chain.name);
   chain_status(session, index);
-  const bool two_bone = !scene::iterates(chain.tuning);
+  const bool two_bone = chain.tuning.solver == ik::Solver::two_bone;
   if (const play::ChainFrame* solved = state_of(session, index); solved && solved->lead != index) {
     hint(fmt::format("It shares joints with \"{}\", and is solved by that chain's settings.",
                      session.open.shot->frame.world->chains[solved->lead].name));
@@ -38,7 +38,7 @@ void chain_card(Session& session, std::size_t index) {
   }
   if (!disclosure("Limits and more", "The solver, joint limits, and switching IK on and off.")) return rule();
   edit_chain(session, index,
-             {"enabled", "ease", "solver", "variant", "soften", "step_size", "angle_tolerance"});
+             {"enabled", "ease", "variant", "solver", "soften", "step_size", "angle_tolerance"});
   if (!two_bone) edit_chain(session, index, {"bend", "lengths", "stretch"});
   edit_chain(session, index, "limits");
   rule();

@@ -40,6 +40,16 @@ bool edit_number(const scene::Info& info, double& value, bool whole = false);
 /// A row of numbers, such as a point, with no label.
 bool edit_numbers(scene::Info info, const scene::Numbers& numbers, double width);
 
+// engine_editors.cpp
+
+/// The control for a field that depends on the chain's variant. False if it is an ordinary one.
+bool edit_engine_field(Session& session, scene::Chain& chain, const scene::Field& field);
+
+// advice_section.cpp, export_section.cpp: parts of the Tune tab.
+
+void advice_section(Session& session, const std::string& chain);
+void export_section(Session& session, const scene::Chain& chain);
+
 // chain_editors.cpp
 
 /// The control for one of a chain's keys; "lengths" and "bones" are its bone lengths and their count.

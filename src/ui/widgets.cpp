@@ -209,8 +209,13 @@ void tooltip(std::string_view help) {
 
 void label(std::string_view words, std::string_view help) {
   const double indent = ImGui::GetCursorPosX() - ImGui::GetCursorStartPos().x;
-  ImGui::Dummy(im({label_width - spacing - indent, row_height}));
   push_type(Type::small);
+  // An engine's name for a setting can be long, and must be whole.
+  const bool is_identifier = words.find('_') != std::string_view::npos || words.ends_with("Constraint");
+  const double usual = label_width - spacing - indent;
+  ImGui::Dummy(
+      im({is_identifier ? std::clamp(width_of(words), usual, std::max(usual, 1.3 * label_width)) : usual,
+          row_height}));
   draw_text(item_box(), words, theme().muted);
   pop_type();
   tooltip(help);

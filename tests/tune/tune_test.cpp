@@ -1,4 +1,3 @@
-#include "export/engines.hpp"
 #include "os/pool.hpp"
 #include "support/scenes.hpp"
 #include "tune/advice.hpp"
@@ -8,11 +7,9 @@
 namespace tune {
 namespace {
 
-using exporter::Engine, exporter::engine_names, exporter::export_chain;
 using support::built_in;
 using testing::AllOf;
 using testing::HasSubstr;
-using testing::Not;
 
 const std::string cones =
     R"(chains.1.limits=[{"type": "cone", "angle": 30}, null, null, {"type": "hinge", "min": 0, "max": 90}])";
@@ -30,10 +27,6 @@ double replay(scene::World world, int iterations, double tolerance, double bound
     met += close;
   });
   return met / reachable;
-}
-
-std::string exported(Engine engine, std::size_t chain, const std::vector<std::string>& overrides = {}) {
-  return export_chain(play::frame_of(built_in("demo", overrides).world, 0), chain, engine);
 }
 
 TEST(Survey, CountsUnreachableFramesApart) {
@@ -88,7 +81,15 @@ TEST(Advice, MeetsTheRequestWhenReplayedAndNoFewerIterationsDo) {
     EXPECT_EQ(replay(world, own.iterations, own.tolerance, 0.005), own.share);
     EXPECT_GE(own.share, 0.97);
     EXPECT_LT(replay(world, own.iterations - 1, 0.005, 0.005), 0.97);
-    EXPECT_LT(replay(world, own.iterations, own.tolerance + 0.005 / 20, 0.005), 0.97);
+    EXPECT_LE(own.tolerance, 0.005);
+    EXPECT_TRUE(own.tolerance == 0.005 ||
+                replay(world, own.iterations, own.tolerance + 0.005 / 20, 0.005) < 0.97);
+    scene::World other = world;
+    for (const auto& [speed, share] : {std::pair(0.25, own.share_slow), {2, own.share_fast}}) {
+      other.duration = world.duration / speed;
+      other.chains[1].target.as<scene::Orbit>()->period = 8 / speed;
+      EXPECT_EQ(replay(other, own.iterations, own.tolerance, 0.005), share);
+    }
     EXPECT_EQ(advice.others.size(), 5U);
   }
 }
@@ -103,21 +104,45 @@ TEST(Advice, SaysWhyNothingWill) {
               HasSubstr("joint limits are in the way"));
 }
 
-TEST(Map, EachCellIsARealColdSolve) {
-  const scene::World world = built_in("demo", {cones}).world;
-  const Map map =
-      base::finish(compute_map(map_request(play::frame_of(world, 2), 1, {1, 0, 0}, {0, 1, 0}), 16));
-  std::map<ik::Status, int> seen;
-  for (int cell = 0; cell < 256; ++cell) {
-    scene::World probe = world;
-    probe.chains[1].target = {.held = cell_center(map, cell % 16, cell / 16)};
-    const play::Result result = play::frame_of(probe, 0).chains[1].result;
-    EXPECT_EQ(std::pair(map.cells[cell].status, int{map.cells[cell].iterations}),
-              std::pair(result.status, result.iterations));
-    ++seen[result.status];
+TEST(Advice, InAnEngineSaysWhichChangeWouldDo) {
+  const scene::World world = built_in(IKLAB_SOURCE_DIR "/docs/figures/tail.json",
+                                      {"duration=1", "chains.0.variant=godot", "chains.0.solver=fabrik"})
+                                 .world;
+  const Advice advice = base::finish(advise(world, "tail", {0.002, 0.95}));
+  EXPECT_FALSE(advice.own.meets);
+  EXPECT_EQ(advice.others.size(), 2U);
+  EXPECT_THAT(what_would(advice), AllOf(HasSubstr("no limits"), HasSubstr("baking")));
+  for (const Remedy& remedy : advice.remedies) {
+    scene::World changed = world;
+    changed.chains[0].tuning = remedy.tuning;
+    EXPECT_GE(base::finish(survey(changed, "tail")).summary.share_reached, 0.95) << remedy.change;
   }
-  EXPECT_GT(cell_center(map, 0, 0).y, 0);
-  EXPECT_TRUE(seen[ik::Status::reached] && seen[ik::Status::too_far] && seen[ik::Status::limited]);
+}
+
+TEST(Advice, KeepsToUnitysRanges) {
+  const scene::World world = built_in("demo", {"duration=2", "chains.1.variant=unity"}).world;
+  EXPECT_LE(base::finish(advise(world, "tail", {0.05, 0.9})).own.tolerance, 0.01);
+  EXPECT_EQ(base::finish(advise(world, "tail", {1e-12, 1})).own.iterations, 50);
+}
+
+TEST(Map, EachCellIsARealColdSolve) {
+  for (const std::string variant : {"iklab", "godot"}) {
+    const scene::World world = built_in("demo", {cones, "chains.1.variant=" + variant}).world;
+    const Map map =
+        base::finish(compute_map(map_request(play::frame_of(world, 2), 1, {1, 0, 0}, {0, 1, 0}), 16));
+    std::map<ik::Status, int> seen;
+    for (int cell = 0; cell < 256; ++cell) {
+      scene::World probe = world;
+      probe.chains[1].target = {.held = cell_center(map, cell % 16, cell / 16)};
+      const play::Result result = play::frame_of(probe, 0).chains[1].result;
+      EXPECT_EQ(std::pair(map.cells[cell].status, int{map.cells[cell].iterations}),
+                std::pair(result.status, result.iterations));
+      ++seen[result.status];
+    }
+    EXPECT_GT(cell_center(map, 0, 0).y, 0);
+    EXPECT_TRUE(seen[ik::Status::too_far] && seen[ik::Status::limited]);
+    EXPECT_TRUE(seen[ik::Status::reached] || variant == "godot");  // Its FABRIK misses with any narrow cone.
+  }
 }
 
 TEST(Map, IsTheSameWhenThePoolSharesItOut) {
@@ -129,50 +154,6 @@ TEST(Map, IsTheSameWhenThePoolSharesItOut) {
   ASSERT_TRUE(job.done());
   EXPECT_TRUE(std::ranges::equal(job.take().cells, base::finish(compute_map(request, 64)).cells, {},
                                  &MapCell::error, &MapCell::error));
-}
-
-TEST(Export, UsesEachEnginesNamesAndUnits) {
-  const std::vector<std::string> tuned{cones, "chains.1.tolerance=0.02", "chains.1.iterations=60",
-                                       "chains.1.weight=0.5"};
-  EXPECT_THAT(
-      exported(Engine::godot, 1, tuned),
-      AllOf(HasSubstr("FABRIK3D"), HasSubstr("min_distance = 0.02\n"), HasSubstr("max_iterations = 60"),
-            HasSubstr("influence = 0.5"), HasSubstr("angle = 1.0472"), HasSubstr("deterministic = false")));
-  EXPECT_THAT(exported(Engine::unity, 1, tuned),
-              AllOf(HasSubstr("tolerance = 0.01f"), HasSubstr("maxIterations = 50"), HasSubstr("at most 50"),
-                    HasSubstr("no limits"), HasSubstr("incoming pose")));
-  EXPECT_THAT(exported(Engine::unreal, 1, tuned),
-              AllOf(HasSubstr("Precision = 2;"), HasSubstr("MaxIterations = 60"), HasSubstr("Alpha = 0.5")));
-  EXPECT_THAT(exported(Engine::threejs, 1, tuned),
-              AllOf(HasSubstr("iteration: 60"), HasSubstr("rotationMax: new THREE.Vector3(0, 0, 1.5708)"),
-                    HasSubstr("The cone of joint 0"), HasSubstr("CCD stands in")));
-  EXPECT_THAT(exported(Engine::ozz, 1), HasSubstr("exactly two bones"));
-  EXPECT_THAT(exported(Engine::godot, 1, {"chains.1.solver=dls"}),
-              AllOf(HasSubstr("JacobianIK3D.new"), HasSubstr("The damping of 0.1")));
-}
-
-TEST(Export, GivesThePoleWhereTheElbowBends) {
-  const std::vector<std::string> flipped{"chains.0.pole=[0, 2, 0]", "chains.0.bend=-1",
-                                         "chains.0.soften=0.1"};
-  EXPECT_THAT(exported(Engine::godot, 0, flipped),
-              AllOf(HasSubstr("Vector3(0, -2, 0)"), HasSubstr("Soft reach")));
-  EXPECT_THAT(exported(Engine::unreal, 0, flipped), HasSubstr("FVector(0, 0, -200)"));
-  EXPECT_THAT(
-      exported(Engine::ozz, 0, flipped),
-      AllOf(HasSubstr("Load(0, -1, 0, 0)"), HasSubstr("soften = 0.9;"), Not(HasSubstr("Soft reach"))));
-  // The hinge of a limb that is straight at rest is given at rest too, wherever the limb points now.
-  EXPECT_THAT(exported(Engine::ozz, 0,
-                       {"chains.0.target=[0, 1, 1]", "chains.0.pole=[0, 0, 1]",
-                        "chains.0.limits=[null, {\"type\": \"hinge\", \"min\": 0, \"max\": 170}]"}),
-              testing::ContainsRegex(R"(mid_axis = .*Load\([^,]*, [^,]*, -1, 0\))"));
-}
-
-TEST(Export, ANameCannotBecomeCode) {
-  for (std::size_t engine = 0; engine < engine_names.size(); ++engine) {
-    const std::string code =
-        exported(static_cast<Engine>(engine), 1, {R"x(chains.1.name="x\nboom()\u2028boom()")x"});
-    EXPECT_THAT(code, AllOf(HasSubstr("boom()"), Not(HasSubstr("\nboom()")), Not(HasSubstr("\xE2\x80\xA8"))));
-  }
 }
 
 }  // namespace

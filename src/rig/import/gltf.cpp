@@ -85,6 +85,10 @@ Rig read_rig(const Document& document, const os::Path& folder) {
   const std::vector<int> places = read_nodes(document, wanted, rig.skeleton);
   for (const std::size_t joint : joints) rig.joints.push_back(places[joint]);
   std::sort(rig.joints.begin(), rig.joints.end());
+  rig.file_nodes.resize(rig.skeleton.nodes.size());
+  for (int number = 0; number < std::ssize(places); ++number) {
+    if (places[number] >= 0) rig.file_nodes[places[number]] = number;
+  }
   rig.clips = read_clips(document, places);
   read_meshes(document, places, folder, rig);
   return rig;

@@ -46,16 +46,6 @@ void check_nesting(const Json& json, int depth) {
   for (const Json& child : json) check_nesting(child, depth + 1);
 }
 
-std::string read_uri(const std::string& uri, const os::Path& folder, std::vector<std::string>& warnings) {
-  if (uri.starts_with("data:")) return decode_data_uri(uri);
-  const os::Path path = folder / os::to_path(base::valid_utf8(decode_uri(uri)));
-  std::error_code ignored;
-  if (!std::filesystem::is_regular_file(path, ignored)) {
-    base::fail("its buffer {} is missing", os::to_text(path));
-  }
-  return read_named_file(path, folder, warnings);
-}
-
 /// A count or an offset, small enough that products of two cannot overflow.
 std::size_t size_field(const Json& object, const char* key) {
   const double value = object.value(key, 0.0);
@@ -107,6 +97,15 @@ std::vector<double> read_numbers(const Document& document, const Json& source, c
 
 }  // namespace
 
+std::optional<std::string> read_uri(const std::string& uri, const os::Path& folder,
+                                    std::vector<std::string>& warnings) {
+  if (uri.starts_with("data:")) return decode_data_uri(uri);
+  const os::Path path = folder / os::to_path(base::valid_utf8(decode_uri(uri)));
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path, ignored)) return std::nullopt;
+  return read_named_file(path, folder, warnings);
+}
+
 Document parse(std::string_view bytes, const os::Path& folder) {
   const auto [text, binary] =
       bytes.starts_with("glTF") ? split_glb(bytes) : std::array{bytes, std::string_view()};
@@ -123,8 +122,12 @@ Document parse(std::string_view bytes, const os::Path& folder) {
   std::size_t total = 0;
   for (const Json& buffer : list(document.json, "buffers")) {
     const std::string uri = buffer.value("uri", "");
-    const std::string& data = document.buffers.emplace_back(
-        uri.empty() ? std::string(binary) : read_uri(uri, folder, document.warnings));
+    std::optional<std::string> found =
+        uri.empty() ? std::string(binary) : read_uri(uri, folder, document.warnings);
+    if (!found)
+      base::fail("its buffer {} is missing",
+                 os::to_text(folder / os::to_path(base::valid_utf8(decode_uri(uri)))));
+    const std::string& data = document.buffers.emplace_back(std::move(*found));
     if (const std::size_t length = size_field(buffer, "byteLength"); data.size() < length) {
       base::fail("buffer {} is truncated: it has {} of {} bytes", document.buffers.size() - 1, data.size(),
                  length);

@@ -21,6 +21,10 @@ struct Document {
 /// From the bytes of a .glb or .gltf file, whose other files are in `folder`.
 Document parse(std::string_view bytes, const os::Path& folder);
 
+/// The bytes that an address holds or names; none if there is no such file.
+std::optional<std::string> read_uri(const std::string& uri, const os::Path& folder,
+                                    std::vector<std::string>& warnings);
+
 /// `object[key]`, or an empty array.
 const Json& list(const Json& object, const char* key);
 

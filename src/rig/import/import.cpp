@@ -52,6 +52,7 @@ void tidy_names(Rig& rig) {
   }
   clips.reserve(rig.clips.size());
   for (Clip& clip : rig.clips) clips.push_back(&clip.name);
+  for (const ik::Node& node : rig.skeleton.nodes) rig.file_names.push_back(base::valid_utf8(node.name));
   tidy_names(nodes, "node");
   tidy_names(clips, "clip");
 }

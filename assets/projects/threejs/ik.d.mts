@@ -1,0 +1,6 @@
+import type { Object3D } from "three";
+
+export function setUpIK(
+  model: Object3D,
+  target: Object3D,
+): { bones: Object3D[]; settings: { blendFactor: number }; solveIK: () => void };

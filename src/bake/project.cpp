@@ -1,0 +1,203 @@
+#include "bake/project.hpp"
+
+#include <glm/matrix.hpp>
+#include <map>
+
+#include "assets.hpp"
+#include "bake/glb.hpp"
+#include "bake/motion.hpp"
+#include "base/error.hpp"
+#include "export/bone_names.hpp"
+#include "export/replay.hpp"
+#include "ik/engines/settings.hpp"
+#include "play/play.hpp"
+#include "rig/import/gltf_document.hpp"
+#include "store/files.hpp"
+
+namespace bake {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Contents by name.
+using Files = std::map<std::string, std::string>;
+
+constexpr const char* manifest_name = "iklab-files.json";
+
+/// The model that the engine loads, with at most one clip.
+struct Model {
+  Glb glb;
+  double loop = 0;  ///< The seconds after which its clip repeats; 0 if it runs the whole timeline.
+};
+
+/// A glTF rig keeps its own file and keys, so that the engine's reading of them is checked too.
+Model model_for(const scene::World& world, const scene::Chain& chain, bool carried) {
+  Model model;
+  const auto record = [&] { return base::finish(record_motion(world, chain.name, {})); };
+  if (!scene::on_rig(chain)) {
+    const rig::Rig plain = record().plain;
+    add_clip(model.glb, plain.clips[0], plain.skeleton, add_rig(model.glb, plain));
+    return model;
+  }
+  const rig::Rig& rig = *world.rig->data;
+  if (!rig.file_nodes.empty()) model.glb = read_whole(os::to_path(world.rig->file));
+  const bool is_own_file = model.glb.json.contains("skins") && !model.glb.json.contains("extensionsRequired");
+  if (!is_own_file) model.glb = {};
+  const std::vector<int> nodes = is_own_file ? rig.file_nodes : add_rig(model.glb, rig);
+  const Json animations = rig::gltf::list(model.glb.json, "animations");
+  model.glb.json.erase("animations");
+  if (carried || !chain.stretch.empty()) {
+    add_clip(model.glb, record().on_rig, rig.skeleton, nodes);
+  } else if (!world.rig->clip.empty()) {
+    const rig::Clip& clip = rig::find_clip(rig, world.rig->clip);
+    const auto number = static_cast<std::size_t>(&clip - rig.clips.data());
+    model.loop = clip.duration;
+    if (number < animations.size()) {
+      add_item(model.glb, "animations", animations[number]);
+    } else {
+      add_clip(model.glb, clip, rig.skeleton, nodes);
+    }
+  }
+  return model;
+}
+
+/// The target in the skeleton's space, and the incoming pose of each bone from the chain's last upward.
+Json exact_start(const play::ChainFrame& state) {
+  const ik::Armature& armature = *state.limb.armature;
+  std::vector<ik::Transform> locals = armature.above;
+  for (std::size_t j = 0; j < armature.binds.size(); ++j) {
+    locals.push_back(armature.binds[j]);
+    if (j < state.limb.types.size())
+      locals.back().rotation = ik::engines::local_rotation(armature, j, state.limb.input.rotations[j]);
+  }
+  Json bones;
+  for (auto local = locals.rbegin(); local != locals.rend(); ++local) {
+    const auto& [t, r, s] = *local;
+    bones.push_back({t.x, t.y, t.z, r.x, r.y, r.z, r.w, s.x, s.y, s.z});
+  }
+  const ik::Vec3 target = ik::transform_point(glm::inverse(armature.to_world), state.goal.target);
+  return {{"target", {target.x, target.y, target.z}}, {"bones", bones}};
+}
+
+/// All that came from the user goes in here, as data.
+std::string motion_json(const scene::World& world, std::size_t index, double loop) {
+  const bool last_bits_matter =
+      world.chains[index].tuning.variant == ik::Variant::godot && scene::iterates(world.chains[index].tuning);
+  const scene::Chain& chain = world.chains[index];
+  play::Frame frame = play::before_start(std::make_shared<scene::World>(world));
+  Json frames;
+  for (int k = 0; k < play::frame_count(world); ++k) {
+    play::play_frame(frame, k);
+    const play::ChainFrame& state = frame.chains[index];
+    const ik::Vec3& target = state.goal.target;
+    frames.push_back(
+        {{"time", frame.time},
+         {"clip_time", loop > 0 ? frame.time - loop * std::floor(frame.time / loop) : frame.time},
+         {"target", {target.x, target.y, target.z}},
+         {"fade", chain.tuning.weight > 0 ? state.weight / chain.tuning.weight : 0}});
+    if (last_bits_matter) frames.back()["exact"] = exact_start(state);
+  }
+  return Json{{"chain", chain.name},
+              {"rate", world.rate},
+              {"scale", scene::on_rig(chain) ? world.rig->scale : 1},
+              {"reach", play::reach_of(frame.chains[index]).outer},
+              {"keys_a_second", loop > 0 ? 120 * std::clamp(std::floor(160 / loop), 1.0, 10.0) : world.rate},
+              {"bones", exporter::godot_names(world, chain)},
+              {"frames", frames}}
+             .dump() +
+         '\n';
+}
+
+std::string indented(std::string_view code, std::string_view indent) {
+  std::string text;
+  for (const char letter : code) {
+    if ((text.empty() || text.back() == '\n') && letter != '\n') text += indent;
+    text += letter;
+  }
+  return text;
+}
+
+/// The engine's fixed files, and the export inside the function that they call.
+Files sources_for(exporter::Engine engine, const exporter::Export& exported) {
+  const std::string prefix = fmt::format("{}-", exporter::engine_names[static_cast<std::size_t>(engine)]);
+  Files files;
+  for (const auto& [name, bytes] : assets::files()) {
+    if (name.starts_with(prefix)) files.emplace(name.substr(prefix.size()), bytes);
+  }
+  if (engine == exporter::Engine::godot) {
+    files["ik.gd"] =
+        fmt::format("extends Node3D\n\n{}\n\nfunc set_up_ik() -> Skeleton3D:\n{}\treturn skeleton\n",
+                    exported.verdict, indented(exported.code, "\t"));
+  } else {
+    files["ik.mjs"] = fmt::format(
+        "import * as THREE from \"three\";\nimport {{ CCDIKSolver }} from "
+        "\"three/addons/animation/CCDIKSolver.js\";\n\n"
+        "{}\nexport function setUpIK(model, target) {{\n{}  return {{ bones, settings, solveIK }};\n}}\n",
+        exported.verdict, indented(exported.code, "  "));
+    files["package.json"] = R"({"private": true, "dependencies": {"three": "^0.188.0"}})"
+                            "\n";
+  }
+  return files;
+}
+
+/// FNV-1a. It only has to notice an edit.
+std::string fingerprint(std::string_view bytes) {
+  std::uint64_t hash = 0xcbf29ce484222325;
+  for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
+  return fmt::format("{:016x}", hash);
+}
+
+/// What running a project leaves in its folder.
+bool is_engine_cache(const os::Path& name) {
+  return name == ".godot" || name == "node_modules" || name == "package-lock.json" ||
+         name.extension() == ".uid" || name.extension() == ".import";
+}
+
+void refuse_other_things(const os::Path& folder, const Files& files) {
+  constexpr std::size_t most_megabytes = 4096;
+  if (!fs::exists(folder)) return;
+  if (!fs::is_directory(folder)) base::fail("{}: is a file, not a folder", os::to_text(folder));
+  const Json written = fs::is_regular_file(folder / manifest_name)
+                           ? Json::parse(os::read_file(folder / manifest_name, 1), nullptr, false)
+                           : Json();
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    const std::string name = os::to_text(entry.path().filename());
+    if (written.is_object() && (name == manifest_name || is_engine_cache(entry.path().filename()))) continue;
+    const bool ours = written.is_object() && written.contains(name) && files.contains(name) &&
+                      entry.is_regular_file() && !entry.is_symlink();
+    if (ours && written[name] == fingerprint(os::read_file(entry.path(), most_megabytes))) continue;
+    base::fail("{}: holds {}, which {}; choose a new or empty folder", os::to_text(folder), name,
+               ours ? "has been changed since iklab wrote it" : "is no part of this project");
+  }
+}
+
+}  // namespace
+
+void write_project(const std::string& chain, exporter::Engine engine, const exporter::Export& exported,
+                   const os::Path& folder) {
+  if (!exported.replayed) base::fail("there is no project to write:\n{}", exported.verdict);
+  const scene::World& world = *exported.replayed;
+  const std::size_t index = *scene::find_named(world.chains, chain);
+  const Model model =
+      model_for(world, world.chains[index], !exporter::carriers_of(play::frame_of(world, 0), chain).empty());
+  Files files = sources_for(engine, exported);
+  files["model.glb"] = glb_bytes(model.glb);
+  files["motion.json"] = motion_json(world, index, model.loop);
+  files["scene.json"] = store::scene_text({.world = world}, folder / "scene.json");
+  Json manifest;
+  for (const auto& [name, bytes] : files) manifest[name] = fingerprint(bytes);
+  files[manifest_name] = manifest.dump(2) + '\n';
+
+  try {
+    if (fs::is_directory(folder)) os::remove_abandoned(folder / manifest_name);
+    refuse_other_things(folder, files);
+    fs::create_directories(folder);
+  } catch (const fs::filesystem_error& error) {
+    base::fail("{}: cannot write there: {}", os::to_text(folder), error.code().message());
+  }
+  os::PendingFolder pending(folder / manifest_name);
+  for (const auto& [name, bytes] : files) pending.write(folder / name, bytes);
+  for (const auto& [name, bytes] : files) pending.commit(folder / name);
+}
+
+}  // namespace bake

@@ -1,0 +1,23 @@
+#pragma once
+
+// What each engine's importer calls a chain's joints, root first.
+
+#include "play/frame.hpp"
+
+namespace exporter {
+
+/// A joint of a chain that is on no rig, in exports and in baked files.
+std::string plain_joint_name(const scene::Chain& chain, std::size_t joint);
+
+/// As the file has them, which is how Unity, Unreal and ozz keep them.
+std::vector<std::string> file_names(const scene::World& world, const scene::Chain& chain);
+
+std::vector<std::string> godot_names(const scene::World& world, const scene::Chain& chain);
+
+/// None if the loader would number any of them, since that depends on the order in which it loads.
+std::optional<std::vector<std::string>> threejs_names(const scene::World& world, const scene::Chain& chain);
+
+/// Whether two of the rig's joints have the name of one of the chain's in the file.
+bool has_namesake(const scene::World& world, const scene::Chain& chain);
+
+}  // namespace exporter

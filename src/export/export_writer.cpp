@@ -1,0 +1,55 @@
+#include "export/export_writer.hpp"
+
+#include <cmath>
+
+#include "base/text.hpp"
+#include "export/bone_names.hpp"
+#include "ik/engines/settings.hpp"
+#include "play/readout.hpp"
+#include "scene/json.hpp"
+
+namespace exporter {
+
+std::string one_line(std::string_view text) {
+  std::string line;
+  for (const char32_t letter : base::code_points(text)) {
+    const bool control = letter < 0x20 || (letter >= 0x7f && letter <= 0x9f) || letter == 0x200e ||
+                         letter == 0x200f || (letter >= 0x2028 && letter <= 0x202e) ||
+                         (letter >= 0x2066 && letter <= 0x2069);
+    line += control ? fmt::format("\\u{:04x}", static_cast<unsigned>(letter)) : base::to_utf8({&letter, 1});
+  }
+  return line;
+}
+
+std::string quoted(std::string_view name) { return one_line(scene::quote(name)); }
+
+std::string quoted(const std::vector<std::string>& names) {
+  std::string list;
+  for (const std::string& name : names)
+    list.append(list.empty() ? "" : ", ").append(quoted(std::string_view(name)));
+  return list;
+}
+
+std::string xyz(const ik::Vec3& v, std::string_view suffix) {
+  const auto tidy = [&](double part) {
+    return std::abs(part) < 1e-12 * glm::length(v) ? 0 : static_cast<float>(part) + 0.0F;
+  };
+  return fmt::format("{1}{0}, {2}{0}, {3}{0}", suffix, tidy(v.x), tidy(v.y), tidy(v.z));
+}
+
+void lose_oblique_sight(ExportWriter& writer) {
+  const ik::Vec3 sight =
+      ik::engines::in_bone_frame(writer.armature(), writer.bones() - 1, writer.chain.forward);
+  const double off = ik::degrees(ik::angle_between(sight, ik::engines::nearest_axis(sight).vector()));
+  writer.lose(
+      off > 0.05,
+      fmt::format("The line of sight: the engine aims one of the bone's own axes, and the nearest is {} off.",
+                  play::angle_text(off)));
+}
+
+void lose_namesakes(ExportWriter& writer) {
+  writer.lose(has_namesake(writer.world, writer.chain),
+              "Which bones are meant: the file gives two joints one name. Rename one of them.");
+}
+
+}  // namespace exporter

@@ -1,0 +1,122 @@
+// GDScript for Godot 4.6's skeleton modifiers.
+
+#include <glm/matrix.hpp>
+
+#include "export/bone_names.hpp"
+#include "export/export_writer.hpp"
+#include "ik/engines/settings.hpp"
+
+namespace exporter {
+namespace {
+
+using ik::engines::in_bone_frame;
+
+void godot_limits(ExportWriter& writer) {
+  for (std::size_t j = 0; j < writer.bones(); ++j) {
+    const ik::JointType& type = writer.state.limb.types[j];
+    if (const auto* hinge = std::get_if<ik::Hinge>(&type)) {
+      writer.line("ik.set_joint_rotation_axis_vector(0, {}, Vector3({}))  # In the bone's frame.", j,
+                  xyz(in_bone_frame(writer.armature(), j, hinge->axis)));
+      writer.line("ik.set_joint_rotation_axis(0, {}, SkeletonModifier3D.ROTATION_AXIS_CUSTOM)", j);
+    } else if (const auto* cone = std::get_if<ik::Cone>(&type)) {
+      writer.line("var cone_{} := JointLimitationCone3D.new()", j);
+      writer.line("cone_{}.angle = {}  # The full aperture in radians: twice {:g}°.", j,
+                  static_cast<float>(2 * cone->angle), ik::degrees(cone->angle));
+      writer.line("ik.set_joint_limitation(0, {0}, cone_{0})", j);
+    }
+  }
+}
+
+/// An expression for the pole in the skeleton's space, and whether it must be worked out on each frame.
+std::pair<std::string, bool> godot_pole(const ExportWriter& writer, const std::vector<std::string>& names) {
+  const ik::Armature& armature = writer.armature();
+  const auto pose = [&](std::size_t j) {
+    return fmt::format("skeleton.get_bone_global_pose(skeleton.find_bone({}))", quoted(names[j]));
+  };
+  const std::string root = pose(0) + ".origin";
+  const std::optional<ik::Vec3>& pole = writer.state.goal.pole;
+  if (!pole) {
+    return {
+        fmt::format(
+            "{0} + (skeleton.to_local($Target.global_position) - {0}).cross({1}.basis * Vector3({2}))", root,
+            pose(1), xyz(in_bone_frame(armature, 1, armature.bend_axis * double(writer.tuning.bend)))),
+        true};
+  }
+  const auto in = [](const ik::Mat4& space, const ik::Vec3& point) {
+    return fmt::format("Vector3({})", xyz(ik::transform_point(glm::inverse(space), point)));
+  };
+  const bool in_world = writer.skeleton_moves && !writer.pole_rides();
+  if (!scene::on_rig(writer.chain) && !in_world)
+    return {in(armature.to_world, *play::effective_pole(writer.state)), false};
+  const bool on_bone = writer.pole_rides() && !armature.above.empty();
+  const std::string point =
+      in_world  ? fmt::format("skeleton.to_local({})", in(ik::Mat4(1), *pole))
+      : on_bone ? fmt::format(
+                      "skeleton.get_bone_global_pose(skeleton.get_bone_parent(skeleton.find_bone({}))) * {}",
+                      quoted(names[0]), in(ik::engines::root_parent(armature), *pole))
+                : in(armature.to_world, *pole);
+  if (writer.tuning.bend < 0) return {fmt::format("2 * {} - {}", root, point), true};
+  return {point, in_world || on_bone};
+}
+
+void add_godot_pole(ExportWriter& writer, const std::vector<std::string>& names) {
+  const auto [place, moves] = godot_pole(writer, names);
+  writer.line("var pole := Marker3D.new()\nskeleton.add_child(pole)");
+  if (!moves) return writer.line("pole.position = {}", place);
+  writer.line(
+      "var before_ik := SkeletonModifier3D.new()  # Moves the pole once the clip has posed the bones.");
+  writer.line("skeleton.add_child(before_ik)\nbefore_ik.modification_processed.connect(func() -> void:");
+  writer.line("\tpole.position = {})", place);
+}
+
+void godot_look_at(ExportWriter& writer, const std::vector<std::string>& names) {
+  constexpr std::string_view letters = "XYZ";
+  for (std::size_t j = 0; j < writer.bones(); ++j) {
+    const auto [forward, upright] =
+        ik::engines::look_axes(writer.armature(), j, writer.chain.forward, writer.chain.up);
+    const double share = ik::engines::aim_share(j, writer.bones());
+    const std::string look = fmt::format("look_{}", j);
+    writer.line("var {0} := LookAtModifier3D.new()\nskeleton.add_child({0})", look);
+    writer.line("{0}.bone_name = {1}\n{0}.target_node = $Target.get_path()", look, quoted(names[j]));
+    writer.line("{}.forward_axis = SkeletonModifier3D.BONE_AXIS_{}_{}", look,
+                forward.negative ? "MINUS" : "PLUS", letters[forward.index]);
+    writer.line("{0}.primary_rotation_axis = Vector3.AXIS_{1}\n{0}.relative = true", look, letters[upright]);
+    writer.line("{}.influence = {:.9g}", look, share * writer.tuning.weight);
+    const auto* cone = std::get_if<ik::Cone>(&writer.state.limb.types[j]);
+    if (!cone) continue;
+    writer.line(
+        "{0}.use_angle_limitation = true\n{0}.primary_limit_angle = {1:.9g}\n{0}.secondary_limit_angle = "
+        "{1:.9g}",
+        look, 2 * ik::engines::aim_limit(*cone, share));
+  }
+  lose_oblique_sight(writer);
+}
+
+}  // namespace
+
+void write_godot(ExportWriter& writer) {
+  const scene::Tuning& tuning = writer.tuning;
+  const std::vector<std::string> names = godot_names(writer.world, writer.chain);
+  const double scale = ik::engines::skeleton_scale(writer.armature());
+  writer.line("# Paste it into _ready() of a node above the model, with a Node3D named Target as its child.");
+  if (std::abs(scale - 1) > 1e-6) writer.line("# Lengths are in the skeleton's units, each {:.6g} m.", scale);
+  writer.line("var skeleton: Skeleton3D = find_children(\"*\", \"Skeleton3D\", true, false).filter(");
+  writer.line("\tfunc(found: Skeleton3D) -> bool: return found.find_bone({}) >= 0)[0]", quoted(names[0]));
+  if (tuning.solver == ik::Solver::look_at) return godot_look_at(writer, names);
+
+  const bool two_bone = tuning.solver == ik::Solver::two_bone;
+  if (two_bone) add_godot_pole(writer, names);
+  writer.line("var ik := {}.new()", ik::solver_info(tuning.solver, tuning.variant).title);
+  writer.line("skeleton.add_child(ik)\nik.setting_count = 1\nik.set_root_bone_name(0, {})", quoted(names[0]));
+  if (two_bone) writer.line("ik.set_middle_bone_name(0, {})", quoted(names[1]));
+  writer.line("ik.set_end_bone_name(0, {})", quoted(names.back()));
+  writer.line("ik.set_target_node(0, $Target.get_path())\nik.influence = {}", tuning.weight);
+  if (two_bone) return writer.line("ik.set_pole_node(0, pole.get_path())");
+  writer.line("ik.min_distance = {:.6g}\nik.max_iterations = {}", tuning.tolerance / scale,
+              tuning.iterations);
+  writer.line("ik.angular_delta_limit = deg_to_rad({})  # The default is 2°.", tuning.max_turn);
+  writer.line("ik.deterministic = {}", !tuning.warm_start);
+  godot_limits(writer);
+}
+
+}  // namespace exporter

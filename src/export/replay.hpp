@@ -1,0 +1,30 @@
+#pragma once
+
+// A chain's timeline in an engine's variant, beside the scene's own.
+
+#include "base/job.hpp"
+#include "play/frame.hpp"
+
+namespace exporter {
+
+/// The frame's world as an export sets it up: the chain under the variant's nearest solver, without the
+/// chains that share its joints or a saved starting pose. Throws base::Error if the engine has no such
+/// solver.
+scene::World in_engine(const play::Frame& frame, std::size_t chain, ik::Variant variant);
+
+/// The chains on the rig that move this one's root.
+std::vector<std::string> carriers_of(const play::Frame& frame, const std::string& chain);
+
+struct Replay {
+  int frames = 0;
+  int unreachable = 0;
+  double share = 0;      ///< Of the other frames, reached in the engine.
+  double own_share = 0;  ///< Of the same frames, reached in the scene.
+  double gap = 0;        ///< The furthest that a joint is from its place in the scene.
+  double turn_gap = 0;   ///< The same for a bone's rotation, in degrees.
+  bool skeleton_moves = false;
+};
+
+base::Job<Replay> compare(scene::World own, scene::World there, std::string chain, base::Stop stop);
+
+}  // namespace exporter

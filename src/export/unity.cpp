@@ -1,0 +1,123 @@
+// C# for Unity's Animation Rigging. Unity is left-handed, and its importers negate X.
+
+#include <algorithm>
+#include <glm/gtc/quaternion.hpp>
+#include <glm/matrix.hpp>
+
+#include "export/bone_names.hpp"
+#include "export/export_writer.hpp"
+#include "ik/engines/settings.hpp"
+
+namespace exporter {
+namespace {
+
+std::string unity_vector(const ik::Vec3& v) {
+  return fmt::format("new Vector3({})", xyz({-v.x, v.y, v.z}, "f"));
+}
+
+/// Whether the last bone takes the target's rotation. If so, that rotation is written.
+bool unity_orients(ExportWriter& writer) {
+  const play::Goal& goal = writer.state.goal;
+  const std::size_t last = writer.bones() - 1;
+  if (!goal.orientation || static_cast<std::size_t>(goal.oriented_joint) != last) {
+    writer.lose(goal.orientation.has_value(), "The orientation: only the last bone can take one.");
+    return false;
+  }
+  const ik::Quat q =
+      *goal.orientation * writer.armature().bases[last] * writer.armature().binds[last].rotation;
+  writer.line(
+      "// The last bone is the tip, and takes the rotation of `wrist`. Moving `target` carries that along.");
+  writer.line("var wrist = new GameObject(\"Wrist\").transform;\nwrist.SetParent(target, false);");
+  writer.line("wrist.rotation = new Quaternion({}, {:.7g}f);", xyz({q.x, -q.y, -q.z}, "f"), q.w);
+  writer.line("wrist.position = target.position - {};",
+              unity_vector(*goal.orientation * play::rest_bone(writer.state.limb, last)));
+  return true;
+}
+
+void unity_hint(ExportWriter& writer) {
+  const std::optional<ik::Vec3> pole = play::effective_pole(writer.state);
+  writer.line("ik.data.hintWeight = {}f;", pole ? 1 : 0);
+  writer.lose(!pole && writer.tuning.bend < 0, "The bend side: give the chain a pole.");
+  if (!pole) return;
+  const bool rides = writer.pole_rides();
+  writer.line("ik.data.hint = new GameObject(\"Hint\").transform;");
+  writer.line(
+      "ik.data.hint.position = animator.transform.position + animator.transform.rotation * {};",
+      unity_vector(rides ? ik::transform_point(glm::inverse(writer.state.limb.to_world), *pole) : *pole));
+  writer.line("ik.data.hint.SetParent({});", rides ? "bones[0].parent" : "transform");
+}
+
+void unity_aim(ExportWriter& writer) {
+  constexpr std::string_view letters = "XYZ";
+  for (std::size_t j = 0; j < writer.bones(); ++j) {
+    const ik::engines::Axis forward =
+        ik::engines::look_axes(writer.armature(), j, writer.chain.forward, {}).forward;
+    const double share = ik::engines::aim_share(j, writer.bones());
+    const auto* cone = std::get_if<ik::Cone>(&writer.state.limb.types[j]);
+    const std::string aim = fmt::format("aim{}", j);
+    writer.line(
+        "var {0} = new GameObject(\"Aim "
+        "{1}\").AddComponent<MultiAimConstraint>();\n{0}.transform.SetParent(transform);",
+        aim, j);
+    writer.line("{0}.weight = {1:.7g}f;\n{0}.data.constrainedObject = bones[{2}];", aim,
+                share * writer.tuning.weight, j);
+    writer.line("{}.data.sourceObjects = new WeightedTransformArray {{ new WeightedTransform(target, 1f) }};",
+                aim);
+    writer.line("{}.data.aimAxis = MultiAimConstraintData.Axis.{}{};", aim, letters[forward.index],
+                forward.negative != (forward.index == 0) ? "_NEG" : "");
+    writer.line("{0}.data.constrainedXAxis = {0}.data.constrainedYAxis = {0}.data.constrainedZAxis = true;",
+                aim);
+    writer.line("{0}.data.limits = new Vector2(-{1:.7g}f, {1:.7g}f);", aim,
+                cone ? ik::degrees(ik::engines::aim_limit(*cone, share)) : 180);
+  }
+  lose_oblique_sight(writer);
+  writer.lose(writer.chain.up.has_value(), "Staying upright.");
+}
+
+void unity_reach(ExportWriter& writer) {
+  using ik::engines::unity_most_iterations, ik::engines::unity_most_tolerance;
+  const scene::Tuning& tuning = writer.tuning;
+  const bool oriented = unity_orients(writer);
+  writer.line("var ik = gameObject.AddComponent<{}>();",
+              ik::solver_info(tuning.solver, tuning.variant).title);
+  writer.line("ik.weight = {}f;\nik.data.target = {};", tuning.weight, oriented ? "wrist" : "target");
+  writer.line("ik.data.root = bones[0];\nik.data.tip = bones[{}];", writer.bones() - (oriented ? 1 : 0));
+  if (tuning.solver == ik::Solver::two_bone) {
+    writer.line(
+        "ik.data.mid = bones[1];\nik.data.targetPositionWeight = 1f;\nik.data.targetRotationWeight = {:d}f;",
+        oriented);
+    return unity_hint(writer);
+  }
+  writer.line("ik.data.chainRotationWeight = 1f;\nik.data.tipRotationWeight = {:d}f;", oriented);
+  writer.line("ik.data.tolerance = {}f;\nik.data.maxIterations = {};",
+              std::min(tuning.tolerance, unity_most_tolerance),
+              std::clamp(tuning.iterations, 1, unity_most_iterations));
+  writer.lose(
+      tuning.tolerance > unity_most_tolerance,
+      fmt::format("The tolerance of {} m: Unity allows at most {}.", tuning.tolerance, unity_most_tolerance));
+  writer.lose(tuning.iterations > unity_most_iterations || tuning.iterations < 1,
+              fmt::format("{} iterations: Unity allows at least 1 and at most {}.", tuning.iterations,
+                          unity_most_iterations));
+}
+
+}  // namespace
+
+void write_unity(ExportWriter& writer) {
+  writer.line(
+      "// Paste it into Start() of a script on a child of the Rig, with a Transform `target` below the "
+      "Animator.");
+  writer.line("// Lengths are in metres, and X is negated.");
+  writer.line(
+      "var animator = GetComponentInParent<Animator>();\nvar nodes = "
+      "animator.GetComponentsInChildren<Transform>();");
+  writer.line("var bones = System.Array.ConvertAll(new[] {{ {} }},",
+              quoted(file_names(writer.world, writer.chain)));
+  writer.line(
+      "    boneName => System.Array.Find(nodes, node => node.name == boneName && "
+      "!node.GetComponent<Renderer>()));");
+  writer.tuning.solver == ik::Solver::look_at ? unity_aim(writer) : unity_reach(writer);
+  writer.line("animator.GetComponent<RigBuilder>().Build();");
+  lose_namesakes(writer);
+}
+
+}  // namespace exporter

@@ -1,0 +1,128 @@
+#include "scene/engines.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "scene/check.hpp"
+#include "scene/rigging.hpp"
+
+namespace scene {
+namespace {
+
+bool fits(const ik::SolverInfo& solver, const Chain& chain, std::size_t bones) {
+  if (solver.solver != ik::Solver::two_bone) return true;
+  const bool holds_last_bone = solver.takes(ik::Feature::orientation) &&
+                               (chain.orientation ? chain.orientation->joint.value_or(bones - 1) + 1U == bones
+                                                  : is_leg(chain) && bones == 3);
+  return bones == (holds_last_bone ? 3 : 2) || (bones == 2 && !ik::is_engine(solver.variant));
+}
+
+/// Another chain that would have to be solved together with this one, or the chain itself for a loop.
+const Chain* partner_of(const World& world, const Chain& chain) {
+  const auto tied = [](const Chain& from, const Chain& to) {
+    const auto* loop = from.target.as<Loop>();
+    return (from.attach && from.attach->chain == to.name) || (loop && loop->chain == to.name);
+  };
+  const auto turned = [&](const Chain& limb) {
+    std::vector<int> nodes = on_rig(limb) ? limb_nodes(*world.rig->data, limb) : std::vector<int>(1);
+    nodes.pop_back();
+    return nodes;
+  };
+  const std::vector<int> own = turned(chain);
+  for (const Chain& other : world.chains) {
+    if (tied(chain, other) || tied(other, chain)) return &other;
+    if (other.name == chain.name || own.empty() || !other.enabled || !chain.enabled) continue;
+    if (std::ranges::find_first_of(own, turned(other)) != own.end()) return &other;
+  }
+  return nullptr;
+}
+
+void check_alone(const World& world, const Chain& chain, ik::Variant variant) {
+  const Chain* partner = partner_of(world, chain);
+  if (!partner) return;
+  if (partner->name == chain.name) base::fail("{} cannot close a loop", ik::title(variant));
+  base::fail(R"({} solves one chain at a time, but "{}" shares joints with "{}")", ik::title(variant),
+             chain.name, partner->name);
+}
+
+std::string solver_list(ik::Variant variant) {
+  std::string list;
+  for (const ik::SolverInfo& row : ik::solvers()) {
+    if (row.variant == variant) list.append(list.empty() ? "" : ", ").append(ik::name(row.solver));
+  }
+  return list;
+}
+
+}  // namespace
+
+std::vector<ik::Solver> solvers_for(const World& world, const Chain& chain, ik::Variant variant) {
+  const std::size_t bones = bone_count(world, chain);
+  std::vector<ik::Solver> found;
+  for (const ik::SolverInfo& row : ik::solvers()) {
+    if (row.variant == variant && fits(row, chain, bones)) found.push_back(row.solver);
+  }
+  return found;
+}
+
+Tuning with_variant(const World& world, const Chain& chain, ik::Variant variant) {
+  using enum ik::Solver;
+  Tuning tuning = chain.tuning;
+  tuning.variant = variant;
+  if (!ik::is_engine(variant)) return tuning;
+  check_alone(world, chain, variant);
+  const std::vector<ik::Solver> able = solvers_for(world, chain, variant);
+  const ik::Solver own = tuning.solver;
+  const ik::Solver akin = own == dls || own == pseudoinverse ? transpose : own;
+  for (const ik::Solver solver :
+       own == look_at ? std::vector{own} : std::vector{akin, fabrik, ccd, two_bone}) {
+    tuning.solver = solver;
+    if (std::ranges::find(able, solver) != able.end()) return tuning;
+  }
+  if (own == look_at) base::fail("{} has no solver that aims a chain", ik::title(variant));
+  base::fail("{} reaches with exactly two bones, and this chain has {}", ik::title(variant),
+             bone_count(world, chain));
+}
+
+void check_engine(const World& world, const Chain& chain, const Tuning& tuning) {
+  if (!in_engine(tuning)) return;
+  const ik::SolverInfo& solver = ik::solver_info(tuning.solver, tuning.variant);
+  if (solver.variant != tuning.variant) {
+    base::fail("{} has no {}; set the solver to one of: {}", ik::title(tuning.variant),
+               ik::name(tuning.solver), solver_list(tuning.variant));
+  }
+  if (!fits(solver, chain, bone_count(world, chain))) {
+    base::fail("{} needs exactly two bones{}", solver.title,
+               solver.takes(ik::Feature::orientation) ? ", and a third if there is an orientation" : "");
+  }
+  check_alone(world, chain, tuning.variant);
+}
+
+std::string_view parameter_name(const Tuning& tuning, std::string_view key) {
+  using enum ik::Variant;
+  struct Parameter {
+    ik::Variant variant;
+    std::string_view key;
+    std::string_view name;
+  };
+  static constexpr Parameter parameters[]{
+      {godot, "tolerance", "min_distance"},
+      {godot, "iterations", "max_iterations"},
+      {godot, "weight", "influence"},
+      {godot, "max_turn", "angular_delta_limit"},
+      {godot, "warm_start", "deterministic"},
+      {threejs, "iterations", "iteration"},
+      {threejs, "weight", "blendFactor"},
+      {threejs, "max_turn", "maxAngle"},
+      {ozz, "weight", "weight"},
+      {ozz, "soften", "soften"},
+      {unity, "tolerance", "tolerance"},
+      {unity, "iterations", "maxIterations"},
+      {unity, "weight", "weight"},
+  };
+  for (const Parameter& parameter : parameters) {
+    if (parameter.variant == tuning.variant && parameter.key == key) return parameter.name;
+  }
+  return {};
+}
+
+}  // namespace scene

@@ -1,0 +1,78 @@
+// A chain's settings for an engine, with what their replay showed.
+
+#include <fmt/format.h>
+#include <imgui.h>
+
+#include "bake/project.hpp"
+#include "scene/engines.hpp"
+#include "ui/capture_path.hpp"
+#include "ui/panels.hpp"
+
+namespace ui {
+namespace {
+
+const std::string engine_titles[]{"Godot", "Unity", "Unreal", "three.js", "ozz", "C++"};
+
+/// The chain's own engine, or else the one that is picked here.
+exporter::Engine choose_engine(Session& session, const scene::Chain& chain) {
+  for (std::size_t i = 0; i < exporter::engine_names.size(); ++i) {
+    if (exporter::variant_of(static_cast<exporter::Engine>(i)) == chain.tuning.variant)
+      return static_cast<exporter::Engine>(i);
+  }
+  label("Export for", "Whose names and units to use.");
+  if (const auto picked = dropdown("Export for", engine_titles,
+                                   engine_titles[static_cast<std::size_t>(session.export_engine)]))
+    session.export_engine = static_cast<exporter::Engine>(*picked);
+  return session.export_engine;
+}
+
+/// Without the marks that make them comments.
+std::string plain_lines(std::string_view comments) {
+  std::string text;
+  while (!comments.empty()) {
+    const std::size_t end = comments.find('\n') + 1;
+    const std::string_view line = comments.substr(0, end);
+    text += line.substr(line.find(' ') + 1);
+    comments.remove_prefix(end);
+  }
+  text.pop_back();
+  return text;
+}
+
+}  // namespace
+
+void export_section(Session& session, const scene::Chain& chain) {
+  const exporter::Engine engine = choose_engine(session, chain);
+  const std::string& title = engine_titles[static_cast<std::size_t>(engine)];
+  session.open.export_wanted = engine;
+  const auto& asked = session.open.evaluator.exporting;
+  const bool ready = session.open.exported && asked->engine == engine && asked->chain == chain.name;
+  const double width = share_of_line(bake::has_project(engine) ? 2 : 1);
+  if (button("Copy the settings", "Puts them on the clipboard, with a list of what does not carry over.",
+             {.width = width, .enabled = ready})) {
+    ImGui::SetClipboardText(session.open.exported->text().c_str());
+    notify(session, fmt::format("Copied the settings for {}.", title));
+  }
+  if (bake::has_project(engine)) {
+    same_line();
+    if (button("Write a project",
+               "A folder, beside your captures, that plays this chain with the engine's own solver.",
+               {.width = width, .enabled = ready && session.open.exported->replayed})) {
+      attempt(session, [&] {
+        const os::Path folder = capture_path(
+            session, fmt::format("-{}", exporter::engine_names[static_cast<std::size_t>(engine)]));
+        bake::write_project(chain.name, engine, *session.open.exported, folder);
+        notify(session, "Wrote " + os::to_text(folder));
+      });
+    }
+  }
+  if (!ready) return hint("Replaying the timeline…");
+  constexpr std::size_t longest_preview = 3000;
+  const auto preview = [](const std::string& lines) {
+    return lines.size() > longest_preview ? lines.substr(0, lines.rfind('\n', longest_preview)) : lines;
+  };
+  box({{preview(plain_lines(session.open.exported->verdict)), theme().text, Type::small}});
+  box({{preview(session.open.exported->code), theme().muted, Type::small}});
+}
+
+}  // namespace ui
