@@ -15,7 +15,8 @@
 #include "edit/documents.hpp"
 #include "os/platform.hpp"
 #include "os/pool.hpp"
-#include "scene/rigging.hpp"
+#include "scene/ground.hpp"
+#include "scene/setup.hpp"
 #include "store/files.hpp"
 #include "ui/backend.hpp"
 #include "ui/window.hpp"
@@ -106,13 +107,19 @@ void frames(const char* rig_file) {
   scene::Scene rigged;
   fmt::print("Opening the rig: {:.0f} ms\n",
              milliseconds([&] { rigged = store::open_scene(rig_file, Words{"rig.clip=run_root.001"}); }));
-  for (const std::string side : {".l", ".r"}) {
-    rigged.world.chains.push_back(scene::chain_on_rig(rigged.world, "upperarm" + side, "hand" + side));
-    rigged.world.chains.push_back(scene::chain_on_rig(rigged.world, "thigh" + side, "foot" + side));
+  scene::set_up(rigged.world);
+  rigged.world.ground = make_ground(scene::Terrain::steps, ik::Vec3(0), {0, 0, 1}, 1.7);
+  for (scene::Chain& chain : rigged.world.chains) {
+    if (!chain.plant) chain.target.as<scene::Follow>()->offset += ik::Vec3(0, 0.1, 0.05);
   }
+  play::Frame frame = play::before_start(std::make_shared<scene::World>(rigged.world));
+  std::vector<double> times;
+  for (int k = 0; k < 2000; ++k) times.push_back(milliseconds([&] { play::play_frame(frame, k); }));
+  fmt::print("Two feet on steps, two hands and the head: {:.0f} µs, {:.2f}% of a frame at 60 Hz\n",
+             median(times) * 1000, median(times) * 6);
   Sitting character(rigged);
   Sitting plain(demo);
-  compare_frames(screen, "The rig with four chains, to the demo", character, plain);
+  compare_frames(screen, "That rig's frame, to the demo", character, plain);
 }
 
 void map() {

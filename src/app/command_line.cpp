@@ -141,7 +141,14 @@ int run(int argc, const char* const* argv) {
       ->required();
   exporting
       ->add_option("--project", options.project, "Also writes a project that plays it; for godot and threejs")
+      ->check([](const std::string& folder) { return folder.empty() ? "needs a folder's name" : ""; })
       ->type_name("FOLDER");
+
+  CLI::App* setting_up =
+      app.add_subcommand("setup", "Writes a scene with chains for a rig's legs, arms and head");
+  setting_up->add_option("RIG", options.scene, "A rig file")->required();
+  setting_up->add_option("--clip", options.clip, "The clip to play")->type_name("NAME");
+  setting_up->add_option("-o,--output", options.output, "A .json file")->type_name("SCENE")->required();
 
   CLI::App* baking = app.add_subcommand("bake", "Writes the solved motion as a clip in a .glb");
   add_scene(*baking, options)->required();
@@ -161,6 +168,7 @@ int run(int argc, const char* const* argv) {
     if (*listing) list_scenes();
     if (*tuning) advise(options);
     if (*exporting) export_settings(options);
+    if (*setting_up) set_up(options);
     if (*baking) bake_clip(options);
     if (*inspecting) inspect(options);
     if (app.get_subcommands().empty()) open_window(options);

@@ -50,7 +50,7 @@ struct Options {
   std::string engine;
   std::string project;
 
-  // bake
+  // setup and bake
   std::string clip;
 
   bool json = false;
@@ -65,6 +65,7 @@ void solve(const Options& options);
 void list_scenes();
 void advise(const Options& options);
 void export_settings(const Options& options);
+void set_up(const Options& options);
 void bake_clip(const Options& options);
 void inspect(const Options& options);
 

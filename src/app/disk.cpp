@@ -1,8 +1,20 @@
 #include "app/disk.hpp"
 
+#include "bake/bake.hpp"
 #include "store/files.hpp"
+#include "ui/capture_path.hpp"
 
 namespace app {
+namespace {
+
+base::Job<std::string> bake_to(scene::World world, os::Path path, base::Stop stop) {
+  const std::string bytes = co_await bake::bake(world, "", stop);
+  path = os::unused_path(path);
+  if (!stop.requested()) os::write_file(path, bytes);
+  co_return os::to_text(path);
+}
+
+}  // namespace
 
 edit::Storage disk() {
   namespace fs = std::filesystem;
@@ -29,7 +41,11 @@ edit::Storage disk() {
             const auto written = fs::last_write_time(os::to_path(source), gone);
             return gone || !store::is_scene_file(source) ? 0 : written.time_since_epoch().count();
           },
-          .load_rig = store::load_rig};
+          .load_rig = store::load_rig,
+          .bake =
+              [](const edit::Session& session, base::Stop stop) {
+                return bake_to(session.scene().world, ui::capture_path(session, "-baked.glb"), stop);
+              }};
 }
 
 }  // namespace app

@@ -13,6 +13,7 @@
 #include "scene/json.hpp"
 #include "scene/names.hpp"
 #include "scene/rigging.hpp"
+#include "scene/setup.hpp"
 #include "store/files.hpp"
 #include "tune/advice.hpp"
 
@@ -124,6 +125,29 @@ void export_settings(const Options& options) {
   if (!options.project.empty())
     bake::write_project(options.chain, engine, exported, os::to_path(options.project));
   fmt::print("{}", exported.text());
+}
+
+void set_up(const Options& options) {
+  const os::Path output = os::to_path(options.output);
+  if (os::extension(output) != ".json")
+    throw UsageError(fmt::format("-o: {} must end in .json", options.output));
+  scene::Scene scene = store::scene_of_rig(options.scene);
+  scene::RigUse& use = *scene.world.rig;
+  for (const std::string& warning : use.data->warnings) fmt::print(stderr, "iklab: {}\n", warning);
+  if (!options.clip.empty()) use.clip = rig::find_clip(*use.data, options.clip).name;
+  if (options.clip.empty() && use.data->clips.size() == 1) use.clip = use.data->clips[0].name;
+  if (const auto scale = scene::suggested_scale(use)) {
+    use.scale = *scale;
+    fmt::print(stderr, "iklab: the file is not in metres, so rig.scale is set to {}\n", use.scale);
+  }
+  scene::fit_duration(scene.world);
+  for (const std::string& sentence : scene::set_up(scene.world))
+    fmt::print(stderr, "iklab: {} To pick by hand, open the scene and click a root and then a tip.\n",
+               sentence);
+  scene::complete(scene, store::load_rig);
+  os::write_file(output, store::scene_text(scene, output));
+  for (const scene::Chain& chain : scene.world.chains)
+    fmt::print("{}: {} to {}\n", chain.name, chain.root, chain.tip);
 }
 
 void bake_clip(const Options& options) {

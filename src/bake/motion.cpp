@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "export/bone_names.hpp"
+#include "ik/engines/settings.hpp"
 #include "play/play.hpp"
 
 namespace bake {
@@ -68,6 +69,12 @@ std::vector<ik::Transform> plain_locals(const rig::Rig& rig, const std::vector<P
   return locals;
 }
 
+/// Gives a chain that an engine has solved its input pose again.
+void take_back(const play::Limb& limb, std::vector<ik::Transform>& locals) {
+  for (std::size_t j = 0; j + 1 < limb.nodes.size(); ++j)
+    locals[limb.nodes[j]].rotation = ik::engines::local_rotation(*limb.armature, j, limb.input.rotations[j]);
+}
+
 void add_keys(rig::Clip& clip, double time, const std::vector<ik::Transform>& locals) {
   clip.tracks.resize(locals.size());
   clip.duration = time;
@@ -111,7 +118,6 @@ base::Job<Motion> record_motion(scene::World world, std::optional<std::string> b
   Motion motion;
   const std::vector<PlainNodes> chains = make_plain_rig(world, before_ik, motion.plain);
   rig::Clip& plain_clip = motion.plain.clips.emplace_back();
-  if (before_ik) world.chains[*scene::find_named(world.chains, *before_ik)].enabled = false;
   const int last = play::frame_count(world);
   const std::size_t nodes =
       motion.plain.skeleton.nodes.size() + (world.rig ? world.rig->data->skeleton.nodes.size() : 0);
@@ -123,6 +129,7 @@ base::Job<Motion> record_motion(scene::World world, std::optional<std::string> b
   for (int k = 0; k <= last; ++k) {
     play::play_frame(frame, k, {}, stop);
     co_await base::Pause();
+    if (before_ik) take_back(frame.chains[*scene::find_named(world.chains, *before_ik)].limb, frame.locals);
     add_keys(motion.on_rig, frame.time, frame.locals);
     add_keys(plain_clip, frame.time, plain_locals(motion.plain, chains, frame, before_ik.has_value()));
   }

@@ -15,8 +15,8 @@ struct Motion {
 };
 
 /// The solved motion, with a key on every frame and one at the timeline's end. What stays at rest has no
-/// keys, unless a chain turns it. With `before_ik`, that chain has its input pose and other plain chains are
-/// left out.
+/// keys, unless a chain turns it. With `before_ik`, that chain, which is in an engine, has its input pose and
+/// other plain chains are left out.
 base::Job<Motion> record_motion(scene::World world, std::optional<std::string> before_ik, base::Stop stop);
 
 }  // namespace bake

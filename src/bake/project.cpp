@@ -44,6 +44,11 @@ Model model_for(const scene::World& world, const scene::Chain& chain, bool carri
   const bool is_own_file = model.glb.json.contains("skins") && !model.glb.json.contains("extensionsRequired");
   if (!is_own_file) model.glb = {};
   const std::vector<int> nodes = is_own_file ? rig.file_nodes : add_rig(model.glb, rig);
+  // An export finds its bones by name.
+  for (const int joint : rig.joints) {
+    if (Json& node = model.glb.json["nodes"][nodes[joint]]; node.value("name", "").empty())
+      node["name"] = rig::name_in_file(rig, joint);
+  }
   const Json animations = rig::gltf::list(model.glb.json, "animations");
   model.glb.json.erase("animations");
   if (carried || !chain.stretch.empty()) {
@@ -59,6 +64,15 @@ Model model_for(const scene::World& world, const scene::Chain& chain, bool carri
     }
   }
   return model;
+}
+
+/// Whether anything but the clip moves the chain's root.
+bool is_carried(const scene::World& world, const std::string& chain) {
+  const auto moves_body = [&](const scene::Chain& any) {
+    return any.tuning.free_root || (any.plant && (!world.ground.empty() || world.rig->travel));
+  };
+  return std::ranges::any_of(world.chains, moves_body) ||
+         !exporter::carriers_of(play::frame_of(world, 0), chain).empty();
 }
 
 /// The target in the skeleton's space, and the incoming pose of each bone from the chain's last upward.
@@ -178,8 +192,7 @@ void write_project(const std::string& chain, exporter::Engine engine, const expo
   if (!exported.replayed) base::fail("there is no project to write:\n{}", exported.verdict);
   const scene::World& world = *exported.replayed;
   const std::size_t index = *scene::find_named(world.chains, chain);
-  const Model model =
-      model_for(world, world.chains[index], !exporter::carriers_of(play::frame_of(world, 0), chain).empty());
+  const Model model = model_for(world, world.chains[index], is_carried(world, chain));
   Files files = sources_for(engine, exported);
   files["model.glb"] = glb_bytes(model.glb);
   files["motion.json"] = motion_json(world, index, model.loop);

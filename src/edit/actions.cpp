@@ -96,6 +96,7 @@ constexpr Action table[]{
     {"File", "Record one lap", "F9", [](Session& s) { capture(s, Capture::lap); }},
     {"File", "Record live, or stop", "F10", [](Session& s) { capture(s, Capture::live); }},
     {"File", "Size, theme and format…", "F8", [](Session& s) { s.open.tab = Tab::figure; }},
+    {"File", "Bake to a .glb", "", [](Session& s) { s.open.bake_asked = true; }, [](const Session& s) { return s.storage.bake && !s.open.evaluator.bake_job; }},
     {"File", "Quit", "Ctrl+Q", quit},
     {"Edit", "Undo", "Ctrl+Z", undo, can_undo},
     {"Edit", "Redo", "Ctrl+Shift+Z", [](Session& s) { travel(s, &Document::redo); }, [](const Session& s) { return s.open.document.can_redo() && !s.open.drag; }},

@@ -35,7 +35,9 @@ void for_bone_lists(Chain& chain, const Change& change) {
 
 /// One that asks the tip to be where it is without IK.
 Target target_at_rest(const Chain& chain) {
-  return on_rig(chain) ? Target{.motion = Follow{chain.tip}} : Target{.held = chain.joints.back()};
+  return on_rig(chain)
+             ? Target{.motion = Follow{chain.tip, chain.end.value_or(Vec3(0)), chain.end.has_value()}}
+             : Target{.held = chain.joints.back()};
 }
 
 double right_edge(const World& world) {

@@ -7,7 +7,7 @@
 #include "lesson/pages.hpp"
 #include "lesson/stepping.hpp"
 #include "rig/rig.hpp"
-#include "scene/rigging.hpp"
+#include "scene/setup.hpp"
 #include "scene/target.hpp"
 
 namespace edit {
@@ -136,6 +136,19 @@ void pick_joint(Session& session, int node) {
                                   nodes[node].name));
     });
   }
+}
+
+void set_up_rig(Session& session) {
+  scene::World& world = session.scene().world;
+  const std::size_t before = world.chains.size();
+  const std::vector<std::string> missing = scene::set_up(world);
+  std::string text;
+  for (std::size_t i = before; i < world.chains.size(); ++i)
+    text += (i == before ? "Made " : ", ") + world.chains[i].name;
+  text = text.empty() ? "No chain was added." : text + '.';
+  for (const std::string& sentence : missing) text += ' ' + sentence;
+  notify(session, missing.empty() ? text : text + " To add one by hand, click its root and then its tip.",
+         !missing.empty());
 }
 
 void apply_advice(Session& session, const std::string& chain, const tune::Setting& setting) {

@@ -29,6 +29,9 @@ void select(Session& session, std::size_t chain);
 void pick_joint(Session& session, int node);
 
 /// Gives the chain, or the trunk that solves it, settings that were advised.
+/// Adds chains for the legs, the arms and the head, and says what it did not find.
+void set_up_rig(Session& session);
+
 void apply_advice(Session& session, const std::string& chain, const tune::Setting& setting);
 
 /// Starts a capture, or ends the live recording that is running.

@@ -9,8 +9,11 @@
 
 #include "edit/changes.hpp"
 #include "edit/commands.hpp"
+#include "edit/limit_gestures.hpp"
+#include "edit/target_gestures.hpp"
 #include "play/limbs.hpp"
 #include "rig/rig.hpp"
+#include "scene/ground.hpp"
 #include "scene/target.hpp"
 
 namespace edit {
@@ -23,7 +26,7 @@ constexpr double world_edge = 1e9;
 
 bool of_chain(Kind kind) {
   return kind != Kind::timeline && kind != Kind::rig_joint && kind != Kind::ground &&
-         kind != Kind::obstacle && kind != Kind::note && kind != Kind::goal;
+         kind != Kind::obstacle && kind != Kind::note && kind != Kind::goal && kind != Kind::prop;
 }
 
 Vec3 local_point(const play::ChainFrame& state, const Vec3& point) {
@@ -47,30 +50,6 @@ void drag_input(scene::Chain& chain, const play::ChainFrame& state, std::size_t 
   input_key(chain, time).angles[bone] = play::to_turn(turn);
 }
 
-void drag_limit(scene::Chain& chain, const play::ChainFrame& state, Drag& drag,
-                const picture::Projection& projection, const Vec2& pointer) {
-  const picture::Handle& handle = drag.spot.handle;
-  if (handle.part >= std::min(chain.tuning.limits.size(), state.limb.types.size())) return;
-  auto& limit = chain.tuning.limits[handle.part];
-  if (!drag.arc) drag.arc = picture::limit_arc(state, handle.part, projection);
-  if (!limit || !drag.arc) return;
-  const picture::LimitArc& arc = *drag.arc;
-  const glm::dmat2 to_screen(projection.direction(arc.u), projection.direction(arc.v));
-  if (std::abs(glm::determinant(to_screen)) < 1) return;  // Seen edge on.
-  const Vec2 on_circle = glm::inverse(to_screen) * (pointer - projection(arc.center));
-  const double angle = std::round(ik::degrees(std::atan2(on_circle.y, on_circle.x)));
-  const auto near = [&](double last) {
-    return std::clamp(last + std::remainder(angle - last, 360), -720.0, 720.0);
-  };
-  if (limit->type == scene::LimitType::cone) {
-    limit->angle = std::abs(angle);
-  } else if (handle.kind == Kind::limit_min) {
-    limit->min = std::clamp(std::round(near(limit->min)), limit->max - 360, limit->max);
-  } else {
-    limit->max = std::clamp(std::round(near(limit->max)), limit->min, limit->min + 360);
-  }
-}
-
 void drag_ground(std::vector<scene::Pair>& ground, std::size_t point, const Vec3& place) {
   constexpr double apart = 0.01;
   const double left = point > 0 ? ground[point - 1][0] + apart : -world_edge;
@@ -88,8 +67,9 @@ void drag_goal(Session& session, std::size_t body, const picture::Projection& pr
   keep_gait(scene.world, session.open.shot->frame, body, scene.view.time);
 }
 
-void drag_chain_part(Session& session, const picture::Projection& projection, const Vec2& pointer,
-                     const Vec3& place, const Vec3& move) {
+void drag_chain_part(Session& session, const picture::Projection& projection, const Vec2& last,
+                     const Vec2& pointer, const Vec3& place) {
+  const Vec3 move = projection.in_world(pointer - last);
   const picture::Handle handle = session.open.drag->spot.handle;
   scene::Scene& scene = session.scene();
   scene::Chain& chain = scene.world.chains[handle.owner];
@@ -97,7 +77,7 @@ void drag_chain_part(Session& session, const picture::Projection& projection, co
   const bool has_joint = handle.part < chain.joints.size();
   switch (handle.kind) {
     case Kind::target:
-      put_target(session, handle.owner, place);
+      drag_target(session, handle.owner, place, move);
       if (session.open.path &&
           (session.open.path->empty() || scene.view.time > session.open.path->back().time))
         session.open.path->push_back({scene.view.time, place});
@@ -119,7 +99,11 @@ void drag_chain_part(Session& session, const picture::Projection& projection, co
         keep_pose(scene.world, session.open.shot->frame, handle.owner, scene.view.time);
       move_chain(scene.world, handle.owner, move);
       break;
-    case Kind::pole: drag_pole(chain, state, place); break;
+    case Kind::move_axis: drag_along_axis(session, projection, last, pointer); break;
+    case Kind::turn_axis: drag_about_axis(session, last, pointer); break;
+    case Kind::pole:
+      chain.pole ? drag_pole(chain, state, place) : drag_swivel(chain, state, place - move, place);
+      break;
     case Kind::aim:
       if (chain.aim) chain.aim->at = place;
       break;
@@ -129,6 +113,9 @@ void drag_chain_part(Session& session, const picture::Projection& projection, co
     case Kind::input_joint:
       if (has_joint) drag_input(chain, state, handle.part, place, scene.view.time);
       break;
+    case Kind::limit_swing:
+    case Kind::limit_side_swing:
+    case Kind::limit_axis:
     case Kind::limit_min:
     case Kind::limit_max: drag_limit(chain, state, *session.open.drag, projection, pointer); break;
     default: break;
@@ -152,8 +139,13 @@ void finish_path(Session& session, std::size_t index) {
 
 void put_target(Session& session, std::size_t chain, const Vec3& point) {
   scene::Scene& scene = session.scene();
-  scene.world.chains[scene::target_owner(scene.world, chain)].target.held =
-      glm::clamp(point, -world_edge, world_edge);
+  const std::size_t owner = scene::target_owner(scene.world, chain);
+  scene::Chain& own = scene.world.chains[owner];
+  // A held target has no turn of its own to add to the rotation.
+  if (own.rotation && !own.target.held)
+    own.rotation =
+        play::to_turn(session.open.shot->frame.chains[owner].goal.mount * play::to_rotation(*own.rotation));
+  own.target.held = glm::clamp(point, -world_edge, world_edge);
   keep_pose(scene.world, session.open.shot->frame, chain, scene.view.time);
 }
 
@@ -183,15 +175,20 @@ void continue_drag(Session& session, const picture::Projection& projection, cons
   if (!drag.moved || !in_step(session) || (!first && pointer == drag.last && !session.open.path)) return;
   const Vec3 place =
       glm::clamp(drag.spot.place + projection.in_world(pointer - drag.pressed_at), -world_edge, world_edge);
-  const Vec3 move = projection.in_world(pointer - std::exchange(drag.last, pointer));
+  const Vec2 last = std::exchange(drag.last, pointer);
   const auto within = [&](const auto& items) { return handle.owner < items.size(); };
   if (of_chain(handle.kind) && within(scene.world.chains))
-    drag_chain_part(session, projection, pointer, place, move);
+    drag_chain_part(session, projection, last, pointer, place);
   if (handle.kind == Kind::obstacle && within(scene.world.obstacles))
     scene.world.obstacles[handle.owner].center = place;
   if (handle.kind == Kind::note && within(scene.notes)) scene.notes[handle.owner].at = place;
-  if (handle.kind == Kind::ground && within(scene.world.ground))
-    drag_ground(scene.world.ground, handle.owner, place);
+  if (handle.kind == Kind::ground && within(scene.world.ground.points))
+    drag_ground(scene.world.ground.points, handle.owner, place);
+  if (handle.kind == Kind::ground && !scene.world.ground.heights.empty())
+    move_corner(scene.world.ground, drag.spot.place, place.y);
+  if (handle.kind == Kind::prop && within(scene.world.props))
+    drag_prop(scene.world.props[handle.owner], session.open.shot->frame.props[handle.owner],
+              projection.in_world(pointer - last));
   if (handle.kind == Kind::goal && within(scene.world.bodies))
     drag_goal(session, handle.owner, projection, drag.spot.place, place);
 }
@@ -212,8 +209,14 @@ std::string describe(const Session& session, const picture::Handle& handle) {
     case Kind::orbit: return "The target's path.";
     case Kind::input_joint: return "Drag to pose the input.";
     case Kind::rest_joint: return "Drag to reshape the rest pose.";
+    case Kind::limit_swing:
+    case Kind::limit_side_swing:
+    case Kind::limit_axis:
     case Kind::limit_min:
     case Kind::limit_max: return "Drag to change the limit.";
+    case Kind::move_axis: return fmt::format("Drag to move the target along {}.", "XYZ"[handle.part]);
+    case Kind::turn_axis: return fmt::format("Drag to turn the target about {}.", "XYZ"[handle.part]);
+    case Kind::prop: return "A prop. Drag it.";
     case Kind::goal: return "Drag it, and the body walks there.";
     case Kind::rig_joint:
       return rig->data->skeleton.nodes[handle.owner].name + (session.open.editing.picked_joint

@@ -164,6 +164,17 @@ void refresh_export(Session& session, base::Scheduler& scheduler) {
   }
 }
 
+void refresh_bake(Session& session, base::Scheduler& scheduler) {
+  base::Running<std::string>& job = session.open.evaluator.bake_job;
+  if (std::exchange(session.open.bake_asked, false)) {
+    job = {scheduler, base::Priority::spare_time,
+           [&](base::Stop stop) { return session.storage.bake(session, stop); }};
+    notify(session, "Baking…");
+  } else if (job.done()) {
+    notify(session, "Baked " + job.take());
+  }
+}
+
 }  // namespace
 
 void tick(Session& session, double seconds) {
@@ -204,7 +215,7 @@ void refresh(Session& session, base::Scheduler& scheduler, double patience) {
   session.open.solving = !session.open.evaluator.begun || !session.open.evaluator.player.caught_up();
   if (!session.open.shot) return;
   if (!left_edits(session)) session.previous.reset();
-  for (const auto part : {refresh_surveys, refresh_map, refresh_advice, refresh_export})
+  for (const auto part : {refresh_surveys, refresh_map, refresh_advice, refresh_export, refresh_bake})
     attempt(session, [&] { part(session, scheduler); });
 }
 
@@ -213,7 +224,7 @@ bool is_active(const Session& session) {
   const SceneEvaluator& evaluator = session.open.evaluator;
   return (view.step ? session.open.step_clock.has_value() : !view.paused) || evaluator.easing ||
          session.open.solving || session.progress || evaluator.advice_job || evaluator.survey_job ||
-         evaluator.map_job || evaluator.export_job;
+         evaluator.map_job || evaluator.export_job || evaluator.bake_job;
 }
 
 }  // namespace edit

@@ -49,6 +49,7 @@ struct SceneEvaluator {
 
   std::optional<ExportRequest> exporting;
   base::Running<exporter::Export> export_job;
+  base::Running<std::string> bake_job;
 };
 
 /// Moves the timeline on. It waits for a scene that is too heavy for real time.

@@ -84,8 +84,8 @@ bool in_step(const Session& session) {
   const scene::World& shown = *session.open.shot->frame.world;
   const scene::World& world = session.scene().world;
   const auto sizes = [](const scene::World& w) {
-    return std::tuple(w.chains.size(), w.bodies.size(), w.obstacles.size(), w.ground.size(),
-                      w.rig ? w.rig->data : nullptr);
+    return std::tuple(w.chains.size(), w.bodies.size(), w.obstacles.size(), w.props.size(),
+                      w.ground.points.size(), w.rig ? w.rig->data : nullptr);
   };
   if (sizes(shown) != sizes(world)) return false;
   for (std::size_t i = 0; i < world.chains.size(); ++i) {

@@ -95,6 +95,7 @@ struct OpenDocument {
   bool advice_asked = false;                      ///< Until the answer is in.
   std::optional<exporter::Engine> export_wanted;  ///< While a panel shows the export.
   std::optional<exporter::Export> exported;       ///< Of the present scene and chain, or none.
+  bool bake_asked = false;
   bool solving = false;
 
   std::optional<double> step_clock;  ///< Seconds since the last move, while the solve plays slowly.

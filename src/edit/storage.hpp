@@ -3,10 +3,13 @@
 #include <cstdint>
 #include <functional>
 
+#include "base/job.hpp"
 #include "scene/rigging.hpp"
 #include "scene/scene.hpp"
 
 namespace edit {
+
+struct Session;
 
 /// Changes whenever a file does. 0 for a source that is no file, or is gone.
 using Stamp = std::int64_t;
@@ -23,6 +26,8 @@ struct Storage {
   std::function<std::string(const std::string& source, const std::string& name)> linked;
   std::function<Stamp(const std::string& source)> stamp;
   scene::RigLoader load_rig = scene::load_built_in_rig;
+  /// Writes the open scene's motion to a new file, and gives that file's name.
+  std::function<base::Job<std::string>(const Session& session, base::Stop stop)> bake;
 };
 
 }  // namespace edit

@@ -88,6 +88,14 @@ std::optional<std::vector<std::string>> threejs_names(const scene::World& world,
   return names;
 }
 
+bool has_unnamed(const scene::World& world, const scene::Chain& chain) {
+  if (!scene::on_rig(chain) || world.rig->data->file_nodes.empty()) return false;
+  const rig::Rig& rig = *world.rig->data;
+  return std::ranges::any_of(scene::limb_nodes(rig, chain), [&](int node) {
+    return rig::name_in_file(rig, node) == fmt::format("node_{}", rig.file_nodes[node]);
+  });
+}
+
 bool has_namesake(const scene::World& world, const scene::Chain& chain) {
   if (!scene::on_rig(chain)) return false;
   const rig::Rig& rig = *world.rig->data;

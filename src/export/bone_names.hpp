@@ -17,6 +17,9 @@ std::vector<std::string> godot_names(const scene::World& world, const scene::Cha
 /// None if the loader would number any of them, since that depends on the order in which it loads.
 std::optional<std::vector<std::string>> threejs_names(const scene::World& world, const scene::Chain& chain);
 
+/// Whether the file leaves one of the chain's joints without a name, so that iklab has made one up.
+bool has_unnamed(const scene::World& world, const scene::Chain& chain);
+
 /// Whether two of the rig's joints have the name of one of the chain's in the file.
 bool has_namesake(const scene::World& world, const scene::Chain& chain);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "export/bone_names.hpp"
 #include "export/export_writer.hpp"
 #include "export/replay.hpp"
 #include "play/ignored.hpp"
@@ -57,10 +58,21 @@ void lose_features(ExportWriter& writer, const scene::Chain& own, const ik::Solv
   writer.lose(solver.solver != tuning.solver,
               fmt::format("The {} solver: {} stands in. Choose this engine in the Tune tab, and tune again.",
                           play::solver_title(tuning.solver), play::solver_title(solver.solver)));
+  writer.lose(has_unnamed(writer.world, own),
+              "The bones' names: the file leaves some without one. Name them as this code does.");
+  const auto& rest = writer.state.limb.rest;
+  writer.lose(solver.variant == ik::Variant::godot && solver.takes(position) &&
+                  std::adjacent_find(rest.begin(), rest.end()) != rest.end(),
+              "A bone of no length: Godot passes over it, and then misses. Begin the chain below it.");
   lose_limits(writer, solver);
   writer.lose(own.pole && !solver.takes(pole), "The pole: this solver has none.");
   writer.lose(!own.pole && tuning.bend < 0 && !solver.takes(pole), "The bend side.");
   writer.lose(own.orientation && !solver.takes(orientation), "The orientation.");
+  writer.lose(own.keep_rotation || own.rotation || own.plant,
+              "The tip's own rotation: in the engine it turns with the limb.");
+  writer.lose(own.swivel.value_or(0) != 0, "The swivel: give the chain a pole.");
+  writer.lose(own.plant && (!writer.world.ground.empty() || writer.world.rig->travel),
+              "Finding the ground, and lowering the pelvis: your game must place the target and the body.");
   writer.lose(own.aim.has_value(), "The aim.");
   lose(warm_start, tuning.warm_start && scene::iterates(tuning),
        "Warm start: the engine starts from the incoming pose on every frame.");
@@ -87,16 +99,19 @@ void lose_company(ExportWriter& writer, const play::Frame& frame, std::size_t in
               "The loop: where it closes on this frame is given as the target.");
 }
 
-std::string replay_text(const Replay& replay, ik::Variant variant, bool tuned_there) {
+std::string replay_text(const Replay& replay, ik::Variant variant, bool tuned_there, double tolerance) {
   const std::string model =
       variant == ik::Variant::unity ? ", which was never checked against Unity itself" : "";
   const std::string result =
       replay.unreachable == replay.frames
           ? "The target is out of reach on every frame."
-          : fmt::format("It reaches {} of frames in {}{}; {} of {} are out of reach and not counted.",
-                        play::percent_text(replay.share), ik::title(variant),
-                        tuned_there ? "" : ", and " + play::percent_text(replay.own_share) + " here",
-                        replay.unreachable, replay.frames);
+          : fmt::format(
+                "It reaches {} of frames in {}{}, to within {}; {} of {} are out of reach and not "
+                "counted.\nOn 99 in 100 of the others, the tip ends within {}.",
+                play::percent_text(replay.share), ik::title(variant),
+                tuned_there ? "" : ", and " + play::percent_text(replay.own_share) + " here",
+                play::length_text(tolerance), replay.unreachable, replay.frames,
+                play::length_text(replay.error_p99));
   return fmt::format("Replayed in iklab's {} variant{}.\n{}", ik::title(variant), model, result);
 }
 
@@ -167,7 +182,8 @@ base::Job<Export> export_chain(scene::World world, std::string chain, double tim
   lose_features(writer, own, ik::solver_info(writer.tuning.solver, writer.tuning.variant));
   info.write(writer);
   lose_company(writer, frame, index);
-  std::string told = replay_text(replay, *info.variant, own.tuning.variant == *info.variant);
+  std::string told =
+      replay_text(replay, *info.variant, own.tuning.variant == *info.variant, own.tuning.tolerance);
   for (const std::string& carrier : carriers_of(played, chain))
     told += fmt::format("\nChain {} carries this one. Export it too, and run it first.", quoted(carrier));
   co_return Export{writer.text, as_comments(info.comment, told, writer.lost), there};

@@ -30,6 +30,8 @@ scene::World in_engine(const play::Frame& frame, std::size_t chain, ik::Variant 
   if (alone.attach) alone.joints = frame.chains[chain].limb.rest;
   alone.attach.reset();
   alone.start.reset();
+  alone.keep_rotation = false;
+  alone.rotation.reset();
   alone.mistake = scene::Mistake::none;
   std::erase_if(world.chains, [&](const scene::Chain& other) { return left_out.contains(other.name); });
   scene::Chain& kept = world.chains[*scene::find_named(world.chains, name)];
@@ -57,6 +59,7 @@ base::Job<Replay> compare(scene::World own, scene::World there, std::string chai
   const play::ChainFrame& played = engine.chains[*scene::find_named(there.chains, chain)];
   Replay replay{.frames = play::frame_count(own)};
   ik::Mat4 first_place(1);
+  std::vector<double> errors;
   for (int k = 0; k < replay.frames; ++k) {
     play::play_frame(here, k, {}, stop);
     play::play_frame(engine, k, {}, stop);
@@ -77,10 +80,13 @@ base::Job<Replay> compare(scene::World own, scene::World there, std::string chai
       ++replay.unreachable;
       continue;
     }
+    errors.push_back(played.result.error);
     replay.share += played.result.status == ik::Status::reached;
     replay.own_share += drawn.result.status == ik::Status::reached;
   }
   const int counted = std::max(1, replay.frames - replay.unreachable);
+  std::ranges::sort(errors);
+  if (!errors.empty()) replay.error_p99 = errors[(errors.size() * 99 + 99) / 100 - 1];
   replay.share /= counted;
   replay.own_share /= counted;
   co_return replay;

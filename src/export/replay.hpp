@@ -20,6 +20,7 @@ struct Replay {
   int unreachable = 0;
   double share = 0;      ///< Of the other frames, reached in the engine.
   double own_share = 0;  ///< Of the same frames, reached in the scene.
+  double error_p99 = 0;  ///< Of the same frames, in the engine.
   double gap = 0;        ///< The furthest that a joint is from its place in the scene.
   double turn_gap = 0;   ///< The same for a bone's rotation, in degrees.
   bool skeleton_moves = false;

@@ -15,7 +15,7 @@ std::string unreal_vector(const ik::Vec3& v) { return fmt::format("FVector({})",
 void unreal_two_bone(ExportWriter& writer, const std::vector<std::string>& names) {
   const auto& joints = writer.state.solved.joints;
   const std::optional<ik::Vec3> pole = play::effective_pole(writer.state);
-  writer.line("Node.IKBone.BoneName = TEXT({});", quoted(names[2]));
+  writer.line("Node.IKBone.BoneName = TEXT({});", quoted(names.back()));
   writer.line("Node.JointTargetLocation = {};  // Y and Z swapped: Z is up.",
               unreal_vector(pole.value_or(3.0 * joints[1] - joints[0] - joints[2]) * centimetres));
   writer.lose(pole && writer.pole_rides(),
@@ -54,6 +54,8 @@ void write_unreal(ExportWriter& writer) {
   const std::vector<std::string> names = file_names(writer.world, writer.chain);
   writer.lose(
       true, "Unknown: this export was not run in Unreal, and iklab cannot replay it. Check the pose there.");
+  if (writer.chain.end)
+    return writer.lose(true, "The whole chain: a node ends at a bone, and this chain ends beyond its tip.");
   writer.line("// The {} node; centimetres.\nNode.Alpha = {};", node.title, tuning.weight);
   if (node.solver == ik::Solver::two_bone) return unreal_two_bone(writer, names);
   if (node.solver == ik::Solver::look_at) {

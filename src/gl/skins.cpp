@@ -38,6 +38,24 @@ void Skins::load(const std::shared_ptr<const rig::Rig>& rig) {
   }
 }
 
+void Skins::draw_solid(const picture::Solid& solid, double scale) {
+  std::vector<Posed> corners;
+  corners.reserve(solid.corners.size());
+  for (const auto& [position, normal] : solid.corners) corners.push_back({position * scale, normal});
+  glBindVertexArray(solid_array_);
+  glBindBuffer(GL_ARRAY_BUFFER, solid_vertices_);
+  glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(corners.size() * sizeof(Posed)), corners.data(),
+               GL_STREAM_DRAW);
+  set_attribute(0, 3, GL_FLOAT, sizeof(Posed), offsetof(Posed, position));
+  set_attribute(1, 3, GL_FLOAT, sizeof(Posed), offsetof(Posed, normal));
+  const glm::vec3 color = glm::vec3(solid.color.r, solid.color.g, solid.color.b) / 255.0F;
+  glUniform3f(glGetUniformLocation(plain_, "color"), color.r, color.g, color.b);
+  const GLboolean seen = solid.color.a > 0;
+  glColorMask(seen, seen, seen, seen);
+  glDrawArrays(GL_TRIANGLES, 0, static_cast<GLsizei>(corners.size()));
+  glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+}
+
 std::optional<Skins::Layer> Skins::draw(const picture::Skin& skin, double scale,
                                         const picture::Rect& visible) {
   if (skin.rig != rig_) load(skin.rig);
@@ -54,6 +72,15 @@ std::optional<Skins::Layer> Skins::draw(const picture::Skin& skin, double scale,
     glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(posed.size() * sizeof(Posed)), posed.data(),
                  GL_STREAM_DRAW);
   }
+  for (const picture::Solid& solid : skin.solids) {
+    for (const picture::Solid::Corner& corner : solid.corners) {
+      // What only hides need not be in the layer, but for its depth.
+      const glm::vec3 at = solid.color.a > 0 ? glm::vec3(corner.position * scale)
+                                             : glm::vec3(low.x, low.y, corner.position.z * scale);
+      low = glm::min(low, at);
+      high = glm::max(high, at);
+    }
+  }
   const picture::Rect pixels{glm::floor(glm::max(picture::Vec2(low), visible.low)),
                              glm::ceil(glm::min(picture::Vec2(high), visible.high))};
   if (!(pixels.size().x > 0 && pixels.size().y > 0)) return std::nullopt;
@@ -66,12 +93,17 @@ std::optional<Skins::Layer> Skins::draw(const picture::Skin& skin, double scale,
   glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
   glEnable(GL_DEPTH_TEST);
   glDisable(GL_BLEND);
-  for (std::size_t i = 0; i < parts_.size(); ++i) {
-    const rig::Mesh& mesh = rig_->meshes[i];
-    const GLuint program = mesh.texture ? textured_ : plain_;
+  const auto use = [&](GLuint program) {
     glUseProgram(program);
     glUniform3f(glGetUniformLocation(program, "low"), pixels.low.x, pixels.low.y, low.z - 1);
     glUniform3f(glGetUniformLocation(program, "size"), pixels.size().x, pixels.size().y, high.z - low.z + 2);
+  };
+  use(plain_);
+  for (const picture::Solid& solid : skin.solids) draw_solid(solid, scale);
+  for (std::size_t i = 0; i < parts_.size(); ++i) {
+    const rig::Mesh& mesh = rig_->meshes[i];
+    const GLuint program = mesh.texture ? textured_ : plain_;
+    use(program);
     glUniform3f(glGetUniformLocation(program, "color"), mesh.color.r, mesh.color.g, mesh.color.b);
     glBindTexture(GL_TEXTURE_2D, parts_[i].texture);
     glBindVertexArray(parts_[i].vertex_array);

@@ -27,6 +27,7 @@ class Skins {
     Name texture;
   };
 
+  void draw_solid(const picture::Solid& solid, double scale);
   void load(const std::shared_ptr<const rig::Rig>& rig);
 
   Name plain_;
@@ -34,6 +35,8 @@ class Skins {
   Surface surface_;
   std::shared_ptr<const rig::Rig> rig_;
   std::vector<Part> parts_;
+  Name solid_array_ = make_vertex_array();
+  Name solid_vertices_ = make_buffer(GL_ARRAY_BUFFER);
 };
 
 }  // namespace gl

@@ -37,7 +37,7 @@ class Workspace {
 struct History {
   History() = default;
   History(std::size_t joints, std::size_t tasks)
-      : destination(joints), targets(tasks), directions(joints), input(joints) {}
+      : destination(joints), targets(tasks), points(joints), input(joints) {}
 
   /// After a cut, or a change to the body or the settings: the next solve may move as far as it likes.
   void forget() noexcept { frames = 0; }
@@ -50,8 +50,8 @@ struct History {
 
   std::vector<JointPose> destination;  ///< Where a glide is going, or the pose that an engine ended in.
   std::vector<Target> targets;
-  std::vector<Vec3> directions;  ///< Godot: of each bone, in the skeleton's space.
-  std::vector<Quat> input;       ///< three.js: what the clip gave on the last frame.
+  std::vector<Vec3> points;  ///< Godot: its own joints, in the skeleton's space.
+  std::vector<Quat> input;   ///< three.js: what the clip gave on the last frame.
   std::uint64_t frames = 0;
   double misses = 0;  ///< A sum over the tasks, by which a change in the pose or the input is noticed.
   bool gliding = false;

@@ -54,12 +54,25 @@ struct Canvas : Subject {
 /// Half the drawn thickness of the chain's bones, in points.
 double bone_radius(const Canvas& canvas, const play::ChainFrame& state);
 
+using Facet = std::array<Vec3, 4>;
+
 // stage.cpp
 void draw_grid(const Canvas& canvas);
-void draw_ground(const Canvas& canvas);
 void draw_obstacles(Canvas& canvas);
 void draw_body(Canvas& canvas, std::size_t body);
-void draw_rig(const Canvas& canvas);
+void draw_rig(const Canvas& canvas, const std::vector<Facet>& ground);
+
+// ground.cpp
+/// Returns the facets that it drew as a solid.
+std::vector<Facet> draw_ground(const Canvas& canvas);
+void draw_ground_handles(const Canvas& canvas);
+
+// props.cpp
+void draw_props(const Canvas& canvas);
+Solid props_as_solid(const Canvas& canvas);
+
+// gizmo.cpp
+void draw_gizmo(const Canvas& canvas, std::size_t chain);
 
 // chains.cpp
 void draw_ghosts(Canvas& canvas, std::size_t chain);

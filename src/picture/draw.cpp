@@ -102,8 +102,10 @@ void draw_scene(Picture& picture, const Rect& area, const Subject& subject) {
   canvas.add(Pane{area});
   if (show.grid) draw_grid(canvas);
   if (canvas.map) draw_map(canvas);
-  draw_ground(canvas);
-  draw_rig(canvas);
+  const std::vector<Facet> ground = draw_ground(canvas);
+  draw_props(canvas);
+  draw_rig(canvas, ground);
+  draw_ground_handles(canvas);
   draw_obstacles(canvas);
   if (show.notes) draw_notes(canvas);
   draw_guides(canvas);
@@ -113,6 +115,7 @@ void draw_scene(Picture& picture, const Rect& area, const Subject& subject) {
     if (show.poles) draw_pole(canvas, i);
     if (show.limits) draw_limit_handles(canvas, i);
     draw_tool(canvas, i);
+    if (show.targets) draw_gizmo(canvas, i);
     if (const auto index = canvas.step_in(i)) draw_step_marks(canvas, i, *index);
   }
 

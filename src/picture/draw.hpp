@@ -16,6 +16,7 @@ struct Editing {
   Tool tool = Tool::move;
   std::optional<std::size_t> selected;
   std::optional<Handle> hover;
+  bool shapes_ground = false;       ///< A grid of heights shows its handles only while its panel is open.
   std::optional<int> picked_joint;  ///< The root of a chain being made on the rig.
 };
 
@@ -45,10 +46,12 @@ struct LimitArc {
   Vec3 v;
   double from = 0;  ///< Radians.
   double to = 0;
+  ik::Quat frame = ik::no_turn;  ///< What the joint turns in.
 };
 
-/// Hinges and cones have one.
-std::optional<LimitArc> limit_arc(const play::ChainFrame& state, std::size_t bone,
+/// The circle on which a handle of a joint's limit moves, if the limit has that handle. For its axis, u is
+/// that axis.
+std::optional<LimitArc> limit_arc(const play::ChainFrame& state, std::size_t bone, Handle::Kind handle,
                                   const Projection& projection);
 
 }  // namespace picture

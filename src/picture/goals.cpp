@@ -4,9 +4,27 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include "picture/canvas.hpp"
+#include "scene/ground.hpp"
 #include "scene/target.hpp"
 
 namespace picture {
+namespace {
+
+/// A point on the side that a limb bends to, which its hinge gives even when it is straight.
+Vec3 swivel_diamond(const play::ChainFrame& state) {
+  const std::vector<Vec3>& joints = state.shown.joints;
+  const Vec3 line = ik::direction_or(joints.back() - joints[0], {0, 1, 0});
+  const Vec3& middle = joints[joints.size() / 2];
+  Vec3 side = ik::across(middle - joints[0], line);
+  for (std::size_t j = 1; j < state.limb.types.size(); ++j) {
+    if (const auto* hinge = std::get_if<ik::Hinge>(&state.limb.types[j]))
+      side = glm::cross(line, play::frame_above(state.limb, state.shown, j) * hinge->axis) *
+             (hinge->min + hinge->max < 0 ? -1.0 : 1.0);
+  }
+  return middle + ik::direction_or(side, ik::perpendicular(line)) * (0.5 * play::reach_of(state).outer);
+}
+
+}  // namespace
 
 void draw_reach(const Canvas& canvas, std::size_t index) {
   const scene::Chain& chain = canvas.world().chains[index];
@@ -26,7 +44,7 @@ void draw_path(const Canvas& canvas, const scene::Target& target, const Handle& 
   std::vector<Vec3> path = scene::path_of(target);
   if (path.empty()) return;
   const bool lap = scene::lap_of(target) != nullptr;
-  for (Vec3& point : path) point.y = on_floor ? scene::ground_height(canvas.world(), point.x) : point.y;
+  for (Vec3& point : path) point.y = on_floor ? ground_height(canvas.world().ground, point) : point.y;
   const Color color = faded(canvas.theme.target, canvas.hovered(handle) ? 0.9 : target.held ? 0.16 : 0.32);
   if (target.as<scene::Jumps>()) {
     for (const Vec3& point : path) canvas.add(Ring{canvas.projection(point), 5, 1.3, color});
@@ -87,7 +105,11 @@ void draw_other_goals(Canvas& canvas, std::size_t index) {
 }
 
 void draw_pole(Canvas& canvas, std::size_t index) {
-  const auto pole = play::effective_pole(canvas.frame.chains[index]);
+  const scene::Chain& chain = canvas.world().chains[index];
+  const play::ChainFrame& state = canvas.frame.chains[index];
+  const auto pole = chain.swivel && scene::swivels(chain) && canvas.selected(index)
+                        ? swivel_diamond(state)
+                        : play::effective_pole(state);
   if (!pole || scene::is_leg(canvas.world().chains[index])) return;
   const std::vector<Vec3> joints = canvas.joints_of(index);
   const Vec2 at = canvas.projection(*pole);

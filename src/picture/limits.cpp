@@ -49,6 +49,37 @@ void draw_wedge(const Canvas& canvas, const Vec3& joint, const LimitArc& arc, co
   canvas.outlined(std::move(wedge), style.fill, style.edge, style.width);
 }
 
+std::optional<Vec3> axis_of(const ik::JointType& type) {
+  return std::visit(
+      [](const auto& any) -> std::optional<Vec3> {
+        if constexpr (requires { any.axis; }) return any.axis;
+        return std::nullopt;
+      },
+      type);
+}
+
+/// A swing's arc runs from the middle of the ellipse. The twist's is a collar on the bone, with 0 at no
+/// twist.
+LimitArc swing_twist_arc(const play::ChainFrame& state, std::size_t bone, const ik::SwingTwist& type,
+                         Handle::Kind handle, const Projection& projection) {
+  const Seat seat = seat_of(state, bone, projection);
+  const double radius = glm::length(seat.arm);
+  if (handle == Handle::Kind::limit_min || handle == Handle::Kind::limit_max) {
+    const ik::Quat turn = play::whole_turn(state.limb, state.shown, bone);
+    const Vec3 along = ik::direction_or(turn * seat.arm, {1, 0, 0});
+    const Vec3 zero = ik::turn_about(along, -ik::twist_angle(type, seat.arm, state.shown.rotations[bone])) *
+                      (turn * ik::perpendicular(seat.arm)) * (0.35 * radius);
+    return {seat.joint + along * (1.25 * radius), zero, glm::cross(along, zero), type.min_twist,
+            type.max_twist};
+  }
+  const bool aside = handle == Handle::Kind::limit_side_swing;
+  const Vec3 middle = ik::direction_or(type.center, ik::direction_or(seat.arm, {1, 0, 0}));
+  const Vec3 axis = ik::direction_or(ik::across(type.axis, middle), ik::perpendicular(middle));
+  const double most = aside ? type.side_swing : type.swing;
+  return {seat.joint, seat.frame * middle * radius,
+          seat.frame * (aside ? -axis : glm::cross(axis, middle)) * radius, -most, most};
+}
+
 void draw_swing_twist(const Canvas& canvas, const play::ChainFrame& state, std::size_t bone,
                       const ik::SwingTwist& type, const LimitStyle& style) {
   constexpr int segments = 64;
@@ -66,16 +97,13 @@ void draw_swing_twist(const Canvas& canvas, const play::ChainFrame& state, std::
   canvas.add(Line{rim, style.width, style.edge});
   if (type.max_twist - type.min_twist >= 2 * ik::pi) return;
 
-  // The twist's range is a collar on the bone, with a tick where the twist is now.
-  const ik::Quat turn = play::whole_turn(state.limb, state.shown, bone);
-  const Vec3 along = ik::direction_or(turn * seat.arm, {1, 0, 0});
-  const Vec3 center = seat.joint + along * (1.25 * radius);
-  const Vec3 tick = turn * ik::perpendicular(seat.arm) * (0.35 * radius);
-  const double twist = ik::twist_angle(type, seat.arm, state.shown.rotations[bone]);
+  // A tick shows where the twist is now.
+  const LimitArc collar = swing_twist_arc(state, bone, type, Handle::Kind::limit_min, canvas.projection);
+  const Vec3 now = point_on(collar, ik::twist_angle(type, seat.arm, state.shown.rotations[bone]));
   canvas.add(
-      Line{canvas.arc(center, tick, glm::cross(along, tick), type.min_twist - twist, type.max_twist - twist),
-           style.width, style.edge});
-  canvas.add(Line{canvas.projection({center, center + tick * 1.2}), style.width, style.edge});
+      Line{canvas.arc(collar.center, collar.u, collar.v, collar.from, collar.to), style.width, style.edge});
+  canvas.add(
+      Line{canvas.projection({collar.center, glm::mix(collar.center, now, 1.2)}), style.width, style.edge});
 }
 
 void draw_rail(const Canvas& canvas, const LimitRail& rail, double thickness, const LimitStyle& style) {
@@ -93,9 +121,18 @@ std::size_t first_own_bone(const Canvas& canvas, std::size_t chain) {
 
 }  // namespace
 
-std::optional<LimitArc> limit_arc(const play::ChainFrame& state, std::size_t bone,
+std::optional<LimitArc> limit_arc(const play::ChainFrame& state, std::size_t bone, Handle::Kind handle,
                                   const Projection& projection) {
   const auto [joint, frame, arm] = seat_of(state, bone, projection);
+  const ik::JointType& type = state.limb.types[bone];
+  if (handle == Handle::Kind::limit_axis) {
+    const std::optional<Vec3> axis = axis_of(type);
+    if (!axis) return std::nullopt;
+    return LimitArc{.center = joint, .u = frame * glm::normalize(*axis) * glm::length(arm), .frame = frame};
+  }
+  if (const auto* ball = std::get_if<ik::SwingTwist>(&type))
+    return swing_twist_arc(state, bone, *ball, handle, projection);
+  if (handle != Handle::Kind::limit_min && handle != Handle::Kind::limit_max) return std::nullopt;
   if (const auto* hinge = std::get_if<ik::Hinge>(&state.limb.types[bone])) {
     const Vec3 axis = glm::normalize(hinge->axis);
     const Vec3 along = axis * glm::dot(arm, axis);
@@ -125,10 +162,11 @@ void draw_limits(const Canvas& canvas, std::size_t index) {
                    [](const ik::Free&) {},
                    [](const ik::Fixed&) {},  // The joint itself is drawn solid.
                    [&](const ik::Hinge&) {
-                     draw_wedge(canvas, joint, *limit_arc(state, bone, canvas.projection), style);
+                     draw_wedge(canvas, joint,
+                                *limit_arc(state, bone, Handle::Kind::limit_min, canvas.projection), style);
                    },
                    [&](const ik::Cone& cone) {
-                     const LimitArc arc = *limit_arc(state, bone, canvas.projection);
+                     const LimitArc arc = *limit_arc(state, bone, Handle::Kind::limit_min, canvas.projection);
                      draw_wedge(canvas, joint, arc, style);
                      if (canvas.projection.flat()) return;
                      canvas.add(Line{canvas.circle(joint + arc.u * std::cos(cone.angle),
@@ -153,11 +191,24 @@ void draw_limit_handles(const Canvas& canvas, std::size_t index) {
   const play::ChainFrame& state = canvas.frame.chains[index];
   if (!canvas.selected(index) || canvas.step_in(index) || bone_radius(canvas, state) <= 1) return;
   for (std::size_t bone = first_own_bone(canvas, index); bone < state.limb.types.size(); ++bone) {
-    const std::optional<LimitArc> arc = limit_arc(state, bone, canvas.projection);
-    const bool is_cone = std::holds_alternative<ik::Cone>(state.limb.types[bone]);
-    if (!arc || !(is_cone || takes(canvas.world().chains[index].tuning, ik::Feature::hinge_range))) continue;
-    canvas.knob({Handle::Kind::limit_min, index, bone}, point_on(*arc, arc->from), canvas.theme.accent);
-    canvas.knob({Handle::Kind::limit_max, index, bone}, point_on(*arc, arc->to), canvas.theme.accent);
+    using enum Handle::Kind;
+    const bool is_hinge = std::holds_alternative<ik::Hinge>(state.limb.types[bone]);
+    const bool has_range = !is_hinge || takes(canvas.world().chains[index].tuning, ik::Feature::hinge_range);
+    for (const Handle::Kind kind : {limit_min, limit_max, limit_swing, limit_side_swing, limit_axis}) {
+      const std::optional<LimitArc> arc = limit_arc(state, bone, kind, canvas.projection);
+      // From the front, a flat chain's axes point at the viewer.
+      if (!arc ||
+          (kind == limit_axis ? canvas.projection.flat() && !scene::on_rig(canvas.world().chains[index])
+                              : !has_range))
+        continue;
+      const Color color = kind == limit_axis ? canvas.theme.text : canvas.theme.accent;
+      if (kind == limit_axis)
+        canvas.add(Line{canvas.projection({arc->center, arc->center + arc->u}), 1.2, color});
+      canvas.knob(
+          {kind, index, bone},
+          kind == limit_axis ? arc->center + arc->u : point_on(*arc, kind == limit_min ? arc->from : arc->to),
+          color);
+    }
   }
 }
 

@@ -100,11 +100,22 @@ struct Bitmap {
   Vec2 down;
 };
 
+/// Triangles among a skin, in the same space.
+struct Solid {
+  struct Corner {
+    Vec3 position;
+    Vec3 normal;
+  };
+  std::vector<Corner> corners;  ///< Three a triangle.
+  Color color;                  ///< With a clear one it only hides what is behind it.
+};
+
 /// A rig's meshes, lit and depth-tested among themselves.
 struct Skin {
   std::shared_ptr<const rig::Rig> rig;
   std::vector<ik::Mat4> matrices;  ///< From each node to the picture: points, with z toward the viewer.
   double opacity = 1;
+  std::vector<Solid> solids;
 };
 
 /// Clips the shapes after it to `area`, which it first fills, unless `fill` is clear.
@@ -122,12 +133,18 @@ struct Handle {
     orbit,
     timeline,
     root,
+    prop,
     rig_joint,
     input_joint,
     rest_joint,
     path_point,
+    turn_axis,
+    move_axis,
     limit_min,
     limit_max,
+    limit_swing,
+    limit_side_swing,
+    limit_axis,
     ground,
     obstacle,
     note,
@@ -137,8 +154,8 @@ struct Handle {
     target
   };
   Kind kind = Kind::chain;  ///< Later kinds win over earlier ones.
-  std::size_t owner = 0;    ///< The index of the chain, body, obstacle, note, node or ground point.
-  std::size_t part = 0;     ///< The joint, bone or path point within it.
+  std::size_t owner = 0;    ///< The index of the chain, body, obstacle, prop, note, node or ground point.
+  std::size_t part = 0;     ///< The joint, bone, axis or path point within it.
   bool operator==(const Handle&) const = default;
 };
 

@@ -41,10 +41,21 @@ struct Extent {
 
   void rig(const scene::World& world) {
     const int samples = world.rig->clip.empty() ? 1 : 8;
-    for (int i = 0; i < samples; ++i) {
-      const auto [low, high] = scene::rig_bounds(*world.rig, world.duration * i / samples);
+    const auto planted = std::ranges::find_if(world.chains, &scene::Chain::plant);
+    const bool moves = planted != world.chains.end() && (world.rig->travel || !world.ground.empty());
+    play::Frame frame = play::before_start(std::make_shared<scene::World>(world));
+    for (int i = 0; i < samples + moves; ++i) {
+      const double time = play::frame_at(world, world.duration * i / samples) / world.rate;
+      const auto [low, high] = scene::rig_bounds(*world.rig, moves ? time : world.duration * i / samples);
+      Vec3 moved(0);
+      if (moves) {
+        const int hip = rig::find_joint(*world.rig->data, planted->root);
+        play::play_frame(frame, play::frame_at(world, time));
+        moved = frame.matrices[hip][3] -
+                ik::world_matrices(scaled_skeleton(*world.rig), clip_locals(*world.rig, time))[hip][3];
+      }
       for (int corner = 0; corner < 8; ++corner)
-        points.push_back(glm::mix(low, high, Vec3(corner & 1, corner >> 1 & 1, corner >> 2)));
+        points.push_back(moved + glm::mix(low, high, Vec3(corner & 1, corner >> 1 & 1, corner >> 2)));
     }
   }
 };
@@ -92,7 +103,10 @@ scene::Camera fit_camera(const scene::Scene& scene) {
   Extent extent{projection_for(camera, {})};
   for (const scene::Chain& chain : world.chains) extent.chain(chain, scene.show.reach);
   for (const scene::Obstacle& obstacle : world.obstacles) extent.ball(obstacle.center, obstacle.radius);
-  for (const scene::Pair& point : world.ground) extent.points.emplace_back(point[0], point[1], 0);
+  for (const scene::Pair& point : world.ground.points) extent.points.emplace_back(point[0], point[1], 0);
+  for (const scene::Prop& prop : world.props) {
+    if (prop.joint.empty()) extent.target(prop.at);
+  }
   for (const scene::Body& body : world.bodies) {
     extent.target(body.goal);
     for (const scene::Part& part : body.parts) {

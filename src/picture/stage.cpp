@@ -1,4 +1,4 @@
-// What chains stand among: the grid, the ground, obstacles, bodies and the rig.
+// What chains stand among: the grid, obstacles, bodies and the rig.
 
 #include <algorithm>
 #include <cmath>
@@ -51,25 +51,6 @@ void draw_grid(const Canvas& canvas) {
   draw_rulings(canvas, center, {0, 0, 1}, reach, {reach, 0, 0}, step, color);
 }
 
-void draw_ground(const Canvas& canvas) {
-  const auto& ground = canvas.world().ground;
-  if (ground.empty()) return;
-  const double beyond = glm::length(canvas.area.size()) / canvas.projection.scale;
-  std::vector<Vec3> surface{{ground.front()[0] - beyond, ground.front()[1], 0}};
-  for (const scene::Pair& point : ground) surface.emplace_back(point[0], point[1], 0);
-  surface.emplace_back(ground.back()[0] + beyond, ground.back()[1], 0);
-  const double depth = canvas.projection.flat() ? beyond : 0.3;
-  for (std::size_t i = 0; i + 1 < surface.size(); ++i) {
-    const Vec3 down{0, -depth, 0};
-    canvas.add(
-        Polygon{canvas.projection({surface[i], surface[i + 1], surface[i + 1] + down, surface[i] + down}),
-                faded(canvas.theme.solid, 0.35)});
-  }
-  canvas.add(Line{canvas.projection(surface), 2, canvas.theme.muted});
-  for (std::size_t i = 0; i < ground.size(); ++i)
-    canvas.knob({Handle::Kind::ground, i}, surface[i + 1], canvas.theme.muted);
-}
-
 void draw_obstacles(Canvas& canvas) {
   const auto& obstacles = canvas.world().obstacles;
   for (std::size_t i = 0; i < obstacles.size(); ++i) {
@@ -98,7 +79,7 @@ void draw_body(Canvas& canvas, std::size_t body) {
   }
 }
 
-void draw_rig(const Canvas& canvas) {
+void draw_rig(const Canvas& canvas, const std::vector<Facet>& ground) {
   const auto& use = canvas.world().rig;
   if (!use) return;
   const rig::Rig& rig = *use->data;
@@ -115,6 +96,16 @@ void draw_rig(const Canvas& canvas) {
                      1};
     Skin skin{use->data, canvas.frame.matrices, show.xray ? 0.35 : 1};
     for (ik::Mat4& matrix : skin.matrices) matrix = to_picture * matrix;
+    skin.solids = {Solid(), props_as_solid(canvas)};
+    for (const Facet& facet : ground) {
+      for (const int corner : {0, 1, 2, 0, 2, 3})
+        skin.solids[0].corners.push_back({facet[corner], {0, 1, 0}});
+    }
+    for (Solid& solid : skin.solids) {
+      for (auto& [position, normal] : solid.corners)
+        std::tie(position, normal) =
+            std::pair(ik::transform_point(to_picture, position), glm::dmat3(to_picture) * normal);
+    }
     canvas.add(std::move(skin));
   }
   if (!show.skeleton) return;

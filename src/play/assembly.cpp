@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "play/limbs.hpp"
+#include "play/over_clip.hpp"
 
 namespace play {
 namespace {
@@ -62,6 +63,7 @@ void add_limb(Assembly& assembly, const Limb& limb, std::optional<int> hub) {
     assembly.input.push_back({is_tip ? ik::no_turn : limb.input.rotations[j]});
     member.joints.push_back(static_cast<int>(assembly.joints.size()) - 1);
   }
+  for (const int joint : limb.over_clip) assembly.over_clip.push_back(member.joints[joint]);
 }
 
 void add_tasks(Assembly& assembly, std::size_t member, const Goal& goal, std::optional<int> loop) {
@@ -87,6 +89,7 @@ void add_tasks(Assembly& assembly, std::size_t member, const Goal& goal, std::op
     add("aim", ik::Aim{tip, goal.aim->at, goal.forward, goal.up}, goal.looks ? 0 : goal.aim->weight);
   if (goal.pole || goal.bend < 0)
     add(goal.pole ? "pole" : "bend", ik::Pole{joints[0], tip, goal.pole, goal.bend}, goal.pole_weight);
+  if (member == 0) assembly.swivel = goal.swivel;
   add_stay_pose(assembly, member, goal);
 }
 
@@ -118,6 +121,7 @@ void retarget(Assembly& assembly, const Vec3& target) {
 
 void solve(Assembly& assembly, std::span<ik::JointPose> pose, Solution& solution, base::Stop stop,
            ik::History* history, ik::Trace* trace) {
+  if (needs_folding(assembly)) return solve_folded(assembly, pose, solution, stop, history, trace);
   thread_local ik::Workspace workspace;
   workspace.reserve(assembly.joints.size(), assembly.tasks.size());
   solution.results.resize(assembly.tasks.size());

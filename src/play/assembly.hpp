@@ -24,6 +24,8 @@ struct Assembly {
   std::vector<Member> members;
   std::vector<ik::Task> tasks;
   std::shared_ptr<std::vector<ik::JointPose>> stay_pose;  ///< A task points into it.
+  std::vector<int> over_clip;                             ///< As in a Limb.
+  double swivel = 0;
   ik::Settings settings;
   std::shared_ptr<const ik::Armature> armature;
 

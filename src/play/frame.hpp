@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "ik/problem.hpp"
 #include "ik/skeleton.hpp"
 #include "ik/trace.hpp"
@@ -12,6 +14,15 @@ using scene::Aim, scene::Body, scene::Chain, scene::Foot, scene::Gait, scene::In
     scene::LimitType, scene::Mistake, scene::Obstacle, scene::Stance, scene::Start, scene::Target,
     scene::Tuning, scene::Turn, scene::World;
 
+struct Strides;
+
+struct Placement {
+  Vec3 position{0};
+  Quat turn = ik::no_turn;  ///< The whole turn from rest.
+
+  Vec3 carry(const Vec3& offset) const { return position + turn * offset; }
+};
+
 /// Bone i runs from joint i to joint i + 1.
 struct Pose {
   std::vector<Vec3> joints;     ///< In the world.
@@ -23,8 +34,9 @@ struct Pose {
 struct Limb {
   std::vector<Vec3> rest;
   std::vector<ik::JointType> types;  ///< One a bone.
+  std::vector<int> over_clip;        ///< The hinges that keep the rest of the input.
   std::vector<ik::Mat3> stretches;   ///< On a rig with uneven scales: one a joint.
-  std::vector<int> nodes;            ///< On a rig.
+  std::vector<int> nodes;            ///< On a rig. An end beyond the tip is a node past the rig's own.
   Vec3 origin{0};                    ///< Where the root is in the world, before it shifts.
   Quat turn = ik::no_turn;           ///< Of what carries the root.
   ik::Mat4 to_world{1};              ///< Takes a point at rest along with what carries the root.
@@ -42,6 +54,9 @@ struct Goal {
   std::optional<Vec3> pole;
   double pole_weight = 1;
   int bend = 1;
+  double swivel = 0;                ///< Radians.
+  Quat mount = ik::no_turn;         ///< The turn of the joint or prop that the target goes with.
+  std::optional<Quat> tip_turn;     ///< The whole turn from rest of a hand or a foot.
   std::optional<Quat> orientation;  ///< The whole turn from rest of the bone of `oriented_joint`.
   int oriented_joint = 0;
   double orientation_weight = 1;
@@ -99,6 +114,8 @@ struct ChainFrame {
   Pose shown;             ///< Blended by `weight`.
   Result result;
   double weight = 1;
+  bool pulls_body = false;        ///< Its free root moves by moving the rig's spine and pelvis.
+  Vec3 carried_offset{0};         ///< From its end to the joint that it carries, in the clip.
   ik::History history;            ///< The lead has its group's.
   std::optional<Vec3> bend_axis;  ///< Of two bones in an engine. It is chosen once.
   ik::Trace trace;                ///< Only on request. It is in the world.
@@ -122,6 +139,10 @@ struct Frame {
   std::vector<BodyFrame> bodies;
   std::vector<ik::Transform> locals;  ///< Of the rig's nodes, with IK.
   std::vector<ik::Mat4> matrices;     ///< The same, in the world.
+  std::set<int> turned_nodes;         ///< Those that IK has turned, beside the chains' own bones.
+  std::set<int> moved_nodes;
+  std::vector<Placement> props;
+  std::shared_ptr<const Strides> strides;  ///< Of a rig on the ground. They are found once.
 };
 
 /// The frame, in the world, that joint `joint` turns in.

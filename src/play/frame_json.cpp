@@ -5,8 +5,8 @@
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
 
-#include "rig/rig.hpp"
 #include "scene/json.hpp"
+#include "scene/rigging.hpp"
 
 namespace play {
 namespace {
@@ -43,17 +43,29 @@ std::string task_json(const TaskReport& task) {
 }
 
 /// What replaces the values of a rig's own nodes.
-std::string node_members(const Frame& frame, const ChainFrame& state) {
+std::string node_members(const Frame& frame, const Chain& chain, const ChainFrame& state) {
   std::string rotations;
   std::string translations;
-  for (std::size_t j = 0; j + 1 < state.limb.nodes.size(); ++j) {
-    const int node = state.limb.nodes[j];
-    const auto add = [&](std::string& list, const std::string& value) {
-      list += (list.empty() ? "" : ", ") + scene::quote(frame.world->rig->data->skeleton.nodes[node].name) +
-              ": " + value;
-    };
-    add(rotations, json(frame.locals[node].rotation));
-    if (state.shown.shifts[j] != Vec3{0}) add(translations, json(frame.locals[node].translation));
+  const ik::Skeleton& skeleton = frame.world->rig->data->skeleton;
+  const auto add = [&](std::string& list, int node, const std::string& value) {
+    list += (list.empty() ? "" : ", ") + scene::quote(skeleton.nodes[node].name) + ": " + value;
+  };
+  const std::span<const int> bones(state.limb.nodes.begin(), state.limb.nodes.end() - 1);
+  // Beside its bones, a chain speaks for what carries it, for its tip, and for the joint that it carries.
+  const auto is_its_own = [&](int node) {
+    return node == state.limb.nodes.back() || skeleton.nodes[node].name == chain.carries ||
+           (node != bones[0] && scene::common_ancestor(skeleton, node, bones[0]) == node);
+  };
+  for (const int node : frame.turned_nodes) {
+    if (is_its_own(node)) add(rotations, node, json(frame.locals[node].rotation));
+  }
+  for (const int node : frame.moved_nodes) {
+    if (is_its_own(node)) add(translations, node, json(frame.locals[node].translation));
+  }
+  for (std::size_t j = 0; j < bones.size(); ++j) {
+    add(rotations, bones[j], json(frame.locals[bones[j]].rotation));
+    if (state.shown.shifts[j] != Vec3{0})
+      add(translations, bones[j], json(frame.locals[bones[j]].translation));
   }
   return R"(, "local_rotations": {)" + rotations + '}' +
          (translations.empty() ? "" : R"(, "local_translations": {)" + translations + '}');
@@ -81,7 +93,7 @@ std::string chain_members(const Frame& frame, std::size_t index) {
     text += R"(, "ignored": [)" +
             joined(result.ignored, [](const Ignored& each) { return scene::quote(each.field); }) + ']';
   if (result.restarted) text += R"(, "restarted": true)";
-  if (!state.limb.nodes.empty()) text += node_members(frame, state);
+  if (!state.limb.nodes.empty()) text += node_members(frame, frame.world->chains[index], state);
   return text;
 }
 

@@ -4,6 +4,7 @@
 #include <glm/matrix.hpp>
 
 #include "play/limbs.hpp"
+#include "scene/limb_shape.hpp"
 #include "scene/rigging.hpp"
 
 namespace play {
@@ -108,6 +109,12 @@ Assembly assemble_rig(const Group& group, const ik::Cut& cut, const ik::Skeleton
     describe_limb(assembly, member, input, ik::carrier_of(skeleton, frame.locals, limb.nodes[0]),
                   frame.locals[limb.nodes[0]].translation, limb);
     limb.types = types_of(chain.tuning, limb.nodes.size() - 1);
+    limb.over_clip = hinges_over_clip(chain.tuning);
+    for (const int joint : limb.over_clip) assembly.over_clip.push_back(member.joints[joint]);
+    if (!ik::is_engine(chain.tuning.variant)) {
+      for (const std::size_t j : scene::twist_joints(*frame.world->rig, chain))
+        limb.types[j] = assembly.joints[member.joints[j]].type = ik::Fixed{};
+    }
     for (std::size_t j = 0; j < limb.types.size(); ++j) {
       if (!limit_of(chain, j)) continue;
       assembly.joints[member.joints[j]].type = limb.types[j];

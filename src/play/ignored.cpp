@@ -64,6 +64,10 @@ std::vector<Ignored> ignored_fields(const World& world, const Chain& chain, cons
        solver.takes(pole | iterations) && (chain.pole || chain.tuning.bend < 0));
   goal("pole_rides", chain.pole_rides, chain.pole && solver.takes(pole));
   goal("orientation", chain.orientation.has_value(), solver.takes(orientation) && !inner_bone);
+  goal("swivel", chain.swivel.value_or(0) != 0, swivels(chain) && used.solver == ik::Solver::two_bone);
+  goal("keep_rotation", chain.keep_rotation, turns_tip(chain));
+  goal("rotation", chain.rotation.has_value(), turns_tip(chain));
+  goal("plant", chain.plant && !world.ground.empty(), chain.target.as<scene::Follow>() && !chain.target.held);
   goal("aim", chain.aim.has_value(), solver.takes(aim) && !looks(chain));
   goal("forward", chain.forward != usual.forward, sees);
   goal("up", chain.up.has_value(), sees && !unity);

@@ -36,6 +36,15 @@ std::vector<ik::JointType> types_of(const Tuning& tuning, std::size_t bones) {
   return types;
 }
 
+std::vector<int> hinges_over_clip(const Tuning& tuning) {
+  std::vector<int> joints;
+  for (int j = 0; j < std::ssize(tuning.limits); ++j) {
+    if (tuning.limits[j] && tuning.limits[j]->type == LimitType::hinge && tuning.limits[j]->over_clip)
+      joints.push_back(j);
+  }
+  return joints;
+}
+
 Quat to_rotation(const Turn& turn) { return ik::turn_by(turn.degrees * ik::radians(1)); }
 Turn to_turn(const Quat& rotation) { return {ik::turn_vector(rotation) * ik::degrees(1)}; }
 
@@ -58,6 +67,7 @@ Limb plain_limb(const Chain& chain, double time) {
   const std::size_t bones = chain.joints.size() - 1;
   Limb limb{.rest = chain.joints,
             .types = types_of(chain.tuning, bones),
+            .over_clip = hinges_over_clip(chain.tuning),
             .origin = chain.joints[0],
             .input = {chain.joints, std::vector(bones, ik::no_turn), std::vector(bones, Vec3{0})}};
   if (chain.input.empty()) return limb;
@@ -89,9 +99,9 @@ void place_joints(const Limb& limb, Pose& pose) {
 Pose blend_poses(const Limb& limb, const Pose& from, const Pose& to, double weight) {
   Pose pose = from;
   for (std::size_t i = 0; i < pose.rotations.size(); ++i) {
-    const ik::JointPose blended =
-        ik::blend_joint(limb.types[i], context_of(limb, i), {from.rotations[i], from.shifts[i]},
-                        {to.rotations[i], to.shifts[i]}, weight);
+    const ik::JointPose blended = ik::blend_joint(
+        std::ranges::count(limb.over_clip, static_cast<int>(i)) > 0 ? ik::Free{} : limb.types[i],
+        context_of(limb, i), {from.rotations[i], from.shifts[i]}, {to.rotations[i], to.shifts[i]}, weight);
     pose.rotations[i] = blended.rotation;
     pose.shifts[i] = blended.shift;
   }

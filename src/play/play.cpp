@@ -2,72 +2,74 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/gtc/quaternion.hpp>
+#include <glm/matrix.hpp>
 
+#include "play/goals.hpp"
 #include "play/limbs.hpp"
+#include "play/planting.hpp"
 #include "play/solve_group.hpp"
 #include "play/walking.hpp"
+#include "play/whole_body.hpp"
 #include "scene/rigging.hpp"
-#include "scene/target.hpp"
 
 namespace play {
 namespace {
 
-/// Puts the clip's pose in the frame. Returns the rig's skeleton, or none.
+/// Puts the clip's pose in the frame. Returns the rig's skeleton, or none. The chains' ends follow its own
+/// nodes.
 ik::Skeleton sample_clip(Frame& frame) {
   const World& world = *frame.world;
   if (!world.rig) return {};
   ik::Skeleton skeleton = scaled_skeleton(*world.rig);
   frame.locals = clip_locals(*world.rig, frame.time);
+  frame.turned_nodes.clear();
+  frame.moved_nodes.clear();
+  for (const Chain& chain : world.chains) {
+    if (!chain.end) continue;
+    const int tip = rig::find_joint(*world.rig->data, chain.tip);
+    const int end = static_cast<int>(skeleton.nodes.size());
+    skeleton.nodes.push_back({.parent = tip});
+    frame.locals.emplace_back();
+    const ik::Mat3 axes(ik::carrier_of(skeleton, frame.locals, end).at_rest);
+    frame.locals[end].translation = skeleton.nodes[end].rest.translation = glm::inverse(axes) * *chain.end;
+  }
   frame.matrices = ik::world_matrices(skeleton, frame.locals);
   return skeleton;
 }
 
 /// Gives each chain its limb, as far as that is known before any solve, and its weight.
-void set_limbs(ik::Skeleton& skeleton, Frame& frame) {
+void set_limbs(Frame& frame) {
   const World& world = *frame.world;
+  int next_end = world.rig ? static_cast<int>(world.rig->data->skeleton.nodes.size()) : 0;
   for (std::size_t i = 0; i < world.chains.size(); ++i) {
     const Chain& chain = world.chains[i];
     ChainFrame& state = frame.chains[i];
     state.weight = weight_at(chain, frame.time);
     state.limb =
         on_rig(chain) ? Limb{.nodes = limb_nodes(*world.rig->data, chain)} : plain_limb(chain, frame.time);
-    for (std::size_t bone = 0; bone < chain.stretch.size(); ++bone) {
-      const int node = state.limb.nodes[bone + 1];
-      skeleton.nodes[node].rest.translation *= chain.stretch[bone];
-      frame.locals[node].translation *= chain.stretch[bone];
-    }
+    if (chain.end) state.limb.nodes.push_back(next_end++);
   }
 }
 
-/// Footsteps, shared targets and loops are left for later.
-void place_goals(Frame& frame) {
-  const World& world = *frame.world;
-  for (std::size_t i = 0; i < world.chains.size(); ++i) {
-    const Chain& chain = world.chains[i];
-    const Target& target = chain.target;
-    Goal& goal = frame.chains[i].goal = {.target_weight = chain.target_weight,
-                                         .looks = looks(chain),
-                                         .eye_at_bone = takes(chain.tuning, ik::Feature::aims_bone),
-                                         .pole = chain.pole,
-                                         .pole_weight = chain.pole_weight,
-                                         .bend = chain.tuning.bend,
-                                         .aim = chain.aim,
-                                         .forward = chain.forward,
-                                         .up = chain.up,
-                                         .stay_pose = chain.stay_pose};
-    if (!target.held && target.as<scene::Follow>()) {
-      goal.target =
-          Vec3(frame.matrices[rig::find_joint(*world.rig->data, target.as<scene::Follow>()->joint)][3]) +
-          target.as<scene::Follow>()->offset;
-    } else if (target.held ||
-               (!target.as<scene::Footstep>() && !target.as<scene::Loop>() && !target.as<scene::SameAs>())) {
-      goal.target = point_at(target, frame.time);
+void stretch_limbs(ik::Skeleton& skeleton, Frame& frame) {
+  for (std::size_t i = 0; i < frame.chains.size(); ++i) {
+    const std::vector<double>& stretch = frame.world->chains[i].stretch;
+    for (std::size_t bone = 0; bone < stretch.size(); ++bone) {
+      const int node = frame.chains[i].limb.nodes[bone + 1];
+      skeleton.nodes[node].rest.translation *= stretch[bone];
+      frame.locals[node].translation *= stretch[bone];
     }
+    if (!stretch.empty()) frame.matrices = ik::world_matrices(skeleton, frame.locals);
   }
 }
 
-void meet_ground(Frame& frame) {
+void meet_ground(const ik::Skeleton& skeleton, Frame& frame) {
   const World& world = *frame.world;
+  if (world.rig) plant_feet(skeleton, frame);
+  for (std::size_t i = 0; i < world.chains.size() && frame.strides; ++i) {
+    if (!world.chains[i].plant) follow_rig(skeleton, i, frame);
+  }
   std::vector<std::vector<std::size_t>> legs(world.bodies.size());
   for (std::size_t i = 0; i < world.chains.size(); ++i) {
     if (const auto* step = world.chains[i].target.as<scene::Footstep>())
@@ -76,11 +78,72 @@ void meet_ground(Frame& frame) {
   for (std::size_t body = 0; body < world.bodies.size(); ++body) walk(body, legs[body], frame);
 }
 
-void share_targets(const ChainIndex& index, Frame& frame) {
+/// The pull on the body, and then each group. The goals that ride are taken from `mounts`.
+void solve_pose(const ik::Skeleton& skeleton, std::span<const std::optional<Placement>> mounts,
+                const Tracing& tracing, base::Stop stop, Frame& frame) {
+  const World& world = *frame.world;
+  const ChainIndex by_name(world);
+  mount_goals(mounts, frame);
+  share_targets(by_name, frame);
+  if (world.rig) {
+    pull_body(skeleton, frame);
+    for (std::size_t i = 0; i < world.chains.size(); ++i) {
+      if (goes_with_body(world.chains[i])) follow_rig(skeleton, i, frame);
+    }
+    share_targets(by_name, frame);
+  }
+  for (const Group& group : groups_of(frame, by_name)) {
+    if (stop.requested()) return;
+    solve_group(group, by_name, skeleton, tracing, stop, frame);
+  }
+}
+
+bool have_settled(std::span<const std::optional<Placement>> before,
+                  std::span<const std::optional<Placement>> after) {
+  constexpr double still = 1e-7;  // Metres, or radians.
+  return std::ranges::equal(before, after, [](const auto& a, const auto& b) {
+    return !a || glm::distance(a->position, b->position) +
+                         glm::length(ik::turn_vector(a->turn * glm::conjugate(b->turn))) <
+                     still;
+  });
+}
+
+/// Where riders keep moving one another, each is judged against its target's last place.
+void judge_riders(std::span<const std::optional<Placement>> mounts, Frame& frame) {
+  std::vector<Vec3> solved_for;
+  solved_for.reserve(frame.chains.size());
+  for (const ChainFrame& state : frame.chains) solved_for.push_back(state.goal.target);
+  mount_goals(mounts, frame);
+  share_targets(ChainIndex(*frame.world), frame);
   for (std::size_t i = 0; i < frame.chains.size(); ++i) {
-    const Target& target = frame.world->chains[i].target;
-    if (!target.held && target.as<scene::SameAs>())
-      frame.chains[i].goal.target = frame.chains[index[*target.as<scene::SameAs>()]].goal.target;
+    ChainFrame& state = frame.chains[i];
+    if (state.goal.target == solved_for[i]) continue;
+    const Vec3 toward = state.goal.target - eye_of(state.goal, state.solved.joints);
+    const Vec3 sight = whole_turn(state.limb, state.solved, state.solved.rotations.size() - 1) *
+                       glm::normalize(state.goal.forward);
+    Result& result = state.result;
+    result.error = result.tasks[0].error =
+        glm::length(toward - sight * (state.goal.looks ? std::max(0.0, glm::dot(toward, sight)) : 0));
+    if (result.error <= frame.world->chains[i].tuning.tolerance || result.status != ik::Status::reached)
+      continue;
+    result.status = ik::Status::stalled;
+    result.tasks[0].met = false;
+  }
+}
+
+/// A target that rides on a solved joint is known only after the solve, so that is repeated until it stays
+/// put.
+void solve_with_riders(const ik::Skeleton& skeleton, const Tracing& tracing, base::Stop stop, Frame& frame) {
+  constexpr int most_passes = 8;
+  std::vector<std::optional<Placement>> mounts = find_mounts(skeleton, frame);
+  const std::optional<Frame> unsolved =
+      mounts.empty() || !frame.world->rig ? std::nullopt : std::optional(frame);
+  for (int pass = 1;; ++pass) {
+    solve_pose(skeleton, mounts, tracing, stop, frame);
+    const std::vector<std::optional<Placement>> used = std::exchange(mounts, find_mounts(skeleton, frame));
+    if (!unsolved || stop.requested() || have_settled(used, mounts)) return;
+    if (pass == most_passes) return judge_riders(mounts, frame);
+    frame = *unsolved;
   }
 }
 
@@ -124,18 +187,18 @@ Frame before_start(std::shared_ptr<const World> world) {
 void play_frame(Frame& frame, int index, const Tracing& tracing, base::Stop stop) {
   frame.index = index;
   frame.time = index / frame.world->rate;
-  const ChainIndex by_name(*frame.world);
-
   ik::Skeleton skeleton = sample_clip(frame);
-  place_goals(frame);
-  set_limbs(skeleton, frame);
-  meet_ground(frame);
-  share_targets(by_name, frame);
-  for (const Group& group : groups_of(frame, by_name)) {
-    if (stop.requested()) return;
-    solve_group(group, by_name, skeleton, tracing, stop, frame);
+  set_limbs(frame);
+  place_goals(skeleton, frame);
+  stretch_limbs(skeleton, frame);
+  meet_ground(skeleton, frame);
+  solve_with_riders(skeleton, tracing, stop, frame);
+  if (stop.requested()) return;
+  if (frame.world->rig) {
+    frame.matrices = ik::world_matrices(skeleton, frame.locals);
+    frame.locals.resize(frame.world->rig->data->skeleton.nodes.size());
+    frame.matrices.resize(frame.locals.size());
   }
-  if (frame.world->rig) frame.matrices = ik::world_matrices(skeleton, frame.locals);
   for (ChainFrame& state : frame.chains) remember(frame, state);
 }
 

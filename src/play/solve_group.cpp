@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "play/engine_limb.hpp"
+#include "play/goals.hpp"
 #include "play/group_body.hpp"
 #include "play/ignored.hpp"
 #include "play/limbs.hpp"
@@ -133,8 +134,9 @@ Poses blended(const GroupSolve& solve, const Poses& solved) {
       weights[joint] = state.weight;
       const ik::Joint& shared = assembly.joints[joint];
       const Vec3 bone = ik::squared(shared.bone) > 0 ? shared.bone : rest_bone(state.limb, j);
-      shown[joint] = ik::blend_joint(shared.type, {bone, assembly.input[joint]}, assembly.input[joint],
-                                     solved[joint], state.weight);
+      shown[joint] =
+          ik::blend_joint(std::ranges::count(assembly.over_clip, joint) > 0 ? ik::Free{} : shared.type,
+                          {bone, assembly.input[joint]}, assembly.input[joint], solved[joint], state.weight);
     }
   }
   return shown;
@@ -268,6 +270,7 @@ void solve_group(const Group& group, const ChainIndex& index, const ik::Skeleton
                    cut ? assemble_rig(group, *cut, skeleton, frame) : assemble_plain(group, index, frame)};
   solve.tuning = tuning_for(solve);
   solve.assembly.settings = settings_of(solve.tuning);
+  solve.assembly.settings.free_root &= !solve.state(0).pulls_body;
   set_tasks(solve);
   const bool in_engine = scene::in_engine(solve.tuning) && group.size() == 1;
   if (in_engine) {
@@ -303,6 +306,15 @@ void solve_group(const Group& group, const ChainIndex& index, const ik::Skeleton
   }
   share_out(solve, pose, &ChainFrame::shown);
   if (cut) pose_rig(solve, *cut, std::move(pose));
+  for (std::size_t m = 0; cut && m < group.size(); ++m) {
+    // A tip that another chain turns is that chain's bone.
+    const int tip = cut->joint_of(solve.state(m).limb.nodes.back());
+    if (std::ranges::count(cut->joints, tip, &ik::Joint::parent) == 0) {
+      finish_tip(skeleton, group[m], frame);
+    } else if (solve.chain(m).rotation) {
+      solve.state(m).result.ignored.push_back({"rotation", true});
+    }
+  }
   spread_nan(lead, frame.chains[group[0]]);
 }
 

@@ -5,8 +5,10 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include "play/assembly.hpp"
+#include "play/footing.hpp"
 #include "play/limbs.hpp"
 #include "play/play.hpp"
+#include "scene/ground.hpp"
 #include "scene/target.hpp"
 
 namespace play {
@@ -45,8 +47,8 @@ double approach(const Body& body, const Vec3& goal, double dt, Gait& gait) {
 }
 
 /// Lifts, carries and plants one foot. Returns how far through its swing it is, or 0 while it is planted.
-double step(const Body& body, const Chain& leg, const Gait& gait, double distance_left, double dt,
-            Foot& foot) {
+double step(const Body& body, const Chain& leg, const Gait& gait, double distance_left, double dt, Foot& foot,
+            Stance& landing) {
   const auto swing_at = [&](double time) {
     return (glm::fract(time / body.period + leg.target.as<scene::Footstep>()->phase + 1e-9) - body.duty) /
            (1 - body.duty);
@@ -58,7 +60,7 @@ double step(const Body& body, const Chain& leg, const Gait& gait, double distanc
   }
   // It lands where its home will be in the middle of the next stance.
   const double lead = body.period * ((1 - swing) * (1 - body.duty) + body.duty / 2);
-  const Stance landing = home(body, leg, ahead(gait.at, std::min(gait.speed * lead, distance_left)));
+  landing = home(body, leg, ahead(gait.at, std::min(gait.speed * lead, distance_left)));
   const double stride = glm::distance(on_floor(landing), on_floor(foot.at));
   const bool needed = stride > 0.02 * glm::distance(leg.joints.front(), leg.joints.back()) ||
                       std::abs(shortest(landing.heading - foot.at.heading)) > 5;
@@ -75,16 +77,23 @@ double step(const Body& body, const Chain& leg, const Gait& gait, double distanc
 
 bool has_foot(const Limb& leg) { return leg.rest.size() == 4; }
 
-/// The tilt at which the foot's heel and toe both touch the ground.
-double slope_under(const World& world, const Limb& leg, const Stance& toe) {
-  const double sole = leg.rest[3].x - leg.rest[2].x;
-  double tilt = 0;
-  for (int i = 0; i < 4 && sole > 0; ++i) {
-    const double rise =
-        ground_height(world, toe.x) - ground_height(world, ahead(toe, -sole * std::cos(tilt)).x);
-    tilt = std::atan2(rise, sole * std::cos(tilt));
-  }
-  return tilt;
+/// A foot's footing, where `landing` is the end of its swing. A planted one has only its place.
+Footing footing_of(const World& world, const Body& body, const Limb& leg, const Foot& foot,
+                   const Stance& landing, double swing) {
+  const double swing_time = (1 - body.duty) * body.period;
+  const SolePath path = [&](double later) {
+    Stance toe = foot.at;
+    if (foot.lifted_from) {
+      const Vec3 place =
+          glm::mix(on_floor(*foot.lifted_from), on_floor(landing), smooth(swing + later / swing_time));
+      toe = {place.x, place.z, toe.heading};
+    }
+    return Sole{on_floor(toe), on_floor(ahead(toe, has_foot(leg) ? leg.rest[2].x - leg.rest[3].x : 0)),
+                on_floor(toe)};
+  };
+  // Easing fades out toward both ends of the swing, since a planted foot has none.
+  const double ease = body.stages.ease ? smooth(4 * std::min(swing, 1 - swing)) : 0;
+  return footing_on(world.ground, path, {.leg = ik::reach({leg.rest}).outer, .ease = ease});
 }
 
 /// How far the hip must come down for the leg to reach its goal.
@@ -95,9 +104,7 @@ double drop_needed(const ChainFrame& leg) {
     ankle -= *leg.goal.orientation * (upper.rest[3] - upper.rest[2]);
     upper.rest.pop_back();
   }
-  const Vec3 way = leg.limb.origin - ankle;
-  const double length = 0.99 * ik::reach(upper).outer;  // Short of straight, where the knee would pop.
-  return way.y - std::sqrt(std::max(0.0, length * length - way.x * way.x - way.z * way.z));
+  return drop_to_reach(leg.limb.origin, ankle, most_extension * ik::reach(upper).outer);
 }
 
 double swing_weight(const Body& body, const Chain& leg, double swing) {
@@ -124,10 +131,12 @@ void walk(std::size_t index, std::span<const std::size_t> legs, Frame& frame) {
   gait.time = frame.time;
   state.before = gait;
   state.goal = point_at(body.goal, frame.time);
-  state.goal.y = ground_height(world, state.goal.x);
+  state.goal.y = ground_height(world.ground, state.goal);
   const double distance_left = approach(body, state.goal, dt, gait);
 
-  const double floor = ground_height(world, gait.at.x);
+  const double floor = mean_height(world.ground, [&](double later) {
+    return on_floor(ahead(gait.at, body.stages.ease ? gait.speed * later : 0));
+  });
   const Quat turn = facing(gait.at.heading);
   state.to_world = glm::mat4_cast(turn);
   state.to_world[3] = {Vec3{gait.at.x, floor, gait.at.z} - turn * Vec3{body.center.x, 0, body.center.z}, 1};
@@ -136,7 +145,8 @@ void walk(std::size_t index, std::span<const std::size_t> legs, Frame& frame) {
   for (std::size_t i = 0; i < legs.size(); ++i) {
     const Chain& chain = world.chains[legs[i]];
     ChainFrame& leg = frame.chains[legs[i]];
-    const double swing = step(body, chain, gait, distance_left, dt, gait.feet[i]);
+    Stance landing;
+    const double swing = step(body, chain, gait, distance_left, dt, gait.feet[i], landing);
     const Stance& foot = gait.feet[i].at;
     const double height = chain.joints.back().y + body.lift * std::sin(ik::pi * swing);
     carry(leg.limb, state.to_world);
@@ -148,10 +158,9 @@ void walk(std::size_t index, std::span<const std::size_t> legs, Frame& frame) {
     // The input pose is the walk as it would be animated on a flat floor.
     leg.limb.input = solve_alone(leg.limb, leg.goal, chain.tuning);
 
-    if (body.stages.probe) leg.goal.target.y = ground_height(world, foot.x) + height;
-    if (body.stages.align && has_foot(leg.limb)) {
-      *leg.goal.orientation *= ik::turn_about({0, 0, 1}, slope_under(world, leg.limb, foot));
-    }
+    const Footing footing = footing_of(world, body, leg.limb, gait.feet[i], landing, swing);
+    if (body.stages.probe) leg.goal.target.y = footing.height + height;
+    if (body.stages.align && has_foot(leg.limb)) leg.goal.orientation = footing.tilt * *leg.goal.orientation;
     if (chain.target.held) leg.goal.target = *chain.target.held;
     if (body.stages.pelvis) state.drop = std::max(state.drop, drop_needed(leg));
     leg.weight *= body.stages.solve ? swing_weight(body, chain, swing) : 0;

@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "scene/engines.hpp"
+#include "scene/limb_shape.hpp"
 #include "scene/names.hpp"
 #include "scene/rigging.hpp"
 #include "scene/target.hpp"
@@ -51,6 +52,28 @@ void check_in_order(std::string_view key, const std::vector<Timed>& keys) {
   }
 }
 
+/// No name is no joint, which is fine.
+void check_joint(const World& world, const std::string& key, const std::string& name) {
+  if (name.empty()) return;
+  if (!world.rig) fail("{}: the scene has no rig", key);
+  at(key + ": ", [&] { rig::find_joint(*world.rig->data, name); });
+}
+
+void check_ground(const Ground& ground) {
+  each("ground", ground.points, [&](const Pair& point, std::size_t i) {
+    if (i > 0 && point[0] <= ground.points[i - 1][0]) fail("0: x must be greater than the previous point's");
+  });
+  if (!ground.points.empty() && !ground.heights.empty())
+    fail("ground: has either points or heights, not both");
+  for (std::size_t row = 0; row < ground.heights.size(); ++row) {
+    const std::size_t size = ground.heights[row].size();
+    if (size == 0) fail("ground.heights.{}: needs at least one height", row);
+    if (size != ground.heights[0].size())
+      fail("ground.heights.{}: has {} heights, but the first row has {}", row, size,
+           ground.heights[0].size());
+  }
+}
+
 void check_target(const World& world, const Target& target, const std::string& key) {
   if (!has_motion(target) && !target.held) fail("{}: needs a point, an orbit or at least one key", key);
   if (const auto* keys = target.as<Keys>()) check_in_order(key + ".keys", *keys);
@@ -60,18 +83,45 @@ void check_target(const World& world, const Target& target, const std::string& k
     if (!world.rig) fail("{}.follow: the scene has no rig", key);
     at(key + ".follow.joint: ", [&] { rig::find_joint(*world.rig->data, follow->joint); });
   }
+  if (const auto* ride = target.as<Ride>()) {
+    if (ride->joint.empty() == ride->prop.empty()) fail("{}.ride: needs either a joint or a prop", key);
+    check_joint(world, key + ".ride.joint", ride->joint);
+    if (!ride->prop.empty() && !find_named(world.props, ride->prop))
+      fail("{}.ride.prop: there is no prop named \"{}\"", key, ride->prop);
+  }
   if (const auto* step = target.as<Footstep>(); step && !find_named(world.bodies, step->body))
     fail("{}.step.body: there is no body named \"{}\"", key, step->body);
 }
 
-void check_tuning(const Chain& chain, const Tuning& tuning, std::size_t bones) {
+void check_timed(std::string_view key, const Target& target) {
+  if (has_motion(target) && !is_timed({.motion = target.motion}))
+    fail("{}: must be a point, an orbit, an eight, jumps or keys", key);
+}
+
+/// A target that its own chain moves would run away from it.
+void check_ride(const World& world, const Chain& chain) {
+  const Ride& ride = *chain.target.as<Ride>();
+  const std::string& joint =
+      ride.prop.empty() ? ride.joint : world.props[*find_named(world.props, ride.prop)].joint;
+  if (joint.empty() || !on_rig(chain) || looks(chain)) return;
+  const rig::Rig& rig = *world.rig->data;
+  const int root = rig::find_joint(rig, chain.root);
+  if (common_ancestor(rig.skeleton, root, rig::find_joint(rig, joint)) == root &&
+      common_ancestor(rig.skeleton, rig::find_joint(rig, chain.tip), rig::find_joint(rig, joint)) ==
+          rig::find_joint(rig, chain.tip))
+    fail("target.ride: \"{}\" moves with this chain's own tip, which could never catch it", joint);
+}
+
+void check_tuning(const World& world, const Chain& chain, const Tuning& tuning, std::size_t bones) {
+  if (!tuning.limits.empty()) one_a_bone("limits", tuning.limits.size(), bones);
   if (tuning.bend == 0) fail("bend: must be 1 or -1");
   const bool has_hand =
       bones == 3 && ((chain.orientation && chain.orientation->joint.value_or(2) == 2) || is_leg(chain));
-  if (tuning.solver == ik::Solver::two_bone && bones != 2 && !has_hand) {
-    fail("solver: two-bone needs 3 joints, or 4 with an orientation, but this chain has {}", bones + 1);
+  if (tuning.solver == ik::Solver::two_bone && bones != 2 && !has_hand &&
+      !(on_rig(chain) && elbow_of(*world.rig, chain, tuning))) {
+    fail("solver: two-bone needs 3 joints, or 4 with an orientation, but this chain has {}{}", bones + 1,
+         on_rig(chain) && bones > 2 ? "; give all but one of its inner joints a fixed limit" : "");
   }
-  if (!tuning.limits.empty()) one_a_bone("limits", tuning.limits.size(), bones);
   each("limits", tuning.limits, [&](const std::optional<Limit>& limit, std::size_t bone) {
     if (!limit || limit->type == LimitType::cone || limit->type == LimitType::fixed) return;
     check_direction("axis", limit->axis);
@@ -90,13 +140,23 @@ void check_bones(const World& world, const Chain& chain) {
   if (!on_rig(chain)) {
     if (chain.joints.size() < 2)
       fail("joints: needs at least 2 points, or with a rig a \"root\" and a \"tip\"");
-    if (!chain.stretch.empty()) fail("stretch: is only for chains on a rig");
+    for (const auto& [key, is_set] : {std::pair("stretch", !chain.stretch.empty()),
+                                      {"end", chain.end.has_value()},
+                                      {"swivel", chain.swivel.has_value()},
+                                      {"keep_rotation", chain.keep_rotation},
+                                      {"rotation", chain.rotation.has_value()},
+                                      {"plant", chain.plant},
+                                      {"carries", !chain.carries.empty()}}) {
+      if (is_set) fail("{}: is only for chains on a rig", key);
+    }
     return;
   }
   if (!world.rig) fail("root: names a rig's joint, but the scene has no rig");
   if (!chain.joints.empty()) fail("joints: a chain has either joints, or a root and a tip");
   if (!chain.input.empty()) fail("input: a chain on a rig takes its input pose from the clip");
-  if (is_leg(chain)) fail("target.step: a chain on a rig cannot be a body's leg");
+  if (is_leg(chain)) fail("target.step: a chain on a rig cannot be a body's leg; give it \"plant\": true");
+  if (chain.end) check_direction("end", *chain.end);
+  check_joint(world, "carries", chain.carries);
   at("root: ", [&] { rig::find_joint(*world.rig->data, chain.root); });
   at("tip: ", [&] {
     if (bone_count(world, chain) >= max_joints) fail("the limit is {} joints a chain", max_joints);
@@ -150,9 +210,10 @@ void check_chain(const World& world, const Indices& earlier, const Chain& chain)
         fail("\"{}\" closes a loop, so its target has no place before the solve", *chain.target.as<SameAs>());
     });
   }
+  if (chain.target.as<Ride>()) check_ride(world, chain);
   if (chain.target.as<Loop>()) at("target.loop: ", [&] { check_loop(world, earlier, chain); });
-  check_tuning(chain, chain.tuning, bones);
-  if (chain.pinned) at("pinned.", [&] { check_tuning(chain, *chain.pinned, bones); });
+  check_tuning(world, chain, chain.tuning, bones);
+  if (chain.pinned) at("pinned.", [&] { check_tuning(world, chain, *chain.pinned, bones); });
   if (!chain.stretch.empty()) one_a_bone("stretch", chain.stretch.size(), bones);
   if (chain.orientation) check_direction("orientation.direction", chain.orientation->direction);
   if (chain.orientation && static_cast<std::size_t>(chain.orientation->joint.value_or(0)) >= bones)
@@ -205,7 +266,9 @@ void name_chains(std::vector<Chain>& chains) {
 }  // namespace
 
 std::size_t bone_count(const World& world, const Chain& chain) {
-  return (on_rig(chain) ? limb_nodes(*world.rig->data, chain).size() : chain.joints.size()) - 1;
+  return (on_rig(chain) ? limb_nodes(*world.rig->data, chain).size() + chain.end.has_value()
+                        : chain.joints.size()) -
+         1;
 }
 
 void complete(Scene& scene, RigLoader load_rig) {
@@ -215,6 +278,7 @@ void complete(Scene& scene, RigLoader load_rig) {
     if (target.as<Keys>() && target.as<Keys>()->empty()) target.motion = std::monostate();
   };
   for (Body& body : world.bodies) drop_empty_keys(body.goal);
+  for (Prop& prop : world.props) drop_empty_keys(prop.at);
   for (Chain& chain : world.chains) {
     chain.kind = chain.root.empty() && chain.tip.empty() ? ChainKind::own_joints : ChainKind::on_rig;
     drop_empty_keys(chain.target);
@@ -224,6 +288,16 @@ void complete(Scene& scene, RigLoader load_rig) {
     if (!world.rig->clip.empty())
       at("rig.clip: ", [&] { rig::find_clip(*world.rig->data, world.rig->clip); });
   }
+  each("props", world.props, [&](const Prop& prop, std::size_t i) {
+    if (prop.name.empty() || find_named(world.props, prop.name) != i)
+      fail("name: each prop needs a name of its own");
+    check_joint(world, "joint", prop.joint);
+    check_target(world, prop.at, "at");
+    check_timed("at", prop.at);
+  });
+  if (world.rig)
+    each("rig.stiffness", world.rig->stiffness,
+         [&](const Stiffness& stiffness, std::size_t) { check_joint(world, "joint", stiffness.joint); });
   Indices earlier;
   each("chains", world.chains, [&](const Chain& chain, std::size_t i) {
     check_chain(world, earlier, chain);
@@ -236,14 +310,9 @@ void complete(Scene& scene, RigLoader load_rig) {
   each("bodies", world.bodies, [&](const Body& body, std::size_t i) {
     if (find_named(world.bodies, body.name) != i) fail("name: another body is named \"{}\"", body.name);
     check_target(world, body.goal, "goal");
-    if (body.goal.as<Follow>() || body.goal.as<Footstep>() || body.goal.as<Loop>() ||
-        body.goal.as<SameAs>()) {
-      fail("goal: must be a point, an orbit, an eight, jumps or keys");
-    }
+    check_timed("goal", body.goal);
   });
-  each("ground", world.ground, [&](const Pair& point, std::size_t i) {
-    if (i > 0 && point[0] <= world.ground[i - 1][0]) fail("0: x must be greater than the previous point's");
-  });
+  check_ground(world.ground);
   each("notes", scene.notes, [&](const Note& note, std::size_t) { check_note(world, note); });
   if (scene.map) at("map.chain: ", [&] { chain_named(world, scene.map->chain); });
   if (scene.view.step) at("step.chain: ", [&] { chain_named(world, scene.view.step->chain); });

@@ -14,7 +14,9 @@ bool fits(const ik::SolverInfo& solver, const Chain& chain, std::size_t bones) {
   const bool holds_last_bone = solver.takes(ik::Feature::orientation) &&
                                (chain.orientation ? chain.orientation->joint.value_or(bones - 1) + 1U == bones
                                                   : is_leg(chain) && bones == 3);
-  return bones == (holds_last_bone ? 3 : 2) || (bones == 2 && !ik::is_engine(solver.variant));
+  return bones == (holds_last_bone ? 3 : 2) ||
+         ((bones == 2 || (on_rig(chain) && chain.tuning.solver == solver.solver)) &&
+          !ik::is_engine(solver.variant));
 }
 
 /// Another chain that would have to be solved together with this one, or the chain itself for a loop.
@@ -37,7 +39,10 @@ const Chain* partner_of(const World& world, const Chain& chain) {
   return nullptr;
 }
 
-void check_alone(const World& world, const Chain& chain, ik::Variant variant) {
+void check_layout(const World& world, const Chain& chain, ik::Variant variant) {
+  if (chain.end)
+    base::fail("{} ends a chain at a joint, so this one cannot have an end beyond its tip",
+               ik::title(variant));
   const Chain* partner = partner_of(world, chain);
   if (!partner) return;
   if (partner->name == chain.name) base::fail("{} cannot close a loop", ik::title(variant));
@@ -69,7 +74,7 @@ Tuning with_variant(const World& world, const Chain& chain, ik::Variant variant)
   Tuning tuning = chain.tuning;
   tuning.variant = variant;
   if (!ik::is_engine(variant)) return tuning;
-  check_alone(world, chain, variant);
+  check_layout(world, chain, variant);
   const std::vector<ik::Solver> able = solvers_for(world, chain, variant);
   const ik::Solver own = tuning.solver;
   const ik::Solver akin = own == dls || own == pseudoinverse ? transpose : own;
@@ -94,7 +99,7 @@ void check_engine(const World& world, const Chain& chain, const Tuning& tuning) 
     base::fail("{} needs exactly two bones{}", solver.title,
                solver.takes(ik::Feature::orientation) ? ", and a third if there is an orientation" : "");
   }
-  check_alone(world, chain, tuning.variant);
+  check_layout(world, chain, tuning.variant);
 }
 
 std::string_view parameter_name(const Tuning& tuning, std::string_view key) {

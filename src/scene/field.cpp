@@ -16,17 +16,25 @@ std::optional<std::size_t> as_index(std::string_view text) {
   return index;
 }
 
-std::size_t index_by_name(const List& list, std::string_view name) {
+/// Empty unless the entries have names.
+std::vector<std::string> names_in(const List& list) {
   std::vector<std::string> names;
   for (std::size_t i = 0; i < list.size; ++i) {
     const Field entry = list.at(i);
     const auto* object = std::get_if<Object>(&entry.slot);
     const Fields members = object ? object->fields() : Fields{};
-    if (members.empty() || members[0].info.key != "name") base::fail("\"{}\" is not an index", name);
+    if (members.empty() || members[0].info.key != "name") break;
     names.push_back(*std::get<std::string*>(members[0].slot));
-    if (names.back() == name) return i;
   }
-  base::fail("{}", unknown("name", name, names));
+  return names;
+}
+
+std::size_t index_by_name(const List& list, std::string_view name) {
+  const std::vector<std::string> names = names_in(list);
+  if (names.size() < list.size) base::fail("\"{}\" is not an index", name);
+  const auto found = std::ranges::find(names, name);
+  if (found == names.end()) base::fail("{}", unknown("name", name, names));
+  return found - names.begin();
 }
 
 Field child(const Field& parent, std::string_view key) {
@@ -62,7 +70,15 @@ const Field& member(const Fields& fields, std::string_view key) {
 }
 
 Field find_field(const Field& from, std::string_view path) {
-  const std::size_t dot = path.find('.');
+  const auto* list = std::get_if<List>(&from.slot);
+  std::size_t dot = path.find('.');
+  if (list && !as_index(path.substr(0, dot))) {
+    // A name may hold dots. The longest that fits is meant.
+    for (const std::string& name : names_in(*list)) {
+      const bool fits = path.starts_with(name) && (path.size() == name.size() || path[name.size()] == '.');
+      if (fits && name.size() > dot) dot = name.size() == path.size() ? std::string_view::npos : name.size();
+    }
+  }
   Field first = child(from, path.substr(0, dot));
   if (dot == std::string_view::npos) return first;
   return find_field(first, path.substr(dot + 1));

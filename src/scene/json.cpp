@@ -131,7 +131,11 @@ void read_object(const Object& object, const Json& json, const std::string& path
   if (json.is_array() && !object.shorthand.empty())
     return read(member(members, object.shorthand), json, path);
   if (!json.is_object()) {
-    expected(path, object.shorthand.empty() ? "an object in braces" : "a point or an object in braces", json);
+    expected(path,
+             object.shorthand.empty()     ? "an object in braces"
+             : object.shorthand == "held" ? "a point or an object in braces"
+                                          : "a list of points or an object in braces",
+             json);
   }
   // The first member may decide which others exist.
   if (const auto type = json.find("type"); type != json.end() && members[0].info.key == "type") {
@@ -189,7 +193,10 @@ void read(const Field& field, const Json& json, const std::string& path) {
                  },
                  [&](const Choice& choice) { read_choice(choice, json, info, path); },
                  [&](const Numbers& numbers) { read_numbers(numbers, json, info, path); },
-                 [&](const Object& object) { read_object(object, json, path); },
+                 [&](const Object& object) {
+                   const bool removed = json.is_null() && !object.shorthand.empty() && !info.required;
+                   removed ? object.reset() : read_object(object, json, path);
+                 },
                  [&](const List& list) { read_list(list, json, info, path); },
                  [&](const Optional& optional) {
                    optional.clear();

@@ -7,46 +7,8 @@
 #include "base/error.hpp"
 #include "rig/character.hpp"
 #include "rig/skin.hpp"
-#include "scene/names.hpp"
 
 namespace scene {
-namespace {
-
-/// The elbow's offset from the line between root and tip, in the limb's rest-pose coordinates.
-Vec3 bend_of(const ik::Limb& limb) {
-  const auto& joints = limb.input.joints;
-  const Vec3 axis = ik::direction_or(joints.back() - joints[0], {1, 0, 0});
-  const Vec3 upper = joints[1] - joints[0];
-  return ik::across(upper, axis);
-}
-
-/// Where a limb bends. One that is nearly straight at rest is asked how the clips bend it, and failing that
-/// bends as people's limbs do when they face +Z: knees forward, elbows back.
-Vec3 pole_for(const RigUse& use, int root, int tip) {
-  const ik::Skeleton skeleton = scaled_skeleton(use);
-  const ik::Limb rest = ik::cut_limb(skeleton, ik::rest_locals(skeleton), root, tip);
-  const double length = ik::reach(rest.chain).outer;
-  const double clear_bend = 0.05 * length;
-  Vec3 bend = bend_of(rest);
-  if (glm::length(bend) < clear_bend) {
-    constexpr int samples = 16;
-    for (const rig::Clip& clip : use.data->clips) {
-      for (int i = 0; i < samples; ++i) {
-        bend += bend_of(
-            ik::cut_limb(skeleton, rig::sample(*use.data, clip, clip.duration * i / samples), root, tip));
-      }
-    }
-  }
-  const auto& joints = rest.chain.rest;
-  if (glm::length(bend) < clear_bend) {
-    const Vec3 axis = ik::direction_or(joints.back() - joints[0], {1, 0, 0});
-    const Vec3 guess{0, 0, axis.y < -0.8 ? 1 : -1};
-    bend = ik::direction_or(ik::across(guess, axis), ik::perpendicular(axis));
-  }
-  return joints[1] + ik::direction_or(bend, {0, 0, 1}) * length;
-}
-
-}  // namespace
 
 std::shared_ptr<const rig::Rig> load_built_in_rig(const std::string& file) {
   if (file != builtin_rig) base::fail("{}: no file can be opened here", file);
@@ -59,7 +21,15 @@ std::vector<int> limb_nodes(const rig::Rig& rig, const Chain& chain) {
   if (nodes[0] == root) base::fail("the tip \"{}\" is the root itself; choose a joint below it", chain.tip);
   while (nodes.back() != root) {
     nodes.push_back(rig.skeleton.nodes[nodes.back()].parent);
-    if (nodes.back() < 0) base::fail("the tip \"{}\" is not below the root \"{}\"", chain.tip, chain.root);
+    if (nodes.back() >= 0) continue;
+    const int parent = rig.skeleton.nodes[root].parent;
+    const bool siblings = parent >= 0 && parent == rig.skeleton.nodes[nodes[0]].parent;
+    base::fail(
+        R"(the tip "{}" is not below the root "{}"{})", chain.tip, chain.root,
+        siblings
+            ? ": they are side by side in the skeleton, so turning one does not move the other. If they are "
+              "the deform bones of a control rig, make each the child of the one before, and export it again"
+            : "");
   }
   std::reverse(nodes.begin(), nodes.end());
   return nodes;
@@ -79,6 +49,13 @@ ik::Skeleton scaled_skeleton(const RigUse& use) {
   scale[3][3] = 1;
   skeleton.placement = scale * skeleton.placement;
   return skeleton;
+}
+
+std::vector<Vec3> rest_places(const RigUse& use) {
+  std::vector<Vec3> places;
+  for (const ik::Mat4& matrix : ik::world_matrices(use.data->skeleton, ik::rest_locals(use.data->skeleton)))
+    places.push_back(Vec3(matrix[3]) * use.scale);
+  return places;
 }
 
 std::vector<ik::Transform> clip_locals(const RigUse& use, double time) {
@@ -108,18 +85,6 @@ std::optional<double> suggested_scale(const RigUse& use) {
   constexpr double units[]{0.001, 0.01, 0.0254, 0.0564, 0.1, 1, 10, 100, 1000};
   return std::ranges::min(units, {},
                           [&](double unit) { return std::abs(std::log(metres / use.scale * unit / 1.7)); });
-}
-
-Chain chain_on_rig(const World& world, const std::string& root, const std::string& tip) {
-  Chain chain{.name = unused_name(world, tip), .kind = ChainKind::on_rig, .root = root, .tip = tip};
-  const std::vector<int> nodes = limb_nodes(*world.rig->data, chain);
-  chain.target.motion = Follow{tip};
-  if (nodes.size() == 3) {
-    chain.tuning.solver = ik::Solver::two_bone;
-    chain.pole = pole_for(*world.rig, nodes.front(), nodes.back());
-    chain.pole_rides = true;
-  }
-  return chain;
 }
 
 }  // namespace scene

@@ -24,6 +24,9 @@ int common_ancestor(const ik::Skeleton& skeleton, int a, int b);
 /// The rig's skeleton in metres, as the file has it.
 ik::Skeleton scaled_skeleton(const RigUse& use);
 
+/// Each node's place at rest, in metres.
+std::vector<Vec3> rest_places(const RigUse& use);
+
 /// The clip's pose at `time`, or the rest pose.
 std::vector<ik::Transform> clip_locals(const RigUse& use, double time);
 
@@ -37,9 +40,5 @@ Bounds rig_bounds(const RigUse& use, double time);
 
 /// Metres per file unit, if the rig's present size is plainly not that of a character.
 std::optional<double> suggested_scale(const RigUse& use);
-
-/// A chain that works at once: its target follows the tip, and a limb of two bones gets that solver and a
-/// pole.
-Chain chain_on_rig(const World& world, const std::string& root, const std::string& tip);
 
 }  // namespace scene

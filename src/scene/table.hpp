@@ -56,7 +56,9 @@ Field describe(T& value, const Info& info) {
     return {info, &value};
   } else {
     return {info, Object{[&value] { return fields(value); }, [&value] { value = T{}; },
-                         std::is_same_v<T, Target> ? "held" : ""}};
+                         std::is_same_v<T, Target>   ? "held"
+                         : std::is_same_v<T, Ground> ? "points"
+                                                     : ""}};
   }
 }
 

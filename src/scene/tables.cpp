@@ -69,6 +69,15 @@ template <> Fields fields(Follow& follow) {
   return Table(follow)
       .add(&Follow::joint, required({"joint", "Joint", "The rig joint whose place in the clip, before any IK, the target follows."}))
       .add(&Follow::offset, {"offset", "Offset", "Added to the joint's position.", "m"})
+      .add(&Follow::turns, {"turns", "Offset turns with the joint", "The offset is given with the rig at rest, and turns as the clip turns the joint."})
+      .done();
+}
+
+template <> Fields fields(Ride& ride) {
+  return Table(ride)
+      .add(&Ride::joint, {"joint", "Joint", "The rig joint that the target rides on, as IK leaves it."}, ride.prop.empty())
+      .add(&Ride::prop, {"prop", "Prop", "The prop that the target rides on, in place of a joint."})
+      .add(&Ride::offset, {"offset", "Offset", "From the joint or the prop at rest. It turns with them.", "m"})
       .done();
 }
 
@@ -94,6 +103,7 @@ template <> Fields fields(Target& target) {
       .motion<Jumps>({"jumps", "Jumps", "Sudden moves between points."})
       .motion<Keys>({"keys", "Keys", "Time, x, y and z: straight lines between keys, held beyond them."})
       .motion<Follow>({"follow", "Follow a joint", "A joint of the rig's clip, plus an offset."})
+      .motion<Ride>({"ride", "Ride a joint or prop", "A solved joint or a prop, with an offset in its frame."})
       .motion<Footstep>({"step", "Footsteps", "Planted and lifted by a walking body."})
       .motion<SameAs>({"same_as", "Same as", "Shares the target of an earlier chain."})
       .motion<Loop>({"loop", "Close a loop", "The tip stays on a joint of this chain or an earlier one, and both move to meet."})
@@ -109,6 +119,7 @@ template <> Fields fields(Limit& limit) {
         .add(&Limit::axis, {"axis", "Axis", "The hinge's pin in rest-pose coordinates; angles follow the right-hand rule."})
         .add(&Limit::min, {"min", "Min", "The least angle from the rest pose.", "°", two_laps, half_laps})
         .add(&Limit::max, {"max", "Max", "The greatest angle from the rest pose.", "°", two_laps, half_laps})
+        .add(&Limit::over_clip, {"over_clip", "Keep the rest of the input", "IK turns the joint only about the axis, but whatever else the input pose does to it stays."})
         .done();
     case LimitType::cone: return table
         .add(&Limit::angle, required({"angle", "Half-angle", "The most that the bone may lean from its rest direction.", "°", half_lap, half_lap}))
@@ -151,7 +162,7 @@ template <> Fields fields(Tuning& tuning) {
       .add(&Tuning::damping, {"damping", "Damping", "As a share of the chain's length. More is steadier near a straight pose, and slower.", "", {0, 100}, {{0.001, 2}}, logarithmic}, uses(damping))
       .add(&Tuning::step_size, {"step_size", "Step size", "Multiplies each Jacobian step. For transpose it stands in place of the best α.", "", {0, 1e9}, {{0.01, 2}}, logarithmic}, uses(step_size))
       .add(&Tuning::stay, {"stay", "Stay near pose", "Pulls the chain toward its input pose, or another, with only such motion as leaves the tip in place.", "", share, share}, uses(stay))
-      .add(&Tuning::free_root, {"free_root", "Free root", "The root is dragged along when the tip cannot reach."}, uses(free_root))
+      .add(&Tuning::free_root, {"free_root", "Free root", "The root is dragged along when the tip cannot reach. On a rig the spine and the pelvis come too, and the feet stay."}, uses(free_root))
       .add(&Tuning::limits, at_most(max_joints - 1, {"limits", "Joint limits", "How each joint can move: freely, or as one of the other types."}), uses(hinge_axis) || uses(cone) || !tuning.limits.empty())
       .done();
   for (Field& row : rows) {
@@ -194,6 +205,7 @@ template <> Fields fields(Start& start) {
 
 template <> Fields fields(Chain& chain) {
   const bool rigged = on_rig(chain);
+  const bool has_tip = turns_tip(chain);
   return Table(chain)
       .add(&Chain::name, {"name", "Name", "What commands, notes and other chains call this chain."})
       .add(&Chain::title, {"title", "Title", "Shown in place of the name."})
@@ -201,13 +213,19 @@ template <> Fields fields(Chain& chain) {
       .add(&Chain::joints, at_most(max_joints, {"joints", "Joints", "The rest pose, root first.", "m"}), !rigged)
       .add(&Chain::root, {"root", "Root", "The rig joint where the chain begins."}, rigged)
       .add(&Chain::tip, {"tip", "Tip", "The rig joint that goes to the target."}, rigged)
+      .add(&Chain::end, {"end", "End beyond the tip", "The chain ends this far from its tip joint, with the rig at rest, so the tip's own bone is solved too.", "m"}, rigged)
       .add(&Chain::stretch, at_most(max_joints - 1, {"stretch", "Stretch", "Scales each bone of a rig's limb, to try a clip on other proportions.", "", {0.01, 100}, {{0.5, 1.5}}}), rigged)
       .add(&Chain::target, required({"target", "Target", "Where the tip should be."}))
       .add(&Chain::target_weight, {"target_weight", "Target weight", "How much a miss of the target counts, where not every goal can be met.", "", weights, usual_weights, logarithmic})
       .add(&Chain::pole, {"pole", "Pole", "The chain bends toward this point.", "m"})
       .add(&Chain::pole_weight, {"pole_weight", "Pole weight", "The share of the way to the pole's side that one step takes.", "", share, share}, chain.pole && iterates(chain.tuning))
       .add(&Chain::pole_rides, {"pole_rides", "Pole rides along", "The pole is given in the rest pose, and moves with what carries the chain."}, rigged && chain.pole)
-      .add(&Chain::orientation, {"orientation", "Orientation", "Holds a bone, usually the last, in one direction while the rest of the chain places the tip."}, takes(chain.tuning, ik::Feature::orientation) || chain.orientation)
+      .add(&Chain::swivel, {"swivel", "Swivel", "With no pole: turns the bend from the clip's own side, about the line from root to tip.", "°", two_laps, half_laps}, swivels(chain))
+      .add(&Chain::keep_rotation, {"keep_rotation", "The tip keeps its rotation", "A hand or foot stays turned as the clip has it, whatever the limb does."}, has_tip && !chain.rotation)
+      .add(&Chain::rotation, {"rotation", "The target has a rotation", "The hand or foot is turned this much from rest, and then by whatever the target rides on. An axis, whose length is the angle.", "°", two_laps}, has_tip)
+      .add(&Chain::plant, {"plant", "Plant on the ground", "The foot keeps its height above the ground, and tilts with it."}, rigged && !looks(chain))
+      .add(&Chain::carries, {"carries", "Carries", "A foot that does not hang from its leg in the skeleton. It is moved with the chain's end."}, rigged && chain.end && !looks(chain))
+      .add(&Chain::orientation, {"orientation", "Orientation", "Holds a bone, usually the last, in one direction while the rest of the chain places the tip."}, (takes(chain.tuning, ik::Feature::orientation) && !has_tip) || chain.orientation)
       .add(&Chain::aim, {"aim", "Aim", "The tip also looks at a point, as a hand points a torch."}, (takes(chain.tuning, ik::Feature::aim) && !looks(chain)) || chain.aim)
       .add(&Chain::forward, {"forward", "Line of sight", "The way that the tip looks in the rest pose."}, looks(chain) || chain.aim)
       .add(&Chain::up, {"up", "Stay upright", "The tip's own up in the rest pose. It is kept as near to that as the look allows."}, looks(chain) || chain.aim)
@@ -239,7 +257,7 @@ template <> Fields fields(Stages& stages) {
       .add(&Stages::pelvis, {"pelvis", "2  Lower the pelvis", "Drops the body until the lowest foot is in reach."})
       .add(&Stages::solve, {"solve", "3  Solve the legs", "Bends each leg to its probed target."})
       .add(&Stages::align, {"align", "4  Align the feet", "Tilts each foot to the slope under it."})
-      .add(&Stages::ease, {"ease", "5  Ease the weight", "Fades IK in before each plant and out after each lift, where it would snap."})
+      .add(&Stages::ease, {"ease", "5  Ease the changes", "Lifts a foot in good time over a step, and fades a body's IK round each plant, where they would snap."})
       .done();
 }
 
@@ -284,11 +302,42 @@ template <> Fields fields(Obstacle& obstacle) {
       .done();
 }
 
+template <> Fields fields(Prop& prop) {
+  return Table(prop)
+      .add(&Prop::name, required({"name", "Name", "What targets call this prop."}))
+      .add(&Prop::joint, {"joint", "Joint", "The rig joint that carries it, as IK leaves that joint."})
+      .add(&Prop::at, required({"at", "At", "Where it is: in the world, or from its joint with the rig at rest."}))
+      .add(&Prop::rotation, {"rotation", "Rotation", "An axis, whose length is the angle.", "°", two_laps})
+      .add(&Prop::parts, at_most(1000, {"parts", "Parts", "Capsules that show it."}))
+      .done();
+}
+
+template <> Fields fields(Ground& ground) {
+  const bool grid = !ground.heights.empty();
+  return Table(ground)
+      .add(&Ground::points, at_most(10'000, {"points", "Ground points", "Points of x and height, the same for every z.", "m"}), !grid)
+      .add(&Ground::origin, {"origin", "Origin", "The x and z of the first height.", "m"}, grid)
+      .add(&Ground::spacing, {"spacing", "Spacing", "Between heights, in x and in z.", "m", positive, {{0.01, 2}}, logarithmic}, grid)
+      .add(&Ground::heights, at_most(10'000, {"heights", "Heights", "A row for each z, with a height for each x.", "m"}), false)
+      .done();
+}
+
+template <> Fields fields(Stiffness& stiffness) {
+  return Table(stiffness)
+      .add(&Stiffness::joint, required({"joint", "Joint", "A joint from the pelvis up to a limb."}))
+      .add(&Stiffness::value, required({"value", "Stiffness", "How much it resists a limb that pulls the body. At 1 it does not move.", "", share, share}))
+      .done();
+}
+
 template <> Fields fields(RigUse& rig) {
   return Table(rig)
       .add(&RigUse::file, required({"file", "File", "A .glb, .gltf, .fbx or .bvh file."}))
       .add(&RigUse::clip, {"clip", "Clip", "The animation that gives the input pose."})
       .add(&RigUse::scale, {"scale", "Unit scale", "Metres per unit of the file: 0.01 for centimetres.", "", {1e-6, 1e6}, {{0.001, 100}}, logarithmic})
+      .add(&RigUse::travel, {"travel", "Travel over the ground", "A clip that walks on the spot moves at the speed of its planted feet, which are then held still."})
+      .add(&RigUse::max_tilt, {"max_tilt", "Most foot tilt", "A planted foot tilts with the ground up to this angle.", "°", {0, 80}, {{0, 60}}})
+      .add(&RigUse::stages, {"stages", "Stages", "The steps of foot placement."})
+      .add(&RigUse::stiffness, at_most(max_joints, {"stiffness", "Stiffness", "Of the joints that a limb with a free root pulls along."}))
       .done();
 }
 
@@ -308,7 +357,8 @@ template <> Fields fields(World& world) {
       .add(&World::chains, required(at_most(max_chains, {"chains", "Chains", "What is solved."})))
       .add(&World::bodies, at_most(1000, {"bodies", "Bodies", "Things that walk."}))
       .add(&World::obstacles, at_most(1000, {"obstacles", "Obstacles", "Spheres that dls and pseudoinverse chains avoid."}))
-      .add(&World::ground, at_most(10'000, {"ground", "Ground", "Points of x and height that bodies walk on.", "m"}))
+      .add(&World::props, at_most(1000, {"props", "Props", "Things for hands to hold."}))
+      .add(&World::ground, {"ground", "Ground", "What bodies and planted feet walk on."})
       .flatten(&World::echo)
       .done();
 }

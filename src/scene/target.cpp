@@ -69,14 +69,4 @@ void move_target(Target& target, const Vec3& offset) {
   }
 }
 
-double ground_height(const World& world, double x) {
-  const auto& points = world.ground;
-  if (points.empty()) return 0;
-  const auto next = std::ranges::upper_bound(points, x, {}, [](const Pair& point) { return point[0]; });
-  if (next == points.begin()) return points.front()[1];
-  if (next == points.end()) return points.back()[1];
-  const Pair& last = *(next - 1);
-  return glm::mix(last[1], (*next)[1], (x - last[0]) / ((*next)[0] - last[0]));
-}
-
 }  // namespace scene

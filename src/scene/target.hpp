@@ -15,6 +15,11 @@ std::size_t target_owner(const World& world, std::size_t chain);
 /// Whether the target stays in one place.
 inline bool is_fixed(const Target& target) { return target.held.has_value(); }
 
+/// Whether it needs nothing but the time.
+inline bool is_timed(const Target& target) {
+  return target.held || lap_of(target) || target.as<Jumps>() || target.as<Keys>();
+}
+
 /// For a target that needs nothing but the time: a point, an orbit, an eight, jumps or keys.
 Vec3 point_at(const Target& target, double time);
 
@@ -22,8 +27,5 @@ Vec3 point_at(const Target& target, double time);
 std::vector<Vec3> path_of(const Target& target);
 
 void move_target(Target& target, const Vec3& offset);
-
-/// The ground's height under x: straight between its points, level beyond them, and 0 with none.
-double ground_height(const World& world, double x);
 
 }  // namespace scene

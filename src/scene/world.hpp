@@ -50,7 +50,16 @@ struct Key {
 struct Follow {
   std::string joint;
   Vec3 offset{0};
+  bool turns = false;
   bool operator==(const Follow&) const = default;
+};
+
+/// On a solved joint or on a prop. The offset is as it lies at rest, and turns with them.
+struct Ride {
+  std::string joint;
+  std::string prop;
+  Vec3 offset{0};
+  bool operator==(const Ride&) const = default;
 };
 
 struct Footstep {
@@ -76,7 +85,7 @@ using SameAs = std::string;
 /// The joint that the tip stays on.
 using Loop = JointOf;
 
-using Motion = std::variant<std::monostate, Orbit, Eight, Jumps, Keys, Follow, Footstep, SameAs, Loop>;
+using Motion = std::variant<std::monostate, Orbit, Eight, Jumps, Keys, Follow, Footstep, SameAs, Loop, Ride>;
 
 /// A held point overrides the motion, which waits to be resumed.
 struct Target {
@@ -106,6 +115,7 @@ struct Limit {
   std::optional<Vec3> center;
   double swing = 45;
   double side_swing = 45;
+  bool over_clip = false;
   bool operator==(const Limit&) const = default;
 };
 
@@ -179,12 +189,18 @@ struct Chain {
   std::vector<Vec3> joints;
   std::string root;
   std::string tip;
+  std::optional<Vec3> end;
   std::vector<double> stretch;
   Target target;
   double target_weight = 1;
   std::optional<Vec3> pole;
   double pole_weight = 1;
   bool pole_rides = false;
+  std::optional<double> swivel;
+  bool keep_rotation = false;
+  std::optional<Turn> rotation;
+  bool plant = false;
+  std::string carries;
   std::optional<Orientation> orientation;
   std::optional<Aim> aim;
   Vec3 forward{1, 0, 0};
@@ -266,10 +282,42 @@ struct Obstacle {
   bool operator==(const Obstacle&) const = default;
 };
 
+struct Prop {
+  std::string name;
+  std::string joint;
+  Target at;
+  Turn rotation;
+  std::vector<Part> parts;
+  bool operator==(const Prop&) const = default;
+};
+
+/// Either points along X, or a grid of heights.
+struct Ground {
+  std::vector<Pair> points;  ///< (x, height), ascending in x, the same for every z.
+  Pair origin{0, 0};         ///< The x and z of the first height.
+  double spacing = 1;
+  std::vector<std::vector<double>> heights;  ///< A row for each z.
+  bool operator==(const Ground&) const = default;
+
+  bool empty() const { return points.empty() && heights.empty(); }
+};
+
+inline constexpr double usual_stiffness = 0.5;
+
+struct Stiffness {
+  std::string joint;
+  double value = usual_stiffness;
+  bool operator==(const Stiffness&) const = default;
+};
+
 struct RigUse {
   std::string file;  ///< Absolute once loaded; relative to the scene file when saved.
   std::string clip;
   double scale = 1;
+  bool travel = false;
+  double max_tilt = 35;
+  Stages stages;
+  std::vector<Stiffness> stiffness;
   std::shared_ptr<const rig::Rig> data;
   bool operator==(const RigUse&) const = default;
 };
@@ -289,7 +337,8 @@ struct World {
   std::vector<Chain> chains;
   std::vector<Body> bodies;
   std::vector<Obstacle> obstacles;
-  std::vector<Pair> ground;  ///< (x, height), ascending in x, the same for every z.
+  std::vector<Prop> props;
+  Ground ground;
   Echo echo;
   bool operator==(const World&) const = default;
 };
@@ -320,10 +369,19 @@ inline bool closes_loop(const Chain& chain) { return chain.target.as<Loop>() && 
 inline bool looks(const Chain& chain) {
   return !takes(chain.tuning, ik::Feature::position) && !chain.attach && !closes_loop(chain);
 }
+/// Whether the chain can give its tip joint, a hand or a foot, a rotation of its own.
+inline bool turns_tip(const Chain& chain) {
+  return on_rig(chain) && !chain.end && !looks(chain) && !ik::is_engine(chain.tuning.variant);
+}
+inline bool swivels(const Chain& chain) {
+  return on_rig(chain) && !chain.pole && !chain.orientation && chain.tuning.solver == ik::Solver::two_bone &&
+         !ik::is_engine(chain.tuning.variant);
+}
 /// What the pinned settings are called beside the present ones.
 inline std::string_view pinned_title(const Chain& chain) {
-  return chain.pinned && chain.pinned->variant != chain.tuning.variant ? ik::title(chain.pinned->variant)
-                                                                       : "pinned";
+  Tuning same = chain.tuning;
+  same.variant = chain.pinned.value_or(same).variant;
+  return chain.pinned == same && same != chain.tuning ? ik::title(chain.pinned->variant) : "pinned";
 }
 inline const std::string& title_of(const Chain& chain) {
   return chain.title.empty() ? chain.name : chain.title;

@@ -99,15 +99,16 @@ bool is_scene_file(const std::string& source) {
   return !source.empty() && !is_built_in(source) && !is_image(path) && !rig::is_rig_file(path);
 }
 
+Scene scene_of_rig(const std::string& file, std::span<const std::string> overrides) {
+  constexpr std::string_view show = R"({"reach": false, "plots": false, "geometry": false})";
+  return read_scene(fmt::format(R"({{"version": 1, "chains": [], "show": {}, "rig": {{"file": {}}}}})", show,
+                                scene::quote(file)),
+                    {}, overrides);
+}
+
 Scene open_scene(const std::string& source, std::span<const std::string> overrides) {
   const os::Path path = os::to_path(source);
-  if (rig::is_rig_file(path)) {
-    return read_scene(
-        fmt::format(
-            R"({{"version": 1, "chains": [], "show": {{"reach": false, "plots": false}}, "rig": {{"file": {}}}}})",
-            scene::quote(source)),
-        {}, overrides);
-  }
+  if (rig::is_rig_file(path)) return scene_of_rig(source, overrides);
   const bool built_in = is_built_in(source);
   std::error_code ignored;
   if (!built_in && !path.has_extension() && !fs::exists(path, ignored)) refuse_missing(source);

@@ -22,6 +22,9 @@ Scene read_scene(std::string_view json, const os::Path& folder = {},
 /// `source` is a built-in name, a JSON file, a PNG or SVG that iklab wrote, or a rig. Messages name it.
 Scene open_scene(const std::string& source, std::span<const std::string> overrides = {});
 
+/// A scene with nothing but a rig: a file, or `builtin_rig`.
+Scene scene_of_rig(const std::string& file, std::span<const std::string> overrides = {});
+
 /// A file, or `builtin_rig`.
 std::shared_ptr<const rig::Rig> load_rig(const std::string& file);
 

@@ -172,7 +172,7 @@ std::vector<std::vector<Remedy>> changes_to(const scene::Tuning& tuning) {
   using T = scene::Tuning&;
   std::vector<std::vector<Remedy>> lists;
   if (!tuning.limits.empty() && (takes(tuning, cone) || takes(tuning, hinge_axis))) {
-    lists.push_back({{"limits half as wide again", widened(tuning, 1.5)},
+    lists.push_back({{"limits 1.5 times as wide", widened(tuning, 1.5)},
                      {"limits twice as wide", widened(tuning, 2)},
                      changed("no limits", [](T t) { t.limits.clear(); })});
   }
@@ -247,7 +247,7 @@ std::string what_would(const Advice& advice) {
     if (!scene::in_engine(remedy.tuning)) changes += fmt::format(" from {}", ik::name(remedy.tuning.solver));
   }
   if (changes.empty()) return text;
-  return fmt::format("{}{}Any one of these changes would: {}.", text, text.empty() ? "" : " ", changes);
+  return fmt::format("{}{}It would be met by any one of these: {}.", text, text.empty() ? "" : " ", changes);
 }
 
 std::string why_not(const Setting& setting, const Request& request) {

@@ -41,12 +41,9 @@ MapRequest map_request(const play::Frame& frame, std::size_t chain, const ik::Ve
                        const ik::Vec3& up) {
   const play::ChainFrame& state = frame.chains[chain];
   const double half = play::reach_of(state).outer;
-  return {state.limb,
-          state.goal,
-          play::tuning_with_mistake(frame.world->chains[chain]),
-          state.limb.input.joints[0],
-          right * half,
-          up * half};
+  scene::Tuning tuning = play::tuning_with_mistake(frame.world->chains[chain]);
+  tuning.free_root &= !state.pulls_body;
+  return {state.limb, state.goal, tuning, state.limb.input.joints[0], right * half, up * half};
 }
 
 bool same_map(const MapRequest& a, const MapRequest& b) {
@@ -54,7 +51,7 @@ bool same_map(const MapRequest& a, const MapRequest& b) {
     return std::tie(r.tuning, r.center, r.right, r.up, r.limb.rest, r.limb.input.rotations, r.limb.turn);
   };
   play::Goal goal = a.goal;
-  goal.target = b.goal.target;
+  std::tie(goal.target, goal.mount, goal.tip_turn) = std::tie(b.goal.target, b.goal.mount, b.goal.tip_turn);
   return parts(a) == parts(b) && goal == b.goal;
 }
 

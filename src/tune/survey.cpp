@@ -81,7 +81,7 @@ scene::World world_for(const scene::World& world, const std::string& chain) {
       if (other.target.as<scene::Loop>()) needed.insert(other.target.as<scene::Loop>()->chain);
       if (other.attach) needed.insert(other.attach->chain);
       if (other.target.as<scene::SameAs>()) needed.insert(*other.target.as<scene::SameAs>());
-      rigged |= scene::on_rig(other);
+      rigged |= scene::on_rig(other) || other.target.as<scene::Ride>() || other.target.as<scene::Follow>();
       walking |= scene::is_leg(other);
     }
     for (const scene::Chain& other : world.chains) {

@@ -31,7 +31,7 @@ void chain_buttons(Session& session) {
 
 void chain_sections(Session& session, std::size_t chain) {
   const Scope scope("build");
-  edit_chain(session, chain, {"name", "variant", "solver", "root", "tip", "bones", "joints"});
+  edit_chain(session, chain, {"name", "variant", "solver", "root", "tip", "end", "bones", "joints"});
   const auto section = [&](std::string_view title, std::string_view help,
                            std::initializer_list<std::string_view> keys, bool open = false) {
     if (disclosure(title, help, open)) edit_chain(session, chain, keys);
@@ -42,10 +42,11 @@ void chain_sections(Session& session, std::size_t chain) {
     section("Bone lengths", "One slider a bone.", {"lengths"});
     section("Input pose", "Forward kinematics: the pose before IK.", {"input"});
   }
-  section("Target", "Where the tip should be, and how that moves.", {"target", "target_weight"}, true);
+  section("Target", "Where the tip should be, and how that moves.",
+          {"target", "target_weight", "keep_rotation", "rotation", "plant", "carries"}, true);
   section("Pole and other goals", "The side to bend to, an orientation, an aim, branches.",
-          {"pole", "pole_rides", "pole_weight", "bend", "orientation", "aim", "forward", "up", "free_root",
-           "attach"});
+          {"pole", "swivel", "pole_rides", "pole_weight", "bend", "orientation", "aim", "forward", "up",
+           "free_root", "attach"});
   section("Joint limits", "How each joint can move.", {"limits"});
   section("Solver settings", "How hard the solver works.",
           {"tolerance", "angle_tolerance", "iterations", "soften", "max_turn", "damping", "step_size", "stay",
@@ -56,13 +57,6 @@ void chain_sections(Session& session, std::size_t chain) {
           {"title", "color", "mistake", "broken"});
 }
 
-void ground_list(Session& session) {
-  auto& ground = session.scene().world.ground;
-  const std::size_t before = ground.size();
-  edit_field(session, "ground");
-  if (before > 0 && ground.size() > before) ground.back()[0] += 0.5;
-}
-
 }  // namespace
 
 void build_tab(Session& session) {
@@ -71,7 +65,8 @@ void build_tab(Session& session) {
   rule();
   heading("Scene", {}, "", {});
   for (const std::string_view path : {"duration", "rate", "obstacles"}) edit_field(session, path);
-  ground_list(session);
+  if (disclosure("Props", "Things for hands to hold.")) edit_props(session);
+  if (disclosure("Ground", "What bodies and planted feet walk on.")) edit_ground(session);
 }
 
 }  // namespace ui

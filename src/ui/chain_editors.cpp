@@ -9,32 +9,20 @@
 
 #include "edit/changes.hpp"
 #include "edit/commands.hpp"
+#include "edit/target_gestures.hpp"
 #include "play/limbs.hpp"
+#include "play/posing.hpp"
 #include "play/readout.hpp"
 #include "scene/check.hpp"
+#include "scene/setup.hpp"
 #include "scene/target.hpp"
-#include "ui/panels.hpp"
+#include "ui/chain_editor.hpp"
 
 namespace ui {
 namespace {
 
 using ik::Vec3;
 using picture::Tool;
-
-constexpr std::size_t most_rows = 40;
-
-/// One chain being edited, with its field under the key at hand.
-struct Editor {
-  Session& session;
-  std::size_t index;
-  scene::Chain& chain;
-  const play::ChainFrame* state;
-
-  std::size_t bones() const {
-    return !scene::on_rig(chain) ? chain.joints.size() - 1 : state ? state->shown.rotations.size() : 0;
-  }
-  double length() const { return state ? play::reach_of(*state).outer : 1; }
-};
 
 void tool_button(const Editor& editor, Tool tool, std::string_view words, std::string_view help) {
   picture::Editing& editing = editor.session.open.editing;
@@ -90,64 +78,6 @@ void edit_joints(const Editor& editor, const scene::Field& field) {
     same_line();
     if (button("×", "Deletes this joint.", {.width = 26, .enabled = editor.bones() > 1}))
       return edit::remove_joint(editor.chain, i);
-  }
-}
-
-/// A limit to start from, which can be seen at once.
-scene::Limit first_limit(const Editor& editor, std::size_t joint, scene::LimitType type) {
-  if (type == scene::LimitType::hinge) return {.min = -90, .max = 90};
-  if (type == scene::LimitType::swing_twist)
-    return {.type = type, .min = -45, .max = 45, .swing = 60, .side_swing = 30};
-  if (type != scene::LimitType::slide) return {.type = type};
-  const Vec3 bone =
-      editor.state ? play::rest_bone(editor.state->limb, joint == 0 ? 0 : joint - 1) : Vec3{1, 0, 0};
-  const double travel = std::max(0.01, std::round(glm::length(bone) * 50) / 100);
-  return {.type = type, .axis = ik::direction_or(bone, {1, 0, 0}), .min = -travel, .max = travel};
-}
-
-void edit_limits(const Editor& editor, const scene::Field& field) {
-  auto& limits = editor.chain.tuning.limits;
-  const std::string kinds[]{"free", "hinge", "cone", "swing-twist", "slide", "fixed"};
-  std::vector<std::string> offered{kinds[0]};
-  for (std::size_t kind = 1; kind < std::size(kinds); ++kind) {
-    const scene::Limit limit{.type = static_cast<scene::LimitType>(kind - 1)};
-    if (takes(editor.chain.tuning, ik::feature_of(play::type_of(limit)))) offered.push_back(kinds[kind]);
-  }
-  const Scope scope(field.info.label);
-  for (std::size_t i = editor.chain.attach ? 1 : 0; i < std::min(editor.bones(), most_rows); ++i) {
-    const std::string name = fmt::format("Joint {}", i);
-    const Scope row(name);
-    const bool limited = i < limits.size() && limits[i];
-    const std::size_t current = limited ? static_cast<std::size_t>(limits[i]->type) + 1 : 0;
-    label(name, field.info.help);
-    const auto picked = dropdown("Type", offered, kinds[current]);
-    const std::size_t kind = picked ? std::ranges::find(kinds, offered[*picked]) - kinds : current;
-    if (kind != current) {
-      limits.resize(editor.bones());
-      limits[i].reset();
-      if (kind > 0) limits[i] = first_limit(editor, i, static_cast<scene::LimitType>(kind - 1));
-      if (std::count(limits.begin(), limits.end(), std::nullopt) == std::ssize(limits)) limits.clear();
-      select(editor.session, editor.index);
-      continue;
-    }
-    if (!limited) continue;
-    if (!takes(editor.chain.tuning, ik::feature_of(play::type_of(limits[i])))) continue;
-    const bool no_range =
-        limits[i]->type == scene::LimitType::hinge && !takes(editor.chain.tuning, ik::Feature::hinge_range);
-    for (const scene::Field& member : members_of(std::get<scene::List>(field.slot).at(i))) {
-      if (member.info.key == "type" || (no_range && member.info.key != "axis") ||
-          !edit_field(editor.session, member))
-        continue;
-      if (limits[i]->center == Vec3{0} && editor.state)
-        limits[i]->center = play::rest_bone(editor.state->limb, i);
-      // One end pushes the other.
-      if (member.info.key.starts_with("min")) limits[i]->max = std::max(limits[i]->min, limits[i]->max);
-      limits[i]->min = std::min(limits[i]->min, limits[i]->max);
-    }
-    if (editor.bones() > 1 && std::ranges::count(limits, limits[i]) != std::ssize(limits) &&
-        button("Use for every joint", "Gives every joint this limit.", {.width = room(), .flat = true})) {
-      limits.assign(limits.size(), std::optional(*limits[i]));
-    }
   }
 }
 
@@ -258,13 +188,53 @@ void edit_stay_pose(const Editor& editor, const scene::Info& info) {
   }
 }
 
+/// A new ride is on a prop, or else on the nearest other tip. The target stays where it is.
+void settle_ride(const Editor& editor, scene::Ride& ride, const scene::Ride* before) {
+  if (before && before->joint == ride.joint && before->prop == ride.prop) return;
+  const play::Frame& frame = editor.session.open.shot->frame;
+  const scene::World& world = *frame.world;
+  if (!before && !world.props.empty()) ride.prop = world.props[0].name;
+  double nearest = HUGE_VAL;
+  for (std::size_t i = 0;
+       i < world.chains.size() && world.rig && ride.prop.empty() && (!before || before->joint.empty()); ++i) {
+    const double distance = glm::distance(frame.chains[i].shown.joints.back(), editor.state->goal.target);
+    if (i != editor.index && scene::on_rig(world.chains[i]) && distance < nearest)
+      std::tie(nearest, ride.joint) = std::pair(distance, world.chains[i].tip);
+  }
+  if (ride.joint.empty() && world.rig)
+    ride.joint = world.rig->data->skeleton.nodes[world.rig->data->joints[0]].name;
+  if (!ride.prop.empty()) ride.joint.clear();
+  ride.offset = edit::offset_from(ride, frame, editor.state->goal.target);
+}
+
+/// It starts as the rotation that the tip has on screen.
+void edit_rotation(const Editor& editor, const scene::Field& field) {
+  const bool had = editor.chain.rotation.has_value();
+  if (!edit_field(editor.session, field) || had || !editor.state) return;
+  const play::Frame& frame = editor.session.open.shot->frame;
+  const ik::Quat turn =
+      play::placement_of(scaled_skeleton(*frame.world->rig), frame.locals, editor.state->limb.nodes.back())
+          .turn;
+  editor.chain.rotation = play::to_turn(glm::conjugate(editor.state->goal.mount) * turn);
+}
+
+void edit_end(const Editor& editor, const scene::Field& field) {
+  const std::optional<Vec3> before = editor.chain.end;
+  if (!edit_field(editor.session, field) || before.has_value() == editor.chain.end.has_value()) return;
+  editor.chain.end = before;
+  scene::set_end(*editor.session.scene().world.rig, editor.chain, !before);
+}
+
 void edit_own_target(const Editor& editor, const scene::Field& field) {
   if (!editor.state) return;
+  const scene::Target before = editor.chain.target;
   edit_target(editor.session, editor.chain.target, field, editor.state->goal.target, editor.length());
   if (auto* follow = editor.chain.target.as<scene::Follow>(); follow && follow->joint.empty())
     follow->joint = editor.chain.tip;
   if (auto* loop = editor.chain.target.as<scene::Loop>(); loop && loop->chain.empty())
     *loop = first_loop(editor);
+  if (auto* ride = editor.chain.target.as<scene::Ride>())
+    settle_ride(editor, *ride, before.as<scene::Ride>());
   auto& path = editor.session.open.path;
   if (button(path ? "Now drag the target…" : "Record a path",
              "Your next drag of the target becomes its motion, and sets the timeline's length.",
@@ -283,6 +253,7 @@ void edit_target(Session& session, scene::Target& target, const scene::Field& fi
   std::erase_if(motions, [&](const scene::Field& motion) {
     const std::string_view key = motion.info.key;
     return (key == "follow" && !(of_chain && world.rig)) ||
+           (key == "ride" && !(of_chain && (world.rig || !world.props.empty()))) ||
            (key == "step" && (!of_chain || world.bodies.empty())) || (key == "loop" && !of_chain) ||
            (key == "same_as" && (!of_chain || &target == &world.chains[0].target));
   });
@@ -313,6 +284,7 @@ void edit_target(Session& session, scene::Target& target, const scene::Field& fi
   if (key == "eight") target.motion = scene::Eight{orbit};
   if (key == "jumps") target.motion = scene::Jumps{corners, world.duration / 6};
   if (key == "follow") target.motion = scene::Follow{};
+  if (key == "ride") target.motion = scene::Ride{};
   if (key == "step") target.motion = scene::Footstep{world.bodies[0].name};
   if (key == "loop") target.motion = scene::Loop{};
   if (key == "same_as") target.motion = world.chains[0].name;
@@ -334,6 +306,12 @@ void edit_chain(Session& session, std::size_t index, std::string_view key) {
   if (key == "limits") return edit_limits(editor, field);
   if (key == "input") return edit_input(editor);
   if (key == "target") return edit_own_target(editor, field);
+  if (key == "rotation") return edit_rotation(editor, field);
+  if (key == "end") return edit_end(editor, field);
+  if (key == "swivel") {
+    if (double swivel = chain.swivel.value_or(0); edit_number(field.info, swivel)) chain.swivel = swivel;
+    return;
+  }
   if (key == "pole") return edit_pole(editor, field);
   if (key == "orientation" || key == "aim" || key == "up") return edit_other_goal(editor, field);
   if (key == "stay_pose") return edit_stay_pose(editor, field.info);
@@ -353,6 +331,8 @@ void edit_chain(Session& session, std::size_t index, std::string_view key) {
   }
   const scene::Tuning before = chain.tuning;
   if (edit_field(session, field)) edit::retitle(chain, before.solver);
+  if (scene::on_rig(chain) && scene::looks(chain) && before.solver != chain.tuning.solver)
+    scene::look_ahead(*session.scene().world.rig, chain);
   if (chain.tuning.step_size && !before.step_size) chain.tuning.step_size = 0.5;
 }
 

@@ -27,7 +27,7 @@ void chain_card(Session& session, std::size_t index) {
                      session.open.shot->frame.world->chains[solved->lead].name));
     edit_chain(session, index, "weight");
   } else if (two_bone) {
-    edit_chain(session, index, {"broken", "bend", "weight", "lengths", "stretch"});
+    edit_chain(session, index, {"broken", "bend", "swivel", "weight", "lengths", "stretch"});
     if (const play::ChainFrame* state = state_of(session, index);
         state && !scene::on_rig(chain) && !scene::is_leg(chain))
       cosine_box(*state);

@@ -21,11 +21,13 @@ std::optional<std::vector<std::string>> names_for(const scene::World& world, con
   if (!info.required && key != "root" && key != "tip") names.emplace_back(no_name);
   if (key == "chain" || key == "same_as") {
     for (const scene::Chain& chain : world.chains) names.push_back(chain.name);
+  } else if (key == "prop") {
+    for (const scene::Prop& prop : world.props) names.push_back(prop.name);
   } else if (key == "body") {
     for (const scene::Body& body : world.bodies) names.push_back(body.name);
   } else if (key == "clip" && world.rig) {
     for (const rig::Clip& clip : world.rig->data->clips) names.push_back(clip.name);
-  } else if ((key == "joint" || key == "root" || key == "tip") && world.rig) {
+  } else if ((key == "joint" || key == "carries" || key == "root" || key == "tip") && world.rig) {
     for (const int joint : world.rig->data->joints)
       names.push_back(world.rig->data->skeleton.nodes[joint].name);
   } else {

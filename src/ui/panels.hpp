@@ -50,6 +50,11 @@ bool edit_engine_field(Session& session, scene::Chain& chain, const scene::Field
 void advice_section(Session& session, const std::string& chain);
 void export_section(Session& session, const scene::Chain& chain);
 
+// world_editors.cpp
+
+void edit_ground(Session& session);
+void edit_props(Session& session);
+
 // chain_editors.cpp
 
 /// The control for one of a chain's keys; "lengths" and "bones" are its bone lengths and their count.

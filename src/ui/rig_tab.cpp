@@ -7,7 +7,9 @@
 #include "edit/commands.hpp"
 #include "os/files.hpp"
 #include "play/readout.hpp"
+#include "play/whole_body.hpp"
 #include "scene/rigging.hpp"
+#include "scene/setup.hpp"
 #include "ui/panels.hpp"
 
 namespace ui {
@@ -51,21 +53,56 @@ void size_rows(Session& session) {
   for (scene::Chain& chain : world.chains) {
     if (!scene::on_rig(chain)) continue;
     if (chain.pole) *chain.pole *= factor;
+    if (chain.end) *chain.end *= factor;
+    if (auto* ride = chain.target.as<scene::Ride>()) ride->offset *= factor;
     if (chain.target.held) *chain.target.held *= factor;
     if (chain.target.as<scene::Follow>()) chain.target.as<scene::Follow>()->offset *= factor;
   }
   frame_all(session);
 }
 
-/// The timeline becomes a whole number of the clip's laps.
 void clip_row(Session& session) {
   scene::World& world = session.scene().world;
   if (!edit_field(session, "rig.clip")) return;
-  const double length =
-      world.rig->clip.empty() ? 0 : rig::find_clip(*world.rig->data, world.rig->clip).duration;
-  if (length > 0.01) world.duration = std::min(600.0, length * std::ceil(4 / length));
+  scene::fit_duration(world);
   session.scene().view.time = 0;
   frame_all(session);
+}
+
+void feet_rows(Session& session) {
+  const scene::World& world = session.scene().world;
+  edit_ground(session);
+  if (std::ranges::none_of(world.chains, &scene::Chain::plant))
+    return hint(
+        "No foot is planted. Press Set up, or tick Plant on the ground under a leg's target in the Build "
+        "tab.");
+  if (!world.rig->clip.empty() && edit_field(session, "rig.travel")) frame_all(session);
+  if (world.ground.empty()) return;
+  edit_field(session, "rig.max_tilt");
+  edit_field(session, "rig.stages");
+}
+
+void stiffness_rows(Session& session) {
+  if (!in_step(session)) return;
+  scene::RigUse& use = *session.scene().world.rig;
+  const Scope scope("stiffness");
+  const std::vector<int> joints = play::pulled_joints(session.open.shot->frame);
+  if (joints.empty())
+    hint("No limb pulls the body. Press Set up, or tick Free root for one in the Build tab.");
+  for (const int joint : joints) {
+    const std::string& name = use.data->skeleton.nodes[joint].name;
+    const auto given = std::ranges::find(use.stiffness, name, &scene::Stiffness::joint);
+    double value = given == use.stiffness.end() ? scene::usual_stiffness : given->value;
+    const std::string_view title = std::string_view(name).substr(name.rfind(':') + 1);
+    if (edit_number({"",
+                     title,
+                     "How much this joint resists a limb that pulls the body. At 1 it does not move.",
+                     "",
+                     {0, 1},
+                     {{0, 1}}},
+                    value))
+      (given == use.stiffness.end() ? use.stiffness.emplace_back() : *given) = {name, value};
+  }
 }
 
 void joint_tree(Session& session) {
@@ -103,6 +140,13 @@ void rig_tab(Session& session) {
   edit_field(session, "show.xray");
   same_line();
   edit_field(session, "show.skeleton");
+  if (button("Set up",
+             "Finds the legs, the arms and the head, and makes a chain for each. The clip stays as it is.",
+             {.width = room()}))
+    set_up_rig(session);
+  if (disclosure("Feet on the ground", "Slopes, steps and bumps for the planted feet.")) feet_rows(session);
+  if (disclosure("Body stiffness", "How the spine and the pelvis follow a hand that is pulled beyond reach."))
+    stiffness_rows(session);
   rule();
   joint_tree(session);
 }

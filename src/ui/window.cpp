@@ -159,6 +159,7 @@ void lay_out(Session& session, const Vec2& size) {
   const Layout layout = layout_of(session, size);
   viewport(session, layout.middle, projection_of(session, layout), layout.points_per_unit);
   settle(true);
+  session.open.editing.shapes_ground = false;
   if (layout.side.size().x > 1) side_panel(session, layout.side);
   // The first click of the two has moved the slider.
   if (began_typing() && session.open.document.steps() > session.open.steps_at_click)

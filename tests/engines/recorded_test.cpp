@@ -36,15 +36,14 @@ TEST(Recorded, EveryJointIsWhereTheEnginePutIt) {
   for (const Case& each : cases()) {
     SCOPED_TRACE(each.engine + " " + each.name);
     const scene::World world = store::open_scene(folder + each.scene + ".json", each.overrides).world;
-    // ozz estimates reciprocals, which shows when it softens and in the angle of a limb that comes in
-    // straight.
-    const bool estimated = each.name.ends_with("soft") || each.name.ends_with("straight");
+    // ozz estimates square roots, which shows in the angle of a long limb that is straight.
+    const bool estimated = each.engine == "ozz" && each.chain == "arm";
     std::ifstream recorded(fmt::format("{}recorded/{}-{}.txt", folder, each.engine, each.name));
     support::for_each_frame(world, [&](const play::Frame& frame) {
       for (const ik::Vec3& joint : frame.chains[*scene::find_named(world.chains, each.chain)].shown.joints) {
         ik::Vec3 theirs;
         ASSERT_TRUE(recorded >> theirs.x >> theirs.y >> theirs.z);
-        ASSERT_LT(glm::distance(joint, theirs), estimated ? 1e-3 : 1e-4) << "frame " << frame.index;
+        EXPECT_LT(glm::distance(joint, theirs), estimated ? 4e-4 : 1e-4) << "frame " << frame.index;
       }
     });
   }

@@ -8,7 +8,9 @@
 #include "play/readout.hpp"
 #include "play/walking.hpp"
 #include "rig/rig.hpp"
+#include "scene/ground.hpp"
 #include "scene/rigging.hpp"
+#include "scene/setup.hpp"
 #include "scene/target.hpp"
 #include "support/scenes.hpp"
 
@@ -179,11 +181,11 @@ TEST(Gallery, PlantedFeetNeitherSlideNorSink) {
           continue;
         }
         ASSERT_LT(glm::distance(toe, planted[i].value_or(toe)), 1e-6) << name << " at " << frame.time;
-        ASSERT_NEAR(toe.y, ground_height(world, toe.x), 1e-6) << name << " at " << frame.time;
+        ASSERT_NEAR(toe.y, ground_height(world.ground, toe), 1e-6) << name << " at " << frame.time;
         planted[i] = toe;
         if (leg.shown.rotations.size() < 3) continue;
         const Vec3 heel = heel_of(leg.limb, leg.shown);
-        ASSERT_NEAR(heel.y, ground_height(world, heel.x), 1e-3) << frame.time;
+        ASSERT_NEAR(heel.y, ground_height(world.ground, heel), 1e-3) << frame.time;
       }
     });
     EXPECT_GT(steps, 20) << name;

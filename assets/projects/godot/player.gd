@@ -23,8 +23,8 @@ func _ready() -> void:
 	var model: Node3D = document.generate_scene(state, keys_a_second, false, false)
 	model.scale *= motion.scale
 	add_child(model)
-	clips = model.get_node_or_null("AnimationPlayer")
-	if clips:
+	for player: AnimationPlayer in model.find_children("*", "AnimationPlayer", false, false):
+		clips = player
 		clips.callback_mode_process = AnimationMixer.ANIMATION_CALLBACK_MODE_PROCESS_MANUAL
 		clips.assigned_animation = clips.get_animation_list()[0]
 

@@ -250,7 +250,10 @@ void godot_iterate(State& state) {
   load_points(state);
   History* const history = state.history;
   const bool goes_on = history && history->frames > 0 && history->destination == state.pose;
-  for (int j = 0; goes_on && j < last_joint(state); ++j) bone_of(state, j).direction = history->directions[j];
+  for (int j = 0; goes_on && j <= last_joint(state); ++j) {
+    point_of(state, j) = history->points[j];
+    note_direction(state, j - 1);
+  }
   rebuild(state, pi);
 
   const double scale = engines::skeleton_scale(armature_of(state));
@@ -269,7 +272,7 @@ void godot_iterate(State& state) {
   store_rotations(state);
   if (state.outcome.iterations > 0) amend_record(state);
   if (history) {
-    for (int j = 0; j < last_joint(state); ++j) history->directions[j] = bone_of(state, j).direction;
+    for (int j = 0; j <= last_joint(state); ++j) history->points[j] = point_of(state, j);
     history->destination = state.pose;
     ++history->frames;
   }

@@ -1,0 +1,112 @@
+#include "play/goals.hpp"
+
+#include <glm/gtc/quaternion.hpp>
+
+#include "play/limbs.hpp"
+#include "rig/rig.hpp"
+#include "scene/target.hpp"
+
+namespace play {
+namespace {
+
+Placement joint_named(const ik::Skeleton& skeleton, const Frame& frame, const std::string& name) {
+  return placement_of(skeleton, frame.locals, rig::find_joint(*frame.world->rig->data, name));
+}
+
+/// The turn that is asked of the tip, on a target that is itself turned by `mount`.
+void ask_rotation(const Chain& chain, const Quat& mount, Goal& goal) {
+  if (chain.rotation && goal.tip_turn) goal.tip_turn = mount * to_rotation(*chain.rotation);
+}
+
+}  // namespace
+
+void follow_rig(const ik::Skeleton& skeleton, std::size_t index, Frame& frame) {
+  const Chain& chain = frame.world->chains[index];
+  ChainFrame& state = frame.chains[index];
+  Goal& goal = state.goal;
+  if (!chain.carries.empty() || (turns_tip(chain) && (chain.keep_rotation || chain.rotation || chain.plant)))
+    goal.tip_turn = joint_named(skeleton, frame, chain.carries.empty() ? chain.tip : chain.carries).turn;
+  const auto* follow = chain.target.held ? nullptr : chain.target.as<scene::Follow>();
+  const Placement followed = follow ? joint_named(skeleton, frame, follow->joint) : Placement{};
+  if (follow)
+    goal.target = follow->turns ? followed.carry(follow->offset) : followed.position + follow->offset;
+  goal.mount = followed.turn;
+  ask_rotation(chain, goal.mount, goal);
+}
+
+void place_goals(const ik::Skeleton& skeleton, Frame& frame) {
+  const World& world = *frame.world;
+  for (std::size_t i = 0; i < world.chains.size(); ++i) {
+    const Chain& chain = world.chains[i];
+    ChainFrame& state = frame.chains[i];
+    state.goal = {.target_weight = chain.target_weight,
+                  .looks = looks(chain),
+                  .eye_at_bone = takes(chain.tuning, ik::Feature::aims_bone),
+                  .pole = chain.pole,
+                  .pole_weight = chain.pole_weight,
+                  .bend = chain.tuning.bend,
+                  .swivel = swivels(chain) ? ik::radians(chain.swivel.value_or(0)) : 0,
+                  .aim = chain.aim,
+                  .forward = chain.forward,
+                  .up = chain.up,
+                  .stay_pose = chain.stay_pose};
+    if (is_timed(chain.target)) state.goal.target = point_at(chain.target, frame.time);
+    if (world.rig) follow_rig(skeleton, i, frame);
+    if (!chain.carries.empty())
+      state.carried_offset = joint_named(skeleton, frame, chain.carries).position -
+                             node_position(frame, state.limb.nodes.back());
+  }
+}
+
+std::vector<std::optional<Placement>> find_mounts(const ik::Skeleton& skeleton, Frame& frame) {
+  const World& world = *frame.world;
+  frame.props.clear();
+  for (const scene::Prop& prop : world.props) {
+    const Placement bearer = prop.joint.empty() ? Placement{} : joint_named(skeleton, frame, prop.joint);
+    frame.props.push_back(
+        {bearer.carry(point_at(prop.at, frame.time)), bearer.turn * to_rotation(prop.rotation)});
+  }
+  std::vector<std::optional<Placement>> mounts;
+  for (std::size_t i = 0; i < world.chains.size(); ++i) {
+    const auto* ride = world.chains[i].target.as<scene::Ride>();
+    if (!ride || world.chains[i].target.held) continue;
+    mounts.resize(world.chains.size());
+    mounts[i] = ride->prop.empty() ? joint_named(skeleton, frame, ride->joint)
+                                   : frame.props[*find_named(world.props, ride->prop)];
+  }
+  return mounts;
+}
+
+void mount_goals(std::span<const std::optional<Placement>> mounts, Frame& frame) {
+  for (std::size_t i = 0; i < mounts.size(); ++i) {
+    if (!mounts[i]) continue;
+    const Chain& chain = frame.world->chains[i];
+    Goal& goal = frame.chains[i].goal;
+    goal.target = mounts[i]->carry(chain.target.as<scene::Ride>()->offset);
+    goal.mount = mounts[i]->turn;
+    ask_rotation(chain, goal.mount, goal);
+  }
+}
+
+void share_targets(const ChainIndex& index, Frame& frame) {
+  for (std::size_t i = 0; i < frame.chains.size(); ++i) {
+    const Target& target = frame.world->chains[i].target;
+    if (!target.held && target.as<scene::SameAs>())
+      frame.chains[i].goal.target = frame.chains[index[*target.as<scene::SameAs>()]].goal.target;
+  }
+}
+
+void finish_tip(const ik::Skeleton& skeleton, std::size_t index, Frame& frame) {
+  const Chain& chain = frame.world->chains[index];
+  const ChainFrame& state = frame.chains[index];
+  if (!state.goal.tip_turn || state.weight == 0) return;
+  const int node = chain.carries.empty() ? state.limb.nodes.back()
+                                         : rig::find_joint(*frame.world->rig->data, chain.carries);
+  const Placement now = placement_of(skeleton, frame.locals, node);
+  turn_node(skeleton, frame, node,
+            ik::turn_by(ik::turn_vector(*state.goal.tip_turn * glm::conjugate(now.turn)) * state.weight));
+  if (!chain.carries.empty())
+    move_node(skeleton, frame, node, state.shown.joints.back() + state.carried_offset - now.position);
+}
+
+}  // namespace play

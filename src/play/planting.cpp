@@ -1,0 +1,132 @@
+#include "play/planting.hpp"
+
+#include <algorithm>
+#include <glm/common.hpp>
+#include <glm/gtc/quaternion.hpp>
+#include <glm/matrix.hpp>
+
+#include "play/posing.hpp"
+#include "play/strides.hpp"
+#include "scene/ground.hpp"
+#include "scene/rigging.hpp"
+
+namespace play {
+namespace {
+
+int top_joint(const rig::Rig& rig, int joint) {
+  while (rig::parent_joint(rig, joint) >= 0) joint = rig::parent_joint(rig, joint);
+  return joint;
+}
+
+/// The highest joint above this one from which the skeleton branches, or else the topmost.
+int highest_hub(const rig::Rig& rig, int joint) {
+  int hub = top_joint(rig, joint);
+  for (int above = rig::parent_joint(rig, joint); above >= 0; above = rig::parent_joint(rig, above)) {
+    if (std::ranges::count(rig.joints, above, [&](int other) { return rig::parent_joint(rig, other); }) > 1)
+      hub = above;
+  }
+  return hub;
+}
+
+/// The rise for each metre along X and Z of the plane that fits the points best.
+Vec3 fitted_gradient(const std::vector<Vec3>& points, const Vec3& middle) {
+  glm::dmat2 spread(0);
+  glm::dvec2 rise(0);
+  for (const Vec3& point : points) {
+    const glm::dvec2 offset(point.x - middle.x, point.z - middle.z);
+    spread += glm::outerProduct(offset, offset);
+    rise += offset * (point.y - middle.y);
+  }
+  // So that feet in a narrow line do not roll the body.
+  const double doubt = 0.1 * (spread[0][0] + spread[1][1]) + 1e-12;
+  const glm::dvec2 gradient = glm::inverse(spread + glm::dmat2(doubt)) * rise;
+  return {gradient.x, 0, gradient.y};
+}
+
+/// Moves the rig to the mean height of the ground under its feet, and returns that. On more than two legs it
+/// also leans as that ground does.
+double stand_over_ground(const ik::Skeleton& skeleton, int pelvis, Frame& frame) {
+  const scene::RigUse& use = *frame.world->rig;
+  const Strides& strides = *frame.strides;
+  const Vec3 travel = travel_at(strides, frame.time);
+  std::vector<Vec3> under_hips;
+  Vec3 middle(0);
+  for (const FootTrack& foot : strides.feet) {
+    const auto path = [&](double later) {
+      return sole_at(strides, foot, frame.time + (use.stages.ease ? later : 0)).at;
+    };
+    Vec3& point = under_hips.emplace_back(node_position(frame, frame.chains[foot.chain].limb.nodes[0]));
+    point.y = mean_height(frame.world->ground, path);
+    middle += point / static_cast<double>(strides.feet.size());
+  }
+  move_node(skeleton, frame, top_joint(*use.data, pelvis), travel + Vec3(0, middle.y, 0));
+  if (under_hips.size() > 2 && use.stages.pelvis && use.stages.probe) {
+    const Quat lean = tilt_of(fitted_gradient(under_hips, middle), ik::radians(use.max_tilt));
+    const Vec3 arm = (node_position(frame, pelvis) - middle) * Vec3(1, 0, 1);
+    turn_node(skeleton, frame, pelvis, lean);
+    move_node(skeleton, frame, pelvis, lean * arm - arm);
+  }
+  return middle.y;
+}
+
+}  // namespace
+
+int pelvis_of(const Frame& frame) {
+  const World& world = *frame.world;
+  const rig::Rig& rig = *world.rig->data;
+  const bool has_legs = std::ranges::any_of(world.chains, &Chain::plant);
+  std::optional<int> pelvis;
+  for (std::size_t i = 0; i < world.chains.size(); ++i) {
+    const Chain& chain = world.chains[i];
+    if (!on_rig(chain) || !(chain.plant || chain.tuning.free_root)) continue;
+    const int root = frame.chains[i].limb.nodes[0];
+    const int above = has_legs ? rig::parent_joint(rig, root) : highest_hub(rig, root);
+    if (above >= 0 && above != root)
+      pelvis = scene::common_ancestor(rig.skeleton, pelvis.value_or(above), above);
+  }
+  return pelvis.value_or(-1);
+}
+
+void plant_feet(const ik::Skeleton& skeleton, Frame& frame) {
+  const World& world = *frame.world;
+  const scene::RigUse& use = *world.rig;
+  if ((world.ground.empty() && !use.travel) || std::ranges::none_of(world.chains, &Chain::plant)) return;
+  if (!frame.strides) frame.strides = std::make_shared<Strides>(find_strides(skeleton, frame));
+  const Strides& strides = *frame.strides;
+  const int pelvis = pelvis_of(frame);
+  const double floor = pelvis < 0 ? 0 : stand_over_ground(skeleton, pelvis, frame);
+
+  double drop = 0;
+  for (const FootTrack& foot : strides.feet) {
+    const Chain& chain = world.chains[foot.chain];
+    ChainFrame& leg = frame.chains[foot.chain];
+    const double length = limb_length(frame, leg.limb);
+    if (!use.stages.solve) leg.weight = 0;
+    if (chain.target.held || !chain.target.as<scene::Follow>()) continue;
+
+    leg.goal.target += travel_at(strides, frame.time) + hold_at(strides, foot, frame.time);
+    const Vec3 aside = leg.goal.target - sole_at(strides, foot, frame.time).at;
+    const SolePath path = [&](double later) {
+      const Sole sole = sole_at(strides, foot, frame.time + later);
+      return Sole{sole.at + aside, sole.heel + aside, sole.toe + aside};
+    };
+    const Footing footing =
+        footing_on(world.ground, path, {length, ik::radians(use.max_tilt), use.stages.ease ? 1.0 : 0.0});
+    leg.goal.target.y += use.stages.probe ? footing.height : floor;
+    if (use.stages.align && use.stages.probe && leg.goal.tip_turn)
+      leg.goal.tip_turn = footing.tilt * *leg.goal.tip_turn;
+
+    // The leg may straighten part of the way, and the pelvis does the rest.
+    const int hip = leg.limb.nodes[0];
+    const double in_clip =
+        glm::distance(node_position(frame, hip), node_position(frame, leg.limb.nodes.back()));
+    const double allowed = std::max(in_clip, glm::mix(in_clip, most_extension * length, 0.6));
+    const Vec3 hip_now = placement_of(skeleton, frame.locals, hip).position;
+    if (use.stages.pelvis && glm::distance(hip_now, leg.goal.target) > allowed)
+      drop = std::max(drop, std::min(drop_to_reach(hip_now, leg.goal.target, allowed), length) * leg.weight);
+  }
+  if (pelvis >= 0) move_node(skeleton, frame, pelvis, {0, -drop, 0});
+  frame.matrices = ik::world_matrices(skeleton, frame.locals);
+}
+
+}  // namespace play

@@ -1,0 +1,33 @@
+#pragma once
+
+// Where a rig's feet go over one lap of its clip, and so how fast it would travel.
+
+#include "play/footing.hpp"
+
+namespace play {
+
+struct FootTrack {
+  std::size_t chain = 0;
+  std::vector<Sole> soles;  ///< Evenly over the lap, both ends included, as the clip has them.
+  std::vector<Vec3> holds;  ///< What must be added to each, so that a planted foot does not slide.
+};
+
+struct Strides {
+  double lap = 0;      ///< Seconds; 0 with no clip.
+  Vec3 velocity{0};    ///< That the planted feet ask for.
+  Vec3 lap_travel{0};  ///< What the clip itself covers in a lap. A rig that travels goes on from there.
+  std::vector<FootTrack> feet;
+};
+
+/// For the planted chains of a frame whose limbs have their nodes. Without `travel` nothing moves or is held.
+Strides find_strides(const ik::Skeleton& skeleton, const Frame& frame);
+
+/// How far the whole rig has come.
+Vec3 travel_at(const Strides& strides, double time);
+
+Vec3 hold_at(const Strides& strides, const FootTrack& foot, double time);
+
+/// With the travel and the hold.
+Sole sole_at(const Strides& strides, const FootTrack& foot, double time);
+
+}  // namespace play

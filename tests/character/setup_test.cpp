@@ -1,0 +1,181 @@
+#include <fmt/format.h>
+
+#include <glm/gtc/quaternion.hpp>
+
+#include "character/support.hpp"
+#include "play/limbs.hpp"
+#include "scene/clip_fit.hpp"
+#include "support/failure.hpp"
+
+namespace support {
+namespace {
+
+using testing::ElementsAre, testing::HasSubstr;
+
+/// A skeleton whose names say nothing. Each run of points hangs from an earlier node, and may be mirrored in
+/// X.
+struct Creature {
+  rig::Rig rig;
+  std::vector<Vec3> places;
+
+  int run(int parent, const std::vector<Vec3>& points, double side = 1) {
+    for (const Vec3& point : points) {
+      places.push_back(point * Vec3(side, 1, 1));
+      const int node = static_cast<int>(places.size()) - 1;
+      rig.skeleton.nodes.push_back(
+          {fmt::format("n{}", node), parent, {places.back() - (parent < 0 ? Vec3(0) : places[parent])}});
+      rig.joints.push_back(parent = node);
+    }
+    return parent;
+  }
+  void pair(int parent, const std::vector<Vec3>& points) {
+    for (const double side : {-1, 1}) run(parent, points, side);
+  }
+  World world(double heading = 0) {
+    rig.skeleton.nodes[0].rest.rotation = ik::turn_about({0, 1, 0}, ik::radians(heading));
+    return {.duration = 0.1, .rig = scene::RigUse{.data = std::make_shared<rig::Rig>(rig)}};
+  }
+  Vec3 at(const std::string& name) const { return places[std::stoi(name.substr(1))]; }
+};
+
+Creature biped(const std::vector<Vec3>& arm) {
+  Creature made;
+  const int hips = made.run(-1, {{0, 1, 0}});
+  made.pair(hips, {{0.1, 0.95, 0}, {0.1, 0.52, 0}, {0.1, 0.08, 0}, {0.1, 0, 0.13}});
+  const int chest = made.run(hips, {{0, 1.15, 0}, {0, 1.35, 0}});
+  made.pair(chest, arm);
+  made.run(chest, {{0, 1.5, 0}, {0, 1.6, 0}});
+  return made;
+}
+
+const std::vector<Vec3> t_pose{
+    {0.05, 1.45, 0}, {0.2, 1.45, 0}, {0.48, 1.45, 0}, {0.74, 1.45, 0}, {0.83, 1.45, 0}};
+const std::vector<Vec3> a_pose{
+    {0.05, 1.45, 0}, {0.2, 1.45, 0}, {0.4, 1.25, 0}, {0.58, 1.07, 0}, {0.64, 1.01, 0}};
+const std::vector<Vec3> twisted{{0.05, 1.45, 0}, {0.2, 1.45, 0},  {0.34, 1.45, 0}, {0.48, 1.45, 0},
+                                {0.61, 1.45, 0}, {0.74, 1.45, 0}, {0.83, 1.45, 0}};
+
+const std::vector<Vec3> long_collar{
+    {0, 1.45, 0}, {0.22, 1.45, 0}, {0.5, 1.45, 0}, {0.7, 1.45, 0}, {0.76, 1.45, 0}};
+const std::vector<Vec3> to_the_floor{
+    {0.05, 1.45, 0}, {0.25, 1.45, 0}, {0.3, 0.85, 0}, {0.3, 0.3, 0}, {0.3, 0.15, 0}};
+
+TEST(SetUp, FindsABipedByItsShapeInAnyPoseAndFacing) {
+  for (const auto& arm : {t_pose, a_pose, twisted, long_collar, to_the_floor}) {
+    for (const double heading : {0, 90, 180, 217}) {
+      SCOPED_TRACE(fmt::format("{} joints, {}°", arm.size(), heading));
+      Creature made = biped(arm);
+      World world = made.world(heading);
+      EXPECT_THAT(scene::set_up(world), ElementsAre());
+      ASSERT_EQ(world.chains.size(), 5U);
+      EXPECT_EQ(made.at(chain(world, "left-leg").root), Vec3(0.1, 0.95, 0));
+      EXPECT_EQ(made.at(chain(world, "right-leg").tip), Vec3(-0.1, 0.08, 0));
+      EXPECT_EQ(made.at(chain(world, "left-arm").root), arm[1]);
+      EXPECT_EQ(made.at(chain(world, "left-arm").tip), arm[arm.size() - 2]);
+      EXPECT_EQ(made.at(chain(world, "head").tip), Vec3(0, 1.6, 0));
+      const Vec3 ahead = ik::turn_about({0, 1, 0}, ik::radians(heading)) * Vec3(0, 0, 1);
+      EXPECT_LT(glm::distance(chain(world, "head").forward, ahead), 1e-3);
+      expect_clip_unchanged(world);
+
+      chain(world, "left-leg").target.as<scene::Follow>()->offset.y = 0.2;
+      const auto leg = play::frame_of(world, 0).chains[0].shown.joints;
+      EXPECT_GT(glm::dot(leg[1] - leg[0], ahead), 0.2);
+    }
+  }
+}
+
+TEST(SetUp, FindsFourLegsAndNamesWhatIsMissing) {
+  Creature dog;
+  const int hips = dog.run(-1, {{0, 0.5, -0.3}});
+  dog.pair(hips, {{0.08, 0.48, -0.3}, {0.08, 0.27, -0.26}, {0.08, 0.05, -0.33}, {0.08, 0, -0.28}});
+  dog.run(hips, {{0, 0.52, -0.45}, {0, 0.5, -0.6}, {0, 0.45, -0.75}});
+  const int chest = dog.run(hips, {{0, 0.5, 0}, {0, 0.5, 0.25}});
+  dog.pair(chest, {{0.08, 0.46, 0.25}, {0.08, 0.25, 0.21}, {0.08, 0.04, 0.25}});
+  dog.run(chest, {{0, 0.6, 0.35}, {0, 0.7, 0.45}});
+  World world = dog.world(180);
+  EXPECT_THAT(scene::set_up(world), ElementsAre());
+  EXPECT_EQ(dog.at(chain(world, "left-front-leg").root), Vec3(0.08, 0.46, 0.25));
+  EXPECT_EQ(dog.at(chain(world, "right-hind-leg").tip), Vec3(-0.08, 0.05, -0.33));
+  EXPECT_EQ(dog.at(chain(world, "head").tip), Vec3(0, 0.7, 0.45));
+
+  Creature snake;
+  snake.run(-1, {{0, 0, 0}, {1, 0, 0}, {2, 0, 0}});
+  world = snake.world();
+  EXPECT_THAT(scene::set_up(world), ElementsAre(HasSubstr("legs"), HasSubstr("arms"), HasSubstr("head")));
+}
+
+TEST(SetUp, NoNewChainChangesTheClip) {
+  for (const char* clip : {"walk", "wave", "idle"}) expect_clip_unchanged(figure(clip));
+  const World creature = built_in(IKLAB_SOURCE_DIR "/tests/engines/rig.json").world;
+  for (const auto& [root, tip] : {std::pair("rig:Thigh", "rig:Foot"),
+                                  {"Upper arm", "Hand"},
+                                  {"Tail.1", "Tail.4"},
+                                  {"Tail.1", "Tail.3"},
+                                  {"Tail.2", "Tail.3"}}) {
+    World world = creature;
+    world.chains = {scene::chain_on_rig(world, root, tip)};
+    expect_clip_unchanged(world);
+    world.chains[0].tuning.limits.clear();
+    scene::set_end(*world.rig, world.chains[0], true);
+    expect_clip_unchanged(world);
+  }
+}
+
+TEST(Limbs, TwistBonesStayStraight) {
+  Creature arm;
+  arm.run(-1, {{0, 0, 0}, {0.5, 0, 0}, {1, 0, 0}, {1.5, 0, 0}, {2, 0, 0}});
+  arm.rig.skeleton.nodes[1].name = "upper_twist";
+  arm.rig.skeleton.nodes[3].name = "ForeArmRoll";
+  World world = arm.world();
+  for (const ik::Solver solver : {ik::Solver::two_bone, ik::Solver::fabrik}) {
+    world.chains = {{.root = "n0",
+                     .tip = "n4",
+                     .target = {.held = Vec3(1.2, 0, 0)},
+                     .pole = Vec3(0.6, 1, 0),
+                     .tuning = {.solver = solver, .tolerance = 1e-6, .iterations = 200}}};
+    const auto joints = play::frame_of(completed(world), 0, {true, 1000}).chains[0].shown.joints;
+    EXPECT_LT(largest_move(joints, {{0, 0, 0}, {0.3, 0.4, 0}, {0.6, 0.8, 0}, {0.9, 0.4, 0}, {1.2, 0, 0}}),
+              1e-4);
+  }
+}
+
+TEST(Limbs, BonesSideBySideAreRefusedWithTheCure) {
+  Creature flat;
+  flat.pair(flat.run(-1, {{0, 0, 0}}), {{1, 0, 0}});
+  EXPECT_THAT(error_of([&] { scene::chain_on_rig(flat.world(), "n1", "n2"); }),
+              HasSubstr("make each the child"));
+}
+
+TEST(Limits, FitTheClipsAndMirror) {
+  World world = figure();
+  scene::Chain& leg = chain(world, "left-leg");
+  const scene::Limit knee = fit_limit(*world.rig, leg, 1, scene::LimitType::hinge);
+  EXPECT_EQ(knee.axis, Vec3(1, 0, 0));
+  EXPECT_TRUE(knee.max > 40 && knee.max < 90) << knee.max;
+  for (const scene::LimitType type : {scene::LimitType::swing_twist, scene::LimitType::cone}) {
+    leg.tuning.limits = {fit_limit(*world.rig, leg, 0, type), knee};
+    expect_clip_unchanged(world);
+  }
+
+  // Mirrored limits give the mirrored pose for a mirrored target that they hold back.
+  world = figure("");
+  chain(world, "left-arm").tuning.limits[0] = {.type = scene::LimitType::swing_twist,
+                                               .axis = {1, 0, 1},
+                                               .min = -5,
+                                               .max = 30,
+                                               .center = Vec3(1, -1, 0.3),
+                                               .swing = 20,
+                                               .side_swing = 5};
+  scene::mirror_limits(world, *scene::find_named(world.chains, "left-arm"));
+  for (const auto& [name, side] : {std::pair("left-arm", 1), {"right-arm", -1}}) {
+    chain(world, name).target = {.held = Vec3(0.2 * side, 1.5, 0.25)};
+    chain(world, name).tuning.free_root = false;
+  }
+  const play::Frame frame = play::frame_of(world, 0);
+  EXPECT_LT(glm::distance(Vec3(solved(frame, "forearm.l")[3]) * Vec3(-1, 1, 1),
+                          Vec3(solved(frame, "forearm.r")[3])),
+            2e-3);
+}
+
+}  // namespace
+}  // namespace support
