@@ -13,7 +13,7 @@ dependencies:
   - imgui=1.92
   - glad=0.1
   - glm=1.0
-  - assimp=6
+  - draco
   - nlohmann_json
   - cli11
   - fmt

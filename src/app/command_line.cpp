@@ -149,7 +149,7 @@ int run(int argc, const char* const* argv) {
   baking->add_option("--name", options.clip, "Of the new clip")->type_name("CLIP");
 
   CLI::App* inspecting = app.add_subcommand("inspect", "Lists a rig's joints and clips");
-  inspecting->add_option("RIG", options.scene, "A .glb, .gltf, .fbx or .bvh file")->required();
+  inspecting->add_option("RIG", options.scene, "A .glb, .gltf, .vrm, .fbx or .bvh file")->required();
   inspecting->add_flag("--json", options.json, "As one JSON object");
 
   try {

@@ -44,7 +44,12 @@ int add_node(Glb& glb, int parent, Json node) {
   return index;
 }
 
-using Textures = std::map<const base::Image*, std::size_t>;
+using Textures = std::map<const base::Image*, std::size_t>;  ///< Into the file's images.
+
+int wrap_code(rig::Wrap wrap) {
+  if (wrap == rig::Wrap::mirror) return 33648;
+  return wrap == rig::Wrap::clamp ? 33071 : 10497;
+}
 
 std::size_t add_material(Glb& glb, const rig::Mesh& mesh, Textures& textures) {
   std::vector<float> color;
@@ -54,11 +59,12 @@ std::size_t add_material(Glb& glb, const rig::Mesh& mesh, Textures& textures) {
     const auto [texture, added] = textures.try_emplace(mesh.texture.get());
     if (added) {
       const std::size_t view = add_bytes(glb, image::encode_png(*mesh.texture, ""));
-      texture->second =
-          add_item(glb, "textures",
-                   {{"source", add_item(glb, "images", {{"bufferView", view}, {"mimeType", "image/png"}})}});
+      texture->second = add_item(glb, "images", {{"bufferView", view}, {"mimeType", "image/png"}});
     }
-    surface["baseColorTexture"]["index"] = texture->second;
+    const std::size_t sampler =
+        add_item(glb, "samplers", {{"wrapS", wrap_code(mesh.wrap[0])}, {"wrapT", wrap_code(mesh.wrap[1])}});
+    surface["baseColorTexture"]["index"] =
+        add_item(glb, "textures", {{"source", texture->second}, {"sampler", sampler}});
   }
   return add_item(glb, "materials", {{"pbrMetallicRoughness", surface}, {"doubleSided", true}});
 }
@@ -81,12 +87,13 @@ void append_weights(const rig::Vertex& vertex, std::vector<std::uint16_t>& joint
 std::size_t add_mesh(Glb& glb, const rig::Mesh& mesh, bool skinned, Textures& textures) {
   constexpr int vertex_data = 34962;
   constexpr int index_data = 34963;
-  std::vector<float> positions, normals, uvs, weights;
+  std::vector<float> positions, normals, uvs, colors, weights;
   std::vector<std::uint16_t> joints;
   for (const rig::Vertex& vertex : mesh.vertices) {
     append_parts(positions, vertex.position);
     append_parts(normals, ik::direction_or(vertex.normal, {0, 1, 0}));
     append_parts(uvs, vertex.uv);
+    append_parts(colors, glm::clamp(glm::convertSRGBToLinear(vertex.color), 0.0F, 1.0F));
     append_weights(vertex, joints, weights);
   }
   const auto add = [&](const auto& numbers, std::size_t width, int use) {
@@ -96,6 +103,8 @@ std::size_t add_mesh(Glb& glb, const rig::Mesh& mesh, bool skinned, Textures& te
   };
   Json attributes{{"POSITION", add(positions, 3, vertex_data)}, {"NORMAL", add(normals, 3, vertex_data)}};
   if (mesh.texture) attributes["TEXCOORD_0"] = add(uvs, 2, vertex_data);
+  if (std::ranges::any_of(mesh.vertices, [](const rig::Vertex& v) { return v.color != glm::vec3(1); }))
+    attributes["COLOR_0"] = add(colors, 3, vertex_data);
   if (skinned)
     attributes.update(
         {{"JOINTS_0", add(joints, 4, vertex_data)}, {"WEIGHTS_0", add(weights, 4, vertex_data)}});

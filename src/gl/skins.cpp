@@ -12,6 +12,11 @@ constexpr int fineness = 2;  // Layer pixels across one of the picture's.
 
 using Posed = rig::PosedVertex;
 
+GLint wrap_mode(rig::Wrap wrap) {
+  if (wrap == rig::Wrap::mirror) return GL_MIRRORED_REPEAT;
+  return wrap == rig::Wrap::clamp ? GL_CLAMP_TO_EDGE : GL_REPEAT;
+}
+
 }  // namespace
 
 Skins::Skins()
@@ -27,11 +32,13 @@ void Skins::load(const std::shared_ptr<const rig::Rig>& rig) {
     set_attribute(0, 3, GL_FLOAT, sizeof(Posed), offsetof(Posed, position));
     set_attribute(1, 3, GL_FLOAT, sizeof(Posed), offsetof(Posed, normal));
     set_attribute(2, 2, GL_FLOAT, sizeof(Posed), offsetof(Posed, uv));
+    set_attribute(3, 3, GL_FLOAT, sizeof(Posed), offsetof(Posed, color));
     glBufferData(GL_ELEMENT_ARRAY_BUFFER,
                  static_cast<GLsizeiptr>(mesh.indices.size() * sizeof(std::uint32_t)), mesh.indices.data(),
                  GL_STATIC_DRAW);
     if (const auto& image = mesh.texture) {
-      part.texture = make_texture(GL_LINEAR, GL_REPEAT);
+      part.texture = make_texture(GL_LINEAR, wrap_mode(mesh.wrap[0]));
+      glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap_mode(mesh.wrap[1]));
       glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, image->width, image->height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
                    image->rgba.data());
     }

@@ -84,6 +84,19 @@ std::string text_of(std::string_view fields) {
   return compressed ? inflate_scene(fields) : std::string(fields);
 }
 
+/// libpng's simple reader would convert the pixels by these chunks, which glTF says to ignore.
+std::string without_color_chunks(std::string_view bytes) {
+  constexpr std::size_t signature = 8, framing = 12;
+  std::string kept(take(bytes, std::min(signature, bytes.size())));
+  while (bytes.size() >= framing) {
+    std::string_view header = bytes;
+    const std::string_view chunk = take(bytes, std::min(framing + take_number(header), bytes.size()));
+    const std::string_view type = header.substr(0, 4);
+    if (type != "gAMA" && type != "cHRM" && type != "iCCP" && type != "sRGB" && type != "cICP") kept += chunk;
+  }
+  return kept += bytes;
+}
+
 }  // namespace
 
 void check_size(std::int64_t width, std::int64_t height) {
@@ -108,9 +121,10 @@ std::string encode_png(const base::Image& image, std::string_view scene) {
 }
 
 base::Image decode_png(std::string_view bytes) {
+  const std::string plain = without_color_chunks(bytes);
   png_image png{.version = PNG_IMAGE_VERSION};
   const std::unique_ptr<png_image, decltype(&png_image_free)> cleanup(&png, png_image_free);
-  if (!png_image_begin_read_from_memory(&png, bytes.data(), bytes.size())) {
+  if (!png_image_begin_read_from_memory(&png, plain.data(), plain.size())) {
     base::fail("not a readable PNG: {}", png.message);
   }
   check_size(png.width, png.height);

@@ -16,7 +16,8 @@ void check_size(std::int64_t width, std::int64_t height);
 /// `scene`, if not empty, is kept in an iTXt chunk named "iklab". The same input gives the same bytes.
 std::string encode_png(const base::Image& image, std::string_view scene);
 
-/// These two throw base::Error with the cause; the caller names the file.
+/// These two throw base::Error with the cause; the caller names the file. Pixels are taken as sRGB,
+/// whatever gamma or profile the file declares.
 base::Image decode_png(std::string_view bytes);
 std::optional<std::string> scene_in_png(std::string_view bytes);
 

@@ -39,12 +39,16 @@ struct Vertex {
   glm::vec2 uv{0};                       ///< (0, 0) is the texture's top left.
   std::array<std::uint16_t, 4> bones{};  ///< Into Mesh::bones.
   glm::vec4 weights{1, 0, 0, 0};
+  glm::vec3 color{1};  ///< sRGB; it tints the mesh's own.
 };
 
 struct Bone {
   int node = 0;
   ik::Mat4 inverse_bind{1};
 };
+
+/// What a texture shows outside 0 to 1.
+enum class Wrap { repeat, mirror, clamp };
 
 /// A mesh with no skin has one bone: the node that carries it.
 struct Mesh {
@@ -53,6 +57,7 @@ struct Mesh {
   std::vector<Bone> bones;
   glm::vec4 color{1};  ///< sRGB.
   std::shared_ptr<const base::Image> texture;
+  std::array<Wrap, 2> wrap{};  ///< Along u and v.
 };
 
 /// In the file's own units and hierarchy.

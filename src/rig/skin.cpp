@@ -15,7 +15,8 @@ std::vector<PosedVertex> pose_mesh(const Mesh& mesh, std::span<const ik::Mat4> m
     for (int i = 1; i < 4; ++i) {
       if (vertex.weights[i] > 0) blend += bones[vertex.bones[i]] * vertex.weights[i];
     }
-    posed.push_back({blend * glm::vec4(vertex.position, 1), blend * glm::vec4(vertex.normal, 0), vertex.uv});
+    posed.push_back({blend * glm::vec4(vertex.position, 1), blend * glm::vec4(vertex.normal, 0), vertex.uv,
+                     vertex.color});
   }
   return posed;
 }

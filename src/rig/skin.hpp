@@ -10,6 +10,7 @@ struct PosedVertex {
   glm::vec3 position;
   glm::vec3 normal;  ///< Not of unit length.
   glm::vec2 uv;
+  glm::vec3 color;
 };
 
 /// Each vertex blended between its bones' matrices[node] * inverse_bind, then scaled.

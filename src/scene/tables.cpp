@@ -286,7 +286,7 @@ template <> Fields fields(Obstacle& obstacle) {
 
 template <> Fields fields(RigUse& rig) {
   return Table(rig)
-      .add(&RigUse::file, required({"file", "File", "A .glb, .gltf, .fbx or .bvh file."}))
+      .add(&RigUse::file, required({"file", "File", "A .glb, .gltf, .vrm, .fbx or .bvh file."}))
       .add(&RigUse::clip, {"clip", "Clip", "The animation that gives the input pose."})
       .add(&RigUse::scale, {"scale", "Unit scale", "Metres per unit of the file: 0.01 for centimetres.", "", {1e-6, 1e6}, {{0.001, 100}}, logarithmic})
       .done();

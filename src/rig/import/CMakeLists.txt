@@ -1,2 +1,3 @@
 iklab_library(rig_import PUBLIC iklab::rig iklab::os
-                         PRIVATE iklab::image assimp::assimp nlohmann_json::nlohmann_json JPEG::JPEG PkgConfig::glib)
+                         PRIVATE iklab::image draco::draco nlohmann_json::nlohmann_json JPEG::JPEG ZLIB::ZLIB
+                                 PkgConfig::glib)

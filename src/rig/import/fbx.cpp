@@ -1,86 +1,102 @@
+#include <algorithm>
 #include <set>
 
-#include "rig/import/assimp_meshes.hpp"
+#include "rig/import/fbx_parts.hpp"
+#include "rig/import/fbx_transform.hpp"
 #include "rig/import/formats.hpp"
 
 namespace rig {
+namespace fbx {
 namespace {
 
-using namespace std::string_view_literals;
-
-/// The names of the models of type LimbNode. Assimp drops the type, and knows only joints that have weights.
-std::set<std::string_view> limb_names(std::string_view bytes) {
-  // Binary: 'S', a 32-bit length, NAME "\0\1Model", 'S', a length, "LimbNode". Text: "Model::NAME",
-  // "LimbNode".
-  constexpr std::string_view binary_tail = "\0\1ModelS\x08\0\0\0"sv, text_head = "\"Model::";
-  constexpr std::size_t longest = 1024;
-  std::set<std::string_view> names;
-  for (std::size_t at = 0; (at = bytes.find("LimbNode", at)) != std::string_view::npos; ++at) {
-    std::string_view before = bytes.substr(0, at).substr(at - std::min(at, longest));
-    if (before.ends_with(binary_tail)) {
-      before.remove_suffix(binary_tail.size());
-      names.insert(before.substr(before.rfind('\0') + 1));
-    } else if (const std::size_t head = before.rfind(text_head); head != std::string_view::npos) {
-      before.remove_prefix(head + text_head.size());
-      if (before.find('\n') == std::string_view::npos) names.insert(before.substr(0, before.find('"')));
-    }
-  }
-  return names;
-}
-
-/// Turns the file's up axis to +Y. Assimp's own root differs between versions: 6 also converts the units.
-ik::Transform upright(const aiScene& scene) {
-  std::int32_t axis = 1, sign = 1;
-  if (scene.mMetaData) {
-    scene.mMetaData->Get("UpAxis", axis);
-    scene.mMetaData->Get("UpAxisSign", sign);
-  }
+/// Turns the file's up axis to +Y.
+ik::Transform upright(const File& file) {
+  const Record& settings = child(file.top, "GlobalSettings");
+  const std::int64_t axis = integer(property(settings, "UpAxis"), first_value, 1);
   ik::Vec3 up{0};
-  up[axis == 0 || axis == 2 ? axis : 1] = sign < 0 ? -1 : 1;
+  up[axis == 0 || axis == 2 ? static_cast<int>(axis) : 1] =
+      integer(property(settings, "UpAxisSign"), first_value) < 0 ? -1 : 1;
   return {.rotation = ik::turn_between(up, {0, 1, 0})};
 }
 
+/// Lists the models under the root, depth first, and gives each a node.
+void read_models(Scene& scene, Rig& rig) {
+  for (std::vector waiting{std::pair(&scene.objects[0], -1)}; !waiting.empty();) {
+    const auto [model, parent] = waiting.back();
+    waiting.pop_back();
+    const auto place = static_cast<int>(scene.models.size());
+    if (!scene.places.emplace(model, place).second) {
+      rig.warnings.push_back(
+          fmt::format(R"("{}" has several parents, and is shown under the first)", model->name));
+      continue;
+    }
+    scene.models.push_back(model);
+    rig.skeleton.nodes.push_back(
+        {std::string(model->name), parent,
+         parent < 0 ? upright(scene.file) : local_transform(read_pivots(*model), read_channels(*model))});
+    const std::vector<const Object*> children = sources(*model, "Model");
+    for (std::size_t i = children.size(); i-- > 0;) waiting.emplace_back(children[i], place);
+  }
+}
+
+bool is_bone(const Object* object) {
+  return object->subkind == "LimbNode" || object->subkind == "Limb" || object->subkind == "Root";
+}
+
+std::vector<int> find_joints(const Scene& scene) {
+  std::set<int> joints;
+  const auto add = [&](const Object* model) {
+    if (const auto found = scene.places.find(model); found != scene.places.end())
+      joints.insert(found->second);
+  };
+  for (const Object& object : scene.objects) {
+    if (is_bone(&object) || std::ranges::any_of(sources(object, "NodeAttribute"), is_bone)) add(&object);
+    if (object.subkind == "Cluster") std::ranges::for_each(sources(object, "Model"), add);
+  }
+  return {joints.begin(), joints.end()};
+}
+
+/// In a file without bones any model may become a joint, and scenes know its repeats as "name001" and so on.
+void number_repeated_models(std::vector<ik::Node>& nodes) {
+  std::map<std::string, int> repeats;
+  for (ik::Node& node : nodes) {
+    const auto [entry, added] = repeats.try_emplace(node.name, 0);
+    if (added || node.name.empty()) continue;
+    do {
+      node.name = fmt::format("{}{:03}", entry->first, ++entry->second);
+    } while (!repeats.try_emplace(node.name, 0).second);
+  }
+}
+
+void warn_of_unread(const Scene& scene, std::vector<std::string>& warnings) {
+  for (const Object& object : scene.objects) {
+    if (object.kind == "Model" && !scene.places.contains(&object))
+      warnings.push_back(fmt::format(R"("{}" is left out: it is not connected to the scene)", object.name));
+    // A character only labels the bones.
+    if (object.kind == "Constraint" && !object.subkind.starts_with("Character"))
+      warnings.emplace_back("its constraints are ignored; bake the animation when you export it");
+  }
+}
+
 }  // namespace
+}  // namespace fbx
 
 Rig read_fbx(const os::Path& path, std::string_view bytes) {
-  const auto scene = read_scene({{"rig.fbx", bytes}}, "fbx", "FBX");
+  const fbx::File file = fbx::is_binary(bytes) ? fbx::parse_binary(bytes) : fbx::parse_text(bytes);
+  for (const char* section : {"Objects", "Connections"}) {
+    if (fbx::child(file.top, section).name.empty())
+      base::fail("the file is damaged, truncated or not FBX: it has no {} section", section);
+  }
+  const std::vector<fbx::Object> objects = fbx::read_objects(file);
+  fbx::Scene scene{file, objects};
   Rig rig;
-  const std::vector<const aiNode*> nodes = read_nodes(*scene, rig.skeleton);
-  rig.skeleton.nodes[0].rest = upright(*scene);
-
-  // Assimp numbers repeated names in its nodes but not in its bones, so a mesh may hold a joint's name.
-  NodeIndex index;
-  std::set<std::string_view> joint_names = limb_names(bytes);
-  for (const aiMesh* mesh : std::span(scene->mMeshes, scene->mNumMeshes)) {
-    for (const aiBone* bone : std::span(mesh->mBones, mesh->mNumBones))
-      joint_names.insert(bone->mName.C_Str());
-  }
-  for (int node = 0; node < std::ssize(nodes); ++node) {
-    std::string& name = rig.skeleton.nodes[node].name;
-    const std::string stem = name.substr(0, name.rfind("00"));
-    const auto namesake = index.find(stem);
-    const bool repeat = name.size() == stem.size() + 3 && namesake != index.end() &&
-                        joint_names.contains(stem) && !joint_names.contains(name);
-    if (repeat) name = stem;
-    if (repeat && nodes[namesake->second]->mNumMeshes > 0) namesake->second = node;
-    index.try_emplace(name, node);
-  }
-  for (int node = 0; node < std::ssize(nodes); ++node) {
-    const std::string& name = rig.skeleton.nodes[node].name;
-    if (joint_names.contains(name) && (index[name] == node || nodes[node]->mNumMeshes == 0)) {
-      rig.joints.push_back(node);
-    }
-  }
-
-  for (const aiAnimation* animation : std::span(scene->mAnimations, scene->mNumAnimations)) {
-    std::vector<int> targets;
-    for (const aiNodeAnim* channel : std::span(animation->mChannels, animation->mNumChannels)) {
-      const auto found = index.find(channel->mNodeName.C_Str());
-      targets.push_back(found == index.end() ? -1 : found->second);
-    }
-    rig.clips.push_back(read_clip(*animation, targets));
-  }
-  read_meshes(*scene, nodes, index, {.folder = path.parent_path()}, rig);
+  fbx::read_models(scene, rig);
+  fbx::warn_of_unread(scene, rig.warnings);
+  rig.joints = fbx::find_joints(scene);
+  if (rig.joints.empty()) fbx::number_repeated_models(rig.skeleton.nodes);
+  rig.clips = fbx::read_takes(scene, rig.warnings);
+  const std::vector<int> nodes = fbx::apply_inheritance(scene, rig);
+  fbx::read_meshes(scene, nodes, path.parent_path(), rig);
   return rig;
 }
 

@@ -4,7 +4,7 @@
 #include "base/error.hpp"
 #include "rig/import/decompose.hpp"
 #include "rig/import/formats.hpp"
-#include "rig/import/gltf_document.hpp"
+#include "rig/import/gltf_parts.hpp"
 
 namespace rig {
 namespace gltf {
@@ -73,6 +73,25 @@ std::vector<int> read_nodes(const Document& document, std::span<const std::size_
   return places;
 }
 
+/// A required extension changes how the file is meant, and so do a few optional ones.
+void warn_of_extensions(const Document& document, std::vector<std::string>& warnings) {
+  const std::set<std::string> handled{
+      "KHR_draco_mesh_compression", "KHR_lights_punctual",   "KHR_materials_pbrSpecularGlossiness",
+      "KHR_materials_unlit",        "KHR_mesh_quantization", "KHR_texture_transform"};
+  const std::set<std::string> visible{"EXT_mesh_gpu_instancing", "KHR_animation_pointer",
+                                      "KHR_materials_common",    "KHR_technique_webgl",
+                                      "KHR_techniques_webgl",    "VRMC_node_constraint"};
+  std::set<std::string> unread;
+  for (const std::string name : list(document.json, "extensionsRequired")) {
+    if (!handled.contains(name)) unread.insert(name);
+  }
+  for (const std::string name : list(document.json, "extensionsUsed")) {
+    if (visible.contains(name)) unread.insert(name);
+  }
+  for (const std::string& name : unread)
+    warnings.push_back(fmt::format("its extension {} is not read, so it may look or move wrongly", name));
+}
+
 Rig read_rig(const Document& document, const os::Path& folder) {
   std::set<std::size_t> joints;
   for (const Json& skin : list(document.json, "skins")) {
@@ -82,6 +101,7 @@ Rig read_rig(const Document& document, const os::Path& folder) {
   wanted.insert(wanted.end(), joints.begin(), joints.end());
 
   Rig rig;
+  warn_of_extensions(document, rig.warnings);
   const std::vector<int> places = read_nodes(document, wanted, rig.skeleton);
   for (const std::size_t joint : joints) rig.joints.push_back(places[joint]);
   std::sort(rig.joints.begin(), rig.joints.end());

@@ -1,7 +1,8 @@
 #include <map>
 
 #include "base/error.hpp"
-#include "rig/import/gltf_document.hpp"
+#include "rig/import/allowance.hpp"
+#include "rig/import/gltf_parts.hpp"
 
 namespace rig::gltf {
 namespace {
@@ -10,7 +11,7 @@ constexpr int keys_per_cubic_span = 16;
 
 /// Keys for linear interpolation: a step is two keys at one time, and a cubic span is many short ones.
 template <class Value>
-std::vector<Key<Value>> read_keys(const Document& document, const Json& sampler) {
+std::vector<Key<Value>> read_keys(const Document& document, const Json& sampler, Allowance& allowance) {
   constexpr std::size_t width = Value::length();
   const std::string kind = sampler.value("interpolation", "LINEAR");
   const std::vector<double> times = read_accessor(document, sampler.at("input"), 1);
@@ -18,6 +19,7 @@ std::vector<Key<Value>> read_keys(const Document& document, const Json& sampler)
   const bool cubic = kind == "CUBICSPLINE";
   if (numbers.size() < times.size() * width * (cubic ? 3 : 1))
     base::fail("a clip has fewer values than times");
+  spend(allowance, std::max(numbers.size() / width, times.size() * (cubic ? keys_per_cubic_span : 1)));
   const auto element = [&](std::size_t i) -> Value {
     const double* n = &numbers[i * width];
     if constexpr (width == 4) {
@@ -47,6 +49,7 @@ std::vector<Key<Value>> read_keys(const Document& document, const Json& sampler)
 
 std::vector<Clip> read_clips(const Document& document, std::span<const int> places) {
   std::vector<Clip> clips;
+  Allowance allowance = key_allowance;
   for (const Json& animation : list(document.json, "animations")) {
     std::map<int, Track> tracks;
     for (const Json& channel : list(animation, "channels")) {
@@ -56,9 +59,10 @@ std::vector<Clip> read_clips(const Document& document, std::span<const int> plac
       if (node < 0) continue;
       const Json& sampler = list(animation, "samplers").at(channel.at("sampler").get<std::size_t>());
       const std::string path = target.at("path");
-      if (path == "translation") tracks[node].translations = read_keys<ik::Vec3>(document, sampler);
-      if (path == "rotation") tracks[node].rotations = read_keys<ik::Quat>(document, sampler);
-      if (path == "scale") tracks[node].scales = read_keys<ik::Vec3>(document, sampler);
+      if (path == "translation")
+        tracks[node].translations = read_keys<ik::Vec3>(document, sampler, allowance);
+      if (path == "rotation") tracks[node].rotations = read_keys<ik::Quat>(document, sampler, allowance);
+      if (path == "scale") tracks[node].scales = read_keys<ik::Vec3>(document, sampler, allowance);
     }
     Clip& clip = clips.emplace_back(Clip{.name = animation.value("name", "")});
     for (auto& [node, track] : tracks) {

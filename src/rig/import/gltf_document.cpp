@@ -1,23 +1,15 @@
 #include "rig/import/gltf_document.hpp"
 
-#include <cstring>
 #include <limits>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "rig/import/formats.hpp"
+#include "rig/import/numbers.hpp"
 #include "rig/import/outside_files.hpp"
 
 namespace rig::gltf {
 namespace {
-
-/// glTF is little-endian, as is every machine that iklab runs on.
-template <class Number>
-Number load(const char* bytes) {
-  Number number;
-  std::memcpy(&number, bytes, sizeof number);
-  return number;
-}
 
 /// The JSON and the binary chunk.
 std::array<std::string_view, 2> split_glb(std::string_view bytes) {
@@ -51,13 +43,6 @@ std::size_t size_field(const Json& object, const char* key) {
   const double value = object.value(key, 0.0);
   if (value < 0 || value > max_file_megabytes << 20) base::fail("a {} of {} is out of range", key, value);
   return static_cast<std::size_t>(value);
-}
-
-std::string_view view_bytes(const Document& document, const Json& view) {
-  const std::string_view buffer = document.buffers[checked_index(document, "buffers", view.at("buffer"))];
-  const std::size_t offset = size_field(view, "byteOffset"), length = size_field(view, "byteLength");
-  if (offset + length > buffer.size()) base::fail("a buffer view runs past the end of its buffer");
-  return buffer.substr(offset, length);
 }
 
 struct Layout {
@@ -97,9 +82,16 @@ std::vector<double> read_numbers(const Document& document, const Json& source, c
 
 }  // namespace
 
+std::string_view view_bytes(const Document& document, const Json& view) {
+  const std::string_view buffer = document.buffers[checked_index(document, "buffers", view.at("buffer"))];
+  const std::size_t offset = size_field(view, "byteOffset"), length = size_field(view, "byteLength");
+  if (offset + length > buffer.size()) base::fail("a buffer view runs past the end of its buffer");
+  return buffer.substr(offset, length);
+}
+
 std::optional<std::string> read_uri(const std::string& uri, const os::Path& folder,
                                     std::vector<std::string>& warnings) {
-  if (uri.starts_with("data:")) return decode_data_uri(uri);
+  if (uri.starts_with("data:")) return decode_base64(uri.substr(uri.find(',') + 1));
   const os::Path path = folder / os::to_path(base::valid_utf8(decode_uri(uri)));
   std::error_code ignored;
   if (!std::filesystem::is_regular_file(path, ignored)) return std::nullopt;

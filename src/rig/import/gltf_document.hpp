@@ -1,7 +1,6 @@
 #pragma once
 
-// A glTF file's JSON and buffers. Assimp knows nodes only by name and by matrix, and drops the kind of each
-// sampler, so the hierarchy and the clips are read from here.
+// A glTF file's JSON and buffers.
 
 #include <nlohmann/json.hpp>
 
@@ -32,14 +31,12 @@ const Json& list(const Json& object, const char* key);
 std::size_t checked_index(const Document& document, const char* key, const Json& index);
 const Json& item(const Document& document, const char* key, const Json& index);
 
+std::string_view view_bytes(const Document& document, const Json& view);
+
 /// glTF's name for an element of `width` numbers.
 std::string accessor_type(std::size_t width);
 
 /// An accessor's numbers, `width` an element, with normalised integers scaled and sparse values applied.
 std::vector<double> read_accessor(const Document& document, const Json& index, std::size_t width);
-
-/// `places` gives each of the file's nodes its index in the rig, or -1.
-std::vector<Clip> read_clips(const Document& document, std::span<const int> places);
-void read_meshes(const Document& document, std::span<const int> places, const os::Path& folder, Rig& rig);
 
 }  // namespace rig::gltf

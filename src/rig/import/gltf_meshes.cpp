@@ -1,167 +1,165 @@
-// Assimp reads the meshes and materials from a plain copy of the document: nodes flat and named by their
-// place in the rig, and numbers checked and unpacked. It trusts counts, and mistakes normalised integers for
-// floats.
+#include <glm/gtc/color_space.hpp>
+#include <glm/gtc/type_ptr.hpp>
+#include <numeric>
 
-#include <limits>
-
-#include "base/error.hpp"
-#include "rig/import/assimp_meshes.hpp"
-#include "rig/import/formats.hpp"
-#include "rig/import/gltf_document.hpp"
+#include "rig/import/allowance.hpp"
+#include "rig/import/gltf_parts.hpp"
+#include "rig/import/mesh_finish.hpp"
+#include "rig/skin.hpp"
 
 namespace rig::gltf {
 namespace {
 
-constexpr const char* draco = "KHR_draco_mesh_compression";
+enum Mode { triangles = 4, strip = 5, fan = 6 };
 
-struct Copy {
-  const Document& source;
-  Json json;
-  std::string unpacked;  ///< Its last buffer.
+struct Primitive {
+  const Document& document;
+  const Json& json;
+  std::optional<Unpacked> unpacked;
 };
 
-std::size_t append(Json& array, Json value) {
-  array.push_back(std::move(value));
-  return array.size() - 1;
+bool has_attribute(const Primitive& primitive, const std::string& name) {
+  return primitive.json.at("attributes").contains(name);
 }
 
-template <class Number>
-std::size_t add_accessor(Copy& copy, const std::vector<double>& numbers, std::size_t width) {
-  const std::size_t offset = copy.unpacked.size();
-  if (offset > max_file_megabytes << 20) base::fail("its meshes pass the limit of {} MB", max_file_megabytes);
-  for (const double number : numbers) {
-    if (!(number >= std::numeric_limits<Number>::lowest() && number <= std::numeric_limits<Number>::max())) {
-      base::fail("a mesh or skin holds {}, which is out of range", number);
-    }
-    const auto value = static_cast<Number>(number);
-    copy.unpacked.append(reinterpret_cast<const char*>(&value), sizeof value);
+std::size_t attribute_width(const Primitive& primitive, const std::string& name) {
+  const Json& type =
+      item(primitive.document, "accessors", primitive.json.at("attributes").at(name)).at("type");
+  for (std::size_t width = 2; width <= 4; ++width) {
+    if (type == accessor_type(width)) return width;
   }
-  const std::size_t view = append(copy.json["bufferViews"], {{"buffer", copy.source.buffers.size()},
-                                                             {"byteOffset", offset},
-                                                             {"byteLength", copy.unpacked.size() - offset}});
-  const int component = std::is_floating_point_v<Number> ? 5126 : sizeof(Number) == 2 ? 5123 : 5125;
-  return append(copy.json["accessors"], {{"bufferView", view},
-                                         {"componentType", component},
-                                         {"count", numbers.size() / width},
-                                         {"type", accessor_type(width)}});
+  base::fail("a mesh's {} is not a vector", name);
 }
 
-/// The texture coordinates that the base colour uses.
-std::string uv_attribute(const Document& source, const Json& primitive) {
-  const Json::json_pointer set("/pbrMetallicRoughness/baseColorTexture/texCoord");
-  const bool painted = primitive.contains("material");
-  return fmt::format("TEXCOORD_{}",
-                     painted ? item(source, "materials", primitive["material"]).value(set, 0U) : 0);
+/// Parts that the attribute lacks are 0.
+std::vector<glm::dvec4> read_vectors(const Primitive& primitive, const std::string& name) {
+  const std::size_t width = attribute_width(primitive, name);
+  const std::vector<double> numbers =
+      primitive.unpacked && primitive.unpacked->attributes.contains(name)
+          ? primitive.unpacked->attributes.at(name)
+          : read_accessor(primitive.document, primitive.json["attributes"][name], width);
+  std::vector<glm::dvec4> vectors(numbers.size() / width, glm::dvec4(0));
+  for (std::size_t i = 0; i < vectors.size(); ++i)
+    std::copy_n(&numbers[i * width], width, glm::value_ptr(vectors[i]));
+  return vectors;
 }
 
-/// Null for what has no surface.
-Json copy_primitive(Copy& copy, const Json& primitive) {
-  const Json& attributes = primitive.at("attributes");
-  const Json mode = primitive.value("mode", Json(4));
-  if (!attributes.contains("POSITION") || (mode != 4 && mode != 5 && mode != 6)) return nullptr;
-  if (primitive.value("extensions", Json()).contains(draco)) return primitive;
-
-  Json result{{"mode", mode}};
-  if (primitive.contains("material")) result["material"] = primitive["material"];
-  std::size_t vertices = 0;
-  const auto copy_attribute = [&](const std::string& from, const std::string& to, std::size_t width) {
-    if (!attributes.contains(from)) return;
-    if (from == "COLOR_0" && item(copy.source, "accessors", attributes[from]).at("type") == "VEC3") width = 3;
-    const std::vector<double> numbers = read_accessor(copy.source, attributes[from], width);
-    if (vertices == 0) vertices = numbers.size() / width;
-    if (numbers.size() != vertices * width) base::fail("a mesh's {} and POSITION differ in length", from);
-    result["attributes"][to] = from.starts_with("JOINTS") ? add_accessor<std::uint16_t>(copy, numbers, width)
-                                                          : add_accessor<float>(copy, numbers, width);
+std::vector<Vertex> read_vertices(const Primitive& primitive, const Paint& paint, std::size_t bones,
+                                  Allowance& allowance) {
+  std::vector<Vertex> vertices;
+  const std::vector<glm::dvec4> positions = read_vectors(primitive, "POSITION");
+  spend(allowance, positions.size());
+  for (const glm::dvec4& position : positions) vertices.emplace_back(unweighted_vertex).position = position;
+  const auto read = [&](const std::string& name) {
+    if (!has_attribute(primitive, name)) return std::vector<glm::dvec4>();
+    std::vector<glm::dvec4> vectors = read_vectors(primitive, name);
+    if (vectors.size() != vertices.size()) base::fail("a mesh's {} and POSITION differ in length", name);
+    return vectors;
   };
-  copy_attribute("POSITION", "POSITION", 3);
-  copy_attribute("NORMAL", "NORMAL", 3);
-  copy_attribute("COLOR_0", "COLOR_0", 4);
-  copy_attribute(uv_attribute(copy.source, primitive), "TEXCOORD_0", 2);
-  for (int set = 0;; ++set) {
-    const std::string joints = fmt::format("JOINTS_{}", set), weights = fmt::format("WEIGHTS_{}", set);
-    if (!attributes.contains(joints) || !attributes.contains(weights)) break;
-    copy_attribute(joints, joints, 4);
-    copy_attribute(weights, weights, 4);
+  for (std::size_t i = 0; const glm::dvec4& normal : read("NORMAL"))
+    vertices[i++].normal = ik::direction_or(normal, {0, 1, 0});
+  for (std::size_t i = 0; const glm::dvec4& uv : read(paint.uv_attribute))
+    vertices[i++].uv = paint.uv_transform * ik::Vec3(uv.x, uv.y, 1);
+  for (std::size_t i = 0; const glm::dvec4& color : read("COLOR_0")) {
+    vertices[i++].color =
+        glm::convertLinearToSRGB(glm::vec3(unit_range(color.r), unit_range(color.g), unit_range(color.b)));
   }
-  std::size_t corners = vertices;
-  if (primitive.contains("indices")) {
-    const std::vector<double> indices = read_accessor(copy.source, primitive["indices"], 1);
-    if (*std::max_element(indices.begin(), indices.end()) >= static_cast<double>(vertices)) {
-      base::fail("a triangle uses a vertex that its mesh lacks");
-    }
-    result["indices"] = add_accessor<std::uint32_t>(copy, indices, 1);
-    corners = indices.size();
-  }
-  return corners < 3 ? Json() : result;
-}
-
-Json copy_skin(Copy& copy, const Json& skin, std::span<const int> places) {
-  Json joints = Json::array();
-  std::vector<double> matrices;
-  for (const Json& joint : list(skin, "joints")) {
-    joints.push_back(places[checked_index(copy.source, "nodes", joint)]);
-    matrices.insert(matrices.end(), {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1});
-  }
-  if (skin.contains("inverseBindMatrices"))
-    matrices = read_accessor(copy.source, skin["inverseBindMatrices"], 16);
-  if (joints.empty() || matrices.size() < 16 * joints.size())
-    base::fail("a skin lacks joints or bind matrices");
-  return {{"joints", joints}, {"inverseBindMatrices", add_accessor<float>(copy, matrices, 16)}};
-}
-
-/// Each node gets a mesh of its own, because Assimp keeps a skin's bones in the mesh.
-void copy_nodes(Copy& copy, std::span<const int> places) {
-  for (std::size_t number = 0; number < places.size(); ++number) {
-    if (places[number] < 0) continue;
-    const Json& source = list(copy.source.json, "nodes")[number];
-    Json node{{"name", std::to_string(places[number])}}, primitives;
-    if (source.contains("mesh")) {
-      for (const Json& primitive : list(item(copy.source, "meshes", source["mesh"]), "primitives")) {
-        if (Json copied = copy_primitive(copy, primitive); !copied.is_null())
-          append(primitives, std::move(copied));
+  for (int set = 0; bones > 0; ++set) {
+    const auto joints = read(fmt::format("JOINTS_{}", set)), weights = read(fmt::format("WEIGHTS_{}", set));
+    if (joints.empty() || weights.empty()) break;
+    if (set > 0) spend(allowance, vertices.size());
+    for (std::size_t i = 0; i < vertices.size(); ++i) {
+      for (int part = 0; part < 4; ++part) {
+        if (!(weights[i][part] > 0)) continue;
+        const double joint = joints[i][part];
+        if (!(joint >= 0 && joint < static_cast<double>(bones)))
+          base::fail("a vertex follows joint {} of a skin that has {}", joint, bones);
+        add_weight(vertices[i], static_cast<std::size_t>(joint), weights[i][part]);
       }
     }
-    if (!primitives.empty()) {
-      node["mesh"] = append(copy.json["meshes"], {{"primitives", primitives}});
-      if (source.contains("skin")) {
-        node["skin"] =
-            append(copy.json["skins"], copy_skin(copy, item(copy.source, "skins", source["skin"]), places));
-      }
-      append(copy.json["scenes"][0]["nodes"], places[number]);
-    }
-    copy.json["nodes"][places[number]] = std::move(node);
   }
+  return vertices;
+}
+
+std::vector<std::uint32_t> read_triangles(const Primitive& primitive, Mode mode, std::size_t vertices,
+                                          Allowance& allowance) {
+  std::vector<double> corners;
+  if (primitive.unpacked) {
+    corners = primitive.unpacked->indices;
+    mode = triangles;
+  } else if (primitive.json.contains("indices")) {
+    corners = read_accessor(primitive.document, primitive.json["indices"], 1);
+  } else {
+    corners.resize(vertices);
+    std::iota(corners.begin(), corners.end(), 0.0);
+  }
+  spend(allowance, corners.size() * (mode == triangles ? 1 : 3));
+  std::vector<std::uint32_t> indices;
+  for (std::size_t i = 0; i + 2 < corners.size(); i += mode == triangles ? 3 : 1) {
+    std::array triangle{corners[mode == fan ? 0 : i], corners[i + 1], corners[i + 2]};
+    if (mode == strip && i % 2 == 1) std::swap(triangle[1], triangle[2]);
+    for (const double corner : triangle) {
+      if (!(corner >= 0 && corner < static_cast<double>(vertices)))
+        base::fail("a triangle uses a vertex that its mesh lacks");
+      indices.push_back(static_cast<std::uint32_t>(corner));
+    }
+  }
+  return indices;
+}
+
+std::vector<Bone> read_bones(const Document& document, const Json& skin, std::span<const int> places) {
+  std::vector<Bone> bones;
+  for (const Json& joint : list(skin, "joints"))
+    bones.push_back({places[checked_index(document, "nodes", joint)]});
+  if (bones.empty()) base::fail("a skin has no joints");
+  if (skin.contains("inverseBindMatrices")) {
+    const std::vector<double> matrices = read_accessor(document, skin["inverseBindMatrices"], 16);
+    if (matrices.size() < 16 * bones.size()) base::fail("a skin has fewer bind matrices than joints");
+    for (std::size_t i = 0; i < bones.size(); ++i) bones[i].inverse_bind = glm::make_mat4(&matrices[16 * i]);
+  }
+  return bones;
+}
+
+Mesh read_primitive(Primitive primitive, Mode mode, const Paint& paint, const std::vector<Bone>& bones,
+                    Allowance& allowance) {
+  if (const Json* draco = find_extension(primitive.json, "KHR_draco_mesh_compression"))
+    primitive.unpacked = unpack_draco(primitive.document, primitive.json, *draco);
+  spend(allowance, bones.size());
+  Mesh mesh{.bones = bones, .color = paint.color, .texture = paint.texture, .wrap = paint.wrap};
+  mesh.vertices = read_vertices(primitive, paint, bones.size(), allowance);
+  mesh.indices = read_triangles(primitive, mode, mesh.vertices.size(), allowance);
+  if (!has_attribute(primitive, "NORMAL")) compute_normals(mesh);
+  return mesh;
 }
 
 }  // namespace
 
 void read_meshes(const Document& document, std::span<const int> places, const os::Path& folder, Rig& rig) {
-  Copy copy{document, {{"asset", {{"version", "2.0"}}}, {"scene", 0}}};
-  for (const char* key :
-       {"accessors", "bufferViews", "materials", "textures", "images", "samplers", "extensionsUsed"}) {
-    copy.json[key] = list(document.json, key);
+  Textures textures;
+  Allowance allowance = mesh_allowance;
+  for (int carrier = 0; carrier < std::ssize(rig.file_nodes); ++carrier) {
+    const Json& node = list(document.json, "nodes")[rig.file_nodes[carrier]];
+    if (!node.contains("mesh")) continue;
+    std::vector<Bone> bones;
+    if (node.contains("skin")) bones = read_bones(document, item(document, "skins", node["skin"]), places);
+    for (const Json& primitive : list(item(document, "meshes", node["mesh"]), "primitives")) {
+      const Json mode = primitive.value("mode", Json(triangles));
+      if (!primitive.at("attributes").contains("POSITION")) continue;
+      if (mode != triangles && mode != strip && mode != fan) {
+        rig.warnings.emplace_back("its points and lines are left out");
+        continue;
+      }
+      Paint paint;
+      if (primitive.contains("material")) {
+        paint = read_paint(document, item(document, "materials", primitive["material"]), folder, textures,
+                           rig.warnings);
+      }
+      Mesh mesh = read_primitive({document, primitive}, mode.get<Mode>(), paint, bones, allowance);
+      if (mesh.indices.empty()) continue;
+      finish_mesh(mesh, carrier);
+      rig.meshes.push_back(std::move(mesh));
+    }
   }
-  copy_nodes(copy, places);
-  if (!copy.json.contains("meshes")) return;
-
-  MemoryFiles files;
-  for (std::size_t i = 0; i <= document.buffers.size(); ++i) {
-    const std::string name = fmt::format("{}.bin", i);
-    files[name] = i < document.buffers.size() ? document.buffers[i] : copy.unpacked;
-    append(copy.json["buffers"], {{"uri", name}, {"byteLength", files[name].size()}});
-  }
-  const std::string text = copy.json.dump();
-  files["rig.gltf"] = text;
-  const auto scene = read_scene(files, "gltf", "glTF2");
-
-  NodeIndex index;
-  for (int node = 0; node < std::ssize(rig.skeleton.nodes); ++node) index[std::to_string(node)] = node;
-  std::vector<const aiNode*> carriers(index.size());
-  ik::Skeleton flat;
-  for (const aiNode* node : rig::read_nodes(*scene, flat)) {
-    if (node->mNumMeshes > 0) carriers[index.at(node->mName.C_Str())] = node;
-  }
-  rig::read_meshes(*scene, carriers, index, {.folder = folder, .gltf = true}, rig);
 }
 
 }  // namespace rig::gltf

@@ -2,14 +2,18 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "rig/import/clip_union.hpp"
 #include "rig/import/formats.hpp"
 #include "rig/import/names.hpp"
 
 namespace rig {
 namespace {
+
+constexpr std::size_t max_warnings = 20;
 
 Rig read_format(const os::Path& path, std::string_view bytes) {
   if (bytes.empty()) base::fail("the file is empty");
@@ -105,23 +109,40 @@ void tidy_numbers(Rig& rig) {
   }
 }
 
+/// Each once, with the file's name.
+void tidy_warnings(std::vector<std::string>& warnings, std::string_view file) {
+  std::set<std::string> seen;
+  std::erase_if(warnings, [&](const std::string& warning) { return !seen.insert(warning).second; });
+  if (warnings.size() > max_warnings + 1) {
+    warnings.resize(max_warnings);
+    warnings.push_back(fmt::format("there are {} more warnings", seen.size() - max_warnings));
+  }
+  for (std::string& warning : warnings) warning = fmt::format("{}: {}", file, base::valid_utf8(warning));
+}
+
 }  // namespace
 
 bool is_rig_file(const os::Path& path) {
   const std::string extension = os::extension(path);
-  return extension == ".glb" || extension == ".gltf" || extension == ".fbx" || extension == ".bvh";
+  return extension == ".glb" || extension == ".gltf" || extension == ".vrm" || extension == ".fbx" ||
+         extension == ".bvh";
 }
 
 Rig import_rig(const os::Path& path) {
+  if (!is_rig_file(path))
+    base::fail("{}: a rig must be a .glb, .gltf, .vrm, .fbx or .bvh file", os::to_text(path));
+  return parse_rig(path, os::read_file(path, max_file_megabytes));
+}
+
+Rig parse_rig(const os::Path& path, std::string_view bytes) {
   const std::string name = os::to_text(path);
-  if (!is_rig_file(path)) base::fail("{}: a rig must be a .glb, .gltf, .fbx or .bvh file", name);
-  const std::string bytes = os::read_file(path, max_file_megabytes);
   try {
     Rig rig = read_format(path, bytes);
     if (rig.joints.empty()) infer_joints(rig);
+    if (std::optional<Clip> all = union_of_clips(rig.clips)) rig.clips.push_back(std::move(*all));
     tidy_names(rig);
     tidy_numbers(rig);
-    for (std::string& warning : rig.warnings) warning = fmt::format("{}: {}", name, warning);
+    tidy_warnings(rig.warnings, name);
     return rig;
   } catch (const base::Error& error) {
     base::fail("{}: {}", name, base::valid_utf8(error.what()));

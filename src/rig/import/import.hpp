@@ -5,10 +5,13 @@
 
 namespace rig {
 
-/// By extension: .glb, .gltf, .fbx or .bvh, in any letter case.
+/// By extension: .glb, .gltf, .vrm, .fbx or .bvh, in any letter case.
 bool is_rig_file(const os::Path& path);
 
 /// Throws base::Error naming the file and the cause.
 Rig import_rig(const os::Path& path);
+
+/// The same from bytes already read. `path` gives the format, and the folder of the files that they name.
+Rig parse_rig(const os::Path& path, std::string_view bytes);
 
 }  // namespace rig

@@ -3,8 +3,11 @@
 #include <fmt/format.h>
 #include <glib.h>
 
+#include <algorithm>
 #include <memory>
 
+#include "base/error.hpp"
+#include "base/text.hpp"
 #include "rig/import/formats.hpp"
 
 namespace rig {
@@ -14,10 +17,9 @@ std::string decode_uri(const std::string& uri) {
   return text ? text.get() : uri;
 }
 
-std::string decode_data_uri(const std::string& uri) {
+std::string decode_base64(const std::string& text) {
   gsize size = 0;
-  const std::unique_ptr<guchar, decltype(&g_free)> bytes(g_base64_decode(&uri[uri.find(',') + 1], &size),
-                                                         g_free);
+  const std::unique_ptr<guchar, decltype(&g_free)> bytes(g_base64_decode(text.c_str(), &size), g_free);
   return {bytes.get(), bytes.get() + size};
 }
 
@@ -29,6 +31,16 @@ std::string read_named_file(const os::Path& path, const os::Path& folder,
   if (way.empty() || *way.begin() == "..")
     warnings.push_back(fmt::format("it reads {}, which is outside its own folder", os::to_text(real)));
   return bytes;
+}
+
+std::string read_texture_file(std::string name, const os::Path& folder, std::vector<std::string>& warnings) {
+  std::ranges::replace(name, '\\', '/');
+  const os::Path written = os::to_path(base::valid_utf8(name));
+  for (const os::Path& path : {folder / written, folder / written.filename()}) {
+    std::error_code ignored;
+    if (std::filesystem::is_regular_file(path, ignored)) return read_named_file(path, folder, warnings);
+  }
+  base::fail("the file is missing");
 }
 
 }  // namespace rig

@@ -16,6 +16,7 @@ namespace rig {
 namespace {
 
 constexpr int max_side_kept = 2048;
+constexpr std::size_t max_textures = 256;
 
 void allocate(base::Image& image, unsigned width, unsigned height) {
   image::check_size(width, height);
@@ -74,14 +75,28 @@ base::Image halve(const base::Image& image) {
   return half;
 }
 
-}  // namespace
-
 base::Image decode_texture(std::string_view bytes) {
   const bool png = bytes.starts_with("\x89PNG");
   if (!png && !bytes.starts_with("\xff\xd8")) base::fail("it is neither PNG nor JPEG");
   base::Image image = png ? image::decode_png(bytes) : decode_jpeg(bytes);
   while (std::max(image.width, image.height) > max_side_kept) image = halve(image);
   return image;
+}
+
+}  // namespace
+
+std::shared_ptr<const base::Image> load_texture(Textures& textures, const std::string& name,
+                                                const std::function<std::string()>& read_bytes,
+                                                std::vector<std::string>& warnings) {
+  const auto [entry, added] = textures.try_emplace(name);
+  if (!added) return entry->second;
+  try {
+    if (textures.size() > max_textures) base::fail("the rig has more than the limit of {}", max_textures);
+    entry->second = std::make_shared<base::Image>(decode_texture(read_bytes()));
+  } catch (const base::Error& error) {
+    warnings.push_back(fmt::format(R"(texture "{}" is left out: {})", name, error.what()));
+  }
+  return entry->second;
 }
 
 }  // namespace rig

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <charconv>
+#include <optional>
+#include <string_view>
+
+namespace rig {
+
+template <class Number>
+Number load(const char* bytes, std::endian order = std::endian::little) {
+  std::array<char, sizeof(Number)> copy{};
+  std::copy_n(bytes, copy.size(), copy.begin());
+  if (order != std::endian::native) std::ranges::reverse(copy);
+  return std::bit_cast<Number>(copy);
+}
+
+/// None unless the whole word is a number.
+template <class Number>
+std::optional<Number> parse_number(std::string_view word) {
+  if (word.starts_with('+')) word.remove_prefix(1);
+  Number number = 0;
+  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
+  if (error != std::errc() || end != word.data() + word.size()) return std::nullopt;
+  return number;
+}
+
+}  // namespace rig
