@@ -44,7 +44,7 @@ std::string_view take_word(Text& text) {
 }
 
 [[noreturn]] void fail_expecting(const Text& text, std::string_view wanted, std::string_view found) {
-  if (found.empty()) base::fail("line {}: the file is truncated where {} should be", text.line, wanted);
+  if (text.rest.empty()) base::fail("line {}: the file is truncated where {} should be", text.line, wanted);
   base::fail(R"(line {}: expected {}, and found "{}")", text.line, wanted, found.substr(0, 40));
 }
 

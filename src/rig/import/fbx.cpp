@@ -68,10 +68,19 @@ void number_repeated_models(std::vector<ik::Node>& nodes) {
   }
 }
 
+bool is_shape_used(const Object& channel) {
+  return number_property(channel, "DeformPercent", number(child(*channel.record, "DeformPercent"))) != 0 ||
+         std::ranges::any_of(channel.links, [](const Link& link) {
+           return link.property == "DeformPercent" && !link.source->links.empty();
+         });
+}
+
 void warn_of_unread(const Scene& scene, std::vector<std::string>& warnings) {
   for (const Object& object : scene.objects) {
-    if (object.kind == "Model" && !scene.places.contains(&object))
+    const bool matters = is_bone(&object) || object.subkind == "Mesh";
+    if (object.kind == "Model" && matters && !scene.places.contains(&object))
       warnings.push_back(fmt::format(R"("{}" is left out: it is not connected to the scene)", object.name));
+    if (object.subkind == "BlendShapeChannel" && is_shape_used(object)) warnings.emplace_back(morph_warning);
     // A character only labels the bones.
     if (object.kind == "Constraint" && !object.subkind.starts_with("Character"))
       warnings.emplace_back("its constraints are ignored; bake the animation when you export it");

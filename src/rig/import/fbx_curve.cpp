@@ -75,7 +75,7 @@ void set_handles(Curve& curve, std::size_t place, const KeyData& data) {
     key.out.slope = data[0];
     return;
   }
-  if (!(key.flags & flag::time_independent) && (data[0] != 0 || data[1] != 0)) curve.biased = true;
+  if (!(key.flags & flag::time_independent) && (data[0] != 0 || key.in.slope != 0)) curve.biased = true;
   key.in.slope = key.out.slope = automatic_slope(before, key, after);
 }
 

@@ -107,7 +107,8 @@ std::vector<Bone> read_skin(MeshReader& reader, const Object& model, const Objec
     }
     for (std::size_t i = 0; i < indices.size(); ++i) {
       if (is_below(indices[i], points.size())) {
-        add_weight(points[static_cast<std::size_t>(indices[i])], bones.size(), weights[i]);
+        add_weight(points[static_cast<std::size_t>(indices[i])], bones.size(), weights[i],
+                   reader.rig.warnings);
       } else {
         warn("has weights for vertices that it lacks, which are left out");
         break;

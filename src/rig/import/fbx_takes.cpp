@@ -81,11 +81,11 @@ Curves read_curves(const Take& take, const Object& node, const std::array<std::s
     if (link == node.links.end() || link->source->kind != "AnimationCurve") continue;
     curves.axes[axis] = read_curve(take.scene.file, *link->source->record, take.start, take.allowance);
     const Curve& curve = curves.axes[axis];
+    if (curve.biased) warn_to_bake(take, "has tangents with an auto bias, which is ignored");
     if (!varies(curve)) continue;
     if ((curve.runs_before && curve.keys[0].time > 0) ||
         (curve.runs_after && curve.keys.back().time < take.duration))
       warn_to_bake(take, "has curves that repeat or run on past their keys, which are held instead");
-    if (curve.biased) warn_to_bake(take, "has tangents with an auto bias, which is ignored");
   }
   return curves;
 }
@@ -187,11 +187,17 @@ std::vector<const Object*> playing_layers(const Object& stack) {
   return layers;
 }
 
+bool is_range(double start, double stop) { return stop > start && stop - start < 1e19; }
+
 /// The first and last tick: those that the take declares, or else those of its keys.
-std::pair<double, double> read_range(const Object& stack, Allowance& allowance) {
+std::pair<double, double> read_range(const File& file, const Object& stack, Allowance& allowance) {
   for (const std::string kind : {"Local", "Reference"}) {
     const double start = number_property(stack, kind + "Start"), stop = number_property(stack, kind + "Stop");
-    if (stop > start && stop - start < 1e19) return {start, stop};
+    if (is_range(start, stop)) return {start, stop};
+  }
+  for (const Record& summary : child(file.top, "Takes").children) {
+    const double start = number(child(summary, "LocalTime")), stop = number(child(summary, "LocalTime"), 1);
+    if (text(summary) == stack.name && is_range(start, stop)) return {start, stop};
   }
   double first = std::numeric_limits<double>::infinity(), last = -first;
   for (const Object* layer : playing_layers(stack)) {
@@ -205,7 +211,7 @@ std::pair<double, double> read_range(const Object& stack, Allowance& allowance) 
       }
     }
   }
-  return last >= first && last - first < 1e19 ? std::pair(first, last) : std::pair(0.0, 0.0);
+  return is_range(first, last) ? std::pair(first, last) : std::pair(0.0, 0.0);
 }
 
 /// None for a take with no keys on a transform or a blend shape, which exporters add unasked.
@@ -259,7 +265,7 @@ std::vector<Clip> read_takes(const Scene& scene, std::vector<std::string>& warni
   Allowance allowance = key_allowance;
   for (const Object& stack : scene.objects) {
     if (stack.kind != "AnimationStack") continue;
-    const auto [start, stop] = read_range(stack, allowance);
+    const auto [start, stop] = read_range(scene.file, stack, allowance);
     const Take take{scene,     stack.name, start, (stop - start) / ticks_per_second(scene.file),
                     allowance, warnings};
     if (std::optional<Clip> clip = read_take(take, stack, targets)) clips.push_back(std::move(*clip));

@@ -10,6 +10,9 @@ namespace rig {
 
 inline constexpr std::size_t max_file_megabytes = 512;
 
+/// For those that a file gives a weight or animates.
+inline constexpr const char* morph_warning = "its morph targets (blend shapes) are ignored";
+
 Rig read_gltf(const os::Path& path, std::string_view bytes);
 Rig read_fbx(const os::Path& path, std::string_view bytes);
 Rig read_bvh(std::string_view bytes);

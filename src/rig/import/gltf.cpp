@@ -92,6 +92,22 @@ void warn_of_extensions(const Document& document, std::vector<std::string>& warn
     warnings.push_back(fmt::format("its extension {} is not read, so it may look or move wrongly", name));
 }
 
+bool uses_morph_targets(const Document& document) {
+  for (const char* key : {"meshes", "nodes"}) {
+    for (const Json& owner : list(document.json, key)) {
+      for (const Json& weight : list(owner, "weights")) {
+        if (weight != 0) return true;
+      }
+    }
+  }
+  for (const Json& animation : list(document.json, "animations")) {
+    for (const Json& channel : list(animation, "channels")) {
+      if (channel.at("target").value("path", "") == "weights") return true;
+    }
+  }
+  return false;
+}
+
 Rig read_rig(const Document& document, const os::Path& folder) {
   std::set<std::size_t> joints;
   for (const Json& skin : list(document.json, "skins")) {
@@ -102,6 +118,7 @@ Rig read_rig(const Document& document, const os::Path& folder) {
 
   Rig rig;
   warn_of_extensions(document, rig.warnings);
+  if (uses_morph_targets(document)) rig.warnings.emplace_back(morph_warning);
   const std::vector<int> places = read_nodes(document, wanted, rig.skeleton);
   for (const std::size_t joint : joints) rig.joints.push_back(places[joint]);
   std::sort(rig.joints.begin(), rig.joints.end());

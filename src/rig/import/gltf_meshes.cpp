@@ -15,6 +15,7 @@ enum Mode { triangles = 4, strip = 5, fan = 6 };
 struct Primitive {
   const Document& document;
   const Json& json;
+  std::vector<std::string>& warnings;
   std::optional<Unpacked> unpacked;
 };
 
@@ -74,7 +75,7 @@ std::vector<Vertex> read_vertices(const Primitive& primitive, const Paint& paint
         const double joint = joints[i][part];
         if (!(joint >= 0 && joint < static_cast<double>(bones)))
           base::fail("a vertex follows joint {} of a skin that has {}", joint, bones);
-        add_weight(vertices[i], static_cast<std::size_t>(joint), weights[i][part]);
+        add_weight(vertices[i], static_cast<std::size_t>(joint), weights[i][part], primitive.warnings);
       }
     }
   }
@@ -154,7 +155,8 @@ void read_meshes(const Document& document, std::span<const int> places, const os
         paint = read_paint(document, item(document, "materials", primitive["material"]), folder, textures,
                            rig.warnings);
       }
-      Mesh mesh = read_primitive({document, primitive}, mode.get<Mode>(), paint, bones, allowance);
+      Mesh mesh =
+          read_primitive({document, primitive, rig.warnings}, mode.get<Mode>(), paint, bones, allowance);
       if (mesh.indices.empty()) continue;
       finish_mesh(mesh, carrier);
       rig.meshes.push_back(std::move(mesh));

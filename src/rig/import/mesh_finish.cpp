@@ -1,5 +1,6 @@
 #include "rig/import/mesh_finish.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <string_view>
 #include <unordered_map>
@@ -8,6 +9,11 @@
 
 namespace rig {
 namespace {
+
+std::uint16_t bone_number(std::size_t bone) {
+  if (bone > UINT16_MAX) base::fail("a mesh has more than the limit of 65,536 bones");
+  return static_cast<std::uint16_t>(bone);
+}
 
 void weld(Mesh& mesh) {
   std::unordered_map<std::string_view, std::uint32_t> numbers;
@@ -44,13 +50,17 @@ void drop_unused_bones(Mesh& mesh) {
 
 }  // namespace
 
-void add_weight(Vertex& vertex, std::size_t bone, double weight) {
-  if (bone > UINT16_MAX) base::fail("a mesh has more than the limit of 65,536 bones");
+void add_weight(Vertex& vertex, std::size_t bone, double weight, std::vector<std::string>& warnings) {
+  constexpr double visible_weight = 0.05;
+  constexpr std::string_view loss = "some vertices follow more than four bones, and keep the strongest four";
+
   int weakest = 0;
   for (int i = 1; i < 4; ++i) weakest = vertex.weights[i] < vertex.weights[weakest] ? i : weakest;
+  const bool lost = std::min<double>(weight, vertex.weights[weakest]) > visible_weight;
+  if (lost && (warnings.empty() || warnings.back() != loss)) warnings.emplace_back(loss);
   if (static_cast<float>(weight) > vertex.weights[weakest]) {
     vertex.weights[weakest] = static_cast<float>(weight);
-    vertex.bones[weakest] = static_cast<std::uint16_t>(bone);
+    vertex.bones[weakest] = bone_number(bone);
   }
 }
 
@@ -58,7 +68,10 @@ void finish_mesh(Mesh& mesh, int carrier) {
   weld(mesh);
   mesh.bones.push_back({carrier});
   for (Vertex& vertex : mesh.vertices) {
-    if (vertex.weights[0] == 0) add_weight(vertex, mesh.bones.size() - 1, 1);
+    if (vertex.weights[0] == 0) {
+      vertex.bones[0] = bone_number(mesh.bones.size() - 1);
+      vertex.weights[0] = 1;
+    }
     const float total = glm::dot(vertex.weights, glm::vec4(1));
     if (!std::isfinite(total)) base::fail("a skin has a weight that is out of range");
     vertex.weights /= total;
