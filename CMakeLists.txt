@@ -4,7 +4,7 @@ project(iklab VERSION 1.0.0 DESCRIPTION "Interactive inverse-kinematics visualiz
 option(IKLAB_APP "Build the program; off builds only iklab::ik, which needs glm alone" ${PROJECT_IS_TOP_LEVEL})
 option(IKLAB_TESTS "Build the tests" OFF)
 option(IKLAB_BENCH "Build the benchmarks" OFF)
-option(IKLAB_FUZZ "Instrument the code for the scene_fuzzer target; needs Clang" OFF)
+option(IKLAB_FUZZ "Instrument the code for the fuzzer targets; needs Clang" OFF)
 option(IKLAB_WERROR "Treat compiler warnings as errors" OFF)
 option(IKLAB_SANITIZE "Build with ASan and UBSan" OFF)
 option(IKLAB_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)

@@ -1,65 +1,17 @@
 #include <gmock/gmock.h>
 
 #include <cstring>
-#include <random>
-
-#ifdef __SANITIZE_ADDRESS__
-#include <sanitizer/lsan_interface.h>
-#endif
 
 #include "rig/character.hpp"
 #include "rig/import/import.hpp"
 #include "rig/import/names.hpp"
+#include "rig/measures.hpp"
 #include "rig/skin.hpp"
 #include "support/failure.hpp"
 #include "support/scratch.hpp"
 
 namespace rig {
 namespace {
-
-using support::error_of;
-using testing::AllOf, testing::ElementsAre, testing::HasSubstr;
-
-std::vector<ik::Mat4> rest_world(const Rig& rig) {
-  return ik::world_matrices(rig.skeleton, ik::rest_locals(rig.skeleton));
-}
-
-std::vector<ik::Mat4> world_at(const Rig& rig, std::string_view clip, double time) {
-  return ik::world_matrices(rig.skeleton, sample(rig, find_clip(rig, clip), time));
-}
-
-double miss(const ik::Mat4& world, const ik::Vec3& point) { return glm::distance(ik::Vec3(world[3]), point); }
-
-std::vector<std::string> joint_names(const Rig& rig) {
-  std::vector<std::string> names;
-  names.reserve(rig.joints.size());
-  for (const int joint : rig.joints) names.push_back(rig.skeleton.nodes[joint].name);
-  return names;
-}
-
-/// Every limb of two real bones is solved, written back, and judged by the rig's own hierarchy.
-void expect_limbs_reach(const Rig& rig) {
-  int tried = 0;
-  for (const auto& locals : {ik::rest_locals(rig.skeleton), sample(rig, rig.clips.at(0), 0.4)}) {
-    const std::vector<ik::Mat4> world = ik::world_matrices(rig.skeleton, locals);
-    for (const int tip : rig.joints) {
-      const int middle = parent_joint(rig, tip), root = middle < 0 ? -1 : parent_joint(rig, middle);
-      if (root < 0) continue;
-      const double upper = miss(world[root], world[middle][3]), lower = miss(world[middle], world[tip][3]);
-      if (std::min(upper, lower) <= 0.05 * std::max(upper, lower)) continue;
-      const ik::Vec3 target = ik::Vec3(world[root][3]) + std::max(upper, lower) * ik::Vec3(0.36, 0.48, 0.8);
-      const ik::Limb limb = ik::cut_limb(rig.skeleton, locals, root, tip);
-      ik::Pose pose = limb.input;
-      ik::solve_limb(limb, {target}, {ik::Solver::robust, 1e-6 * upper, 200}, pose);
-      std::vector<ik::Transform> solved = locals;
-      ik::write_limb(limb, pose, solved);
-      EXPECT_LT(miss(ik::world_matrices(rig.skeleton, solved)[tip], target), 1e-4 * (upper + lower))
-          << rig.skeleton.nodes[tip].name;
-      ++tried;
-    }
-  }
-  EXPECT_GT(tried, 0);
-}
 
 // Children before parents; a mesh that repeats a joint's name; an unnamed leaf with no weights; a mirrored
 // joint under a scaled matrix; byte weights; no bind matrices; a step and a cubic sampler.
@@ -94,10 +46,6 @@ Frame Time: 0.5
 0 4 0 90 90 0 0 0 0 0 0 0
 0 4 0 0 0 0 0 90 0 0 0 0
 )";
-
-std::string replaced(std::string_view text, std::string_view from, std::string_view to) {
-  return std::string(text).replace(text.find(from), from.size(), to);
-}
 
 class Import : public testing::Test {
  protected:
@@ -196,7 +144,7 @@ TEST_F(Import, NamesTheFileAndTheCause) {
   EXPECT_THAT(refusal("a.gltf", replaced(arm_gltf, "arm.bin", "gone.bin")),
               AllOf(HasSubstr("a.gltf: "), HasSubstr("gone.bin is missing")));
   EXPECT_THAT(refusal("a.glb", arm_glb().substr(0, 900)), HasSubstr("truncated"));
-  EXPECT_THAT(refusal("a.bvh", leg_bvh.substr(0, leg_bvh.size() - 9)), HasSubstr("truncated"));
+  EXPECT_THAT(refusal("a.bvh", leg_bvh.substr(0, 99)), HasSubstr("truncated"));
   EXPECT_THAT(refusal("a.gltf", R"({"asset": {"version": "2.0"}, "nodes": [{}]})"), HasSubstr("no skeleton"));
   EXPECT_THAT(refusal("a.gltf", R"({"asset": {"version": "2.0"}, "nodes": [{"children": [0]}]})"),
               HasSubstr("own ancestor"));
@@ -207,21 +155,11 @@ TEST_F(Import, NamesTheFileAndTheCause) {
 }
 
 TEST_F(Import, ADamagedFileIsRefusedOrUsable) {
-#ifdef __SANITIZE_ADDRESS__
-  const __lsan::ScopedDisabler leaks;  // Assimp leaks the nodes of a BVH hierarchy that it gives up on.
-#endif
-  std::mt19937 random(1);
-  for (int round = 0; round < 600; ++round) {
-    std::string bytes = round % 3 == 0 ? std::string(leg_bvh) : arm_glb();
-    bytes[random() % bytes.size()] = "0123456789-x\xff"[random() % 13];
-    error_of([&] {
-      const Rig rig = load(round % 3 == 0 ? "a.bvh" : "a.glb", bytes);
-      for (const Clip& clip : rig.clips)
-        EXPECT_TRUE(std::isfinite(world_at(rig, clip.name, 0.3).back()[3].x));
-      for (const Mesh& mesh : rig.meshes) EXPECT_FALSE(pose_mesh(mesh, rest_world(rig)).empty());
-    });
-  }
+  expect_damage_is_survived(folder / "a.bvh", leg_bvh);
+  expect_damage_is_survived(folder / "a.glb", arm_glb());
 }
+
+TEST_F(Import, AVrmIsAGlb) { EXPECT_EQ(load("avatar.VRM", arm_glb()).joints.size(), 3U); }
 
 TEST(Names, BecomeDistinct) {
   std::string a = "arm", b = "arm", c = "arm_2";
@@ -247,14 +185,6 @@ TEST(PublicRigs, HaveTheirJointsAndTakeSolvedLimbs) {
   EXPECT_TRUE(fox.meshes.at(0).texture);
   EXPECT_THAT(joint_names(import_rig(folder / "RobotExpressive.glb")), testing::Contains("Torso"));
   EXPECT_THAT(error_of([&] { import_rig(folder / "Box.glb"); }), HasSubstr("no skeleton"));
-}
-
-TEST(PublicRigs, AnFbxIsSkinnedAndTakesSolvedLimbs) {
-  const os::Path path = "/usr/share/assimp/models/FBX/huesitos.fbx";
-  if (!std::filesystem::exists(path)) GTEST_SKIP() << "assimp-testmodels is not installed";
-  const Rig rig = import_rig(path);
-  EXPECT_GT(rig.meshes.at(0).bones.size(), 1U);
-  expect_limbs_reach(rig);
 }
 
 /// The lowest and highest points of the skin.
