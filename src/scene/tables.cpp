@@ -331,7 +331,7 @@ template <> Fields fields(Stiffness& stiffness) {
 
 template <> Fields fields(RigUse& rig) {
   return Table(rig)
-      .add(&RigUse::file, required({"file", "File", "A .glb, .gltf, .fbx or .bvh file."}))
+      .add(&RigUse::file, required({"file", "File", "A .glb, .gltf, .vrm, .fbx or .bvh file."}))
       .add(&RigUse::clip, {"clip", "Clip", "The animation that gives the input pose."})
       .add(&RigUse::scale, {"scale", "Unit scale", "Metres per unit of the file: 0.01 for centimetres.", "", {1e-6, 1e6}, {{0.001, 100}}, logarithmic})
       .add(&RigUse::travel, {"travel", "Travel over the ground", "A clip that walks on the spot moves at the speed of its planted feet, which are then held still."})
