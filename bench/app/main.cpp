@@ -15,6 +15,7 @@
 #include "edit/documents.hpp"
 #include "os/platform.hpp"
 #include "os/pool.hpp"
+#include "play/play.hpp"
 #include "scene/ground.hpp"
 #include "scene/setup.hpp"
 #include "store/files.hpp"

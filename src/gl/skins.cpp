@@ -48,13 +48,15 @@ void Skins::load(const std::shared_ptr<const rig::Rig>& rig) {
 void Skins::draw_solid(const picture::Solid& solid, double scale) {
   std::vector<Posed> corners;
   corners.reserve(solid.corners.size());
-  for (const auto& [position, normal] : solid.corners) corners.push_back({position * scale, normal});
+  for (const auto& [position, normal] : solid.corners)
+    corners.push_back({position * scale, normal, {}, glm::vec3(1)});
   glBindVertexArray(solid_array_);
   glBindBuffer(GL_ARRAY_BUFFER, solid_vertices_);
   glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(corners.size() * sizeof(Posed)), corners.data(),
                GL_STREAM_DRAW);
   set_attribute(0, 3, GL_FLOAT, sizeof(Posed), offsetof(Posed, position));
   set_attribute(1, 3, GL_FLOAT, sizeof(Posed), offsetof(Posed, normal));
+  set_attribute(3, 3, GL_FLOAT, sizeof(Posed), offsetof(Posed, color));
   const glm::vec3 color = glm::vec3(solid.color.r, solid.color.g, solid.color.b) / 255.0F;
   glUniform3f(glGetUniformLocation(plain_, "color"), color.r, color.g, color.b);
   const GLboolean seen = solid.color.a > 0;

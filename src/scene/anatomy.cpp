@@ -134,11 +134,12 @@ std::vector<BranchPair> find_pairs(const Tree& tree) {
       const Vec3 tips = tree.places[a.path.back()] - tree.places[b.path.back()];
       const double skew = glm::length(ik::across(roots, ik::direction_or(tips, upward)));
       const double depth = std::max(tree.depths[a.limb.root], tree.depths[b.limb.root]);
+      const double build = std::abs(tree.depths[a.limb.root] - tree.depths[b.limb.root]) / depth;
+      // A rig may rest in mid-stride. Limbs of one length are then a pair, however they are held.
+      const double stance = std::min((std::abs(tips.y) + skew) / 2 / depth, build < 0.01 ? 0.1 : 1);
       // Of pairs that are alike, the one whose limbs stand furthest apart is across the body.
-      return (std::abs(tree.depths[a.limb.root] - tree.depths[b.limb.root]) + std::abs(roots.y) +
-              (std::abs(tips.y) + skew) / 2) /
-                 depth +
-             (glm::length(tips) < 0.02 * depth ? 1 : 0) + 0.01 * std::abs(ik::direction_or(tips, upward).z);
+      return build + std::abs(roots.y) / depth + stance + (glm::length(tips) < 0.02 * depth ? 1 : 0) +
+             0.01 * std::abs(ik::direction_or(tips, upward).z);
     };
     while (branches.size() > 1) {
       const Branch first = branches.back();
@@ -151,6 +152,13 @@ std::vector<BranchPair> find_pairs(const Tree& tree) {
     }
   }
   return pairs;
+}
+
+/// Between the roots, which no pose moves, or where those coincide between the elbows.
+Vec3 side_to_side(const Tree& tree, const BranchPair& pair) {
+  const Vec3 roots = tree.places[pair[0].limb.root] - tree.places[pair[1].limb.root];
+  return glm::length(roots) > 0.02 * tree.height ? roots
+                                                 : tree.places[pair[0].elbow] - tree.places[pair[1].elbow];
 }
 
 /// The head on a branch: by its name, or the first joint that has a face on it, or the last that bends.
@@ -171,6 +179,7 @@ int find_head(const Tree& tree, const std::vector<BranchPair>& pairs) {
       return tree.is_below(pair[0].path[0], node) || tree.is_below(pair[1].path[0], node);
     });
   };
+  const Vec3 across = ik::direction_or(side_to_side(tree, pairs[0]), {1, 0, 0});
   int best = -1;
   double best_score = tree.floor + 0.5 * tree.height;
   for (const int joint : tree.use.data->joints) {
@@ -183,7 +192,8 @@ int find_head(const Tree& tree, const std::vector<BranchPair>& pairs) {
     const double hint = tree.named(head, "head") || tree.named(joint, "neck") ? 1
                         : tree.named(joint, "tail")                           ? -1
                                                                               : 0;
-    const double score = tree.places[head].y + hint * tree.height;
+    const double aside = std::abs(glm::dot(tree.places[head] - tree.places[hub], across));
+    const double score = tree.places[head].y + hint * tree.height - 2 * aside;
     if (score > best_score) std::tie(best_score, best) = std::pair(score, head);
   }
   return best;
@@ -236,8 +246,10 @@ Anatomy find_anatomy(const RigUse& use) {
     return (tree.places[pair[0].limb.root] + tree.places[pair[1].limb.root]) / 2.0;
   };
   const auto stands = [&](const BranchPair& pair) {
-    return tree.nears_floor(pair[0].path.back()) &&
-           tree.places[pair[0].path.back()].y < tree.places[pair[0].elbow].y;
+    return std::ranges::any_of(pair, [&](const Branch& limb) {
+      return tree.nears_floor(limb.path.back()) &&
+             tree.places[limb.path.back()].y < tree.places[limb.elbow].y;
+    });
   };
   for (const BranchPair& pair : pairs) {
     // Long arms reach the floor too, but from above the legs.
@@ -257,9 +269,10 @@ Anatomy find_anatomy(const RigUse& use) {
 
   Anatomy found;
   if (all.empty()) return found;
+  const Vec3 across = side_to_side(tree, all[0]);
   found.head = find_head(tree, all);
   if (found.head >= 0) found.neck = tree.parent(found.head);
-  const Vec3 across = tree.places[all[0][0].elbow] - tree.places[all[0][1].elbow];
+
   found.forward = ik::direction_or(glm::cross(across, upward), {0, 0, 1});
   if (faces(tree, legs, found.head, found.forward) < 0) found.forward = -found.forward;
   std::ranges::sort(legs, std::greater(), [&](const BranchPair& pair) {
@@ -267,8 +280,7 @@ Anatomy find_anatomy(const RigUse& use) {
   });
 
   const auto add = [&](BranchPair& pair, std::vector<FoundLimb>& limbs) {
-    if (glm::dot(tree.places[pair[0].elbow] - tree.places[pair[1].elbow], glm::cross(upward, found.forward)) <
-        0)
+    if (glm::dot(side_to_side(tree, pair), glm::cross(upward, found.forward)) < 0)
       std::swap(pair[0], pair[1]);
     pair[0].limb.left = true;
     for (Branch& branch : pair) {

@@ -80,6 +80,23 @@ TEST_F(Commands, ARigsChainHasLocalRotationsAndInspectListsItsJoints) {
   EXPECT_EQ(rig["clips"][0], (Json{{"name", "walk"}, {"duration", 1}}));
 }
 
+TEST_F(Commands, SetupWritesASceneThatBakesButNeverOverItsOwnRig) {
+  EXPECT_THAT(succeed({"setup", "builtin:character", "--clip", "walk", "-o", "walk.json"}),
+              HasSubstr("left-leg: thigh.l to foot.l"));
+  succeed({"bake", "walk.json", "-o", "hero.glb", "--name", "climb", "--set", "ground=[[0,0.2],[1,0.2]]"});
+  EXPECT_EQ(Json::parse(succeed({"inspect", "hero.glb", "--json"}))["clips"].back()["name"], "climb");
+  const auto ankle = [&](const std::string& scene) {
+    return point(Json::parse(succeed({"solve", scene}))["chains"][0]["joints"][2]);
+  };
+  succeed({"setup", "hero.glb", "--clip", "climb", "-o", "again.json"});
+  EXPECT_LT(glm::distance(ankle("again.json"), ankle("walk.json") + ik::Vec3(0, 0.2, 0)), 1e-4);
+  const std::string before = read("hero.glb");
+  expect_failure(1, "own rig", {"bake", "again.json", "-o", "./hero.glb"});
+  expect_failure(1, "climb", {"setup", "hero.glb", "--clip", "clim", "-o", "again.json"});
+  expect_failure(2, ".glb", {"bake", "again.json", "-o", "hero.fbx"});
+  EXPECT_EQ(read("hero.glb"), before);
+}
+
 TEST_F(Commands, ScenesListsTheGalleryByName) {
   const std::string list = '\n' + succeed({"scenes"});
   for (const std::string name :

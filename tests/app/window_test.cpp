@@ -361,6 +361,27 @@ TEST_F(Window, TwoClicksOnARigMakeAWorkingChain) {
   EXPECT_EQ(at("/scene/chains/0/solver"), "two-bone");
 }
 
+TEST_F(Window, ARigIsSetUpPutOnStepsMovedAlongAnAxisAndBaked) {
+  start({"character", "--set", "paused=true", "--set", "chains=[]", "--set", "ground=null", "--set",
+         "props=[]", "--set", "duration=0.5"},
+        "1280x1100");
+  click("Set up");
+  EXPECT_TRUE(becomes("/frame/chains/4/name", "head"));
+  click("Feet on the ground");
+  click("ground/Steps");
+  EXPECT_TRUE(eventually([&] { return at("/scene/ground/heights").is_array(); }));
+  click("target:2:0");
+  const Json before = at("/frame/chains/2/target");
+  const Place arrow = place("move-axis:2:1");
+  drag(arrow, {arrow[0] + 25, arrow[1] - 30});
+  EXPECT_TRUE(eventually([&] { return at("/frame/chains/2/target/1") > before[1]; }));
+  for (const int axis : {0, 2})
+    EXPECT_NEAR(at("/frame/chains/2/target")[axis].get<double>(), before[axis].get<double>(), 0.02);
+  click("File");
+  click("Bake to a .glb");
+  EXPECT_TRUE(notice_has("-baked.glb"));
+}
+
 TEST_F(Window, AHeavySceneLeavesItResponsive) {
   std::string joints = "[0, 0]";
   for (int i = 1; i < 1000; ++i) joints += fmt::format(", [{}, 0]", i);

@@ -84,6 +84,20 @@ TEST(SetUp, FindsABipedByItsShapeInAnyPoseAndFacing) {
   }
 }
 
+TEST(SetUp, FindsABipedThatRestsInMidStride) {
+  Creature made = biped(a_pose);
+  for (std::size_t node = 0; node < made.places.size(); ++node) {
+    const Vec3& at = made.places[node];
+    if (at == Vec3(0.1, 0.52, 0) || at == Vec3(0.4, 1.25, 0) || at == Vec3(-0.2, 1.45, 0))
+      made.rig.skeleton.nodes[node].rest.rotation =
+          ik::turn_about({1, 0, 0}, at.y < 1 ? 1.4 : -1.4 * at.x / 0.4);
+  }
+  World world = made.world();
+  EXPECT_THAT(scene::set_up(world), ElementsAre());
+  EXPECT_EQ(made.at(chain(world, "left-arm").root), a_pose[1]);
+  EXPECT_LT(glm::distance(chain(world, "head").forward, Vec3(0, 0, 1)), 1e-3);
+}
+
 TEST(SetUp, FindsFourLegsAndNamesWhatIsMissing) {
   Creature dog;
   const int hips = dog.run(-1, {{0, 0.5, -0.3}});
