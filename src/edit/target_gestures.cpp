@@ -87,13 +87,16 @@ void drag_prop(scene::Prop& prop, const play::Placement& placed, const ik::Vec3&
   scene::move_target(prop.at, play::to_rotation(prop.rotation) * (glm::conjugate(placed.turn) * move));
 }
 
-ik::Vec3 offset_from(const scene::Ride& ride, const play::Frame& frame, const ik::Vec3& point) {
+play::Placement mount_of(const scene::Ride& ride, const play::Frame& frame) {
   const scene::World& world = *frame.world;
-  const auto prop = scene::find_named(world.props, ride.prop);
-  if (!prop && (ride.joint.empty() || !world.rig)) return point;
-  const play::Placement mount = prop ? frame.props[*prop]
-                                     : play::placement_of(scaled_skeleton(*world.rig), frame.locals,
-                                                          rig::find_joint(*world.rig->data, ride.joint));
+  if (const auto prop = scene::find_named(world.props, ride.prop)) return frame.props[*prop];
+  if (ride.joint.empty() || !world.rig) return {};
+  return play::placement_of(scaled_skeleton(*world.rig), frame.locals,
+                            rig::find_joint(*world.rig->data, ride.joint));
+}
+
+ik::Vec3 offset_from(const scene::Ride& ride, const play::Frame& frame, const ik::Vec3& point) {
+  const play::Placement mount = mount_of(ride, frame);
   return glm::conjugate(mount.turn) * (point - mount.position);
 }
 

@@ -24,4 +24,7 @@ void drag_prop(scene::Prop& prop, const play::Placement& placed, const ik::Vec3&
 /// The offset with which a point would ride where the frame has it.
 ik::Vec3 offset_from(const scene::Ride& ride, const play::Frame& frame, const ik::Vec3& point);
 
+/// The joint or the prop that a target rides on, in that frame.
+play::Placement mount_of(const scene::Ride& ride, const play::Frame& frame);
+
 }  // namespace edit

@@ -7,6 +7,7 @@
 #include "play/planting.hpp"
 #include "play/posing.hpp"
 #include "scene/rigging.hpp"
+#include "scene/target.hpp"
 
 // Each limb asks that its root be within its length of its target. In turn, each that is not moves the body
 // by the least that would mend it: with u the way to the target and c a joint's compliance, a joint at p
@@ -105,6 +106,13 @@ Torso torso_of(const Frame& frame) {
   return torso;
 }
 
+/// Such a target would flee from a body that leant toward it.
+bool is_carried_by_rig(const World& world, std::size_t chain) {
+  const Target& target = world.chains[scene::target_owner(world, chain)].target;
+  const auto* ride = target.held ? nullptr : target.as<scene::Ride>();
+  return ride && (ride->prop.empty() || !world.props[*find_named(world.props, ride->prop)].joint.empty());
+}
+
 /// Those that pull come first, so that those that hold have the last word.
 std::vector<Tether> tethers_of(const Frame& frame, const Torso& torso) {
   const World& world = *frame.world;
@@ -112,7 +120,8 @@ std::vector<Tether> tethers_of(const Frame& frame, const Torso& torso) {
   for (std::size_t i = 0; i < world.chains.size(); ++i) {
     const Chain& chain = world.chains[i];
     const ChainFrame& state = frame.chains[i];
-    if (!on_rig(chain) || looks(chain) || closes_loop(chain) || goes_with_body(chain) || state.weight == 0)
+    if (!on_rig(chain) || looks(chain) || closes_loop(chain) || goes_with_body(chain) ||
+        is_carried_by_rig(world, i) || state.weight == 0)
       continue;
     auto carrier = torso.joints.end();
     for (int node = state.limb.nodes[0]; node >= 0 && carrier == torso.joints.end();)
@@ -159,7 +168,8 @@ void pull_body(const ik::Skeleton& skeleton, Frame& frame) {
   bool any = false;
   for (std::size_t i = 0; i < frame.chains.size(); ++i) {
     frame.chains[i].pulls_body = can_pull(frame, i, pelvis);
-    any |= frame.chains[i].pulls_body && !goes_with_body(frame.world->chains[i]);
+    any |= frame.chains[i].pulls_body && !goes_with_body(frame.world->chains[i]) &&
+           !is_carried_by_rig(*frame.world, i);
   }
   if (!any) return;
 

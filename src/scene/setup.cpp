@@ -86,9 +86,11 @@ void set_end(const RigUse& use, Chain& chain, bool has_end) {
   chain.keep_rotation = !has_end;
   chain.rotation.reset();
   chain.carries.clear();
-  if (chain.tuning.solver != ik::Solver::two_bone) return;
-  chain.tuning.solver = ik::Solver::fabrik;
-  chain.swivel.reset();
+  if (!has_end && chain.swivel && chain.tuning.solver == ik::Solver::fabrik) {
+    chain.tuning.solver = ik::Solver::two_bone;
+  } else if (chain.tuning.solver == ik::Solver::two_bone) {
+    chain.tuning.solver = ik::Solver::fabrik;
+  }
 }
 
 void look_ahead(const RigUse& use, Chain& chain) {

@@ -75,7 +75,7 @@ template <> Fields fields(Follow& follow) {
 
 template <> Fields fields(Ride& ride) {
   return Table(ride)
-      .add(&Ride::joint, {"joint", "Joint", "The rig joint that the target rides on, as IK leaves it."}, ride.prop.empty())
+      .add(&Ride::joint, {"joint", "Joint", "The rig joint that the target rides on, as IK leaves it."})
       .add(&Ride::prop, {"prop", "Prop", "The prop that the target rides on, in place of a joint."})
       .add(&Ride::offset, {"offset", "Offset", "From the joint or the prop at rest. It turns with them.", "m"})
       .done();

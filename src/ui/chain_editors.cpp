@@ -188,11 +188,21 @@ void edit_stay_pose(const Editor& editor, const scene::Info& info) {
   }
 }
 
-/// A new ride is on a prop, or else on the nearest other tip. The target stays where it is.
+/// The `rotation` that keeps the tip turned as it is on screen, on a target that is turned by `mount`.
+scene::Turn rotation_on_screen(const Editor& editor, const ik::Quat& mount) {
+  const play::Frame& frame = editor.session.open.shot->frame;
+  const play::Placement tip =
+      play::placement_of(scaled_skeleton(*frame.world->rig), frame.locals, editor.state->limb.nodes.back());
+  return play::to_turn(glm::conjugate(mount) * tip.turn);
+}
+
+/// A new ride is on a prop, or else on the nearest other tip. The target stays where it is, and from then on
+/// the hand turns with its mount.
 void settle_ride(const Editor& editor, scene::Ride& ride, const scene::Ride* before) {
   if (before && before->joint == ride.joint && before->prop == ride.prop) return;
   const play::Frame& frame = editor.session.open.shot->frame;
   const scene::World& world = *frame.world;
+  if (before && before->joint != ride.joint && !ride.joint.empty()) ride.prop.clear();
   if (!before && !world.props.empty()) ride.prop = world.props[0].name;
   double nearest = HUGE_VAL;
   for (std::size_t i = 0;
@@ -205,17 +215,14 @@ void settle_ride(const Editor& editor, scene::Ride& ride, const scene::Ride* bef
     ride.joint = world.rig->data->skeleton.nodes[world.rig->data->joints[0]].name;
   if (!ride.prop.empty()) ride.joint.clear();
   ride.offset = edit::offset_from(ride, frame, editor.state->goal.target);
+  if (scene::turns_tip(editor.chain))
+    editor.chain.rotation = rotation_on_screen(editor, edit::mount_of(ride, frame).turn);
 }
 
-/// It starts as the rotation that the tip has on screen.
 void edit_rotation(const Editor& editor, const scene::Field& field) {
   const bool had = editor.chain.rotation.has_value();
-  if (!edit_field(editor.session, field) || had || !editor.state) return;
-  const play::Frame& frame = editor.session.open.shot->frame;
-  const ik::Quat turn =
-      play::placement_of(scaled_skeleton(*frame.world->rig), frame.locals, editor.state->limb.nodes.back())
-          .turn;
-  editor.chain.rotation = play::to_turn(glm::conjugate(editor.state->goal.mount) * turn);
+  if (edit_field(editor.session, field) && !had && editor.state)
+    editor.chain.rotation = rotation_on_screen(editor, editor.state->goal.mount);
 }
 
 void edit_end(const Editor& editor, const scene::Field& field) {
@@ -235,6 +242,8 @@ void edit_own_target(const Editor& editor, const scene::Field& field) {
     *loop = first_loop(editor);
   if (auto* ride = editor.chain.target.as<scene::Ride>())
     settle_ride(editor, *ride, before.as<scene::Ride>());
+  else if (before.as<scene::Ride>())
+    editor.chain.rotation.reset();
   auto& path = editor.session.open.path;
   if (button(path ? "Now drag the target…" : "Record a path",
              "Your next drag of the target becomes its motion, and sets the timeline's length.",

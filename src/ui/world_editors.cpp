@@ -23,10 +23,16 @@ void add_prop(Session& session) {
   scene::World& world = session.scene().world;
   const auto chain = current_chain(session);
   const play::ChainFrame* state = chain ? state_of(session, *chain) : nullptr;
-  const double half = state ? 0.6 * play::reach_of(*state).outer : 0.3;
+  const ik::Vec3 hand = state ? state->goal.target : ik::Vec3(0);
+  // The rod runs through both hands where there are two, and always has its own handle clear of theirs.
+  ik::Vec3 span(state ? 0.6 * play::reach_of(*state).outer : 0.3, 0, 0);
+  for (std::size_t i = 0; state && state->pulls_body && i < world.chains.size(); ++i) {
+    const play::ChainFrame& other = *state_of(session, i);
+    if (other.pulls_body && other.goal.target != hand) span = other.goal.target - hand;
+  }
   scene::Prop prop{.name = "prop",
-                   .at = {.held = state ? state->goal.target : ik::Vec3(0)},
-                   .parts = {{{-half, 0, 0}, {half, 0, 0}, half / 16}}};
+                   .at = {.held = hand + span / 2.0},
+                   .parts = {{-0.7 * span, 0.7 * span, glm::length(span) / 24}}};
   for (int number = 2; scene::find_named(world.props, prop.name); ++number)
     prop.name = fmt::format("prop-{}", number);
   world.props.push_back(std::move(prop));
@@ -79,8 +85,10 @@ void edit_props(Session& session) {
     if (button("Remove the prop", "Targets that ride on it stay where they are.", {.width = room()}))
       return remove_prop(session, i);
   }
-  if (button("Add a prop", "A rod at the chain's target. Give a target the motion Ride to hold it.",
-             {.width = room()}))
+  if (button(
+          "Add a prop",
+          "A rod through the chain's target, and the other hand's. Give a target the motion Ride to hold it.",
+          {.width = room()}))
     add_prop(session);
 }
 

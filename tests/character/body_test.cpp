@@ -146,6 +146,30 @@ TEST(Targets, OneHandRidesOnTheOtherAsItIsSolved) {
   EXPECT_THAT(error_of([&] { completed(world); }), testing::HasSubstr("own tip"));
 }
 
+TEST(Targets, ATargetThatTheBodyCarriesDoesNotPullIt) {
+  World world = figure();
+  world.props = {{.name = "tray", .joint = "spine", .at = {.held = Vec3(0, 0.2, 0.9)}}};
+  for (const scene::Ride& ride :
+       {scene::Ride{.prop = "tray"}, scene::Ride{.joint = "hand.r", .offset = {-0.3, 0, 0}}}) {
+    chain(world, "left-arm").target = {.motion = ride};
+    for_each_frame(completed(world), [](const play::Frame& frame) {
+      ASSERT_LT(glm::distance(solved(frame, "head")[3], in_clip(frame, "head")[3]), 1e-4) << frame.time;
+      ASSERT_EQ(frame.chains[2].result.status, ik::Status::too_far);
+    });
+  }
+}
+
+TEST(Targets, TakingAnEndAwayAgainGivesBackTheChain) {
+  World world = figure();
+  scene::Chain& arm = chain(world, "left-arm");
+  arm.swivel = 20;
+  const scene::Chain before = arm;
+  scene::set_end(*world.rig, arm, true);
+  EXPECT_EQ(arm.tuning.solver, ik::Solver::fabrik);
+  scene::set_end(*world.rig, arm, false);
+  EXPECT_TRUE(arm == before);
+}
+
 TEST(Targets, TheCharacterHoldsItsLogAllTheWayUp) {
   for_each_frame(built_in("character").world, [](const play::Frame& frame) {
     const ik::Mat4 into_chest = glm::inverse(solved(frame, "chest"));
