@@ -64,6 +64,12 @@ double early_lift(const scene::Ground& ground, const SolePath& path, const Vec3&
         then.at.x, clear_height(ground, then, gradient) - glm::dot(gradient, then.at - here) - height,
         then.at.z};
   }
+  // Each need is widened by as much as the rounding takes off it, so that no corner of a step is cut.
+  const auto exact = needs;
+  for (int i = rounding_steps; i + rounding_steps < std::ssize(needs); ++i) {
+    for (int other = i - rounding_steps; other <= i + rounding_steps; ++other)
+      needs[i].y = std::max(needs[i].y, exact[other].y);
+  }
   double sum = 0;
   for (int near = path_steps - rounding_steps; near <= path_steps + rounding_steps; ++near) {
     double lift = -HUGE_VAL;

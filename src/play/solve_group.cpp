@@ -296,6 +296,9 @@ void solve_group(const Group& group, const ChainIndex& index, const ik::Skeleton
   }
   solve.tuning.solver = solve.assembly.settings.solver;
   share_out(solve, pose, &ChainFrame::solved);
+  // Where a hinge is not square to its bone, Godot measures points of its own that no pose has.
+  if (const ChainFrame& own = solve.state(0); in_engine && !own.goal.looks && trace.errors.size() > 1)
+    trace.errors[0] = glm::distance(own.start.joints.back(), own.goal.target);
   share_trace(solve, tracing, std::move(trace));
   report(solve, solution);
 

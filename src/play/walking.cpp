@@ -81,6 +81,7 @@ bool has_foot(const Limb& leg) { return leg.rest.size() == 4; }
 Footing footing_of(const World& world, const Body& body, const Limb& leg, const Foot& foot,
                    const Stance& landing, double swing) {
   const double swing_time = (1 - body.duty) * body.period;
+  double sole = has_foot(leg) ? leg.rest[3].x - leg.rest[2].x : 0;  // As seen from above.
   const SolePath path = [&](double later) {
     Stance toe = foot.at;
     if (foot.lifted_from) {
@@ -88,12 +89,13 @@ Footing footing_of(const World& world, const Body& body, const Limb& leg, const 
           glm::mix(on_floor(*foot.lifted_from), on_floor(landing), smooth(swing + later / swing_time));
       toe = {place.x, place.z, toe.heading};
     }
-    return Sole{on_floor(toe), on_floor(ahead(toe, has_foot(leg) ? leg.rest[2].x - leg.rest[3].x : 0)),
-                on_floor(toe)};
+    return Sole{on_floor(toe), on_floor(ahead(toe, -sole)), on_floor(toe)};
   };
   // Easing fades out toward both ends of the swing, since a planted foot has none.
   const double ease = body.stages.ease ? smooth(4 * std::min(swing, 1 - swing)) : 0;
-  return footing_on(world.ground, path, {.leg = ik::reach({leg.rest}).outer, .ease = ease});
+  const double length = ik::reach({leg.rest}).outer;
+  sole *= (footing_on(world.ground, path, {.leg = length, .ease = 0}).tilt * Vec3{0, 1, 0}).y;
+  return footing_on(world.ground, path, {.leg = length, .ease = ease});
 }
 
 /// How far the hip must come down for the leg to reach its goal.

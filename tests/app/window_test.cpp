@@ -378,7 +378,7 @@ TEST_F(Window, ARigIsSetUpPutOnStepsMovedAlongAnAxisAndBaked) {
   for (const int axis : {0, 2})
     EXPECT_NEAR(at("/frame/chains/2/target")[axis].get<double>(), before[axis].get<double>(), 0.02);
   click("File");
-  click("Bake to a .glb");
+  click("File/Bake to a .glb");
   EXPECT_TRUE(notice_has("-baked.glb"));
 }
 

@@ -66,13 +66,13 @@ TEST(Feet, ClimbStepsWithoutSlidingSinkingOrPopping) {
     for_each_frame(world, [&](const play::Frame& frame) {
       for (const std::string side : {".l", ".r"}) {
         const Vec3 toe = solved(frame, "toe" + side)[3];
-        ASSERT_GT(toe.y, ground_height(world.ground, toe) - 0.005) << frame.time;
+        EXPECT_GT(toe.y, ground_height(world.ground, toe) - 0.005) << frame.time;
         if (!last) continue;
         const Vec3 move = toe - Vec3(solved(*last, "toe" + side)[3]);
-        ASSERT_LT(std::abs(move.y), 0.045) << frame.time;
+        EXPECT_LT(std::abs(move.y), 0.045) << frame.time;
         const bool planted =
             std::max(in_clip(frame, "toe" + side)[3].y, in_clip(*last, "toe" + side)[3].y) < 0.02501;
-        ASSERT_LT(planted ? std::hypot(move.x, move.z) : 0, 0.001) << frame.time;
+        EXPECT_LT(planted ? std::hypot(move.x, move.z) : 0, 0.001) << frame.time;
       }
       ASSERT_LT(last ? std::abs(solved(frame, "hips")[3].y - solved(*last, "hips")[3].y) : 0, 0.035)
           << frame.time;

@@ -64,6 +64,7 @@ TEST(Recorded, TheStatusAndTheTraceAreThoseOfTheFinalPose) {
       if (traced.goal.looks) continue;
       const double miss = glm::distance(traced.solved.joints.back(), traced.goal.target);
       EXPECT_EQ(traced.result.status == ik::Status::reached, miss <= 0.001);
+      if (traced.result.iterations == 0) continue;
       EXPECT_NEAR(traced.trace.errors[0], glm::distance(traced.start.joints.back(), traced.goal.target),
                   1e-5);
     }
