@@ -23,7 +23,9 @@ dependencies:
   - zlib
   - libjpeg-turbo
   - freetype
+  - lua=5.4
   - font-inter
+  - font-ttf-dejavu-sans-mono
   - libvulkan-headers
   - ffmpeg
   - gtest

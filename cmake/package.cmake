@@ -13,8 +13,8 @@ set(CPACK_PACKAGE_CONTACT "The iklab authors")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# SDL loads OpenGL at run time, where dpkg-shlibdeps cannot see it. Inter's package carries its licence.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, libegl1, libgl1-mesa-dri, fonts-inter")
+# SDL loads OpenGL at run time, where dpkg-shlibdeps cannot see it. The fonts' packages carry their licences.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, libegl1, libgl1-mesa-dri, fonts-inter, fonts-dejavu-core")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ffmpeg)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS libglm-dev)
 include(CPack)

@@ -35,8 +35,9 @@ CLI::Option* add_scene(CLI::App& command, Options& options) {
           "Overrides a scene field, as in chains.0.iterations=3; repeatable")
       ->type_name("PATH=VALUE")
       ->allow_extra_args(false);
-  return command.add_option("SCENE", options.scene,
-                            "A JSON file, a PNG or SVG that iklab wrote, a rig, or a built-in name");
+  return command.add_option(
+      "SCENE", options.scene,
+      "A JSON file, a PNG or SVG that iklab wrote, a rig, a script, or a built-in name");
 }
 
 void add_render_options(CLI::App& command, Options& options) {
@@ -159,6 +160,19 @@ int run(int argc, const char* const* argv) {
   inspecting->add_option("RIG", options.scene, "A .glb, .gltf, .vrm, .fbx or .bvh file")->required();
   inspecting->add_flag("--json", options.json, "As one JSON object");
 
+  const CLI::Validator algorithms = one_of({"two-bone", "fabrik", "ccd", "transpose", "dls"});
+  CLI::App* grading = app.add_subcommand("grade", "Tries solvers written in Lua on ordinary and hard cases");
+  grading->add_option("SCRIPT", options.scripts, "The .lua files")->required();
+  grading->add_option("--as", options.algorithm, "The algorithm that they are meant to be")
+      ->transform(algorithms)
+      ->required();
+  grading->add_option("--show", options.shown_case, "Opens one script in the window, on this case")
+      ->type_name("CASE")
+      ->transform(between(1, 1000));
+
+  CLI::App* starting = app.add_subcommand("starter", "Prints a script with the part to write left out");
+  starting->add_option("ALGORITHM", options.algorithm, "Which")->transform(algorithms)->required();
+
   try {
     app.parse(argc, argv);
     if (window_scene->count() > 0 && !app.get_subcommands().empty())
@@ -170,8 +184,11 @@ int run(int argc, const char* const* argv) {
     if (*exporting) export_settings(options);
     if (*setting_up) set_up(options);
     if (*baking) bake_clip(options);
+    if (*grading) grade(options);
+    if (*starting) print_starter(options);
     if (*inspecting) inspect(options);
-    if (app.get_subcommands().empty()) open_window(options);
+    if (app.get_subcommands().empty())
+      open_window(options, store::open_scene(options.scene, options.overrides));
     return std::fflush(stdout) == 0 ? 0 : complain("cannot write to standard output", 1);
   } catch (const CLI::Success& asked) {
     return app.exit(asked);

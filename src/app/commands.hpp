@@ -8,6 +8,10 @@
 
 #include "base/error.hpp"
 
+namespace scene {
+struct Scene;
+}
+
 namespace app {
 
 struct UsageError : base::Error {
@@ -53,13 +57,20 @@ struct Options {
   // setup and bake
   std::string clip;
 
+  // grade and starter
+  std::vector<std::string> scripts;
+  std::string algorithm;
+  int shown_case = 0;
+
   bool json = false;
 };
 
 /// Parses the command line, runs the command, and gives the exit status.
 int run(int argc, const char* const* argv);
 
-void open_window(const Options& options);
+void open_window(const Options& options, const scene::Scene& scene);
+void grade(const Options& options);
+void print_starter(const Options& options);
 void render(const Options& options);
 void solve(const Options& options);
 void list_scenes();

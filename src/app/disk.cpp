@@ -2,6 +2,7 @@
 
 #include "bake/bake.hpp"
 #include "store/files.hpp"
+#include "store/scripts.hpp"
 #include "ui/capture_path.hpp"
 
 namespace app {
@@ -41,6 +42,7 @@ edit::Storage disk() {
             const auto written = fs::last_write_time(os::to_path(source), gone);
             return gone || !store::is_scene_file(source) ? 0 : written.time_since_epoch().count();
           },
+          .read_script = [](const std::string& name) { return store::read_script(name); },
           .load_rig = store::load_rig,
           .bake =
               [](const edit::Session& session, base::Stop stop) {

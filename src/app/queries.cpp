@@ -5,6 +5,7 @@
 #include "app/commands.hpp"
 #include "bake/bake.hpp"
 #include "bake/project.hpp"
+#include "lesson/texts.hpp"
 #include "play/frame_json.hpp"
 #include "play/play.hpp"
 #include "play/readout.hpp"
@@ -47,9 +48,7 @@ std::size_t most_traced_moves(const scene::World& world) {
 
 scene::Scene open_and_warn(const Options& options) {
   scene::Scene scene = store::open_scene(options.scene, options.overrides);
-  if (!scene.world.rig) return scene;
-  for (const std::string& warning : scene.world.rig->data->warnings)
-    fmt::print(stderr, "iklab: {}\n", warning);
+  for (const std::string& warning : lesson::warnings_of(scene)) fmt::print(stderr, "iklab: {}\n", warning);
   return scene;
 }
 

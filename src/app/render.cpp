@@ -8,8 +8,8 @@
 #include "app/screen.hpp"
 #include "capture/compare.hpp"
 #include "image/png.hpp"
+#include "lesson/texts.hpp"
 #include "os/platform.hpp"
-#include "rig/rig.hpp"
 #include "scene/json.hpp"
 #include "scene/names.hpp"
 #include "store/files.hpp"
@@ -33,7 +33,7 @@ void require_current(bool current, const os::Path& path) {
 
 scene::Scene scene_for(const Options& options) {
   scene::Scene scene = store::open_scene(options.scene, options.overrides);
-  if (scene.world.rig) tell(scene.world.rig->data->warnings);
+  tell(lesson::warnings_of(scene));
   scene::Figure& figure = scene.figure;
   if (!options.size.empty()) std::tie(figure.width, figure.height) = parse_size(options.size);
   for (const auto& [path, value] : {std::pair("figure.theme", options.theme),

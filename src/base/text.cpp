@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <limits>
 #include <numeric>
+#include <sstream>
 #include <vector>
 
 namespace base {
@@ -56,6 +57,13 @@ std::string nearest(std::string_view word, std::span<const std::string> candidat
 
 std::string valid_utf8(std::string_view text) { return utf8::replace_invalid(text); }
 std::u32string code_points(std::string_view text) { return utf8::utf8to32(valid_utf8(text)); }
+std::optional<double> to_number(std::string_view text) {
+  std::istringstream stream{std::string(text)};
+  stream.imbue(std::locale::classic());
+  double number = 0;
+  return stream >> number && stream.eof() ? std::optional(number) : std::nullopt;
+}
+
 std::string to_utf8(std::u32string_view letters) { return utf8::utf32to8(letters); }
 
 }  // namespace base

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -15,6 +16,9 @@ std::string nearest(std::string_view word, std::span<const std::string> candidat
 /// In these two, what is not UTF-8 becomes U+FFFD.
 std::string valid_utf8(std::string_view text);
 std::u32string code_points(std::string_view text);
+
+/// All of `text` as a finite number, whatever the locale.
+std::optional<double> to_number(std::string_view text);
 
 std::string to_utf8(std::u32string_view letters);
 

@@ -7,6 +7,8 @@
 #include "edit/changes.hpp"
 #include "edit/commands.hpp"
 #include "edit/documents.hpp"
+#include "edit/lessons.hpp"
+#include "lesson/pages.hpp"
 
 namespace edit {
 namespace {
@@ -105,6 +107,8 @@ constexpr Action table[]{
     {"Edit", "Duplicate the chain", "Ctrl+D", [](Session& s) { build(s, duplicate_chain(s.scene().world, *current_chain(s))); }, has_chain},
     {"Edit", "Remove the chain", "Delete", [](Session& s) { remove_chain(s.scene(), *current_chain(s)); s.open.editing = {}; s.open.drag.reset(); },
      [](const Session& s) { return s.open.editing.selected && has_chain(s); }},
+    {"Edit", "Add a lesson page", "", [](Session& s) { lesson::add_page(s.scene()); s.open.authoring = true; s.open.tab = Tab::controls; }},
+    {"Edit", "Edit the page", "", [](Session& s) { s.open.authoring ^= true; s.open.tab = Tab::controls; }, [](const Session& s) { return s.scene().lesson.has_value(); }, [](const Session& s) { return s.open.authoring; }},
     {"Edit", "IK on or off", "I", toggle_ik, has_chain},
     {"", "Broken or fixed", "B", toggle_broken},
     {"View", "Play or pause", "Space", toggle_play},
@@ -114,6 +118,7 @@ constexpr Action table[]{
     {"View", "Front view", "1", [](Session& s) { look_from(s, 0, 0); }},
     {"View", "3D view", "3", [](Session& s) { look_from(s, 35, 20); }},
     {"View", "Iteration map", "M", toggle_map, has_chain, [](const Session& s) { return s.scene().map.has_value(); }},
+    {"View", "Jacobian", "J", [](Session& s) { s.scene().show.ellipse = s.scene().show.jacobian ^= true; }, has_chain, [](const Session& s) { return s.scene().show.jacobian; }},
     {"View", "Plots", "P", [](Session& s) { s.scene().show.plots ^= true; }, nullptr, [](const Session& s) { return s.scene().show.plots; }},
     {"View", "Light theme", "T", [](Session& s) { set_theme(s, !s.preferences.light); }, nullptr, [](const Session& s) { return s.preferences.light; }},
     {"View", "Larger interface", "Ctrl+=", [](Session& s) { zoom_panels(s, 0.25); }},

@@ -13,7 +13,7 @@
 namespace edit {
 namespace {
 
-using scene::Follow, scene::Loop, scene::Note, scene::NoteType, scene::Orbit, scene::SameAs, scene::Target;
+using scene::Follow, scene::Loop, scene::Note, scene::Orbit, scene::SameAs, scene::Target;
 
 std::vector<std::size_t> moving_with(const World& world, std::size_t chain) {
   std::vector<std::size_t> chains;
@@ -232,7 +232,7 @@ void fit_to_bones(Scene& scene) {
       chain.orientation->joint = std::min(*chain.orientation->joint, static_cast<int>(bones) - 1);
     for (Note& note : scene.notes) {
       if (note.chain != chain.name) continue;
-      note.joint = std::min(note.joint, static_cast<int>(bones) - (note.type == NoteType::angle ? 1 : 0));
+      note.joint = std::min(note.joint, static_cast<int>(bones) - (needs_bone(note) ? 1 : 0));
       note.to = std::min(note.to, static_cast<int>(bones));
     }
   }

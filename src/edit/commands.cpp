@@ -3,32 +3,12 @@
 #include <fmt/format.h>
 
 #include "edit/changes.hpp"
-#include "edit/documents.hpp"
-#include "lesson/pages.hpp"
 #include "lesson/stepping.hpp"
 #include "rig/rig.hpp"
 #include "scene/setup.hpp"
 #include "scene/target.hpp"
 
 namespace edit {
-namespace {
-
-void turn_to(Session& session, int page) {
-  lesson::turn_page(session.scene(), page);
-  // Turning puts the scene back as written, so unsaved edits must stay within reach of Undo.
-  if (session.open.document.unsaved()) {
-    session.open.document.settle();
-  } else {
-    session.open.document.settle_quietly();
-  }
-  picture::ensure_camera(session.scene());
-  session.open.page_moves = 0;
-  session.open.step_clock.reset();
-  session.open.editing = {};
-  session.open.drag.reset();
-}
-
-}  // namespace
 
 void toggle_play(Session& session) {
   scene::View& view = session.scene().view;
@@ -83,27 +63,6 @@ bool step(Session& session, scene::Stride stride, int direction) {
   const int before = std::min(scene.view.step->index, static_cast<int>(state->trace.steps.size()));
   scene.view.step->index = lesson::next_stop(state->trace, before, stride, direction);
   return scene.view.step->index != before;
-}
-
-void go_on(Session& session, int direction) {
-  const scene::Scene& scene = session.scene();
-  const scene::Page* page = lesson::open_page(scene);
-  if (!page) {
-    step(session, session.stride, direction);
-    return;
-  }
-  const int moves = session.open.page_moves + direction;
-  if (scene.view.step && moves >= 0 && moves <= page->moves &&
-      step(session, scene::Stride::move, direction)) {
-    session.open.page_moves = moves;
-    return;
-  }
-  const int wanted = scene.lesson->page + direction;
-  if (wanted >= 1 && static_cast<std::size_t>(wanted) <= scene.lesson->pages.size()) {
-    attempt(session, [&] { turn_to(session, wanted); });
-  } else if (const std::string next = scene.lesson->next; direction > 0 && !next.empty()) {
-    open_source(session, session.storage.linked(session.open.document.source(), next));
-  }
 }
 
 void frame_all(Session& session) { session.scene().view.camera = picture::fit_camera(session.scene()); }

@@ -17,9 +17,6 @@ void toggle_stepper(Session& session);
 /// Opens the stepper if need be. False at either end of the solve.
 bool step(Session& session, scene::Stride stride, int direction);
 
-/// What a clicker does: the page's solver moves, then the next page, then the next lesson.
-void go_on(Session& session, int direction);
-
 void frame_all(Session& session);
 void look_from(Session& session, double yaw, double pitch);
 
@@ -28,10 +25,10 @@ void select(Session& session, std::size_t chain);
 /// The first pick is a new chain's root, and the second its tip.
 void pick_joint(Session& session, int node);
 
-/// Gives the chain, or the trunk that solves it, settings that were advised.
 /// Adds chains for the legs, the arms and the head, and says what it did not find.
 void set_up_rig(Session& session);
 
+/// Gives the chain, or the trunk that solves it, settings that were advised.
 void apply_advice(Session& session, const std::string& chain, const tune::Setting& setting);
 
 /// Starts a capture, or ends the live recording that is running.

@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "edit/changes.hpp"
 #include "lesson/pages.hpp"
+#include "lesson/texts.hpp"
 #include "scene/check.hpp"
 
 namespace edit {
@@ -15,7 +16,7 @@ constexpr std::size_t most_undo_steps = 200;
 /// Equal but for where the user stands and how the next capture is set up.
 bool same_work(const Scene& a, const Scene& b) {
   const auto work = [](const Scene& s) {
-    return std::tie(s.title, s.about, s.world, s.show, s.notes, s.map, s.lesson);
+    return std::tie(s.title, s.about, s.world, s.show, s.notes, s.map, s.lesson, s.maths);
   };
   return work(a) == work(b);
 }
@@ -31,6 +32,11 @@ void Document::validate() {
   try {
     fit_to_bones(scene);
     complete(scene, load_rig_);
+    lesson::check_formulas(scene);
+    // A lesson that could not be opened again must not be saved.
+    if (scene.lesson && (!accepted_.lesson || scene.lesson->pages != accepted_.lesson->pages ||
+                         scene.maths != accepted_.maths))
+      lesson::check_pages(scene, load_rig_);
   } catch (const base::Error&) {
     scene = accepted_;
     throw;

@@ -33,6 +33,9 @@ class Document {
   void retract();
 
   bool unsaved() const { return unsaved_; }
+  bool pages_edited() const {
+    return saved_ && saved_->lesson && scene.lesson && saved_->lesson->pages != scene.lesson->pages;
+  }
   const std::string& source() const { return source_; }
   /// The accepted world. The pointer changes only when the world does.
   const std::shared_ptr<const World>& world() const { return world_; }

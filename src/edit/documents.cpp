@@ -1,7 +1,9 @@
 #include "edit/documents.hpp"
 
 #include "edit/changes.hpp"
-#include "rig/rig.hpp"
+#include "edit/lessons.hpp"
+#include "edit/scripts.hpp"
+#include "lesson/texts.hpp"
 
 namespace edit {
 namespace {
@@ -22,7 +24,7 @@ void ask_to_replace(Session& session, const scene::Scene& scene, const std::stri
 }
 
 bool is_built_in_lesson(const Session& session, const Document& document) {
-  return document.scene.lesson && session.storage.is_built_in(document.source());
+  return document.scene.lesson && session.storage.is_built_in(document.source()) && !document.pages_edited();
 }
 
 void reload(Session& session) {
@@ -51,9 +53,9 @@ bool left_edits(const Session& session) {
 void greet(Session& session) {
   const scene::Scene& scene = session.scene();
   set_theme(session, session.preferences.light || scene.figure.theme == scene::ThemeName::light);
-  if (!scene.world.rig) return;
+  attempt(session, [&] { restore_script(session); });
   std::string warnings;
-  for (const std::string& warning : scene.world.rig->data->warnings) warnings += warning + '\n';
+  for (const std::string& warning : lesson::warnings_of(scene)) warnings += warning + '\n';
   if (!warnings.empty()) notify(session, warnings);
 }
 
@@ -72,6 +74,11 @@ void back_to_previous(Session& session) {
 }
 
 void open_source(Session& session, const std::string& source) {
+  const auto chain = current_chain(session);
+  if (source.ends_with(".lua") && chain && is_scripted(session.scene().world.chains[*chain].tuning)) {
+    attempt(session, [&] { use_script_file(session, *chain, source); });
+    return;
+  }
   attempt(session, [&] { ask_to_replace(session, session.storage.open(source), source); });
 }
 
@@ -120,6 +127,7 @@ void save_as(Session& session, const std::string& file) {
 
 bool watch_file(Session& session) {
   if (session.dialog != Dialog::none || session.open.drag) return false;
+  if (watch_scripts(session)) return true;
   const Stamp stamp = session.storage.stamp(session.open.document.source());
   if (stamp == 0 || std::exchange(session.open.file.noticed, stamp) == stamp) return false;
   if (!session.open.document.unsaved()) {

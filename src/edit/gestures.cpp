@@ -26,7 +26,8 @@ constexpr double world_edge = 1e9;
 
 bool of_chain(Kind kind) {
   return kind != Kind::timeline && kind != Kind::rig_joint && kind != Kind::ground &&
-         kind != Kind::obstacle && kind != Kind::note && kind != Kind::goal && kind != Kind::prop;
+         kind != Kind::obstacle && kind != Kind::note && kind != Kind::goal && kind != Kind::prop &&
+         kind != Kind::column;
 }
 
 Vec3 local_point(const play::ChainFrame& state, const Vec3& point) {
@@ -48,6 +49,32 @@ void drag_input(scene::Chain& chain, const play::ChainFrame& state, std::size_t 
   ik::Quat turn = ik::turn_between(rest, glm::conjugate(above) * (place - input.joints[bone]));
   turn = ik::project(state.limb.types[bone], {rest, {turn}}, {turn}).rotation;
   input_key(chain, time).angles[bone] = play::to_turn(turn);
+}
+
+/// The pose that the solver starts from is put where the pointer is in the landscape.
+void drag_in_landscape(scene::Chain& chain, const play::ChainFrame& state, const picture::Hotspot& spot,
+                       const Vec2& pointer, double time) {
+  const Vec2 angles =
+      (glm::clamp((pointer - spot.from) / (spot.to - spot.from), 0.0, 1.0) - 0.5) * Vec2{2, -2} * ik::pi;
+  const double at_rest =
+      ik::angle_around({0, 0, 1}, play::rest_bone(state.limb, 0), play::rest_bone(state.limb, 1));
+  for (int joint = 0; joint < 2; ++joint) {
+    const ik::JointPose wanted{ik::turn_about({0, 0, 1}, angles[joint] - joint * at_rest)};
+    input_key(chain, time).angles[joint] = play::to_turn(
+        ik::project(state.limb.types[joint], play::context_of(state.limb, joint), wanted).rotation);
+  }
+  chain.start.reset();
+}
+
+void drag_note(scene::Note& note, const Drag& drag, const picture::Projection& projection, const Vec2& move,
+               const Vec3& place) {
+  if (drag.spot.handle.part == picture::note_point) note.at = place;
+  if (drag.spot.handle.part == picture::note_end)
+    note.vector = note.vector.value_or(projection.in_world({60, 0})) + projection.in_world(move);
+  if (drag.spot.handle.part != picture::note_text) return;
+  const Vec2 offset = glm::round((drag.spot.from + drag.spot.to) / 2.0 + drag.last - drag.pressed_at -
+                                 projection(drag.spot.place));
+  note.offset = {std::clamp(offset.x, -1e4, 1e4), std::clamp(offset.y, -1e4, 1e4)};
 }
 
 void drag_ground(std::vector<scene::Pair>& ground, std::size_t point, const Vec3& place) {
@@ -106,6 +133,10 @@ void drag_chain_part(Session& session, const picture::Projection& projection, co
       break;
     case Kind::aim:
       if (chain.aim) chain.aim->at = place;
+      break;
+    case Kind::landscape:
+      if (chain.joints.size() == 3)
+        drag_in_landscape(chain, state, session.open.drag->spot, pointer, scene.view.time);
       break;
     case Kind::rest_joint:
       if (has_joint) chain.joints[handle.part] = place;
@@ -171,7 +202,7 @@ void continue_drag(Session& session, const picture::Projection& projection, cons
                 scene.world.duration * (pointer.x - drag.spot.from.x) / (drag.spot.to.x - drag.spot.from.x));
   }
   const bool first = !drag.moved;
-  drag.moved |= glm::distance(pointer, drag.pressed_at) > 3;
+  drag.moved |= glm::distance(pointer, drag.pressed_at) > 3 || handle.kind == Kind::landscape;
   if (!drag.moved || !in_step(session) || (!first && pointer == drag.last && !session.open.path)) return;
   const Vec3 place =
       glm::clamp(drag.spot.place + projection.in_world(pointer - drag.pressed_at), -world_edge, world_edge);
@@ -181,7 +212,8 @@ void continue_drag(Session& session, const picture::Projection& projection, cons
     drag_chain_part(session, projection, last, pointer, place);
   if (handle.kind == Kind::obstacle && within(scene.world.obstacles))
     scene.world.obstacles[handle.owner].center = place;
-  if (handle.kind == Kind::note && within(scene.notes)) scene.notes[handle.owner].at = place;
+  if (handle.kind == Kind::note && within(scene.notes))
+    drag_note(scene.notes[handle.owner], drag, projection, pointer - last, place);
   if (handle.kind == Kind::ground && within(scene.world.ground.points))
     drag_ground(scene.world.ground.points, handle.owner, place);
   if (handle.kind == Kind::ground && !scene.world.ground.heights.empty())
@@ -216,6 +248,8 @@ std::string describe(const Session& session, const picture::Handle& handle) {
     case Kind::limit_max: return "Drag to change the limit.";
     case Kind::move_axis: return fmt::format("Drag to move the target along {}.", "XYZ"[handle.part]);
     case Kind::turn_axis: return fmt::format("Drag to turn the target about {}.", "XYZ"[handle.part]);
+    case Kind::landscape: return "Each point is a pose. Drag to choose the input pose.";
+    case Kind::note: return "A note. Drag it.";
     case Kind::prop: return "A prop. Drag it.";
     case Kind::goal: return "Drag it, and the body walks there.";
     case Kind::rig_joint:

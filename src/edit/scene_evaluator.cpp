@@ -6,6 +6,8 @@
 #include "edit/changes.hpp"
 #include "edit/commands.hpp"
 #include "edit/documents.hpp"
+#include "edit/lessons.hpp"
+#include "edit/scripts.hpp"
 #include "play/limbs.hpp"
 #include "play/mistakes.hpp"
 
@@ -164,6 +166,25 @@ void refresh_export(Session& session, base::Scheduler& scheduler) {
   }
 }
 
+void refresh_grade(Session& session, base::Scheduler& scheduler) {
+  SceneEvaluator& evaluator = session.open.evaluator;
+  decltype(evaluator.graded) wanted;
+  if (const auto chain = graded_chain(session)) {
+    const scene::Script& script = *session.scene().world.chains[*chain].tuning.script;
+    wanted = {script.text, *script.as};
+  }
+  if (std::exchange(evaluator.graded, wanted) != wanted) {
+    session.open.grade.reset();
+    evaluator.grade_job = {};
+    if (!wanted) return;
+    evaluator.grade_job = {scheduler, base::Priority::spare_time, [&](base::Stop stop) {
+                             return lesson::grade(wanted->first, wanted->second, stop);
+                           }};
+  } else if (evaluator.grade_job.done()) {
+    session.open.grade = evaluator.grade_job.take();
+  }
+}
+
 void refresh_bake(Session& session, base::Scheduler& scheduler) {
   base::Running<std::string>& job = session.open.evaluator.bake_job;
   if (std::exchange(session.open.bake_asked, false)) {
@@ -215,8 +236,10 @@ void refresh(Session& session, base::Scheduler& scheduler, double patience) {
   session.open.solving = !session.open.evaluator.begun || !session.open.evaluator.player.caught_up();
   if (!session.open.shot) return;
   if (!left_edits(session)) session.previous.reset();
-  for (const auto part : {refresh_surveys, refresh_map, refresh_advice, refresh_export, refresh_bake})
+  for (const auto part :
+       {refresh_surveys, refresh_map, refresh_advice, refresh_export, refresh_bake, refresh_grade})
     attempt(session, [&] { part(session, scheduler); });
+  attempt(session, [&] { watch_exercise(session); });
 }
 
 bool is_active(const Session& session) {
@@ -224,7 +247,7 @@ bool is_active(const Session& session) {
   const SceneEvaluator& evaluator = session.open.evaluator;
   return (view.step ? session.open.step_clock.has_value() : !view.paused) || evaluator.easing ||
          session.open.solving || session.progress || evaluator.advice_job || evaluator.survey_job ||
-         evaluator.map_job || evaluator.export_job || evaluator.bake_job;
+         evaluator.map_job || evaluator.export_job || evaluator.bake_job || evaluator.grade_job;
 }
 
 }  // namespace edit

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "export/engines.hpp"
+#include "lesson/grade.hpp"
 #include "picture/map_image.hpp"
 #include "play/player.hpp"
 #include "tune/advice.hpp"
@@ -50,6 +51,9 @@ struct SceneEvaluator {
   std::optional<ExportRequest> exporting;
   base::Running<exporter::Export> export_job;
   base::Running<std::string> bake_job;
+
+  std::optional<std::pair<std::string, scene::Homework>> graded;
+  base::Running<lesson::Grade> grade_job;
 };
 
 /// Moves the timeline on. It waits for a scene that is too heavy for real time.

@@ -34,6 +34,24 @@ struct Preferences {
   bool operator==(const Preferences&) const = default;
 };
 
+/// What a student has done on one exercise.
+struct Record {
+  std::string lesson;  ///< Its title.
+  std::string ask;
+  bool done = false;
+  std::string code;  ///< Of the script that it asks for.
+  bool operator==(const Record&) const = default;
+};
+
+/// The try at the open page's exercise.
+struct Attempt {
+  std::string typed;
+  int choice = 0;       ///< From 1.
+  std::string verdict;  ///< Why it is not done yet, if there is something to say.
+  bool hint_shown = false;
+  bool solved = false;  ///< On this visit.
+};
+
 struct Session;
 
 struct Answer {
@@ -95,11 +113,14 @@ struct OpenDocument {
   bool advice_asked = false;                      ///< Until the answer is in.
   std::optional<exporter::Engine> export_wanted;  ///< While a panel shows the export.
   std::optional<exporter::Export> exported;       ///< Of the present scene and chain, or none.
+  std::optional<lesson::Grade> grade;             ///< Of the present script of `graded_chain`, or none.
   bool bake_asked = false;
   bool solving = false;
 
   std::optional<double> step_clock;  ///< Seconds since the last move, while the solve plays slowly.
   int page_moves = 0;                ///< Solver moves that Next has made on this page.
+  Attempt attempt;
+  bool authoring = false;
 
   Tab tab = Tab::controls;
   picture::Editing editing;
@@ -118,6 +139,7 @@ struct Session {
   /// The one before, until this one has shown a frame; or, if it is a lesson with edits, for Undo.
   std::optional<OpenDocument> previous;
   Preferences preferences;
+  std::vector<Record> records;
 
   double speed = 1;
   scene::Stride stride = scene::Stride::move;

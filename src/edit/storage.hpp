@@ -25,6 +25,8 @@ struct Storage {
   /// The source that a lesson in `source` means by `name`.
   std::function<std::string(const std::string& source, const std::string& name)> linked;
   std::function<Stamp(const std::string& source)> stamp;
+  /// By a path from the current folder, or a starter's name.
+  std::function<scene::ScriptFile(const std::string& name)> read_script;
   scene::RigLoader load_rig = scene::load_built_in_rig;
   /// Writes the open scene's motion to a new file, and gives that file's name.
   std::function<base::Job<std::string>(const Session& session, base::Stop stop)> bake;

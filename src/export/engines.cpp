@@ -155,6 +155,10 @@ base::Job<Export> export_chain(scene::World world, std::string chain, double tim
   const EngineInfo& info = info_of(engine);
   const std::size_t index = *scene::find_named(world.chains, chain);
   const scene::Chain& own = world.chains[index];
+  if (is_scripted(own.tuning))
+    co_return Export{
+        "", as_comments(info.comment, "",
+                        {"The whole chain: a Lua script solves it. Bake it, or choose another solver."})};
   const play::Frame frame = co_await play::play_to(play::before_start(std::make_shared<scene::World>(world)),
                                                    play::frame_at(world, time), stop);
   if (!info.variant) {

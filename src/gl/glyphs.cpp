@@ -20,8 +20,9 @@ Glyphs::Glyphs() : texture_(make_texture(GL_NEAREST)) {
 
 const Glyphs::Slot& Glyphs::slot(const Key& key, const std::function<void()>& flush) {
   if (const auto known = slots_.find(key); known != slots_.end()) return known->second;
-  const auto [letter, size, bold, shift] = key;
-  const picture::Glyph glyph = picture::rasterize(letter, {size, bold}, static_cast<double>(shift) / shifts);
+  const auto [letter, size, bold, italic, code, shift] = key;
+  const picture::Glyph glyph =
+      picture::rasterize(letter, {size, bold, italic, code}, static_cast<double>(shift) / shifts);
   if (glyph.coverage.empty() || glyph.width > side || glyph.height > side) return slots_[key];
   if (x_ + glyph.width > side) std::tie(x_, y_, row_height_) = std::tuple(0, y_ + row_height_, 0);
   if (y_ + glyph.height > side) {
@@ -40,12 +41,14 @@ const Glyphs::Slot& Glyphs::slot(const Key& key, const std::function<void()>& fl
 }
 
 void Glyphs::add(const picture::Text& text, Triangles& triangles, const std::function<void()>& flush) {
-  const picture::Font font{text.font.size * triangles.scale, text.font.bold};
+  picture::Font font = text.font;
+  font.size *= triangles.scale;
   picture::Vec2 pen = text.origin * triangles.scale;
   for (const char32_t letter : picture::letters_of(text.text)) {
     const double x = std::round(pen.x * shifts) / shifts;
     const auto shift = static_cast<int>((x - std::floor(x)) * shifts);
-    const auto& [offset, texels] = slot({letter, std::round(font.size * 8) / 8, font.bold, shift}, flush);
+    const auto& [offset, texels] =
+        slot({letter, std::round(font.size * 8) / 8, font.bold, font.italic, font.code, shift}, flush);
     triangles.add_textured(picture::Vec2{std::floor(x), std::round(pen.y)} + offset, {texels.size().x, 0},
                            {0, texels.size().y}, {texels.low / double{side}, texels.high / double{side}},
                            text.color);

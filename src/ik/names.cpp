@@ -14,6 +14,7 @@ std::string_view name(Solver solver) {
     case Solver::robust: return "robust";
     case Solver::look_at: return "look-at";
     case Solver::pseudoinverse: return "pseudoinverse";
+    case Solver::script: return "script";
   }
   return {};
 }
@@ -48,6 +49,7 @@ std::string_view name(Pass pass) {
     case Pass::retreat: return "retreat";
     case Pass::swing: return "swing";
     case Pass::rebuild: return "rebuild";
+    case Pass::assign: return "assign";
   }
   return {};
 }

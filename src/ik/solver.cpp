@@ -40,6 +40,7 @@ constexpr auto solver_table = [] {
       {Solver::robust,        iklab,    "Robust",        jacobian | guards,                                    guarded<robust>},
       {Solver::look_at,       iklab,    "Look-at",       aim | converges | limits,                             look_at},
       {Solver::pseudoinverse, iklab,    "Pseudoinverse", jacobian | guards | null_space | step_size,           guarded<iterate>,     guarded_pseudoinverse},
+      {Solver::script,        iklab,    "Script",        position | converges | warm_start,                    [](State&) {}},
       {Solver::two_bone,      textbook, "Two-bone",      limb,                                                 textbook_two_bone},
       {Solver::fabrik,        textbook, "FABRIK",        sweep,                                                textbook_fabrik_loop, textbook_fabrik},
       {Solver::ccd,           textbook, "CCD",           sweep,                                                textbook_loop,        textbook_ccd},

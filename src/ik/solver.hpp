@@ -9,7 +9,8 @@
 
 namespace ik {
 
-enum class Solver { two_bone, fabrik, ccd, transpose, dls, robust, look_at, pseudoinverse };
+/// `script` moves nothing and only measures: it stands for a solver that the caller runs.
+enum class Solver { two_bone, fabrik, ccd, transpose, dls, robust, look_at, pseudoinverse, script };
 
 /// Whose version of a solver runs.
 enum class Variant {

@@ -24,6 +24,7 @@ enum class Pass {
   retreat,      ///< Part of a move, or all of it, is taken back.
   swing,        ///< Godot's CCD swings `joint` alone about the one before it.
   rebuild,      ///< Godot turns its points into rotations, within the cap, and places the points again.
+  assign,       ///< A script gives `joint` a new place.
 };
 
 /// What the `iklab` variant did that the textbook would not.
@@ -69,6 +70,8 @@ struct Step {
   std::vector<double> singular_values;        ///< Of that J, largest first.
   std::vector<double> delta;                  ///< Radians, or a slide's travel, before limits have their say.
   double damping = 0;                         ///< The lambda that was used, as a length.
+
+  int line = 0;  ///< Of the script that made the move.
 };
 
 /// A recording of one solve, which the solver appends to.

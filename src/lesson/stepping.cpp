@@ -4,17 +4,15 @@
 
 #include <algorithm>
 
+#include "base/markup.hpp"
 #include "play/readout.hpp"
 
 namespace lesson {
 namespace {
 
-std::string joint_symbol(std::size_t joint) {
-  constexpr std::string_view subscripts[]{"₀", "₁", "₂", "₃", "₄", "₅", "₆", "₇", "₈", "₉"};
-  std::string symbol = "p";
-  for (const char digit : std::to_string(joint)) symbol += subscripts[digit - '0'];
-  return symbol;
-}
+using base::tex;
+
+std::string joint_symbol(std::size_t joint) { return fmt::format("p_{{{}}}", joint); }
 
 std::string point_text(const Vec3& p) {
   return fmt::format("({}, {}{})", play::number_text(p.x, 2), play::number_text(p.y, 2),
@@ -42,21 +40,23 @@ Narration fabrik_move(const Move& move) {
   const std::string moved = play::length_text(glm::distance(move.before[joint], move.after[joint]));
   if (inward && joint + 1 == move.after.size()) {
     return {"tip to root", "Put the tip on the target. The last bone is the wrong length for now.",
-            p + " = target", fmt::format("= {}, a move of {}", point_text(move.after[joint]), moved)};
+            tex(p + R"( = \text{target})"),
+            fmt::format("= {}, a move of {}", point_text(move.after[joint]), moved)};
   }
   if (!inward && joint == 0) {
-    return {"root to tip", "Snap the root back to where it belongs.", p + " = root",
+    return {"root to tip", "Snap the root back to where it belongs.", tex(p + R"( = \text{root})"),
             fmt::format("= {}, a move of {}", point_text(move.after[0]), moved)};
   }
   const std::size_t anchor = inward ? joint + 1 : joint - 1;
   const std::string q = joint_symbol(anchor);
   return {inward ? "tip to root" : "root to tip",
-          fmt::format("Slide joint {} along the line to joint {} until the bone has its length again.{}",
-                      joint, anchor, joint == 0 ? " The root comes loose." : ""),
-          fmt::format("{0} = {1} + ({0} − {1}) · L / r", p, q),
+          fmt::format(
+              "Slide joint {} along the line to joint {}, until their distance {} is the bone's length {}.{}",
+              joint, anchor, tex("r"), tex("L"), joint == 0 ? " The root comes loose." : ""),
+          tex(fmt::format("{0} = {1} + ({0} - {1}) \\, L / r", p, q)),
           fmt::format("L = {}, r = {}, {} = {}",
                       play::length_text(glm::distance(move.after[joint], move.after[anchor])),
-                      play::length_text(glm::distance(move.before[joint], move.after[anchor])), p,
+                      play::length_text(glm::distance(move.before[joint], move.after[anchor])), tex(p),
                       point_text(move.after[joint]))};
 }
 
@@ -67,7 +67,7 @@ Narration turn_move(const Move& move, const ChainFrame& state) {
     const play::Triangle sides = triangle_of(state);
     return {
         "turn", "Turn the upper bone to the angle α from the line to the target.",
-        "α = acos((a² + d² − b²) / 2ad)",
+        tex(R"(\alpha = \acos((a^2 + d^2 - b^2) / 2ad))"),
         "α = " + play::angle_text(std::abs(play::turn_angle(move.target - pivot, move.after[1] - pivot))) +
             ", d = " + play::length_text(sides.d)};
   }
@@ -78,9 +78,9 @@ Narration turn_move(const Move& move, const ChainFrame& state) {
   const double wanted = play::turn_angle(move.before.back() - pivot, move.target - pivot);
   const bool held_back = std::abs(wanted - turned) > 0.05;
   return {"turn",
-          fmt::format("Turn about joint {} until the ray to the tip lies on the ray to the target{}.",
+          fmt::format("Turn about joint {} until the line to the tip lines up with the line to the target{}.",
                       move.joint(), held_back ? ", as far as the limit or the cap allows" : ""),
-          fmt::format("θ = angle(tip − {0}, target − {0})", joint_symbol(move.joint())),
+          fmt::format("θ = angle(tip − {0}, target − {0})", tex(joint_symbol(move.joint()))),
           fmt::format("θ = {}{}, {}", play::angle_text(wanted),
                       held_back ? ", held to " + play::angle_text(turned) : "", move.errors())};
 }
@@ -169,10 +169,11 @@ Narration jacobian_move(const Move& move, ik::Solver solver) {
   const bool in_null_space = step.guard == ik::Guard::pole || step.guard == ik::Guard::avoid ||
                              step.guard == ik::Guard::stay || step.guard == ik::Guard::relax;
   const bool transposed = !damped && solver == ik::Solver::transpose;
-  const char* formula = in_null_space                         ? "Δθ = (I − J⁺J) g"
-                        : transposed                          ? "Δθ = α J′ e"
-                        : damped || solver == ik::Solver::dls ? "Δθ = J′ (J J′ + λ² I)⁻¹ e"
-                                                              : "Δθ = J⁺ e";
+  const std::string formula =
+      tex(in_null_space                         ? R"(\Delta\theta = (I - J^+ J) g)"
+          : transposed                          ? R"(\Delta\theta = \alpha J^T e)"
+          : damped || solver == ik::Solver::dls ? R"(\Delta\theta = J^T (J J^T + \lambda^2 I)^{-1} e)"
+                                                : R"(\Delta\theta = J^+ e)");
   double largest = 0;
   for (std::size_t i = 0; i + 1 < move.after.size(); ++i) {
     const auto bone = [i](const std::vector<Vec3>& joints, std::size_t back) {
@@ -182,14 +183,27 @@ Narration jacobian_move(const Move& move, ik::Solver solver) {
     largest =
         std::max(largest, std::abs(play::turn_angle(bone(move.before, 0), bone(move.after, 0)) - before));
   }
+  // A pose cannot tell a turn from that turn and a lap, and near a singularity a step is many laps.
+  for (std::size_t i = 0; largest > 0 && i < step.delta.size(); ++i) {
+    if (std::abs(step.delta[i]) > ik::pi && step.guard == ik::Guard::none)
+      largest = std::max(largest, ik::degrees(std::abs(step.delta[i])));
+  }
   return {"Jacobian step",
-          fmt::format(
-              "Each arrow is a column of J: how the tip moves as that joint turns. All turn at once, {} e.",
-              transposed ? "each as far as its arrow lines up with the error"
-                         : "by the mix of arrows that best matches the error"),
+          fmt::format("Each arrow is a column of J: how the tip moves per radian of that joint, drawn at "
+                      "half size. All turn at once, {} e.",
+                      transposed ? "each as far as its arrow lines up with the error"
+                                 : "by the mix of arrows that best matches the error"),
           formula,
           fmt::format("{}largest Δθ = {}, {}", damped ? "λ = " + play::length_text(step.damping) + ", " : "",
                       play::angle_text(largest), move.errors())};
+}
+
+Narration script_move(const Move& move, std::string_view code) {
+  const std::size_t joint = move.joint();
+  return {fmt::format("line {}", move.step.line), std::string(script::code_line(code, move.step.line)),
+          fmt::format("p[{}] moves {}", joint + 1,
+                      play::length_text(glm::distance(move.before[joint], move.after[joint]))),
+          fmt::format("p[{}] = {}, {}", joint + 1, point_text(move.after[joint]), move.errors()), true};
 }
 
 Narration whole_move(const Move& move, const ChainFrame& state) {
@@ -253,7 +267,7 @@ std::vector<Vec3> joints_at(const ChainFrame& state, int index) {
   return moves == 0 ? state.start.joints : state.trace.steps[moves - 1].joints;
 }
 
-Narration narrate(const ChainFrame& state, int index) {
+Narration narrate(const ChainFrame& state, int index, std::string_view code) {
   index = std::min(index, static_cast<int>(state.trace.steps.size()));
   if (index == 0) {
     // With no iteration, the one error in a trace is the last.
@@ -277,6 +291,8 @@ Narration narrate(const ChainFrame& state, int index) {
     narration = {"another branch", "A joint of another branch of the tree moves.", "", move.errors()};
   } else if (pass == ik::Pass::tip_to_root || pass == ik::Pass::root_to_tip) {
     narration = fabrik_move(move);
+  } else if (pass == ik::Pass::assign) {
+    narration = script_move(move, code);
   } else if (pass == ik::Pass::turn) {
     narration = turn_move(move, state);
   } else if (pass == ik::Pass::jacobian) {
@@ -288,7 +304,8 @@ Narration narrate(const ChainFrame& state, int index) {
     // Where a guard only adjusts the classic step, that step is still worth explaining.
     const bool adjusts = guard == ik::Guard::damping || guard == ik::Guard::freeze || guard == ik::Guard::cap;
     narration.sentence = fmt::format(
-        "{}Guard: {}", adjusts ? "All joints turn at once, along the arrows: the columns of J. " : "",
+        "{}Guard: {}",
+        adjusts ? "All joints turn at once, along the arrows: the columns of J, at half size. " : "",
         guard_text(guard));
   }
   const std::string place = move.step.iteration > 0 ? fmt::format("Iteration {}", move.step.iteration)

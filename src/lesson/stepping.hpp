@@ -24,9 +24,11 @@ struct Narration {
   std::string heading;
   std::string sentence;
   std::string formula;
-  std::string numbers;  ///< The formula with the live values.
+  std::string numbers;   ///< The formula with the live values.
+  bool is_code = false;  ///< The sentence is a line of a script.
 };
 
-Narration narrate(const ChainFrame& state, int index);
+/// The texts have the marks of base/markup.hpp. `code` is the chain's script, if it has one.
+Narration narrate(const ChainFrame& state, int index, std::string_view code = "");
 
 }  // namespace lesson

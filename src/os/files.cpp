@@ -81,6 +81,11 @@ Path real_folder(const Path& file) {
   return fs::weakly_canonical(fs::absolute(file, ignored), ignored).parent_path();
 }
 
+std::string path_from(const Path& holder, const Path& file) {
+  const auto relative = std::filesystem::proximate(file, real_folder(holder)).generic_u8string();
+  return {relative.begin(), relative.end()};
+}
+
 std::string extension(const Path& path) { return base::lower(to_text(path.extension())); }
 
 std::string read_file(const Path& path, std::size_t max_megabytes) {

@@ -15,6 +15,9 @@ std::string to_text(const Path& path);
 /// The folder that holds the file itself, at the end of any symbolic links.
 Path real_folder(const Path& file);
 
+/// The way to `file` from the real folder of `holder`, with forward slashes, as a scene at `holder` names it.
+std::string path_from(const Path& holder, const Path& file);
+
 /// In lower case, with its dot.
 std::string extension(const Path& path);
 

@@ -64,17 +64,23 @@ std::vector<Vec2> Canvas::circle(const Vec3& center, const Vec3& axis, double ra
 
 void Canvas::angle(const Vec3& vertex, const Vec3& from, const Vec3& to, double radius,
                    const std::string& text) {
+  Label label = wedge(vertex, from, to, radius, theme.accent);
+  label.text = text;
+  labels.add(std::move(label));
+}
+
+Label Canvas::wedge(const Vec3& vertex, const Vec3& from, const Vec3& to, double radius, Color color) {
   const Vec3 u = ik::direction_or(from, projection.right);
   const Vec3 v = ik::direction_or(ik::across(to, u), ik::perpendicular(u));
   const double sweep = ik::angle_between(from, to);
   const double metres = radius / projection.scale;
   std::vector<Vec2> rim = arc(vertex, u * metres, v * metres, 0, sweep);
-  add(Line{rim, 1.4, theme.accent});
+  add(Line{rim, 1.4, color});
   for (const Vec2& end : {rim.front(), rim.back()}) labels.avoid(rim[rim.size() / 2], end, 0);
   rim.insert(rim.begin(), projection(vertex));
-  add(Polygon{std::move(rim), faded(theme.accent, 0.16)});
+  add(Polygon{std::move(rim), faded(color, 0.16)});
   const Vec3 middle = (u * std::cos(sweep / 2) + v * std::sin(sweep / 2)) * metres;
-  labels.add({projection(vertex + middle), projection.direction(middle), text, theme.accent, 5});
+  return {projection(vertex + middle), projection.direction(middle), "", color, 5};
 }
 
 void Canvas::ghost(const std::vector<Vec3>& joints, double width, Color color, double dash) const {

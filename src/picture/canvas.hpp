@@ -4,6 +4,7 @@
 
 #include "picture/draw.hpp"
 #include "picture/labels.hpp"
+#include "play/jacobian.hpp"
 
 namespace picture {
 
@@ -40,6 +41,8 @@ struct Canvas : Subject {
 
   /// A wedge from one direction to another, of `radius` points, with a label.
   void angle(const Vec3& vertex, const Vec3& from, const Vec3& to, double radius, const std::string& text);
+  /// The wedge alone. Returns its label, with no text.
+  Label wedge(const Vec3& vertex, const Vec3& from, const Vec3& to, double radius, Color color);
 
   /// A pose as a faint line.
   void ghost(const std::vector<Vec3>& joints, double width, Color color, double dash = 0) const;
@@ -100,9 +103,29 @@ void draw_step_marks(Canvas& canvas, std::size_t chain, int index);
 void draw_narration(const Canvas& canvas, const Rect& card);
 inline constexpr double narration_height = 96;
 
+// jacobian.cpp
+/// The chain that the Jacobian and the landscape are shown for.
+std::optional<std::size_t> studied_chain(const Canvas& canvas);
+/// Of the pose shown or, in the stepper, of the one that a Jacobian step was taken from.
+play::TipJacobian shown_jacobian(const Canvas& canvas, std::size_t chain);
+void draw_ellipse(Canvas& canvas, std::size_t chain);
+void draw_columns(Canvas& canvas, std::size_t chain);
+void draw_null_motion(Canvas& canvas, std::size_t chain);
+void draw_frames(Canvas& canvas, std::size_t chain);
+Color column_color(const Theme& theme, std::size_t column);
+
+// matrix_card.cpp
+double matrix_card_height(const scene::Scene& scene);
+void draw_matrix_card(const Canvas& canvas, std::size_t chain, const Rect& card);
+
+// landscape.cpp
+void draw_landscape(const Canvas& canvas, std::size_t chain, const Rect& card);
+
 // notes.cpp
-void draw_titles(Canvas& canvas);
 void draw_notes(Canvas& canvas);
+
+// titles.cpp
+void draw_titles(Canvas& canvas);
 void draw_captions(Canvas& canvas, double bottom);
 double captions_height(const scene::Scene& scene, double width);
 bool has_title(const scene::Chain& chain);

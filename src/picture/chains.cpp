@@ -89,7 +89,7 @@ void draw_ghosts(Canvas& canvas, std::size_t index) {
     play::place_joints(state.limb, pose);
     draw_named_ghost(canvas, pose.joints, radius, canvas.theme.muted, "stay near");
   }
-  if (canvas.pinned && chain.pinned) {
+  if (canvas.pinned && ghost_of(chain)) {
     draw_named_ghost(canvas, canvas.pinned->chains[index].shown.joints, radius * 1.3, canvas.theme.accent,
                      std::string(scene::pinned_title(chain)));
   }
@@ -160,7 +160,8 @@ void draw_tool(const Canvas& canvas, std::size_t index) {
   const scene::Chain& chain = canvas.world().chains[index];
   if (!canvas.editing || scene::on_rig(chain) || scene::is_leg(chain)) return;
   const Tool tool = canvas.selected(index) ? canvas.editing->tool : Tool::move;
-  const bool ghost_shows = state.weight == 0 || (state.weight < 1 && canvas.scene.show.input);
+  const bool ghost_shows = state.weight == 0 || (state.weight < 1 && canvas.scene.show.input) ||
+                           (canvas.scene.show.landscape && !chain.tuning.warm_start);
   if (tool == Tool::move && (!ghost_shows || canvas.step_in(index))) return;
   const auto& joints = tool == Tool::build ? state.limb.rest : state.limb.input.joints;
   if (tool != Tool::move) canvas.ghost(joints, 2, canvas.theme.accent, tool == Tool::build ? 6 : 0);

@@ -71,9 +71,40 @@ void draw_guides(Canvas& canvas) {
   }
 }
 
+/// What is left for the scene itself under the Jacobian's card and beside the landscape, which in a tall
+/// picture goes above it.
+Rect stage_of(const scene::Scene& scene, Rect area) {
+  area.low.y += std::min(matrix_card_height(scene), area.size().y / 2);
+  if (scene.show.landscape && area.size().x > 0.9 * area.size().y)
+    area.high.x -= std::min(0.5 * area.size().x, area.size().y);
+  else if (scene.show.landscape)
+    area.low.y += 0.5 * area.size().y;
+  return area;
+}
+
+void draw_cards(const Canvas& canvas, const Rect& whole) {
+  const auto chain = studied_chain(canvas);
+  const Color fill = canvas.picture.background.a == 0 ? Color{} : canvas.theme.panel;
+  const double top = whole.low.y + std::min(matrix_card_height(canvas.scene), whole.size().y / 2);
+  const auto open = [&](const Rect& card) {
+    std::erase_if(canvas.picture.hotspots, [&](const Hotspot& spot) { return card.contains(spot.from); });
+    canvas.add(Pane{card, fill});
+    return card;
+  };
+  if (chain && canvas.scene.show.jacobian)
+    draw_matrix_card(canvas, *chain, open({whole.low, {whole.high.x, top}}));
+  if (!chain || !canvas.scene.show.landscape) return;
+  const bool beside = canvas.area.high.x < whole.high.x;
+  const double bottom =
+      beside ? whole.high.y - (canvas.scene.view.step ? narration_height : 0) : canvas.area.low.y;
+  draw_landscape(canvas, *chain,
+                 open({{beside ? canvas.area.high.x : whole.low.x, top}, {whole.high.x, bottom}}));
+}
+
 }  // namespace
 
-Projection scene_projection(const scene::Scene& scene, const Rect& area) {
+Projection scene_projection(const scene::Scene& scene, const Rect& whole) {
+  const Rect area = stage_of(scene, whole);
   Rect free = area.inset(margin);
   const auto titled = std::ranges::count_if(scene.world.chains, has_title);
 
@@ -90,10 +121,11 @@ Projection scene_projection(const scene::Scene& scene, const Rect& area) {
   return titled > 2 && beside.scale > under.scale ? beside : under;
 }
 
-void draw_scene(Picture& picture, const Rect& area, const Subject& subject) {
+void draw_scene(Picture& picture, const Rect& whole, const Subject& subject) {
   const scene::Scene& scene = subject.scene;
+  const Rect area = stage_of(scene, whole);
   const scene::Show& show = scene.show;
-  Canvas canvas{subject, picture, area, scene_projection(scene, area)};
+  Canvas canvas{subject, picture, area, scene_projection(scene, whole)};
   for (const play::ChainFrame& state : canvas.frame.chains) {
     const auto& limited = state.result.limited;
     if (limited && std::ranges::find(canvas.blamed, *limited) == canvas.blamed.end())
@@ -107,11 +139,16 @@ void draw_scene(Picture& picture, const Rect& area, const Subject& subject) {
   draw_rig(canvas, ground);
   draw_ground_handles(canvas);
   draw_obstacles(canvas);
+  const auto studied = studied_chain(canvas);
+  if (show.ellipse && studied) draw_ellipse(canvas, *studied);
   if (show.notes) draw_notes(canvas);
   draw_guides(canvas);
   draw_solids(canvas);
   if (show.targets) draw_targets(canvas);
   for (std::size_t i = 0; i < canvas.frame.chains.size(); ++i) {
+    if (show.frames) draw_frames(canvas, i);
+    if (show.jacobian && i == studied) draw_columns(canvas, i);
+    if (show.null_space && i == studied) draw_null_motion(canvas, i);
     if (show.poles) draw_pole(canvas, i);
     if (show.limits) draw_limit_handles(canvas, i);
     draw_tool(canvas, i);
@@ -121,11 +158,10 @@ void draw_scene(Picture& picture, const Rect& area, const Subject& subject) {
 
   if (show.titles) draw_titles(canvas);
   double bottom = area.high.y;
+  const double half = std::min(whole.size().x / 2 - 12, 360.0);
+  const Rect card{{whole.center().x - half, bottom - narration_height},
+                  {whole.center().x + half, bottom - 10}};
   if (scene.view.step) {
-    const double half = std::min(area.size().x / 2 - 12, 360.0);
-    const Rect card{{area.center().x - half, bottom - narration_height},
-                    {area.center().x + half, bottom - 10}};
-    draw_narration(canvas, card);
     canvas.labels.keep_clear(card);
     bottom -= narration_height;
   }
@@ -134,6 +170,9 @@ void draw_scene(Picture& picture, const Rect& area, const Subject& subject) {
   const bool on_nothing = picture.background.a == 0 && !canvas.map;
   canvas.labels.place(picture, area.inset(2),
                       on_nothing ? std::nullopt : std::optional(faded(subject.theme.background, 0.8)));
+  draw_cards(canvas, whole);
+  canvas.add(Pane{whole});
+  if (scene.view.step) draw_narration(canvas, card);
 }
 
 }  // namespace picture

@@ -17,6 +17,7 @@ struct Editing {
   std::optional<std::size_t> selected;
   std::optional<Handle> hover;
   bool shapes_ground = false;       ///< A grid of heights shows its handles only while its panel is open.
+  bool places_notes = false;        ///< The text of a note can be dragged.
   std::optional<int> picked_joint;  ///< The root of a chain being made on the rig.
 };
 

@@ -14,32 +14,42 @@
 namespace picture {
 namespace {
 
+struct Face {
+  FT_Face face = nullptr;
+  std::unordered_map<char32_t, double> advances;  ///< In ems.
+};
+
 struct Faces {
   FT_Library library = nullptr;
-  std::array<FT_Face, 2> by_weight{};
-  std::array<std::unordered_map<char32_t, double>, 2> advances;  ///< In ems.
+  Face regular;
+  Face bold;
+  Face code;
 
   Faces() {
     FT_Init_FreeType(&library);
-    for (const bool bold : {false, true}) {
-      const std::string_view file = font_file(bold);
+    for (const auto& [font, into] :
+         {std::pair(Font{}, &regular), {Font{.bold = true}, &bold}, {Font{.code = true}, &code}}) {
+      const std::string_view file = font_file(font);
       FT_New_Memory_Face(library, reinterpret_cast<const FT_Byte*>(file.data()),
-                         static_cast<FT_Long>(file.size()), 0, &by_weight[bold]);
+                         static_cast<FT_Long>(file.size()), 0, &into->face);
     }
   }
   Faces(const Faces&) = delete;
   ~Faces() { FT_Done_FreeType(library); }
 };
 
-Faces& faces() {
-  static Faces loaded;
-  return loaded;
+Face& face_for(char32_t letter, const Font& font) {
+  static Faces faces;
+  Face& wanted = font.code ? faces.code : font.bold ? faces.bold : faces.regular;
+  return FT_Get_Char_Index(wanted.face, letter) != 0 ? wanted : faces.code;
 }
 
 }  // namespace
 
-std::string_view font_file(bool bold) {
-  return assets::files().at(bold ? "Inter-SemiBold.otf" : "Inter-Regular.otf");
+std::string_view font_file(const Font& font) {
+  return assets::files().at(font.code   ? "DejaVuSansMono.ttf"
+                            : font.bold ? "Inter-SemiBold.otf"
+                                        : "Inter-Regular.otf");
 }
 
 std::u32string letters_of(std::string_view text) {
@@ -48,54 +58,24 @@ std::u32string letters_of(std::string_view text) {
   return letters;
 }
 
+bool has_glyph(char32_t letter) { return FT_Get_Char_Index(face_for(letter, {}).face, letter) != 0; }
+
 double advance(char32_t letter, const Font& font) {
-  const auto [known, fresh] = faces().advances[font.bold].try_emplace(letter);
-  if (FT_Face face = faces().by_weight[font.bold];
-      fresh && FT_Load_Char(face, letter, FT_LOAD_NO_SCALE) == 0) {
+  auto& [face, advances] = face_for(letter, font);
+  const auto [known, fresh] = advances.try_emplace(letter);
+  if (fresh && FT_Load_Char(face, letter, FT_LOAD_NO_SCALE) == 0)
     known->second = static_cast<double>(face->glyph->metrics.horiAdvance) / face->units_per_EM;
-  }
   return known->second * font.size;
 }
 
-double text_width(std::string_view text, const Font& font) {
-  double width = 0;
-  for (const char32_t letter : letters_of(text)) width += advance(letter, font);
-  return width;
-}
-
-std::vector<std::string> wrap(std::string_view text, const Font& font, double width) {
-  std::vector<std::string> lines(1);
-  while (true) {
-    const std::size_t end = text.find_first_of(" \n");
-    const std::string word(text.substr(0, end));
-    if (!lines.back().empty() && text_width(lines.back() + ' ' + word, font) > width) lines.emplace_back();
-    lines.back() += lines.back().empty() ? word : ' ' + word;
-    if (end == std::string_view::npos) return lines;
-    if (text[end] == '\n') lines.emplace_back();
-    text.remove_prefix(end + 1);
-  }
-}
-
-std::string shorten(std::string text, const Font& font, double width) {
-  if (text_width(text, font) <= width) return text;
-  const std::u32string letters = letters_of(text);
-  double room = width - advance(U'…', font);
-  std::size_t end = 0;
-  while (end < letters.size() && (room -= advance(letters[end], font)) > 0) ++end;
-  return base::to_utf8(letters.substr(0, end)) + "…";
-}
-
-Font shrink_to_fit(std::string_view text, Font font, double width) {
-  font.size *= std::clamp(0.999 * width / std::max(1.0, text_width(text, font)), 0.8, 1.0);
-  return font;
-}
-
 Glyph rasterize(char32_t letter, const Font& font, double shift) {
-  FT_Face face = faces().by_weight[font.bold];
+  constexpr FT_Fixed one = 0x10000;
+  FT_Face face = face_for(letter, font).face;
   FT_Vector pen{std::lround(shift * 64), 0};
-  FT_Set_Transform(face, nullptr, &pen);
+  FT_Matrix lean{one, font.italic ? std::lround(italic_slant * one) : 0, 0, one};
+  FT_Set_Transform(face, &lean, &pen);
   if (FT_Set_Char_Size(face, 0, std::lround(font.size * 64), 72, 72) != 0 ||
-      FT_Load_Char(face, letter, FT_LOAD_RENDER | FT_LOAD_NO_HINTING) != 0) {
+      FT_Load_Char(face, letter, FT_LOAD_RENDER | FT_LOAD_NO_HINTING | FT_LOAD_NO_BITMAP) != 0) {
     return {};
   }
   const FT_Bitmap& bitmap = face->glyph->bitmap;

@@ -1,6 +1,6 @@
 #pragma once
 
-// The embedded typeface, for one thread at a time. There is no kerning, so that every painter agrees.
+// The embedded typefaces, for one thread at a time. There is no kerning, so that every painter agrees.
 
 #include <string_view>
 
@@ -8,22 +8,17 @@
 
 namespace picture {
 
-std::string_view font_file(bool bold);
+/// How far an italic letter leans, as a share of its height.
+inline constexpr double italic_slant = 0.18;
+
+/// The typeface for code also has the symbols that the others lack.
+std::string_view font_file(const Font& font);
 
 /// Control characters count as spaces.
 std::u32string letters_of(std::string_view text);
 
+bool has_glyph(char32_t letter);
 double advance(char32_t letter, const Font& font);
-double text_width(std::string_view text, const Font& font);
-
-/// Broken at spaces and newlines.
-std::vector<std::string> wrap(std::string_view text, const Font& font, double width);
-
-/// Cut short with an ellipsis if it is too wide.
-std::string shorten(std::string text, const Font& font, double width);
-
-/// Up to a fifth smaller, if that helps the text to fit.
-Font shrink_to_fit(std::string_view text, Font font, double width);
 
 struct Glyph {
   int left = 0;  ///< From the pen, in pixels.

@@ -26,7 +26,10 @@ double figure_scale(const scene::Figure& figure) {
 }
 
 play::Tracing tracing_for(const scene::Scene& scene) {
-  return {.errors = true, .steps_of = scene.view.step ? scene.view.step->chain : ""};
+  constexpr std::size_t longest_path = 400;  // Across the landscape.
+  return {.errors = true,
+          .steps = scene.show.landscape && scene.world.chains.size() <= 12 ? longest_path : 0,
+          .steps_of = scene.view.step ? scene.view.step->chain : ""};
 }
 
 Rect scene_area(const scene::Figure& figure, Rect area) {

@@ -8,7 +8,7 @@ void draw_gizmo(const Canvas& canvas, std::size_t index) {
   constexpr double arrow_length = 74;  // Points.
   constexpr double ring_radius = 44;
   constexpr int ring_parts = 24;
-  constexpr Color colors[]{rgb(0xf0605a), rgb(0x6cc04a), rgb(0x4f9cff)};
+  const auto& colors = canvas.theme.axes;
   const scene::Chain& chain = canvas.world().chains[index];
   const Projection& projection = canvas.projection;
   const bool has_target = chain.target.held || !(chain.target.as<scene::Loop>() || scene::is_leg(chain));

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-
-#include "picture/font.hpp"
+#include <glm/common.hpp>
 
 namespace picture {
 namespace {
@@ -24,14 +23,6 @@ bool touches(const Rect& box, const Capsule& capsule) {
 
 }  // namespace
 
-Rect write(Picture& picture, const Vec2& at, std::string text, const Font& font, Color color, Align align) {
-  constexpr double half_cap_height = 0.36;
-  const double width = text_width(text, font);
-  const double left = at.x - (align == Align::left ? 0 : align == Align::center ? width / 2 : width);
-  add(picture, Text{{left, at.y + half_cap_height * font.size}, std::move(text), font, color});
-  return {{left, at.y - 0.6 * font.size}, {left + width, at.y + 0.6 * font.size}};
-}
-
 void Labels::avoid(const Vec2& from, const Vec2& to, double radius) {
   if (avoided_.size() < most_avoided) avoided_.push_back({from, to, radius});
 }
@@ -40,34 +31,55 @@ void Labels::add(Label label) {
   if (waiting_.size() < most_labels) waiting_.push_back(std::move(label));
 }
 
-void Labels::place(Picture& picture, const Rect& area, std::optional<Color> plate) {
+std::optional<Rect> Labels::find_room(const Label& label, const Vec2& half, const Rect& area) const {
   constexpr int directions = 12;
   constexpr int rings = 3;
+  if (label.offset) return Rect{label.anchor + *label.offset - half, label.anchor + *label.offset + half};
+  if (!area.contains(label.anchor) || std::isnan(label.side.x + label.side.y)) return std::nullopt;
+  std::optional<Rect> best;
+  std::ptrdiff_t fewest = 0;
+  for (int attempt = 0; attempt < directions * rings && !(best && fewest == 0); ++attempt) {
+    const int swing = (attempt % directions + 1) / 2 * (attempt % 2 == 0 ? 1 : -1);
+    const int ring = attempt / directions;
+    const double angle = std::atan2(label.side.y, label.side.x) + swing * 2 * ik::pi / directions;
+    const Vec2 way{std::cos(angle), std::sin(angle)};
+    const Vec2 middle = label.anchor + way * (label.gap + 12.0 * ring) + way * half;
+    const Rect box{middle - half, middle + half};
+    if (!area.contains(box.low) || !area.contains(box.high)) continue;
+    if (std::ranges::any_of(taken_, [&](const Rect& other) { return other.overlaps(box); })) continue;
+    const auto crossed =
+        std::ranges::count_if(avoided_, [&](const Capsule& capsule) { return touches(box, capsule); });
+    if (!best || crossed < fewest) std::tie(best, fewest) = std::pair(box, crossed);
+  }
+  if (best || !label.whole) return best;
+  const Vec2 middle =
+      glm::min(glm::max(label.anchor - Vec2{0, label.gap + half.y}, area.low + half), area.high - half);
+  return Rect{middle - half, middle + half};
+}
+
+void Labels::place(Picture& picture, const Rect& area, std::optional<Color> plate) {
+  std::ranges::stable_partition(waiting_, [](const Label& label) { return label.offset.has_value(); });
   for (Label& label : waiting_) {
-    if (!area.contains(label.anchor) || std::isnan(label.side.x + label.side.y)) continue;
-    label.text = shorten(std::move(label.text), label.font, area.size().x / 2);
-    const Vec2 half{text_width(label.text, label.font) / 2 + 2, 0.6 * label.font.size};
-    std::optional<Rect> best;
-    std::ptrdiff_t fewest = 0;
-    for (int attempt = 0; attempt < directions * rings && !(best && fewest == 0); ++attempt) {
-      const int swing = (attempt % directions + 1) / 2 * (attempt % 2 == 0 ? 1 : -1);
-      const int ring = attempt / directions;
-      const double angle = std::atan2(label.side.y, label.side.x) + swing * 2 * ik::pi / directions;
-      const Vec2 way{std::cos(angle), std::sin(angle)};
-      const Vec2 middle = label.anchor + way * (label.gap + 12.0 * ring) + way * half;
-      const Rect box{middle - half, middle + half};
-      if (!area.contains(box.low) || !area.contains(box.high)) continue;
-      if (std::ranges::any_of(taken_, [&](const Rect& other) { return other.overlaps(box); })) continue;
-      const auto crossed =
-          std::ranges::count_if(avoided_, [&](const Capsule& capsule) { return touches(box, capsule); });
-      if (!best || crossed < fewest) std::tie(best, fewest) = std::pair(box, crossed);
-    }
-    if (!best) continue;
-    taken_.push_back(*best);
+    label.text = shorten(std::move(label.text), label.font, area.size().x * (label.whole ? 1 : 0.5));
+    const Rect extent = extent_of(typeset(label.text, label.font), label.font);
+    Vec2 half = extent.size() / 2.0 + Vec2{2, 0};
+    if (label.ringed) half = Vec2(std::max(half.x, half.y) + 2.5);
+    const std::optional<Rect> box = find_room(label, half, area);
+    if (!box || label.text.empty()) continue;
+    taken_.push_back(*box);
     const Vec2 reach{std::max(0.0, half.x - half.y / 2), 0};
-    if (plate && !label.text.empty())
-      picture::add(picture, Capsule{best->center() - reach, best->center() + reach, half.y + 1, *plate});
-    write(picture, best->center(), std::move(label.text), label.font, label.color, Align::center);
+    if (const Vec2 edge = glm::clamp(label.anchor, box->low - 3.0, box->high + 3.0); label.leader) {
+      picture::add(picture, Line{{label.anchor, edge}, 1, label.color});
+      picture::add(picture, Capsule{label.anchor, label.anchor, 2, label.color});
+    }
+    if (plate && !label.ringed)
+      picture::add(picture, Capsule{box->center() - reach, box->center() + reach, half.y + 1, *plate});
+    if (label.ringed) picture::add(picture, Ring{box->center(), half.x, 1.3, label.color});
+    write(picture, box->center() - Vec2{0, extent.center().y}, label.text, label.font, label.color,
+          Align::center);
+    if (label.spot)
+      picture.hotspots.push_back(
+          {label.spot->handle, label.spot->place, box->center() - reach, box->center() + reach, half.y});
   }
   waiting_.clear();
 }

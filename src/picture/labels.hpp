@@ -1,14 +1,8 @@
 #pragma once
 
-#include "picture/picture.hpp"
+#include "picture/text.hpp"
 
 namespace picture {
-
-enum class Align { left, center, right };
-
-/// Text whose middle height is at `at`. Returns its box.
-Rect write(Picture& picture, const Vec2& at, std::string text, const Font& font, Color color,
-           Align align = Align::left);
 
 struct Label {
   Vec2 anchor;
@@ -17,6 +11,11 @@ struct Label {
   Color color;
   double gap = 10;
   Font font;
+  std::optional<Vec2> offset;   ///< Of its middle from the anchor, where it was placed by hand.
+  std::optional<Hotspot> spot;  ///< Lets the pointer take it. Placing fills in where.
+  bool leader = false;          ///< A line runs from it to the anchor.
+  bool ringed = false;
+  bool whole = false;  ///< An author wrote it, so it is shown even where there is no room.
 };
 
 /// Places labels so that none meets another, and as few as possible cross a bone.
@@ -26,11 +25,13 @@ class Labels {
   void avoid(const Vec2& from, const Vec2& to, double radius);
   void add(Label label);
 
-  /// In the order added. One that has no room is left out. A `plate` behind each dims the lines that cross
-  /// it.
+  /// Those placed by hand come first, and the rest in the order added. One that has no room is left out. A
+  /// `plate` behind each dims the lines that cross it.
   void place(Picture& picture, const Rect& area, std::optional<Color> plate = std::nullopt);
 
  private:
+  std::optional<Rect> find_room(const Label& label, const Vec2& half, const Rect& area) const;
+
   std::vector<Rect> taken_;
   std::vector<Capsule> avoided_;
   std::vector<Label> waiting_;

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "picture/canvas.hpp"
-#include "picture/font.hpp"
 #include "play/readout.hpp"
 
 namespace picture {
@@ -14,15 +13,6 @@ constexpr double opacity = 0.8;
 constexpr Color unfinished = rgb(0xf2763d);
 constexpr Color blocked = rgb(0x8c2f4b);
 constexpr Color blocked_stripe = rgb(0x4d1c30);
-
-/// Viridis, which is perceptually uniform, at nine even steps.
-Color scale_color(double share) {
-  constexpr Color stops[]{rgb(0x440154), rgb(0x472d7b), rgb(0x3b528b), rgb(0x2c728e), rgb(0x21918c),
-                          rgb(0x28ae80), rgb(0x5ec962), rgb(0xaddc30), rgb(0xfde725)};
-  const double place = share > 0 ? std::min(share, 1.0) * 8 : 0;
-  const int below = std::min(7, static_cast<int>(place));
-  return mix(stops[below], stops[below + 1], place - below);
-}
 
 /// The ends of the logarithmic error scale.
 std::pair<double, double> error_range(const tune::MapRequest& request) {
@@ -37,10 +27,10 @@ Color cell_color(const tune::Map& map, scene::MapValue value, int column, int ro
     return (column + row) / 3 % 2 == 0 || map.side < tune::map_side ? blocked : blocked_stripe;
   if (value == scene::MapValue::error) {
     const auto [best, worst] = error_range(map.request);
-    return scale_color(std::log(cell.error / best) / std::log(worst / best));
+    return ramp_color(std::log(cell.error / best) / std::log(worst / best));
   }
   if (cell.status != ik::Status::reached) return unfinished;
-  return scale_color(cell.iterations / std::max(1.0, static_cast<double>(map.request.tuning.iterations)));
+  return ramp_color(cell.iterations / std::max(1.0, static_cast<double>(map.request.tuning.iterations)));
 }
 
 template <class ColorAt>
@@ -58,6 +48,14 @@ std::shared_ptr<const base::Image> paint(int width, int height, const ColorAt& c
 
 }  // namespace
 
+Color ramp_color(double share) {
+  constexpr Color stops[]{rgb(0x440154), rgb(0x472d7b), rgb(0x3b528b), rgb(0x2c728e), rgb(0x21918c),
+                          rgb(0x28ae80), rgb(0x5ec962), rgb(0xaddc30), rgb(0xfde725)};
+  const double place = share > 0 ? std::min(share, 1.0) * 8 : 0;
+  const int below = std::min(7, static_cast<int>(place));
+  return mix(stops[below], stops[below + 1], place - below);
+}
+
 MapImage color_map(const tune::Map& map, scene::MapValue value) {
   return {paint(map.side, map.side, [&](int column, int row) { return cell_color(map, value, column, row); }),
           map.request, value};
@@ -71,7 +69,7 @@ void draw_map(const Canvas& canvas) {
 }
 
 void draw_map_legend(Canvas& canvas, double bottom) {
-  static const auto ramp = paint(64, 1, [](int column, int) { return scale_color(column / 63.0); });
+  static const auto ramp = paint(64, 1, [](int column, int) { return ramp_color(column / 63.0); });
   constexpr Font font{11};
   constexpr double ramp_width = 140;
   const Theme& theme = canvas.theme;

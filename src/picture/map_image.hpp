@@ -12,6 +12,9 @@ struct MapImage {
   scene::MapValue value = scene::MapValue::iterations;
 };
 
+/// Viridis, which is perceptually uniform, from 0 to 1.
+Color ramp_color(double share);
+
 MapImage color_map(const tune::Map& map, scene::MapValue value);
 
 inline constexpr double map_legend_height = 50;

@@ -1,164 +1,151 @@
-// Words in the scene: chains' titles, and the user's captions, labels and measurements.
+// The author's notes in the scene: labels, measurements, arrows, guides and markers.
 
 #include <algorithm>
 
 #include "picture/canvas.hpp"
-#include "picture/font.hpp"
+#include "play/quantities.hpp"
 #include "play/readout.hpp"
 
 namespace picture {
 namespace {
 
-constexpr Font title_font{18, true};
-constexpr Font result_font{13};
-constexpr Font caption_font{15};
-constexpr double caption_line = 21;
-constexpr double caption_margin = 24;
+using scene::NotePlace, scene::NoteType;
 
-struct Title {
-  std::string name;
-  std::string result;
-  Color color;
-  Rect box;
-};
+constexpr Font note_font{14};
 
-/// Above the reach circle, with room for any result so that the layout holds still as the numbers change.
-Title title_above(const Canvas& canvas, std::size_t index) {
-  const scene::Chain& chain = canvas.world().chains[index];
-  const play::ChainFrame& state = canvas.frame.chains[index];
-  Title title{shorten(scene::title_of(chain), title_font, 260), play::result_text(state),
-              chain_color(canvas.theme, chain)};
-  const Vec2 top = canvas.projection(chain.joints[0]) -
-                   Vec2{0, play::reach_of(state).outer * canvas.projection.scale + 14};
-  const double half = std::max(text_width(title.name, title_font), 170.0) / 2;
-  title.box = {top - Vec2{half, 46}, top + Vec2{half, 0}};
-  return title;
-}
+struct NoteDrawing {
+  Canvas& canvas;
+  const scene::Note& note;
+  std::size_t index;
+  const play::ChainFrame* state;  ///< Null with no chain.
+  std::vector<Vec3> joints;
 
-void draw_legend(Canvas& canvas, const std::vector<Title>& titles) {
-  constexpr Font name_font{14, true};
-  double names = 0;
-  for (const Title& title : titles) names = std::max(names, text_width(title.name, name_font));
-  Vec2 at = canvas.area.low + Vec2{20, 26};
-  for (const Title& title : titles) {
-    if (canvas.picture.background.a > 0) {
-      const Vec2 end = at + Vec2{names + 12 + text_width(title.result, result_font), 0};
-      canvas.add(Capsule{at, end, 11, faded(canvas.theme.background, 0.85)});
+  Color color(Color usual) const { return note.color.empty() ? usual : color_of(note.color); }
+  std::string text() const { return play::live_text(note.text, canvas.scene, canvas.frame); }
+  Handle handle(NotePart part) const { return {Handle::Kind::note, index, part}; }
+
+  void add(Label label) const {
+    if (note.offset) label.offset = Vec2{(*note.offset)[0], (*note.offset)[1]};
+    if (canvas.editing && canvas.editing->places_notes)
+      label.spot = Hotspot{handle(note_text), canvas.projection.under(label.anchor)};
+    label.whole = true;
+    canvas.labels.add(std::move(label));
+  }
+
+  std::string measurement(const std::string& value) const {
+    if (note.shows == scene::NoteShows::symbol) return text();
+    return note.shows == scene::NoteShows::value || note.text.empty() ? value : text() + ' ' + value;
+  }
+
+  /// Where the note is pinned, and the side on which there is room.
+  std::optional<std::pair<Vec3, Vec2>> place() const {
+    if (!state) return std::pair(note.at, Vec2{1, -1});
+    if (note.on == NotePlace::target) return std::pair(state->goal.target, Vec2{1, -1});
+    if (note.on == NotePlace::pole) {
+      const std::optional<Vec3> pole = play::effective_pole(*state);
+      return pole ? std::optional(std::pair(*pole, Vec2{1, 0})) : std::nullopt;
     }
-    write(canvas.picture, at, title.name, name_font, title.color);
-    const Rect result =
-        write(canvas.picture, at + Vec2{names + 12, 0}, title.result, result_font, canvas.theme.muted);
-    canvas.labels.keep_clear({{at.x, at.y - 11}, {result.high.x, at.y + 11}});
-    at.y += 22;
+    const auto joint = static_cast<std::size_t>(note.joint);
+    const bool on_bone = note.on == NotePlace::bone;
+    const Vec3& next = joints[std::min(joint + 1, joints.size() - 1)];
+    const Vec2 along = canvas.projection.direction(next - joints[joint > 0 && !on_bone ? joint - 1 : joint]);
+    return std::pair(on_bone ? (joints[joint] + next) / 2.0 : joints[joint], Vec2{along.y, -along.x});
   }
-}
 
-void draw_length(Canvas& canvas, const Vec3& from, const Vec3& to, const std::string& text) {
-  const Vec2 a = canvas.projection(from);
-  const Vec2 b = canvas.projection(to);
-  if (!(glm::distance(a, b) > 1)) return;
-  const Vec2 out = glm::normalize(Vec2{b.y - a.y, a.x - b.x});
-  const Color color = canvas.theme.accent;
-  for (const Vec2& end : {a, b}) canvas.add(Line{{end + out * 12.0, end + out * 30.0}, 1, faded(color, 0.7)});
-  const Vec2 middle = (a + b) / 2.0 + out * 24.0;
-  for (const Vec2& end : {a, b}) canvas.arrow(middle, end + out * 24.0, 1.2, color);
-  canvas.labels.avoid(a + out * 24.0, b + out * 24.0, 0);
-  canvas.labels.add({middle, out, text + play::length_text(glm::distance(from, to)), color, 5});
-}
+  void length() const {
+    const Vec3& from = joints[note.joint];
+    const Vec3& to = joints[note.to];
+    const Vec2 a = canvas.projection(from);
+    const Vec2 b = canvas.projection(to);
+    if (!(glm::distance(a, b) > 1)) return;
+    const Vec2 out = glm::normalize(Vec2{b.y - a.y, a.x - b.x});
+    const Color ink = color(canvas.theme.accent);
+    for (const Vec2& end : {a, b}) canvas.add(Line{{end + out * 12.0, end + out * 30.0}, 1, faded(ink, 0.7)});
+    const Vec2 middle = (a + b) / 2.0 + out * 24.0;
+    for (const Vec2& end : {a, b}) canvas.arrow(middle, end + out * 24.0, 1.2, ink);
+    canvas.labels.avoid(a + out * 24.0, b + out * 24.0, 0);
+    add({middle, out, measurement(play::length_text(glm::distance(from, to))), ink, 5});
+  }
 
-void draw_note(Canvas& canvas, const scene::Note& note, std::size_t index) {
-  const std::string text = play::fill_in(note.text, canvas.frame);
-  if (note.chain.empty()) {
-    canvas.handle({Handle::Kind::note, index}, note.at, 4);
-    canvas.disc(canvas.projection(note.at), 2.5, canvas.theme.text);
-    return canvas.labels.add({canvas.projection(note.at), {1, -1}, text, canvas.theme.text, 6, {14}});
+  void angle() const {
+    const Vec3& vertex = joints[note.joint];
+    const Vec3 to = joints[note.joint + 1] - vertex;
+    const bool interior = note.angle == scene::AngleKind::interior;
+    // At the root, the triangle's other side is the line to the tip.
+    const Vec3 from = note.angle == scene::AngleKind::from_axis ? note.axis
+                      : interior        ? (note.joint == 0 ? joints.back() : joints[note.joint - 1]) - vertex
+                      : note.joint == 0 ? state->limb.turn * play::rest_bone(state->limb, 0)
+                                        : vertex - joints[note.joint - 1];
+    const Color ink = color(canvas.theme.accent);
+    const Vec3 side = ik::direction_or(from, {1, 0, 0});
+    if (!interior || note.joint == 0)
+      canvas.add(
+          Line{canvas.projection({vertex, vertex + side * 50.0 / canvas.projection.scale}), 1, ink, 3});
+    Label label = canvas.wedge(vertex, side, to, 38, ink);
+    const double degrees = play::turn_angle(side, to);
+    label.text = measurement(play::angle_text(interior ? std::abs(degrees) : degrees));
+    add(std::move(label));
   }
-  const auto chain = scene::find_named(canvas.world().chains, note.chain);
-  const auto joints = chain ? canvas.joints_of(*chain) : std::vector<Vec3>{};
-  const auto joint = static_cast<std::size_t>(note.joint);
-  if (joint >= joints.size()) return;
-  const std::string lead = text.empty() ? "" : text + " ";
-  if (note.type == scene::NoteType::label) {
-    const Vec2 along = canvas.projection.direction(joints[std::min(joint + 1, joints.size() - 1)] -
-                                                   joints[joint > 0 ? joint - 1 : 0]);
-    canvas.labels.add(
-        {canvas.projection(joints[joint]), {along.y, -along.x}, text, canvas.theme.text, 17, {14}});
-  } else if (note.type == scene::NoteType::length) {
-    if (static_cast<std::size_t>(note.to) < joints.size())
-      draw_length(canvas, joints[joint], joints[note.to], lead);
-  } else if (joint + 1 < joints.size()) {
-    const play::ChainFrame& state = canvas.frame.chains[*chain];
-    const Vec3 from = ik::direction_or(
-        joint == 0 ? state.limb.turn * play::rest_bone(state.limb, 0) : joints[joint] - joints[joint - 1],
-        {1, 0, 0});
-    const Vec3 to = joints[joint + 1] - joints[joint];
-    canvas.add(Line{canvas.projection({joints[joint], joints[joint] + from * 50.0 / canvas.projection.scale}),
-                    1, canvas.theme.accent, 3});
-    canvas.angle(joints[joint], from, to, 38, lead + play::angle_text(play::turn_angle(from, to)));
-  }
-}
 
-std::string caption_of(const scene::Scene& scene) {
-  std::string text;
-  for (const scene::Note& note : scene.notes) {
-    if (scene.show.notes && note.type == scene::NoteType::caption)
-      text += (text.empty() ? "" : "\n") + note.text;
+  void line(const Vec3& from) const {
+    const Vec3 to = spans_joints(note) ? joints[note.to]
+                                       : from + note.vector.value_or(canvas.projection.in_world({60, 0}));
+    const Vec2 a = canvas.projection(from);
+    const Vec2 b = canvas.projection(to);
+    const Color ink = color(note.type == NoteType::arrow ? canvas.theme.text : canvas.theme.muted);
+    if (!spans_joints(note)) canvas.handle(handle(note_end), to, 4);
+    if (!(glm::distance(a, b) > 1)) return;
+    const Vec2 way = glm::normalize(b - a);
+    if (note.type == NoteType::arrow) {
+      canvas.arrow(a, b, 1.8, ink);
+    } else {
+      canvas.add(Line{{a - way * 36.0, b + way * 36.0}, 1.3, ink, 5});
+    }
+    canvas.labels.avoid(a, b, 1);
+    add({note.type == NoteType::arrow ? b : (a + b) / 2.0,
+         note.type == NoteType::arrow ? way : Vec2{way.y, -way.x}, text(), ink, 6, note_font});
   }
-  return text;
-}
+
+  void draw(int& markers) const {
+    if (note.type == NoteType::length) return length();
+    if (note.type == NoteType::angle) return angle();
+    const auto pinned = place();
+    if (!pinned) return;
+    const auto& [point, side] = *pinned;
+    if (!state) canvas.handle(handle(note_point), point, 4);
+    if (is_line(note)) return line(point);
+    Label label{canvas.projection(point),
+                side,
+                text(),
+                color(canvas.theme.text),
+                !state                       ? 6.0
+                : note.on == NotePlace::bone ? 9.0
+                                             : 17.0,
+                note_font};
+    if (note.type == NoteType::label && !state) canvas.disc(label.anchor, 2.5, label.color);
+    label.leader = note.type == NoteType::callout;
+    label.gap += label.leader ? 34 : 0;
+    label.ringed = note.type == NoteType::marker;
+    if (label.ringed && note.text.empty()) label.text = std::to_string(++markers);
+    if (label.ringed) label.font = {12, true};
+    add(std::move(label));
+  }
+};
 
 }  // namespace
 
-bool has_title(const scene::Chain& chain) {
-  return !scene::on_rig(chain) && !scene::is_leg(chain) && !chain.attach;
-}
-
-void draw_titles(Canvas& canvas) {
-  std::vector<Title> titles;
-  bool fit = canvas.scene.show.reach;
-  for (std::size_t i = 0; i < canvas.world().chains.size(); ++i) {
-    if (!has_title(canvas.world().chains[i])) continue;
-    if (titles.size() == most_titles) return;
-    const Title title = title_above(canvas, i);
-    fit = fit && canvas.area.contains(title.box.low) && canvas.area.contains(title.box.high) &&
-          std::ranges::none_of(titles, [&](const Title& other) { return other.box.overlaps(title.box); });
-    titles.push_back(title);
-  }
-  if (!fit) return draw_legend(canvas, titles);
-  for (const Title& title : titles) {
-    const double x = title.box.center().x;
-    write(canvas.picture, {x, title.box.low.y + 11}, title.name, title_font, title.color, Align::center);
-    write(canvas.picture, {x, title.box.low.y + 35}, title.result, result_font, canvas.theme.muted,
-          Align::center);
-    canvas.labels.keep_clear(title.box);
-  }
-}
-
 void draw_notes(Canvas& canvas) {
-  const auto& notes = canvas.scene.notes;
-  for (std::size_t i = 0; i < notes.size(); ++i) {
-    if (notes[i].type != scene::NoteType::caption) draw_note(canvas, notes[i], i);
-  }
-}
-
-double captions_height(const scene::Scene& scene, double width) {
-  const std::string text = caption_of(scene);
-  return text.empty()
-             ? 0
-             : 14 + caption_line *
-                        static_cast<double>(wrap(text, caption_font, width - 2 * caption_margin).size());
-}
-
-void draw_captions(Canvas& canvas, double bottom) {
-  const std::string text = play::fill_in(caption_of(canvas.scene), canvas.frame);
-  const double width = canvas.area.size().x - 2 * caption_margin;
-  const auto lines = wrap(text, caption_font, width);
-  double y = bottom - 2 - caption_line * static_cast<double>(lines.size());
-  for (const std::string& line : lines) {
-    canvas.labels.keep_clear(write(canvas.picture, {canvas.area.center().x, y},
-                                   shorten(line, caption_font, width), caption_font, canvas.theme.text,
-                                   Align::center));
-    y += caption_line;
+  int markers = 0;
+  for (std::size_t i = 0; i < canvas.scene.notes.size(); ++i) {
+    const scene::Note& note = canvas.scene.notes[i];
+    const auto chain = scene::find_named(canvas.world().chains, note.chain);
+    const NoteDrawing drawing{canvas, note, i, chain ? &canvas.frame.chains[*chain] : nullptr,
+                              chain ? canvas.joints_of(*chain) : std::vector<Vec3>()};
+    // The frame may be from before an edit.
+    const bool fits = std::max(note.joint + needs_bone(note), spans_joints(note) ? note.to : 0) <
+                      std::ssize(drawing.joints);
+    if (note.type != NoteType::caption && (fits || (note.chain.empty() && !measures(note))))
+      drawing.draw(markers);
   }
 }
 

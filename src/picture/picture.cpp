@@ -40,7 +40,8 @@ std::optional<Hotspot> pick(const std::vector<Hotspot>& hotspots, const Vec2& po
   std::optional<Hotspot> best;
   double nearest = 0;
   for (const Hotspot& spot : hotspots) {
-    const bool area = spot.handle.kind == Handle::Kind::timeline;
+    const bool area =
+        spot.handle.kind == Handle::Kind::timeline || spot.handle.kind == Handle::Kind::landscape;
     const double distance = distance_to_segment(pointer, spot.from, spot.to);
     if (!(area ? Rect{spot.from, spot.to}.contains(pointer) : distance <= spot.radius)) continue;
     if (!best || spot.handle.kind > best->handle.kind ||

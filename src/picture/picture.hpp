@@ -84,6 +84,8 @@ struct Polygon {
 struct Font {
   double size = 13;
   bool bold = false;
+  bool italic = false;
+  bool code = false;  ///< Every letter is as wide as the next.
 };
 
 struct Text {
@@ -129,9 +131,11 @@ using Shape = std::variant<Capsule, Ring, Line, Polygon, Text, Bitmap, Skin, Pan
 /// Something that the pointer can take hold of.
 struct Handle {
   enum class Kind {
+    column,
     chain,
     orbit,
     timeline,
+    landscape,
     root,
     prop,
     rig_joint,
@@ -158,6 +162,9 @@ struct Handle {
   std::size_t part = 0;     ///< The joint, bone, axis or path point within it.
   bool operator==(const Handle&) const = default;
 };
+
+/// The `part` of a note's handle.
+enum NotePart : std::size_t { note_point, note_text, note_end };
 
 struct Hotspot {
   Handle handle;

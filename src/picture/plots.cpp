@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "picture/font.hpp"
-#include "picture/labels.hpp"
+#include "base/markup.hpp"
+#include "picture/text.hpp"
 #include "play/readout.hpp"
 #include "scene/target.hpp"
 
@@ -119,13 +119,13 @@ std::vector<Curve> curves_of(const Subject& subject, std::size_t chosen) {
     return !chains[i].target.as<scene::SameAs>() ? chains[i].name : *chains[i].target.as<scene::SameAs>();
   };
   std::vector<Curve> curves;
-  if (subject.pinned && chains[chosen].pinned)
+  if (subject.pinned && ghost_of(chains[chosen]))
     curves.push_back({std::string(scene::pinned_title(chains[chosen])), subject.theme.accent,
                       subject.pinned->chains[chosen].trace.errors});
   for (std::size_t i = 0; i < chains.size() && curves.size() < 8; ++i) {
     if (leader(i) == leader(chosen))
-      curves.push_back({scene::title_of(chains[i]), chain_color(subject.theme, chains[i]),
-                        subject.frame.chains[i].trace.errors});
+      curves.push_back({base::marked(scene::title_of(chains[i]), subject.scene.maths),
+                        chain_color(subject.theme, chains[i]), subject.frame.chains[i].trace.errors});
   }
   return curves;
 }
@@ -236,7 +236,7 @@ void draw_timeline(Plot plot, Measure measure) {
   const Color color = chain_color(plot.theme(), plot.chain());
   Axes& axes = plot.axes;
   axes.x_max = world.duration;
-  double most = measure == Measure::iterations ? std::min(plot.chain().tuning.iterations, 10) : 0;
+  double most = measure == Measure::iterations ? std::min(plot.chain().tuning.iterations, 30) : 0;
   for (const tune::Survey* survey :
        {surveys ? &surveys->current : nullptr, surveys && surveys->pinned ? &*surveys->pinned : nullptr}) {
     for (std::size_t i = 0; survey && i < survey->samples.size(); ++i)
@@ -282,24 +282,36 @@ void draw_timeline(Plot plot, Measure measure) {
 bool stands_still(const scene::World& world, std::size_t index) {
   const scene::Chain& chain = world.chains[index];
   const scene::Target& target = world.chains[scene::target_owner(world, index)].target;
-  return !scene::has_motion(target) && !chain.tuning.warm_start && chain.input.size() < 2 &&
-         !scene::on_rig(chain);
+  return !scene::has_motion(target) && !(chain.tuning.warm_start && scene::iterates(chain.tuning)) &&
+         chain.input.size() < 2 && !scene::on_rig(chain);
 }
 
 }  // namespace
 
 void draw_plots(Picture& picture, const Rect& area, const Subject& subject, const Plots& plots) {
   const bool room_for_all = area.size().y >= 200 || area.size().x >= 1200;
-  const int count = plots.all && room_for_all ? 4 : stands_still(*subject.frame.world, plots.chain) ? 1 : 2;
+  const bool still = stands_still(*subject.frame.world, plots.chain);
+  // A solver that does not iterate has nothing to show in the first two plots.
+  const int first = scene::iterates(subject.frame.world->chains[plots.chain].tuning) ||
+                            curves_of(subject, plots.chain).size() > 1
+                        ? 0
+                        : 2;
+  if (first > 0 && still) {
+    write(picture, area.center(),
+          "This solver does not iterate and its target stands still, so there is nothing to plot.",
+          heading_font, subject.theme.muted, Align::center);
+    return;
+  }
+  const int count = plots.all && room_for_all ? 4 - first : still ? 1 : 2;
   const int columns = area.size().x / count >= 300 && area.size().y < 300 ? count : std::min(count, 2);
   const Vec2 size = area.size() / Vec2(columns, count / columns);
   for (int i = 0; i < count && size.x > 100 && size.y > 70; ++i) {
     const Vec2 low = area.low + size * Vec2(i % columns, i / columns);
     const Plot plot{picture, subject, plots, {low, low + size}};
-    if (i == 0) {
+    if (first + i == 0) {
       draw_convergence(plot);
     } else {
-      draw_timeline(plot, static_cast<Measure>(i - 1));
+      draw_timeline(plot, static_cast<Measure>(first + i - 1));
     }
   }
 }

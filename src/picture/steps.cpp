@@ -7,7 +7,6 @@
 
 #include "lesson/stepping.hpp"
 #include "picture/canvas.hpp"
-#include "picture/font.hpp"
 #include "play/readout.hpp"
 
 namespace picture {
@@ -36,22 +35,14 @@ void draw_turn(Canvas& canvas, const Vec3& pivot, const Vec3& tip_before, const 
                "θ " + play::angle_text(play::turn_angle(tip_before - pivot, tip_after - pivot)));
 }
 
-void draw_columns(Canvas& canvas, const play::ChainFrame& state, const ik::Step& step,
-                  const std::vector<Vec3>& before) {
-  constexpr double radians_shown = 0.35;
-  const Vec2 tip = canvas.projection(before.back());
-  for (std::size_t i = 0; i < step.columns.size() && i + 1 < before.size(); ++i) {
-    const Vec2 column = canvas.projection.direction(step.columns[i] * radians_shown);
-    canvas.add(Line{{canvas.projection(before[i]), tip}, 1, faded(canvas.theme.accent, 0.3), 3});
-    canvas.arrow(tip, tip + column, 1.8, canvas.theme.accent);
-    canvas.labels.avoid(tip, tip + column, 1);
-    canvas.labels.add({tip + column, column, fmt::format("J{}", i), canvas.theme.accent, 3, {12}});
-  }
-  const Vec2 target = canvas.projection(state.goal.target);
-  canvas.arrow(tip, target, 1.8, canvas.theme.target);
-  canvas.labels.avoid(tip, target, 1);
-  canvas.labels.add(
-      {(tip + target) / 2.0, {target.y - tip.y, tip.x - target.x}, "e", canvas.theme.target, 6, {14}});
+/// Where the tip has been in this solve.
+void draw_tip_trail(const Canvas& canvas, const play::ChainFrame& state, int index, Color color) {
+  constexpr int longest = 200;
+  std::vector<Vec3> tips;
+  for (int i = std::max(0, index - longest); i <= index; ++i)
+    tips.push_back(i == 0 ? state.start.joints.back() : state.trace.steps[i - 1].joints.back());
+  canvas.ghost(tips, 1.8, color);
+  for (const Vec3& tip : tips) canvas.disc(canvas.projection(tip), 2.8, color);
 }
 
 /// The first ones and the last.
@@ -79,6 +70,7 @@ void draw_step_guides(Canvas& canvas, std::size_t chain, int index) {
   canvas.ghost(earlier, 1.2 * radius, faded(color, 0.22));
   for (const Vec3& joint : earlier)
     canvas.disc(canvas.projection(joint), radius, mix(canvas.theme.background, color, 0.4));
+  if (step.pass == ik::Pass::jacobian) draw_tip_trail(canvas, state, index, canvas.theme.warning);
   if (step.joint < 0) return;
   if (placing) draw_placement(canvas, step, before, after);
   if (step.pass == ik::Pass::swing) {
@@ -105,7 +97,7 @@ void draw_step_marks(Canvas& canvas, std::size_t chain, int index) {
         canvas.projection.direction(after[std::min(i + 1, after.size() - 1)] - after[i > 0 ? i - 1 : 0]);
     canvas.labels.add({canvas.projection(after[i]),
                        {along.y, -along.x},
-                       std::to_string(i),
+                       state.result.script ? fmt::format("p[{}]", i + 1) : std::to_string(i),
                        canvas.theme.muted,
                        2 * radius + 6,
                        {12}});
@@ -113,7 +105,9 @@ void draw_step_marks(Canvas& canvas, std::size_t chain, int index) {
   if (index == 0) return;
   const ik::Step& step = state.trace.steps[index - 1];
   const auto before = lesson::joints_at(state, index - 1);
-  if (step.pass == ik::Pass::jacobian) return draw_columns(canvas, state, step, before);
+  if (step.pass == ik::Pass::jacobian)
+    return canvas.scene.show.jacobian && studied_chain(canvas) == chain ? void()
+                                                                        : draw_columns(canvas, chain);
   if (step.joint < 0 || step.pass == ik::Pass::rebuild) return;
   const Vec2 from = canvas.projection(before[step.joint]);
   const Vec2 to = canvas.projection(after[step.joint]);
@@ -127,7 +121,9 @@ void draw_narration(const Canvas& canvas, const Rect& card) {
   const auto chain = scene::find_named(canvas.world().chains, canvas.scene.view.step->chain);
   if (!chain) return;
   const Theme& theme = canvas.theme;
-  const lesson::Narration story = lesson::narrate(canvas.frame.chains[*chain], *canvas.step_in(*chain));
+  const auto& script = canvas.world().chains[*chain].tuning.script;
+  const lesson::Narration story =
+      lesson::narrate(canvas.frame.chains[*chain], *canvas.step_in(*chain), script ? script->text : "");
   const Rect inner = card.inset(12);
   const double width = inner.size().x;
   canvas.outlined({card.low, {card.high.x, card.low.y}, card.high, {card.low.x, card.high.y}}, theme.panel,
@@ -135,7 +131,7 @@ void draw_narration(const Canvas& canvas, const Rect& card) {
   const Rect heading = write(canvas.picture, inner.low + Vec2{0, 6}, story.heading, {14, true}, theme.accent);
   const Font formula = shrink_to_fit(story.formula, {14}, width - heading.size().x - 16);
   write(canvas.picture, {inner.high.x, inner.low.y + 6}, story.formula, formula, theme.text, Align::right);
-  const Font small = shrink_to_fit(story.sentence, {13}, 1.8 * width);
+  const Font small = shrink_to_fit(story.sentence, {.size = 13, .code = story.is_code}, 1.8 * width);
   const auto lines = wrap(story.sentence, small, width);
   for (std::size_t i = 0; i < lines.size() && i < 2; ++i) {
     write(canvas.picture, inner.low + Vec2{0, (lines.size() == 1 ? 33 : 26) + 16.0 * static_cast<double>(i)},

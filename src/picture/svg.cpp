@@ -68,8 +68,10 @@ std::string element(const Polygon& polygon) {
 std::string element(const Text& text) {
   return fmt::format(R"(<text x="{}" y="{}" font-size="{}"{} {}>{}</text>)", number(text.origin.x),
                      number(text.origin.y), number(text.font.size),
-                     text.font.bold ? R"( font-weight="600")" : "", paint("fill", text.color),
-                     scene::escape_xml(text.text));
+                     fmt::format("{}{}{}", text.font.bold ? R"( font-weight="600")" : "",
+                                 text.font.italic ? R"( font-style="italic")" : "",
+                                 text.font.code ? R"( font-family="DejaVu Sans Mono, monospace")" : ""),
+                     paint("fill", text.color), scene::escape_xml(text.text));
 }
 
 std::string bitmap_element(const Bitmap& bitmap, ImageUri image_uri) {

@@ -5,35 +5,45 @@
 namespace picture {
 
 const Theme& theme_of(scene::ThemeName name) {
-  static constexpr Theme dark{.background = rgb(0x0f1218),
-                              .panel = rgb(0x171b23),
-                              .control = rgb(0x252b38),
-                              .filled = rgb(0x32537e),
-                              .text = rgb(0xe6e9ef),
-                              .muted = rgb(0x8b93a5),
-                              .grid = faded(rgb(0x8b93a5), 0.07),
-                              .solid = rgb(0x3a425a),
-                              .accent = rgb(0x5aa9ff),
-                              .target = rgb(0x3ee09a),
-                              .miss = rgb(0xff5c5c),
-                              .warning = rgb(0xff9a57),
-                              .solvers = {rgb(0xf2f4f8), rgb(0xffd24a), rgb(0xff9466), rgb(0xf58ad6),
-                                          rgb(0x55d6ec), rgb(0xab92ff), rgb(0xf2f4f8), rgb(0xb5e065)}};
-  static constexpr Theme light{.background = rgb(0xffffff),
-                               .panel = rgb(0xf2f4f8),
-                               .control = rgb(0xdfe3ec),
-                               .filled = rgb(0xa8caf4),
-                               .text = rgb(0x1b2130),
-                               .muted = rgb(0x626b7f),
-                               .grid = faded(rgb(0x626b7f), 0.09),
-                               .solid = rgb(0xbcc3d4),
-                               .accent = rgb(0x1769d2),
-                               .target = rgb(0x0b9560),
-                               .miss = rgb(0xd92d2d),
-                               .warning = rgb(0xd2600c),
-                               .solvers = {rgb(0x2a3246), rgb(0xc48a00), rgb(0xdb5a1e), rgb(0xc2359c),
-                                           rgb(0x0891ad), rgb(0x7048e0), rgb(0x2a3246), rgb(0x5f8a0c)}};
+  static constexpr Theme dark{
+      .background = rgb(0x0f1218),
+      .panel = rgb(0x171b23),
+      .control = rgb(0x252b38),
+      .filled = rgb(0x32537e),
+      .text = rgb(0xe6e9ef),
+      .muted = rgb(0x8b93a5),
+      .grid = faded(rgb(0x8b93a5), 0.07),
+      .solid = rgb(0x3a425a),
+      .accent = rgb(0x5aa9ff),
+      .target = rgb(0x3ee09a),
+      .miss = rgb(0xff5c5c),
+      .warning = rgb(0xff9a57),
+      .solvers = {rgb(0xf2f4f8), rgb(0xffd24a), rgb(0xff9466), rgb(0xf58ad6), rgb(0x55d6ec), rgb(0xab92ff),
+                  rgb(0xf2f4f8), rgb(0xb5e065), rgb(0xffd24a)},
+      .columns = {rgb(0x55d6ec), rgb(0xf58ad6), rgb(0xffd24a), rgb(0xab92ff), rgb(0xff9466), rgb(0xb5e065)},
+      .axes = {rgb(0xff6b6b), rgb(0x7bdc65), rgb(0x5aa9ff)}};
+  static constexpr Theme light{
+      .background = rgb(0xffffff),
+      .panel = rgb(0xf2f4f8),
+      .control = rgb(0xdfe3ec),
+      .filled = rgb(0xa8caf4),
+      .text = rgb(0x1b2130),
+      .muted = rgb(0x626b7f),
+      .grid = faded(rgb(0x626b7f), 0.09),
+      .solid = rgb(0xbcc3d4),
+      .accent = rgb(0x1769d2),
+      .target = rgb(0x0b9560),
+      .miss = rgb(0xd92d2d),
+      .warning = rgb(0xd2600c),
+      .solvers = {rgb(0x2a3246), rgb(0xc48a00), rgb(0xdb5a1e), rgb(0xc2359c), rgb(0x0891ad), rgb(0x7048e0),
+                  rgb(0x2a3246), rgb(0x5f8a0c), rgb(0xc48a00)},
+      .columns = {rgb(0x0891ad), rgb(0xc2359c), rgb(0xb07c00), rgb(0x7048e0), rgb(0xdb5a1e), rgb(0x5f8a0c)},
+      .axes = {rgb(0xd92d2d), rgb(0x2f9420), rgb(0x1769d2)}};
   return name == scene::ThemeName::dark ? dark : light;
+}
+
+Color color_of(const std::string& text) {
+  return rgb(static_cast<std::uint32_t>(std::stoul(text.substr(1), nullptr, 16)));
 }
 
 Color chain_color(const Theme& theme, const scene::Chain& chain) {
@@ -41,7 +51,7 @@ Color chain_color(const Theme& theme, const scene::Chain& chain) {
   // The two-bone arm's white would be lost on a pale skin.
   if (chain.color.empty())
     return scene::on_rig(chain) && of_solver == theme.solvers[0] ? theme.solvers[1] : of_solver;
-  return rgb(static_cast<std::uint32_t>(std::stoul(chain.color.substr(1), nullptr, 16)));
+  return color_of(chain.color);
 }
 
 Color status_color(const Theme& theme, ik::Status status) {

@@ -20,10 +20,14 @@ struct Theme {
   Color target;
   Color miss;
   Color warning;  ///< A limit that binds; a solve that ran out of iterations.
-  std::array<Color, 8> solvers;
+  std::array<Color, 9> solvers;
+  std::array<Color, 6> columns;  ///< Of a Jacobian, by turns.
+  std::array<Color, 3> axes;     ///< X, Y and Z.
 };
 
 const Theme& theme_of(scene::ThemeName name);
+/// From "#rrggbb".
+Color color_of(const std::string& text);
 Color chain_color(const Theme& theme, const scene::Chain& chain);
 Color status_color(const Theme& theme, ik::Status status);
 Color mix(Color from, Color to, double share);

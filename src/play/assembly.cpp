@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "play/limbs.hpp"
 #include "play/over_clip.hpp"
+#include "play/scripted.hpp"
 
 namespace play {
 namespace {
@@ -38,6 +39,11 @@ ik::Settings settings_of(const Tuning& tuning) {
           .variant = tuning.variant,
           .angle_tolerance = ik::radians(tuning.angle_tolerance),
           .step_size = tuning.step_size};
+}
+
+void use_tuning(Assembly& assembly, const Tuning& tuning) {
+  assembly.settings = settings_of(tuning);
+  if (is_scripted(tuning)) assembly.script = tuning.script->text;
 }
 
 void add_limb(Assembly& assembly, const Limb& limb, std::optional<int> hub) {
@@ -106,7 +112,8 @@ void add_body_tasks(Assembly& assembly, const Goal& goal) {
 }
 
 Assembly assemble_alone(const Limb& limb, const Goal& goal, const Tuning& tuning) {
-  Assembly assembly{.settings = settings_of(tuning)};
+  Assembly assembly;
+  use_tuning(assembly, tuning);
   add_limb(assembly, limb);
   add_tasks(assembly, 0, goal);
   add_body_tasks(assembly, goal);
@@ -121,6 +128,8 @@ void retarget(Assembly& assembly, const Vec3& target) {
 
 void solve(Assembly& assembly, std::span<ik::JointPose> pose, Solution& solution, base::Stop stop,
            ik::History* history, ik::Trace* trace) {
+  if (assembly.settings.solver == ik::Solver::script)
+    return solve_scripted(assembly, pose, solution, stop, trace);
   if (needs_folding(assembly)) return solve_folded(assembly, pose, solution, stop, history, trace);
   thread_local ik::Workspace workspace;
   workspace.reserve(assembly.joints.size(), assembly.tasks.size());

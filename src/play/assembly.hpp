@@ -28,11 +28,15 @@ struct Assembly {
   double swivel = 0;
   ik::Settings settings;
   std::shared_ptr<const ik::Armature> armature;
+  std::string script;
 
   ik::Body body() const { return {joints, origin, rotation, stretches}; }
 };
 
 ik::Settings settings_of(const Tuning& tuning);
+
+/// An assembly takes these settings, and their script.
+void use_tuning(Assembly& assembly, const Tuning& tuning);
 
 /// Adds a limb's joints and makes it a member. Its root is the body's joint `hub` if it is a branch.
 /// Otherwise it hangs from the body's fixed root, or is the root if there is none yet.
@@ -56,6 +60,7 @@ void retarget(Assembly& assembly, const Vec3& target);
 struct Solution {
   ik::Outcome outcome;
   std::vector<ik::TaskResult> results;
+  std::optional<script::Run> script;
 };
 
 /// Solves from `pose`. Where the solver cannot take this body, `robust` stands in, and the settings then say

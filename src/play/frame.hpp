@@ -6,6 +6,7 @@
 #include "ik/skeleton.hpp"
 #include "ik/trace.hpp"
 #include "scene/world.hpp"
+#include "script/run.hpp"
 
 namespace play {
 
@@ -98,9 +99,10 @@ struct Result {
   std::optional<JointIndex> limited;  ///< With `Status::limited`: the joint that is in the way.
   bool restarted = false;
   bool gliding = false;
-  std::string_view breakdown;
+  std::string breakdown;
   std::vector<TaskReport> tasks;  ///< The target first.
   std::vector<Ignored> ignored;
+  std::optional<script::Run> script;
 };
 
 /// One chain on one frame.

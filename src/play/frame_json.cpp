@@ -103,6 +103,7 @@ void write_trace(const ChainFrame& state, const TextSink& write) {
     write(fmt::format(R"({}{{"iteration": {}, "pass": "{}", "joint": {}, "joints": {})",
                       &step == state.trace.steps.data() ? "" : ", ", step.iteration, ik::name(step.pass),
                       step.joint, json(step.joints)));
+    if (step.line > 0) write(fmt::format(R"(, "line": {})", step.line));
     if (step.guard != ik::Guard::none) write(fmt::format(R"(, "guard": "{}")", ik::name(step.guard)));
     if (!step.jacobian.empty())
       write(fmt::format(R"(, "jacobian": {}, "singular_values": {})", json(step.jacobian),

@@ -58,6 +58,7 @@ std::vector<Ignored> ignored_fields(const World& world, const Chain& chain, cons
                           *chain.orientation->joint + 1U != scene::bone_count(world, chain);
 
   const bool sees = looks(chain) || (chain.aim && solver.takes(aim));
+  goal("script", chain.tuning.script.has_value(), is_scripted(used));
   goal("pole", chain.pole.has_value(), solver.takes(pole));
   goal("bend", chain.tuning.bend < 0, solver.takes(pole) && (chain.pole || !unity));
   goal("pole_weight", chain.pole_weight != 0 && chain.pole_weight != 1,

@@ -225,10 +225,10 @@ Frame frame_of(const World& world, double time, const Tracing& tracing) {
 }
 
 std::optional<World> pinned_world(const World& world) {
-  if (std::ranges::none_of(world.chains, [](const Chain& chain) { return chain.pinned.has_value(); }))
+  if (std::ranges::none_of(world.chains, [](const Chain& chain) { return ghost_of(chain).has_value(); }))
     return std::nullopt;
   World pinned = world;
-  for (Chain& chain : pinned.chains) chain.tuning = chain.pinned.value_or(chain.tuning);
+  for (Chain& chain : pinned.chains) chain.tuning = ghost_of(chain).value_or(chain.tuning);
   return pinned;
 }
 

@@ -8,10 +8,6 @@
 namespace play {
 namespace {
 
-double target_distance(const ChainFrame& state) {
-  return glm::distance(state.solved.joints[0], state.goal.target);
-}
-
 /// What a chain that has reached has not quite done.
 std::string shortcoming(const ChainFrame& state) {
   for (const TaskReport& task : state.result.tasks) {
@@ -45,38 +41,6 @@ std::string stall_text(const Frame& frame, std::size_t index) {
     return fmt::format("{} stops {} off.",
                        ik::solver_info(state.settings.solver, state.settings.variant).title, miss);
   return fmt::format("The solver gets no closer: {} off.", miss);
-}
-
-std::optional<std::string> quantity(const Chain& chain, const ChainFrame& state, std::string_view name) {
-  if (name == "status") return std::string(status_text(state.result.status));
-  if (name == "error") return length_text(state.result.error);
-  if (const TaskReport* task = find_task(state.result, "orientation"); task && name == "angle_error")
-    return angle_text(task->angle_error);
-  if (name == "iterations") return std::to_string(state.result.iterations);
-  if (name == "tolerance") return length_text(chain.tuning.tolerance);
-  if (name == "budget") return std::to_string(chain.tuning.iterations);
-  if (name == "weight") return number_text(state.weight, 2);
-  if (name == "ease") return number_text(chain.ease, 2) + " s";
-  if (name == "distance") return length_text(target_distance(state));
-  if (name == "reach") return length_text(reach_of(state).outer);
-  if (name == "inner") return length_text(reach_of(state).inner);
-  if (name == "miss") return length_text(glm::distance(state.shown.joints.back(), state.goal.target));
-  if (name == "tip") {
-    const Vec3 tip = state.shown.joints.back();
-    return fmt::format("({}, {})", number_text(tip.x, 2), number_text(tip.y, 2));
-  }
-  if (name.size() == 6 && name.starts_with("angle")) {
-    const auto joint = static_cast<std::size_t>(name.back() - '0');
-    if (joint < state.shown.rotations.size()) return angle_text(joint_angle(state, joint));
-  }
-  if (state.shown.rotations.size() < 2) return std::nullopt;
-  const Triangle triangle = triangle_of(state);
-  if (name == "a") return length_text(triangle.a);
-  if (name == "b") return length_text(triangle.b);
-  if (name == "cosine") return number_text(triangle.cosine, 3);
-  if (name == "theta1") return angle_text(triangle.shoulder);
-  if (name == "theta2") return angle_text(triangle.elbow);
-  return std::nullopt;
 }
 
 }  // namespace
@@ -130,6 +94,8 @@ std::string result_text(const ChainFrame& state) {
   const std::string miss = miss_text(result) + (result.status == ik::Status::reached ? "" : " off");
   const ik::SolverInfo& solver = ik::solver_info(state.settings.solver, state.settings.variant);
   if (state.weight == 0) return solver.takes(ik::Feature::keeps_blend) ? "IK off" : "IK off · input pose";
+  if (result.script && !result.breakdown.empty())
+    return result.script->error.empty() ? "the chain has come apart" : "the script has an error";
   const std::string engine =
       ik::is_engine(solver.variant) ? std::string(ik::title(solver.variant)) + " · " : "";
   if (out_of_reach(result)) return fmt::format("{}{} · {}", engine, status_text(result.status), miss);
@@ -149,6 +115,9 @@ std::string diagnosis(const Frame& frame, std::size_t chain) {
   const ik::Reach reach = reach_of(state);
   const double distance = target_distance(state);
   const std::string miss = miss_text(result);
+  if (result.script && !result.breakdown.empty())
+    return fmt::format(
+        "{}{}.", result.script->error.empty() ? "No real chain can do this: " : "Error: ", result.breakdown);
   if (!result.breakdown.empty()) return fmt::format("Stopped {} off: {}.", miss, result.breakdown);
   switch (result.status) {
     case ik::Status::reached: return shortcoming(state);
@@ -201,6 +170,10 @@ double joint_angle(const ChainFrame& state, std::size_t joint) {
                     joints[joint + 1] - joints[joint]);
 }
 
+double target_distance(const ChainFrame& state) {
+  return glm::distance(state.solved.joints[0], state.goal.target);
+}
+
 Triangle triangle_of(const ChainFrame& state) {
   const auto& rest = state.limb.input.joints;
   const auto& joints = state.solved.joints;
@@ -212,25 +185,6 @@ Triangle triangle_of(const ChainFrame& state) {
   triangle.shoulder = turn_angle(wrist - joints[0], joints[1] - joints[0]);
   triangle.elbow = turn_angle(joints[1] - joints[0], joints[2] - joints[1]);
   return triangle;
-}
-
-std::string fill_in(std::string_view text, const Frame& frame) {
-  std::string filled;
-  for (std::size_t close = text.find('}'); close != std::string_view::npos; close = text.find('}')) {
-    const std::size_t open = text.rfind('{', close);
-    const std::size_t dot = text.rfind('.', close);
-    std::optional<std::string> value;
-    if (open < dot && dot < close) {
-      if (const auto index = find_named(frame.world->chains, text.substr(open + 1, dot - open - 1))) {
-        value = quantity(frame.world->chains[*index], frame.chains[*index],
-                         text.substr(dot + 1, close - dot - 1));
-      }
-    }
-    filled += text.substr(0, value ? open : close + 1);
-    filled += value.value_or("");
-    text.remove_prefix(close + 1);
-  }
-  return filled += text;
 }
 
 }  // namespace play

@@ -50,7 +50,7 @@ double turn_angle(const Vec3& from, const Vec3& to);
 /// The turn at a joint from the bone before it, or at the root from the rest pose.
 double joint_angle(const ChainFrame& state, std::size_t joint);
 
-/// Replaces {chain.quantity} with live values. Anything else in braces stays as it is.
-std::string fill_in(std::string_view text, const Frame& frame);
+/// From the root.
+double target_distance(const ChainFrame& state);
 
 }  // namespace play

@@ -10,6 +10,7 @@
 #include "play/ignored.hpp"
 #include "play/limbs.hpp"
 #include "play/mistakes.hpp"
+#include "play/scripted.hpp"
 #include "scene/engines.hpp"
 
 namespace play {
@@ -182,7 +183,7 @@ void report(const GroupSolve& solve, const Solution& solution) {
                     .error = solution.results[member.tasks[0].first].error,
                     .restarted = solution.outcome.restarted,
                     .gliding = solution.outcome.gliding,
-                    .breakdown = solution.outcome.breakdown,
+                    .breakdown = std::string(solution.outcome.breakdown),
                     .tasks = reports_of(member, solution),
                     .ignored = ignored_fields(world, chain, solve.tuning, on_rig(chain))};
     if (verdict.limited_joint) state.result.limited = owner_of(solve, *verdict.limited_joint, m);
@@ -269,7 +270,7 @@ void solve_group(const Group& group, const ChainIndex& index, const ik::Skeleton
   GroupSolve solve{group, index, frame,
                    cut ? assemble_rig(group, *cut, skeleton, frame) : assemble_plain(group, index, frame)};
   solve.tuning = tuning_for(solve);
-  solve.assembly.settings = settings_of(solve.tuning);
+  use_tuning(solve.assembly, solve.tuning);
   solve.assembly.settings.free_root &= !solve.state(0).pulls_body;
   set_tasks(solve);
   const bool in_engine = scene::in_engine(solve.tuning) && group.size() == 1;
@@ -318,6 +319,7 @@ void solve_group(const Group& group, const ChainIndex& index, const ik::Skeleton
       solve.state(m).result.ignored.push_back({"rotation", true});
     }
   }
+  if (solution.script) show_script(std::move(*solution.script), solve.state(0));
   spread_nan(lead, frame.chains[group[0]]);
 }
 

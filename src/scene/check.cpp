@@ -10,6 +10,7 @@
 #include "scene/names.hpp"
 #include "scene/rigging.hpp"
 #include "scene/target.hpp"
+#include "script/run.hpp"
 
 namespace scene {
 namespace {
@@ -41,6 +42,13 @@ void one_a_bone(std::string_view key, std::size_t size, std::size_t bones) {
 
 void check_direction(std::string_view key, const Vec3& direction) {
   if (glm::length(direction) < 1e-12) fail("{}: must not be zero", key);
+}
+
+void check_color(std::string_view key, const std::string& color) {
+  if (!color.empty() &&
+      (color.size() != 7 || color[0] != '#' || color.find_first_not_of("0123456789abcdefABCDEF", 1) < 7)) {
+    fail("{}: expected #rrggbb, found \"{}\"", key, color);
+  }
 }
 
 template <class Timed>
@@ -196,11 +204,7 @@ void check_loop(const World& world, const Indices& earlier, const Chain& chain) 
 
 void check_chain(const World& world, const Indices& earlier, const Chain& chain) {
   if (earlier.contains(chain.name)) fail("name: another chain is named \"{}\"", chain.name);
-  const std::string& color = chain.color;
-  if (!color.empty() &&
-      (color.size() != 7 || color[0] != '#' || color.find_first_not_of("0123456789abcdefABCDEF", 1) < 7)) {
-    fail("color: expected #rrggbb, found \"{}\"", color);
-  }
+  check_color("color", chain.color);
   check_bones(world, chain);
   const std::size_t bones = bone_count(world, chain);
   check_target(world, chain.target, "target");
@@ -242,14 +246,29 @@ void check_chain(const World& world, const Indices& earlier, const Chain& chain)
 }
 
 void check_note(const World& world, const Note& note) {
-  if (note.type == NoteType::caption || (note.type == NoteType::label && note.chain.empty())) return;
+  check_color("color", note.color);
+  check_direction("axis", note.axis);
+  if (note.type == NoteType::caption || (!measures(note) && note.chain.empty())) return;
   std::size_t bones = 0;
   at("chain: ", [&] { bones = bone_count(world, world.chains[chain_named(world, note.chain)]); });
-  const auto last = static_cast<int>(note.type == NoteType::angle ? bones - 1 : bones);
+  const auto last = static_cast<int>(needs_bone(note) ? bones - 1 : bones);
   if (note.joint > last) fail("joint: {} is out of range; the limits are 0 and {}", note.joint, last);
-  if (note.type == NoteType::length && note.to > last) {
-    fail("to: {} is out of range; the limits are 0 and {}", note.to, last);
-  }
+  if (spans_joints(note) && static_cast<std::size_t>(note.to) > bones)
+    fail("to: {} is out of range; the limits are 0 and {}", note.to, bones);
+}
+
+void complete_script(const Scene& scene, Tuning& tuning, std::size_t bones) {
+  if (is_scripted(tuning) && !tuning.script) fail("script: is missing; give it a \"file\" or its \"code\"");
+  if (!tuning.script) return;
+  Script& own = *tuning.script;
+  if (!own.file.empty() && !own.code.empty()) fail("script: has either a file or code, not both");
+  if (!own.file.empty() && !scene.script_files.contains(own.file))
+    fail("script.file: \"{}\" has not been read", own.file);
+  if (is_scripted(tuning) && own.as == Homework::two_bone && bones != 2)
+    fail("script.as: two-bone needs 3 joints, but this chain has {}", bones + 1);
+  at("script.code: ", [&] {
+    own.text = own.file.empty() ? script::clean_code(own.code) : scene.script_files.at(own.file).text;
+  });
 }
 
 void name_chains(std::vector<Chain>& chains) {
@@ -303,7 +322,10 @@ void complete(Scene& scene, RigLoader load_rig) {
     check_chain(world, earlier, chain);
     earlier[chain.name] = i;
   });
-  each("chains", world.chains, [&](const Chain& chain, std::size_t) {
+  each("chains", world.chains, [&](const Chain& chain, std::size_t i) {
+    complete_script(scene, world.chains[i].tuning, bone_count(world, chain));
+    if (chain.pinned)
+      at("pinned.", [&] { complete_script(scene, *world.chains[i].pinned, bone_count(world, chain)); });
     at("variant: ", [&] { check_engine(world, chain, chain.tuning); });
     if (chain.pinned) at("pinned.variant: ", [&] { check_engine(world, chain, *chain.pinned); });
   });

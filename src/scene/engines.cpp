@@ -10,7 +10,7 @@ namespace scene {
 namespace {
 
 bool fits(const ik::SolverInfo& solver, const Chain& chain, std::size_t bones) {
-  if (solver.solver != ik::Solver::two_bone) return true;
+  if (solver.solver != ik::Solver::two_bone) return solver.solver != ik::Solver::script;
   const bool holds_last_bone = solver.takes(ik::Feature::orientation) &&
                                (chain.orientation ? chain.orientation->joint.value_or(bones - 1) + 1U == bones
                                                   : is_leg(chain) && bones == 3);

@@ -2,6 +2,7 @@
 
 // The document: a world, and how it is shown. tables.cpp describes each field.
 
+#include <map>
 #include <utility>
 
 #include "scene/world.hpp"
@@ -55,10 +56,19 @@ struct Show {
   bool skeleton = true;
   bool plots = true;
   bool about = true;
+  bool jacobian = false;
+  bool ellipse = false;
+  bool gain = false;
+  bool null_space = false;
+  bool frames = false;
+  bool landscape = false;
   bool operator==(const Show&) const = default;
 };
 
-enum class NoteType { caption, label, angle, length };
+enum class NoteType { caption, label, angle, length, arrow, callout, marker, guide };
+enum class NotePlace { joint, bone, target, pole };
+enum class AngleKind { exterior, interior, from_axis };
+enum class NoteShows { both, symbol, value };
 
 struct Note {
   NoteType type = NoteType::label;
@@ -67,8 +77,28 @@ struct Note {
   int joint = 0;
   int to = 1;
   Vec3 at{0};
+  NotePlace on = NotePlace::joint;
+  std::optional<Pair> offset;
+  std::optional<Vec3> vector;
+  AngleKind angle = AngleKind::exterior;
+  Vec3 axis{1, 0, 0};
+  NoteShows shows = NoteShows::both;
+  std::string color;
   bool operator==(const Note&) const = default;
 };
+
+inline bool measures(const Note& note) {
+  return note.type == NoteType::angle || note.type == NoteType::length;
+}
+inline bool is_line(const Note& note) { return note.type == NoteType::arrow || note.type == NoteType::guide; }
+/// Whether it runs from `joint` to the joint `to`.
+inline bool spans_joints(const Note& note) {
+  return note.type == NoteType::length || (is_line(note) && !note.chain.empty() && !note.vector);
+}
+/// Whether it needs the bone that begins at `joint`.
+inline bool needs_bone(const Note& note) {
+  return note.type == NoteType::angle || (note.type != NoteType::length && note.on == NotePlace::bone);
+}
 
 enum class MapValue { iterations, error };
 
@@ -101,6 +131,30 @@ struct Figure {
 /// Field paths with JSON values.
 using Patch = std::vector<std::pair<std::string, std::string>>;
 
+/// A live value that must lie in a range.
+struct Condition {
+  std::string value;
+  std::optional<double> min;
+  std::optional<double> max;
+  bool operator==(const Condition&) const = default;
+};
+
+/// It has one of `until`, `number`, `measure`, `choices` and `grade`.
+struct Exercise {
+  std::string ask;
+  std::vector<Condition> until;
+  std::vector<std::string> keep;
+  std::optional<double> number;
+  std::string measure;
+  double within = 0.01;
+  std::vector<std::string> choices;
+  int answer = 0;
+  std::string grade;
+  std::string hint;
+  std::string explanation;
+  bool operator==(const Exercise&) const = default;
+};
+
 struct Page {
   std::string title;
   std::string text;
@@ -108,15 +162,24 @@ struct Page {
   Patch set;
   std::vector<std::string> controls;
   int moves = 0;
+  std::optional<Exercise> exercise;
+  std::string speaker_notes;
   bool operator==(const Page&) const = default;
 };
 
 struct Lesson {
   std::vector<Page> pages;
   std::string next;
+  std::string part;
   int page = 0;    ///< From 1; 0 until a page has been applied.
   Patch replaced;  ///< What the page changed, so that turning it puts those fields back.
   bool operator==(const Lesson&) const = default;
+};
+
+struct ScriptFile {
+  std::string path;  ///< Absolute; empty for a starter.
+  std::string text;
+  bool operator==(const ScriptFile&) const = default;
 };
 
 struct Scene {
@@ -130,6 +193,9 @@ struct Scene {
   std::optional<MapOverlay> map;
   Figure figure;
   std::optional<Lesson> lesson;
+  bool maths = false;
+  /// By the names that the scene and its pages give them. They are read when the scene is.
+  std::map<std::string, ScriptFile> script_files;
   bool operator==(const Scene&) const = default;
 };
 

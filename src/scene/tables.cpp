@@ -9,15 +9,19 @@ namespace scene {
 // clang-format off
 using Name = std::string_view;
 template <> struct Choices<ik::Solver> {
-  static constexpr Name names[]{"two-bone", "fabrik", "ccd", "transpose", "dls", "robust", "look-at", "pseudoinverse"};
+  static constexpr Name names[]{"two-bone", "fabrik", "ccd", "transpose", "dls", "robust", "look-at", "pseudoinverse", "script"};
 };
+template <> struct Choices<Homework> { static constexpr Name names[]{"two-bone", "fabrik", "ccd", "transpose", "dls"}; };
 template <> struct Choices<ik::Variant> { static constexpr Name names[]{"iklab", "textbook", "godot", "threejs", "ozz", "unity"}; };
 template <> struct Choices<Mistake> {
   static constexpr Name names[]{"none", "unclamped-acos", "world-as-local", "no-pole", "bind-pose", "snap", "deadlock"};
 };
 template <> struct Choices<Plane> { static constexpr Name names[]{"xy", "xz", "zy"}; };
 template <> struct Choices<LimitType> { static constexpr Name names[]{"hinge", "cone", "swing-twist", "slide", "fixed"}; };
-template <> struct Choices<NoteType> { static constexpr Name names[]{"caption", "label", "angle", "length"}; };
+template <> struct Choices<NoteType> { static constexpr Name names[]{"caption", "label", "angle", "length", "arrow", "callout", "marker", "guide"}; };
+template <> struct Choices<NotePlace> { static constexpr Name names[]{"joint", "bone", "target", "pole"}; };
+template <> struct Choices<AngleKind> { static constexpr Name names[]{"exterior", "interior", "from-axis"}; };
+template <> struct Choices<NoteShows> { static constexpr Name names[]{"both", "symbol", "value"}; };
 template <> struct Choices<MapValue> { static constexpr Name names[]{"iterations", "error"}; };
 template <> struct Choices<ThemeName> { static constexpr Name names[]{"dark", "light"}; };
 template <> struct Choices<Content> { static constexpr Name names[]{"scene", "scene-and-plots", "plots", "strip", "steps"}; };
@@ -142,6 +146,14 @@ template <> Fields fields(Limit& limit) {
   return table.done();
 }
 
+template <> Fields fields(Script& script) {
+  return Table(script)
+      .add(&Script::file, {"file", "File", "A .lua file, which is read again whenever it is saved."})
+      .add(&Script::code, {"code", "Code", "The script itself, in place of a file."})
+      .add(&Script::as, {"as", "Compare with", "The textbook's algorithm runs beside the script as a ghost, and the script is graded as that."})
+      .done();
+}
+
 template <> Fields fields(Tuning& tuning) {
   using enum ik::Feature;
   const auto uses = [&](ik::Feature feature) { return takes(tuning, feature); };
@@ -149,7 +161,7 @@ template <> Fields fields(Tuning& tuning) {
   const Range usual_tolerances{1e-5, unity ? ik::engines::unity_most_tolerance : 0.1};
   const Range usual_iterations{1, unity ? ik::engines::unity_most_iterations : 100.0};
   Fields rows = Table(tuning)
-      .add(&Tuning::solver, {"solver", "Solver", "two-bone is exact. fabrik and ccd sweep the joints. transpose, pseudoinverse and dls follow the Jacobian. robust reaches where the others stick. look-at aims the tip."})
+      .add(&Tuning::solver, {"solver", "Solver", "two-bone is exact. fabrik and ccd sweep the joints. transpose, pseudoinverse and dls follow the Jacobian. robust reaches where the others stick. look-at aims the tip. script is one that you write."})
       .add(&Tuning::variant, {"variant", "Engine", "Whose version of the solver runs. textbook is the algorithm as printed, which may deadlock or thrash. iklab adds guards round it. The others behave as that engine's own solver does."})
       .add(&Tuning::bend, {"bend", "Bend side", "Two bones reach a target in two mirror-image ways. Flipping mirrors the pole through the root.", "", {-1, 1}}, uses(pole))
       .add(&Tuning::tolerance, {"tolerance", "Tolerance", "The solver stops once the tip is this close. Tighter costs more iterations; looser lets the tip trail the target.", "m", {0, 1e9}, usual_tolerances, logarithmic}, uses(tolerance))
@@ -164,6 +176,7 @@ template <> Fields fields(Tuning& tuning) {
       .add(&Tuning::stay, {"stay", "Stay near pose", "Pulls the chain toward its input pose, or another, with only such motion as leaves the tip in place.", "", share, share}, uses(stay))
       .add(&Tuning::free_root, {"free_root", "Free root", "The root is dragged along when the tip cannot reach. On a rig the spine and the pelvis come too, and the feet stay."}, uses(free_root))
       .add(&Tuning::limits, at_most(max_joints - 1, {"limits", "Joint limits", "How each joint can move: freely, or as one of the other types."}), uses(hinge_axis) || uses(cone) || !tuning.limits.empty())
+      .add(&Tuning::script, {"script", "Script", "Your own solver, in Lua."}, is_scripted(tuning))
       .done();
   for (Field& row : rows) {
     if (const Name name = parameter_name(tuning, row.info.key); !name.empty()) row.info.label = name;
@@ -398,6 +411,12 @@ template <> Fields fields(Show& show) {
       .add(&Show::input, {"input", "Input pose", "A ghost of the pose without IK, whenever the weight is below 1."})
       .add(&Show::angles, {"angles", "Joint angles", "Each bone's turn from the one before."})
       .add(&Show::limits, {"limits", "Joint limits", "Hinge arcs and cones, highlighted when they bind."})
+      .add(&Show::frames, {"frames", "Joint frames", "Each bone's own axes: x along the bone, and y and z square to it."})
+      .add(&Show::jacobian, {"jacobian", "Jacobian", "How the tip moves as each joint does: as arrows, as numbers, and as singular values."})
+      .add(&Show::ellipse, {"ellipse", "Manipulability ellipse", "Every way that the tip can move for the same effort of the joints."})
+      .add(&Show::gain, {"gain", "Gain of each singular value", "How far DLS turns for an error along each direction, beside the pseudoinverse."}, show.jacobian)
+      .add(&Show::null_space, {"null_space", "Null space", "A motion of the joints that leaves the tip where it is."})
+      .add(&Show::landscape, {"landscape", "Error landscape", "For two joints in a plane: the error at every pair of angles, and the solver's path."})
       .add(&Show::targets, {"targets", "Targets", "Green balls, or red wireframes when out of reach."})
       .add(&Show::poles, {"poles", "Poles", "The diamonds that chains bend toward."})
       .add(&Show::titles, {"titles", "Titles", "Each chain's name and result."})
@@ -413,13 +432,23 @@ template <> Fields fields(Show& show) {
 
 template <> Fields fields(Note& note) {
   const bool pinned = note.type != NoteType::caption;
+  const bool on_chain = pinned && !note.chain.empty();
+  const bool on_joint = measures(note) || note.on == NotePlace::joint || note.on == NotePlace::bone;
+  const bool is_angle = note.type == NoteType::angle;
   return Table(note)
-      .add(&Note::type, {"type", "Type", "A caption stands under the picture. A label names a joint or a point. An angle or a length is measured live."})
-      .add(&Note::text, {"text", "Text", "{arm.error} and the like are replaced by live values."})
-      .add(&Note::chain, {"chain", "Chain", "The chain that the note is pinned to. A label with none stands at a point."}, pinned)
-      .add(&Note::joint, {"joint", "Joint", "Counted from 0 at the root.", "", joint_index}, pinned && !note.chain.empty())
-      .add(&Note::to, {"to", "To joint", "The other end of a length.", "", joint_index}, note.type == NoteType::length)
-      .add(&Note::at, {"at", "Point", "Where a label with no chain stands.", "m"}, note.type == NoteType::label && note.chain.empty())
+      .add(&Note::type, {"type", "Type", "A caption stands under the picture. A label, a callout or a numbered marker names a place. An angle or a length is measured live. An arrow points, and a guide is a dashed line."})
+      .add(&Note::text, {"text", "Text", "{arm.error} and the like are replaced by live values. $\\beta$ is a formula, and **this** is bold."})
+      .add(&Note::chain, {"chain", "Chain", "The chain that the note is pinned to. With none it stands at a point."}, pinned)
+      .add(&Note::on, {"on", "On", "The part of the chain that the note is pinned to."}, on_chain && !measures(note))
+      .add(&Note::joint, {"joint", "Joint", "Counted from 0 at the root. A bone has the number of its first joint.", "", joint_index}, on_chain && on_joint)
+      .add(&Note::to, {"to", "To joint", "The other end.", "", joint_index}, spans_joints(note))
+      .add(&Note::at, {"at", "Point", "Where a note with no chain stands.", "m"}, pinned && !on_chain)
+      .add(&Note::vector, {"vector", "Direction", "From the start of an arrow or a guide to its other end, in place of a joint.", "m"}, is_line(note))
+      .add(&Note::angle, {"angle", "Angle", "exterior is the turn from straight on, interior lies between the two bones, and from-axis is measured from a fixed direction."}, is_angle)
+      .add(&Note::axis, {"axis", "Axis", "The direction that the angle is measured from."}, is_angle && note.angle == AngleKind::from_axis)
+      .add(&Note::shows, {"shows", "Shows", "The text as a symbol, the measured value, or both."}, measures(note))
+      .add(&Note::offset, {"offset", "Placed by hand", "From the place to the middle of the text, right and down. Without it the text avoids other text.", "", {-1e4, 1e4}}, pinned)
+      .add(&Note::color, {"color", "Colour", "As #rrggbb. Left empty, the style decides."})
       .done();
 }
 
@@ -445,6 +474,30 @@ template <> Fields fields(Figure& figure) {
       .done();
 }
 
+template <> Fields fields(Condition& condition) {
+  return Table(condition)
+      .add(&Condition::value, required({"value", "Value", "A live value such as arm.miss, or the path of a number or a switch."}))
+      .add(&Condition::min, {"min", "Min", "The least that it may be."})
+      .add(&Condition::max, {"max", "Max", "The most that it may be."})
+      .done();
+}
+
+template <> Fields fields(Exercise& exercise) {
+  return Table(exercise)
+      .add(&Exercise::ask, required({"ask", "Ask", "What the student is to do or answer."}))
+      .add(&Exercise::until, at_most(100, {"until", "Until", "A state to bring about."}))
+      .add(&Exercise::keep, at_most(100, {"keep", "Keep", "Fields that must stay as the page set them."}))
+      .add(&Exercise::number, {"number", "Number", "The right answer."})
+      .add(&Exercise::measure, {"measure", "Measure", "A live value that is the right answer."})
+      .add(&Exercise::within, {"within", "Within", "How far off a number may be.", "", {0, 1e9}})
+      .add(&Exercise::choices, at_most(12, {"choices", "Choices", "The answers to choose from."}))
+      .add(&Exercise::answer, {"answer", "Answer", "The right choice, counted from 1.", "", {0, 12}})
+      .add(&Exercise::grade, {"grade", "Grade", "A chain whose script must pass every case."})
+      .add(&Exercise::hint, {"hint", "Hint", "Shown on request."})
+      .add(&Exercise::explanation, {"explanation", "Explanation", "Shown once it is done."})
+      .done();
+}
+
 template <> Fields fields(Page& page) {
   return Table(page)
       .add(&Page::title, {"title", "Title", "The page's heading."})
@@ -453,6 +506,8 @@ template <> Fields fields(Page& page) {
       .add(&Page::set, {"set", "Set", "Fields that this page changes."})
       .add(&Page::controls, at_most(100, {"controls", "Controls", "Fields that this page offers."}))
       .add(&Page::moves, {"moves", "Moves", "How many solver moves Next steps through before it turns the page.", "", {0, 10'000}})
+      .add(&Page::exercise, {"exercise", "Exercise", "Something to do or answer, which ticks itself off."})
+      .add(&Page::speaker_notes, {"speaker_notes", "Speaker notes", "For whoever presents. Presenter mode hides them."})
       .done();
 }
 
@@ -460,6 +515,7 @@ template <> Fields fields(Lesson& lesson) {
   return Table(lesson)
       .add(&Lesson::pages, required(at_most(200, {"pages", "Pages", "In order."})))
       .add(&Lesson::next, {"next", "Next", "The lesson that follows: a built-in name, or a file beside this one."})
+      .add(&Lesson::part, {"part", "Part", "The part of a course that the lesson belongs to."})
       .add(&Lesson::page, {"page", "Page", "The page that is open, from 1.", "", {0, 200}})
       .add(&Lesson::replaced, {"replaced", "Replaced", "What the open page changed."})
       .done();
@@ -470,6 +526,7 @@ template <> Fields fields(Scene& scene) {
       .add(&Scene::version, required({"version", "Version", "Of the file format.", "", {1, format_version}}))
       .add(&Scene::title, {"title", "Title", "The scene's name in menus."})
       .add(&Scene::about, {"about", "About", "One sentence on what it shows."})
+      .add(&Scene::maths, {"maths", "Dollar signs hold maths", "Every pair of dollar signs holds a formula. Write \\$ for a dollar sign."})
       .flatten(&Scene::world)
       .flatten(&Scene::view)
       .add(&Scene::show, {"show", "Show", "Switches for the overlays."})

@@ -119,6 +119,23 @@ struct Limit {
   bool operator==(const Limit&) const = default;
 };
 
+/// The algorithms that a script can be compared with and graded as.
+enum class Homework { two_bone, fabrik, ccd, transpose, dls };
+
+inline ik::Solver solver_of(Homework homework) {
+  using enum ik::Solver;
+  return std::array{two_bone, fabrik, ccd, transpose, dls}[static_cast<std::size_t>(homework)];
+}
+
+/// A solver in Lua.
+struct Script {
+  std::string file;
+  std::string code;
+  std::optional<Homework> as;
+  std::string text;  ///< What runs: the code, or the file's. `complete` fills it in.
+  bool operator==(const Script&) const = default;
+};
+
 /// The settings that an A/B comparison pins.
 struct Tuning {
   ik::Solver solver = ik::Solver::fabrik;
@@ -136,6 +153,7 @@ struct Tuning {
   double stay = 0;
   bool free_root = false;
   std::vector<std::optional<Limit>> limits;
+  std::optional<Script> script;
   bool operator==(const Tuning&) const = default;
 };
 
@@ -377,10 +395,20 @@ inline bool swivels(const Chain& chain) {
   return on_rig(chain) && !chain.pole && !chain.orientation && chain.tuning.solver == ik::Solver::two_bone &&
          !ik::is_engine(chain.tuning.variant);
 }
-/// What the pinned settings are called beside the present ones.
+inline bool is_scripted(const Tuning& tuning) { return tuning.solver == ik::Solver::script; }
+/// The settings of the chain's ghost: the pinned ones or, beside a script, the textbook's.
+inline std::optional<Tuning> ghost_of(const Chain& chain) {
+  if (chain.pinned || !is_scripted(chain.tuning) || !chain.tuning.script->as) return chain.pinned;
+  Tuning textbook = chain.tuning;
+  textbook.solver = solver_of(*chain.tuning.script->as);
+  textbook.variant = ik::Variant::textbook;
+  return textbook;
+}
+/// What the ghost's settings are called beside the present ones.
 inline std::string_view pinned_title(const Chain& chain) {
+  if (!chain.pinned) return ik::title(ik::Variant::textbook);
   Tuning same = chain.tuning;
-  same.variant = chain.pinned.value_or(same).variant;
+  same.variant = chain.pinned->variant;
   return chain.pinned == same && same != chain.tuning ? ik::title(chain.pinned->variant) : "pinned";
 }
 inline const std::string& title_of(const Chain& chain) {

@@ -6,11 +6,13 @@
 #include "base/text.hpp"
 #include "image/png.hpp"
 #include "lesson/pages.hpp"
+#include "lesson/texts.hpp"
 #include "rig/import/import.hpp"
 #include "scene/check.hpp"
 #include "scene/json.hpp"
 #include "scene/rigging.hpp"
 #include "scene/xml.hpp"
+#include "store/scripts.hpp"
 
 namespace store {
 namespace {
@@ -66,16 +68,24 @@ Scene read_in(std::string_view json, const os::Path& folder, const os::Path& lin
     const bool by_link = !fs::exists(folder / file, ignored) && fs::exists(link_folder / file, ignored);
     rig->file = os::to_text(fs::weakly_canonical(fs::absolute((by_link ? link_folder : folder) / file)));
   }
+  read_scripts(scene, folder);
   complete(scene, load_rig);
+  lesson::check_formulas(scene);
   lesson::check_pages(scene, load_rig);
   return scene;
 }
 
+std::vector<std::string> asks_of(const Scene& scene) {
+  std::vector<std::string> asks;
+  for (std::size_t i = 0; scene.lesson && i < scene.lesson->pages.size(); ++i) {
+    if (const auto& exercise = scene.lesson->pages[i].exercise) asks.push_back(exercise->ask);
+  }
+  return asks;
+}
+
 /// The rig's path as a file at `destination` holds it.
 std::string rig_path_from(const scene::RigUse& rig, const os::Path& destination) {
-  if (rig.file == scene::builtin_rig) return rig.file;
-  const auto relative = fs::proximate(os::to_path(rig.file), os::real_folder(destination)).generic_u8string();
-  return {relative.begin(), relative.end()};
+  return rig.file == scene::builtin_rig ? rig.file : os::path_from(destination, os::to_path(rig.file));
 }
 
 }  // namespace
@@ -96,7 +106,8 @@ bool is_built_in(const std::string& source) {
 
 bool is_scene_file(const std::string& source) {
   const os::Path path = os::to_path(source);
-  return !source.empty() && !is_built_in(source) && !is_image(path) && !rig::is_rig_file(path);
+  return !source.empty() && !is_built_in(source) && !is_image(path) && !rig::is_rig_file(path) &&
+         os::extension(path) != ".lua";
 }
 
 Scene scene_of_rig(const std::string& file, std::span<const std::string> overrides) {
@@ -106,9 +117,20 @@ Scene scene_of_rig(const std::string& file, std::span<const std::string> overrid
                     {}, overrides);
 }
 
+Scene scene_of_script(const std::string& file, std::span<const std::string> overrides) {
+  constexpr std::string_view chain =
+      R"("name": "chain", "title": "Your solver", "solver": "script", "warm_start": false, "iterations": 30, )"
+      R"("joints": [[0, 0], [0.2, 0.67], [0.76, 1.09], [1.46, 1.09]], "target": [1.5, 0.1])";
+  return read_scene(
+      fmt::format(R"({{"version": 1, "paused": true, "chains": [{{{}, "script": {{"file": {}}}}}]}})", chain,
+                  scene::quote(file)),
+      {}, overrides);
+}
+
 Scene open_scene(const std::string& source, std::span<const std::string> overrides) {
   const os::Path path = os::to_path(source);
   if (rig::is_rig_file(path)) return scene_of_rig(source, overrides);
+  if (os::extension(path) == ".lua") return scene_of_script(source, overrides);
   const bool built_in = is_built_in(source);
   std::error_code ignored;
   if (!built_in && !path.has_extension() && !fs::exists(path, ignored)) refuse_missing(source);
@@ -126,7 +148,9 @@ Scene open_scene(const std::string& source, std::span<const std::string> overrid
 
 std::string scene_text(Scene scene, const os::Path& destination) {
   if (auto& rig = scene.world.rig) rig->file = rig_path_from(*rig, destination);
-  std::string json = write_json(field_of(scene)) + '\n';
+  std::string json =
+      place_scripts(write_json(field_of(scene)), scene, destination, os::extension(destination) != ".json") +
+      '\n';
   if (json.size() > scene::max_scene_megabytes << 20) {
     base::fail("{}: the scene is larger than the limit of {} MB, so it could not be opened again",
                os::to_text(destination), scene::max_scene_megabytes);
@@ -141,6 +165,13 @@ std::vector<std::string> unseen_contents(const Scene& scene, const os::Path& des
     sentences.push_back(fmt::format("The image holds its scene, and so the path {}.", rig));
   if (!scene.show.notes && !scene.notes.empty())
     sentences.emplace_back("The image holds its scene, and so the hidden notes.");
+  if (scene.lesson && std::ranges::any_of(scene.lesson->pages, [](const scene::Page& page) {
+        return !page.speaker_notes.empty() || page.exercise;
+      }))
+    sentences.emplace_back("The image holds its whole lesson, with any speaker notes and answers.");
+  if (std::ranges::any_of(scene.world.chains,
+                          [](const scene::Chain& chain) { return chain.tuning.script.has_value(); }))
+    sentences.emplace_back("The image holds its scene, and so the text of its script.");
   return sentences;
 }
 
@@ -151,8 +182,8 @@ const std::vector<BuiltIn>& built_ins() {
       if (!file.ends_with(".json")) continue;
       Scene scene;
       read_json(field_of(scene), json);
-      list.push_back(
-          {std::string(file.substr(0, file.rfind('.'))), scene.title, scene.about, scene.lesson.has_value()});
+      list.push_back({std::string(file.substr(0, file.rfind('.'))), scene.title, scene.about,
+                      scene.lesson.has_value(), scene.lesson ? scene.lesson->part : "", asks_of(scene)});
     }
     std::ranges::stable_sort(list, {},
                              [](const BuiltIn& entry) { return entry.lesson ? 2 : entry.name != "demo"; });

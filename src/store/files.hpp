@@ -19,11 +19,15 @@ struct BadOverride : base::Error {
 Scene read_scene(std::string_view json, const os::Path& folder = {},
                  std::span<const std::string> overrides = {});
 
-/// `source` is a built-in name, a JSON file, a PNG or SVG that iklab wrote, or a rig. Messages name it.
+/// `source` is a built-in name, a JSON file, a PNG or SVG that iklab wrote, a rig or a script. Messages name
+/// it.
 Scene open_scene(const std::string& source, std::span<const std::string> overrides = {});
 
 /// A scene with nothing but a rig: a file, or `builtin_rig`.
 Scene scene_of_rig(const std::string& file, std::span<const std::string> overrides = {});
+
+/// A scene with one chain, which a .lua file solves.
+Scene scene_of_script(const std::string& file, std::span<const std::string> overrides = {});
 
 /// A file, or `builtin_rig`.
 std::shared_ptr<const rig::Rig> load_rig(const std::string& file);
@@ -34,7 +38,7 @@ bool is_built_in(const std::string& source);
 /// Whether `source` is a file that saving may write back to.
 bool is_scene_file(const std::string& source);
 
-/// The JSON for a file at `destination`.
+/// The JSON for a file at `destination`. Anything but a .json file carries its scripts' text.
 std::string scene_text(Scene scene, const os::Path& destination);
 
 /// A sentence for each thing that an image at `destination` would carry unseen in its scene.
@@ -45,6 +49,8 @@ struct BuiltIn {
   std::string title;
   std::string about;
   bool lesson = false;
+  std::string part;
+  std::vector<std::string> asks;  ///< Of its exercises.
 };
 
 /// The demo, the gallery, then the lessons in order.

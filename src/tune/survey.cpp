@@ -133,7 +133,7 @@ base::Job<Survey> survey(scene::World world, std::string chain, base::Stop stop)
 base::Job<Surveys> surveys(scene::World world, std::string chain, base::Stop stop) {
   Surveys both;
   both.current = co_await survey(world, chain, stop);
-  if (world.chains[*scene::find_named(world.chains, chain)].pinned) {
+  if (scene::ghost_of(world.chains[*scene::find_named(world.chains, chain)])) {
     world = *play::pinned_world(world);
     both.pinned = co_await survey(world, chain, stop);
   }

@@ -18,7 +18,7 @@ namespace ui {
 namespace {
 
 /// In the order of Type. Sizes are line heights in points.
-constexpr picture::Font types[]{{16}, {15}, {17, true}, {22, true}, {17.5}};
+constexpr picture::Font types[]{{16}, {15}, {17, true}, {22, true}, {17.5}, {.size = 14.5, .code = true}};
 
 ImVec2 narrow(const Vec2& v) { return {static_cast<float>(v.x), static_cast<float>(v.y)}; }
 
@@ -77,16 +77,21 @@ void Backend::load_fonts() {
   io.Fonts->Clear();
   io.FontGlobalScale = static_cast<float>(1 / scale);
 #endif
-  // Latin, Greek and Cyrillic; punctuation, subscripts, arrows and mathematics.
-  static constexpr ImWchar letters[]{0x20,   0x17F,  0x391,  0x3C9,  0x400,  0x45F, 0x2010,
-                                     0x2089, 0x2190, 0x2193, 0x2212, 0x2265, 0};
+  // Latin, Greek and Cyrillic; small letters, punctuation, arrows, mathematics and a tick.
+  static constexpr ImWchar letters[]{0x20,   0x17F,  0x391,  0x3F5,  0x400,  0x45F,  0x1D40, 0x1D40,
+                                     0x1D62, 0x1D65, 0x2010, 0x209C, 0x2113, 0x211D, 0x2190, 0x21A6,
+                                     0x21D2, 0x21D2, 0x2200, 0x22A5, 0x22C5, 0x22C5, 0x22EF, 0x22EF,
+                                     0x2713, 0x2713, 0x27E8, 0x27E9, 0};
   for (const picture::Font& type : types) {
-    const std::string_view file = picture::font_file(type.bold);
-    ImFontConfig config;
-    config.FontDataOwnedByAtlas = false;
-    config.OversampleH = scale < 2 ? 2 : 1;
-    io.Fonts->AddFontFromMemoryTTF(const_cast<char*>(file.data()), static_cast<int>(file.size()),
-                                   static_cast<float>(type.size * scale), &config, letters);
+    for (const bool fallback : {false, true}) {
+      const std::string_view file = picture::font_file(fallback ? picture::Font{.code = !type.code} : type);
+      ImFontConfig config;
+      config.FontDataOwnedByAtlas = false;
+      config.MergeMode = fallback;
+      config.OversampleH = scale < 2 ? 2 : 1;
+      io.Fonts->AddFontFromMemoryTTF(const_cast<char*>(file.data()), static_cast<int>(file.size()),
+                                     static_cast<float>(type.size * scale), &config, letters);
+    }
   }
 #if IMGUI_VERSION_NUM < 19200
   if (replacing) ImGui_ImplOpenGL3_CreateFontsTexture();
@@ -142,6 +147,14 @@ void push_type(Type type) {
 }
 
 void pop_type() { ImGui::PopFont(); }
+
+double baseline_share() {
+#if IMGUI_VERSION_NUM >= 19200
+  return ImGui::GetFontBaked()->Ascent / ImGui::GetFontBaked()->Size;
+#else
+  return ImGui::GetFont()->Ascent / ImGui::GetFont()->FontSize;
+#endif
+}
 
 void begin_scroll(const char* id, const Vec2& size, bool padded) {
 #if IMGUI_VERSION_NUM >= 19200

@@ -44,10 +44,13 @@ class Backend {
   std::array<bool, 3> buttons_{};
 };
 
-enum class Type { body, small, bold, heading, prose };
+enum class Type { body, small, bold, heading, prose, code };
 
 void push_type(Type type);
 void pop_type();
+
+/// From the top of a line of the current type to its baseline, as a share of the line.
+double baseline_share();
 
 /// A region that scrolls. Always end it with ImGui::EndChild.
 void begin_scroll(const char* id, const Vec2& size, bool padded = false);

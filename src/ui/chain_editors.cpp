@@ -7,8 +7,10 @@
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
 
+#include "base/markup.hpp"
 #include "edit/changes.hpp"
 #include "edit/commands.hpp"
+#include "edit/scripts.hpp"
 #include "edit/target_gestures.hpp"
 #include "play/limbs.hpp"
 #include "play/posing.hpp"
@@ -87,16 +89,21 @@ void edit_input(const Editor& editor) {
   const std::vector<scene::Turn> angles = play::input_angles(chain, time);
   for (std::size_t i = 0; i < std::min({angles.size(), editor.bones(), most_rows}); ++i) {
     const std::string name = fmt::format("Angle {}", i);
-    double degrees = angles[i].degrees.z;
+    // A hinge is posed about its own axis.
+    const auto& limits = chain.tuning.limits;
+    const bool hinged = i < limits.size() && limits[i] && limits[i]->type == scene::LimitType::hinge;
+    const Vec3 axis = hinged ? glm::normalize(limits[i]->axis) : Vec3{0, 0, 1};
+    double degrees = glm::dot(angles[i].degrees, axis);
     if (edit_number({"",
                      name,
-                     "This joint's turn about Z before any IK. It carries all the bones after it.",
+                     "This joint's turn about its hinge, or about Z, before any IK. It carries all the bones "
+                     "after it.",
                      "°",
                      {-720, 720},
                      {{-180, 180}}},
                     degrees)) {
       editor.session.scene().view.paused |= chain.input.size() > 1;
-      edit::input_key(chain, time).angles[i].degrees.z = degrees;
+      edit::input_key(chain, time).angles[i].degrees = ik::across(angles[i].degrees, axis) + axis * degrees;
     }
   }
   if (editor.session.scene().lesson && editor.session.open.tab == Tab::controls) return;
@@ -311,6 +318,7 @@ void edit_chain(Session& session, std::size_t index, std::string_view key) {
   if (!field.relevant) return;
   if (key == "name") return edit_name(editor, field.info);
   if (edit_engine_field(session, chain, field)) return;
+  if (key == "script") return edit_script(session, index);
   if (key == "joints") return edit_joints(editor, field);
   if (key == "limits") return edit_limits(editor, field);
   if (key == "input") return edit_input(editor);
@@ -340,6 +348,7 @@ void edit_chain(Session& session, std::size_t index, std::string_view key) {
   }
   const scene::Tuning before = chain.tuning;
   if (edit_field(session, field)) edit::retitle(chain, before.solver);
+  edit::begin_script(session, index);
   if (scene::on_rig(chain) && scene::looks(chain) && before.solver != chain.tuning.solver)
     scene::look_ahead(*session.scene().world.rig, chain);
   if (chain.tuning.step_size && !before.step_size) chain.tuning.step_size = 0.5;
@@ -367,7 +376,8 @@ void chain_status(Session& session, std::size_t index) {
   const play::ChainFrame* state = state_of(session, index);
   const ik::Status status = state ? state->result.status : ik::Status::reached;
   const bool solved = state && state->weight > 0;
-  heading(scene::title_of(chain), chain_color(theme(), chain), solved ? play::status_text(status) : "",
+  heading(base::plain_text(base::marked(scene::title_of(chain), session.scene().maths)),
+          chain_color(theme(), chain), solved ? play::status_text(status) : "",
           status_color(theme(), status));
   const std::string why = solved ? play::diagnosis(session.open.shot->frame, index) : "";
   text(!why.empty() || !state ? why : play::result_text(*state), theme().muted, Type::small);

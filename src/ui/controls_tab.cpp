@@ -33,8 +33,8 @@ void chain_card(Session& session, std::size_t index) {
       cosine_box(*state);
   } else {
     edit_chain(session, index,
-               {"broken", "tolerance", "iterations", "weight", "max_turn", "damping", "stay", "bones",
-                "warm_start"});
+               {"broken", "script", "tolerance", "iterations", "weight", "max_turn", "damping", "stay",
+                "bones", "warm_start"});
   }
   if (!disclosure("Limits and more", "The solver, joint limits, and switching IK on and off.")) return rule();
   edit_chain(session, index,

@@ -7,7 +7,9 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <map>
 
+#include "base/error.hpp"
 #include "play/readout.hpp"
 #include "ui/drawing.hpp"
 
@@ -152,6 +154,36 @@ bool text_input(std::string_view id, std::string& value, bool live, const char* 
   if (shown == value || (active && !live)) return false;
   value = shown;
   return true;
+}
+
+bool checked_input(std::string_view id, std::string& value, int lines,
+                   const std::function<void(const std::string&)>& check) {
+  struct Draft {
+    std::string of;  ///< The value that it was begun from.
+    std::string text;
+    std::string problem;
+  };
+  static std::map<ImGuiID, Draft> drafts;
+  const Scope scope(id);
+  const ImGuiID field = ImGui::GetID("##text");
+  if (drafts.contains(field) && drafts[field].of != value) drafts.erase(field);
+  std::string shown = drafts.contains(field) ? drafts[field].text : value;
+  ImGui::SetNextItemWidth(static_cast<float>(room()));
+  const bool typed =
+      lines > 1 ? ImGui::InputTextMultiline(
+                      "##text", &shown, im({room(), ImGui::GetFontSize() * static_cast<float>(lines) + 22}))
+                : ImGui::InputText("##text", &shown);
+  mark("text");
+  bool accepted = false;
+  try {
+    if (typed) check(shown);
+    if (typed) drafts.erase(field);
+    accepted = typed && std::exchange(value, shown) != shown;
+  } catch (const base::Error& error) {
+    drafts[field] = {value, shown, error.what()};
+  }
+  if (drafts.contains(field)) paragraph(drafts[field].problem, theme().miss, Type::small);
+  return accepted;
 }
 
 }  // namespace ui

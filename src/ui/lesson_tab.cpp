@@ -4,9 +4,11 @@
 #include <algorithm>
 
 #include "base/error.hpp"
-#include "edit/commands.hpp"
+#include "base/markup.hpp"
+#include "edit/lessons.hpp"
+#include "lesson/exercises.hpp"
 #include "lesson/pages.hpp"
-#include "play/readout.hpp"
+#include "play/quantities.hpp"
 #include "ui/panels.hpp"
 
 namespace ui {
@@ -41,6 +43,8 @@ void page_controls(Session& session, const std::vector<std::string>& paths) {
     if (inside) {
       // A lesson that offers the joints means their spacing, not their coordinates.
       edit_chain(session, inside->first, inside->second == "joints" ? "lengths" : inside->second);
+    } else if (path == "ground") {
+      edit_ground(session);
     } else if (path == "map") {
       edit_map(session, false);
     } else {
@@ -49,29 +53,84 @@ void page_controls(Session& session, const std::vector<std::string>& paths) {
   }
 }
 
+std::string live(const Session& session, const std::string& words) {
+  return session.open.shot ? play::live_text(words, session.scene(), session.open.shot->frame)
+                           : base::marked(words, session.scene().maths);
+}
+
+void answer_row(Session& session, const scene::Exercise& exercise) {
+  edit::Attempt& tried = session.open.attempt;
+  for (int i = 0; i < std::ssize(exercise.choices); ++i) {
+    const bool chosen = tried.choice == i + 1;
+    const bool clicked = button(std::string(1, static_cast<char>('A' + i)), "Chooses this answer.",
+                                {.width = 30, .chosen = chosen});
+    same_line();
+    ImGui::SetCursorPosY(ImGui::GetCursorPosY() + 4);
+    prose(live(session, exercise.choices[i]), chosen && tried.solved ? theme().target : theme().text);
+    if (!clicked && !ImGui::IsItemClicked()) continue;
+    tried.choice = i + 1;
+    hand_in(session);
+  }
+  if (lesson::kind_of(exercise) != lesson::Asks::number) return;
+  label("Your answer", "Type a number, and press Enter.");
+  if (text_input("Your answer", tried.typed, false, "a number, then Enter")) hand_in(session);
+}
+
+void exercise_box(Session& session, const scene::Exercise& exercise) {
+  edit::Attempt& tried = session.open.attempt;
+  const Scope scope("exercise");
+  const bool done = is_done(session, session.scene().title, exercise.ask);
+  box({{tried.solved ? "✓ Done"
+        : done       ? "Exercise · ✓ done before"
+                     : "Exercise",
+        done ? theme().target : theme().accent, Type::bold},
+       {live(session, exercise.ask), theme().text}});
+  answer_row(session, exercise);
+}
+
+/// It stands under the controls, so that they hold still when it appears.
+void exercise_outcome(Session& session, const scene::Exercise& exercise) {
+  edit::Attempt& tried = session.open.attempt;
+  const Scope scope("exercise");
+  if (tried.solved) return prose(live(session, exercise.explanation), theme().target);
+  if (!tried.verdict.empty()) paragraph(tried.verdict, theme().warning);
+  if (!tried.verdict.empty() && lesson::kind_of(exercise) == lesson::Asks::state &&
+      button("Start again", "Puts the page back as it was.")) {
+    attempt(session, [&] { turn_to(session, session.scene().lesson->page); });
+  }
+  if (tried.hint_shown) return prose(live(session, exercise.hint), theme().accent);
+  if (!exercise.hint.empty()) tried.hint_shown = button("Hint", "A nudge in the right direction.");
+}
+
 }  // namespace
 
 void lesson_tab(Session& session) {
-  const scene::Page page = *lesson::open_page(session.scene());
-  const auto live = [&](const std::string& words) {
-    return session.open.shot ? play::fill_in(words, session.open.shot->frame) : words;
-  };
   const Scope scope("lesson");
+  if (session.open.authoring && !session.presenting) edit_page(session);
+  const scene::Page page = *lesson::open_page(session.scene());
   paragraph(session.scene().title, theme().accent, Type::small);
-  paragraph(page.title, theme().text, Type::heading);
+  prose(live(session, page.title), theme().text, Type::heading);
   gap(1);
-  paragraph(live(page.text), theme().text, Type::prose);
+  prose(live(session, page.text), theme().text, Type::prose);
 
   // Live numbers rewrap the text. What follows keeps the lowest place that it has had, so that it holds
   // still.
   ImGuiStorage* storage = ImGui::GetStateStorage();
-  const ImGuiID key = ImGui::GetID(fmt::format("{} {}", room(), page.text).c_str());
-  storage->SetFloat(key, std::max(storage->GetFloat(key), ImGui::GetCursorPosY()));
+  const ImGuiID key =
+      ImGui::GetID(fmt::format("{} {} {}", room(), session.open.authoring, page.text).c_str());
+  storage->SetFloat(key,
+                    std::max(session.open.authoring ? 0 : storage->GetFloat(key), ImGui::GetCursorPosY()));
   ImGui::SetCursorPosY(storage->GetFloat(key));
   gap(2);
-  if (!page.task.empty()) box({{"Try it", theme().target, Type::bold}, {live(page.task), theme().text}});
+  if (!page.task.empty())
+    box({{"Try it", theme().target, Type::bold}, {live(session, page.task), theme().text}});
+  if (page.exercise) exercise_box(session, *page.exercise);
   gap(2);
   page_controls(session, page.controls);
+  if (page.exercise) exercise_outcome(session, *page.exercise);
+  if (!page.speaker_notes.empty() && !session.presenting &&
+      disclosure("Speaker notes", "Presenter mode hides them."))
+    prose(live(session, page.speaker_notes), theme().muted);
 }
 
 void lesson_navigation(Session& session) {

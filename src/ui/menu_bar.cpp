@@ -2,6 +2,7 @@
 
 #include "edit/actions.hpp"
 #include "edit/documents.hpp"
+#include "edit/lessons.hpp"
 #include "store/files.hpp"
 #include "ui/drawing.hpp"
 #include "ui/panels.hpp"
@@ -21,9 +22,23 @@ void action_rows(Session& session, std::string_view menu) {
 }
 
 void scene_rows(Session& session, bool lessons) {
+  std::string part;
   for (const store::BuiltIn& built_in : store::built_ins()) {
     if (built_in.lesson != lessons) continue;
-    if (list_row(built_in.title, session.open.document.source() == built_in.name, built_in.about)) {
+    if (std::exchange(part, built_in.part) != built_in.part) {
+      ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
+      ImGui::Dummy(im({room(), 21}));
+      ImGui::PopStyleVar();
+      push_type(Type::small);
+      draw_text({item_box().low + Vec2{8, 3}, item_box().high}, part, theme().accent);
+      pop_type();
+    }
+    const bool done =
+        !built_in.asks.empty() && std::ranges::all_of(built_in.asks, [&](const std::string& ask) {
+          return is_done(session, built_in.title, ask);
+        });
+    if (list_row(built_in.title + (done ? "  ✓" : ""), session.open.document.source() == built_in.name,
+                 built_in.about)) {
       ImGui::CloseCurrentPopup();
       open_source(session, built_in.name);
     }

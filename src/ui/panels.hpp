@@ -50,6 +50,19 @@ bool edit_engine_field(Session& session, scene::Chain& chain, const scene::Field
 void advice_section(Session& session, const std::string& chain);
 void export_section(Session& session, const scene::Chain& chain);
 
+// script_editor.cpp
+
+/// The code, its errors and its grade.
+void edit_script(Session& session, std::size_t chain);
+bool shows_script(const Session& session);
+
+// page_editor.cpp
+
+void edit_page(Session& session);
+
+/// An author's text, with its formulas and live values checked as it is typed.
+void edit_authored(Session& session, std::string_view name, std::string& text, int lines = 1);
+
 // world_editors.cpp
 
 void edit_ground(Session& session);

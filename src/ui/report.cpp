@@ -9,12 +9,31 @@
 namespace ui {
 
 std::string report(const edit::Session& session, const Backdrop& backdrop, double pixels_per_point) {
-  constexpr std::string_view kinds[]{
-      "chain",      "orbit",       "timeline",   "root",        "prop",
-      "rig-joint",  "input-joint", "rest-joint", "path-point",  "turn-axis",
-      "move-axis",  "limit-min",   "limit-max",  "limit-swing", "limit-side-swing",
-      "limit-axis", "ground",      "obstacle",   "note",        "goal",
-      "aim",        "pole",        "target"};
+  constexpr std::string_view kinds[]{"column",
+                                     "chain",
+                                     "orbit",
+                                     "timeline",
+                                     "landscape",
+                                     "root",
+                                     "prop",
+                                     "rig-joint",
+                                     "input-joint",
+                                     "rest-joint",
+                                     "path-point",
+                                     "turn-axis",
+                                     "move-axis",
+                                     "limit-min",
+                                     "limit-max",
+                                     "limit-swing",
+                                     "limit-side-swing",
+                                     "limit-axis",
+                                     "ground",
+                                     "obstacle",
+                                     "note",
+                                     "goal",
+                                     "aim",
+                                     "pole",
+                                     "target"};
   std::string places;
   const auto place = [&](std::string_view name, const Vec2& low, const Vec2& high) {
     places += fmt::format("{}{}: [{:.0f}, {:.0f}, {:.0f}, {:.0f}]", places.empty() ? "" : ",\n",

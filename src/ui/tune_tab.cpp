@@ -58,7 +58,9 @@ void summary(Session& session, const scene::Chain& chain) {
   if (surveys->pinned)
     table_row("",
               {{std::string(scene::pinned_title(chain)), theme().accent},
-               {std::string(scene::pinned_title(chain) == "pinned" ? "now" : ik::title(chain.tuning.variant)),
+               {std::string(scene::pinned_title(chain) == "pinned" || !chain.pinned
+                                ? "now"
+                                : ik::title(chain.tuning.variant)),
                 theme().text}},
               "");
   // With no control for the tolerance, the row says what it is.

@@ -50,7 +50,8 @@ void viewport(Session& session, const Rect& area, const picture::Projection& pro
   const bool hovered = ImGui::IsItemHovered();
   const Vec2 at = pointer() / points_per_unit;
   const auto spot = hovered && in_step(session) ? picture::pick(session.open.hotspots, at) : std::nullopt;
-  const bool over_plot = spot && spot->handle.kind == Kind::timeline;
+  const bool over_plot =
+      spot && (spot->handle.kind == Kind::timeline || spot->handle.kind == Kind::landscape);
 
   if (ImGui::IsItemActivated() && io.MouseDown[0] && !io.KeyAlt && spot) begin_drag(session, *spot, at);
   if (session.open.drag) continue_drag(session, projection, at);

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <glm/common.hpp>
 
+#include "base/markup.hpp"
 #include "ui/drawing.hpp"
 
 namespace ui {
@@ -164,7 +165,8 @@ void box(const std::vector<BoxLine>& lines) {
   ImGui::BeginGroup();
   gap(2);
   ImGui::Indent(padding);
-  for (const BoxLine& line : lines) paragraph(line.words, line.color, line.type, padding);
+  for (const BoxLine& line : lines)
+    (base::has_marks(line.words) ? prose : paragraph)(line.words, line.color, line.type, padding);
   ImGui::Unindent(padding);
   gap(2);
   ImGui::EndGroup();

@@ -2,6 +2,7 @@
 
 // iklab's controls. Text is always drawn as it stands: never a format string, and "##" hides nothing.
 
+#include <functional>
 #include <span>
 
 #include "picture/theme.hpp"
@@ -46,6 +47,8 @@ double share_of_line(int count);
 
 void text(std::string_view words, Color color, Type type = Type::body);
 void paragraph(std::string_view words, Color color, Type type = Type::body, double right_margin = 0);
+/// The same for text with the marks of base/markup.hpp.
+void prose(std::string_view marked, Color color, Type type = Type::body, double right_margin = 0);
 void hint(std::string_view words);
 
 /// Wrapped lines on a darker ground.
@@ -101,5 +104,10 @@ bool began_typing();
 
 /// True when typing has ended with a new value, or with `live` on every change.
 bool text_input(std::string_view id, std::string& value, bool live = false, const char* placeholder = "");
+
+/// Text that takes effect as it is typed, whenever `check` does not throw. Meanwhile what was typed stays,
+/// with the reason under it. With more than one of `lines`, Enter begins a new line.
+bool checked_input(std::string_view id, std::string& value, int lines,
+                   const std::function<void(const std::string&)>& check);
 
 }  // namespace ui

@@ -30,7 +30,10 @@ Layout layout_of(const Session& session, const Vec2& size) {
   const bool lesson = scene.lesson && (session.presenting || session.open.tab == Tab::controls);
   const double top = session.presenting ? 0 : 32;
   const double bottom = size.y - (session.presenting ? 0 : 48);
-  const double side = lesson ? std::clamp(0.3 * size.x, 330.0, 400.0) : session.presenting ? 0 : 330;
+  const double side = shows_script(session) ? std::clamp(0.46 * size.x, 330.0, 560.0)
+                      : lesson              ? std::clamp(0.3 * size.x, 330.0, 400.0)
+                      : session.presenting  ? 0
+                                            : 330;
   const double right = std::floor(size.x - side);
   Layout layout{{{0, 0}, {size.x, top}},
                 {{right, top}, {size.x, bottom}},
@@ -160,6 +163,7 @@ void lay_out(Session& session, const Vec2& size) {
   viewport(session, layout.middle, projection_of(session, layout), layout.points_per_unit);
   settle(true);
   session.open.editing.shapes_ground = false;
+  session.open.editing.places_notes = session.open.tab == Tab::figure || session.open.authoring;
   if (layout.side.size().x > 1) side_panel(session, layout.side);
   // The first click of the two has moved the slider.
   if (began_typing() && session.open.document.steps() > session.open.steps_at_click)

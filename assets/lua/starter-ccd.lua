@@ -1,0 +1,17 @@
+-- CCD: one iteration turns each joint once.
+-- p[1] is the root, and p[#p] is the tip.
+-- lengths[i] is the bone from p[i] to p[i + 1].
+-- You have length, normalize, dot, cross,
+-- rotate(v, axis, radians), vec(x, y, z) and math.
+
+function iterate(p, lengths, target)
+  for i = #p - 1, 1, -1 do
+    local to_tip = p[#p] - p[i]
+    local to_target = target - p[i]
+
+    -- Your part: find the axis and the angle from
+    -- to_tip to to_target. Then turn every point
+    -- after p[i] about p[i].
+
+  end
+end

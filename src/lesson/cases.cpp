@@ -1,0 +1,119 @@
+#include "lesson/cases.hpp"
+
+#include <cmath>
+#include <random>
+
+#include "ik/chain.hpp"
+
+namespace lesson {
+namespace {
+
+using ik::Vec3;
+using scene::Homework;
+using Judged = Case::Judged;
+
+class CaseMaker {
+ public:
+  explicit CaseMaker(Homework homework) : homework_(homework), random_(static_cast<unsigned>(homework) + 1) {}
+
+  std::vector<Case> make() {
+    const bool exact = homework_ == Homework::two_bone;
+    const bool by_jacobian = homework_ == Homework::transpose || homework_ == Homework::dls;
+    for (const bool flat : {true, false}) {
+      const std::string where = flat ? "in the XY plane" : "in three dimensions";
+      for (int bones = 2; bones <= 6; ++bones)
+        add("an ordinary target " + where, Judged::arrives, bent(bones, flat), between(0.55, 0.8), flat);
+      for (int bones = 3; bones <= 4 && !exact; ++bones) {
+        Case& made = add("one iteration " + where, Judged::step, bent(bones, flat), 0.6, flat);
+        if (by_jacobian) made.target = made.joints.back() + direction(flat) * 0.002;  // So that J holds.
+      }
+    }
+    Case& moved = add("a root far from the origin", Judged::arrives, bent(4, true), 0.7, true);
+    for (Vec3& joint : moved.joints) joint += Vec3{30, -20, 0};
+    moved.target += Vec3{30, -20, 0};
+    add("a target near full reach", Judged::arrives, bent(3, true), exact ? 0.9999 : 0.93, true);
+    add("a target out of reach", by_jacobian ? Judged::survives : Judged::nears, bent(3, true), 1.4, true);
+    add("a chain that starts straight", Judged::arrives, straight(), 0, true).target = {0.8, 0.9, 0};
+    add("a target behind the root", Judged::arrives, straight(), 0, true).target = {-1.1, 0.4, 0};
+    add("a straight chain in line with its target", exact ? Judged::arrives : Judged::survives, straight(), 0,
+        true)
+        .target = {1.3, 0, 0};
+    if (homework_ == Homework::transpose) cases_.pop_back();  // Its best step size is 0 / 0 there.
+    if (exact) {
+      add("a target too close to fold to", Judged::nears, straight(), 0, true).target = {0.06, 0.08, 0};
+      add("a target at full reach", Judged::arrives, straight(), 0, true).target = {1.08, 1.44, 0};
+      add("a target along the Z axis", Judged::arrives, bent(2, true), 0, true);
+      cases_.back().target = cases_.back().joints[0] + Vec3{0, 0, 0.8};
+    }
+    if (homework_ == Homework::dls) {
+      const std::vector<Vec3> nearly_straight{{0, 0, 0}, {0.6, 1e-4, 0}, {1.2, 1e-4, 0}, {1.8, 0, 0}};
+      add("a pose next to a singularity", Judged::calm_step, nearly_straight, 0, true).target = {1.7995, 0,
+                                                                                                 0};
+    }
+    return cases_;
+  }
+
+ private:
+  /// The standard's distributions differ from system to system, but its generators do not.
+  double between(double low, double high) {
+    return low + (high - low) * static_cast<double>(random_() % 10'000) / 10'000;
+  }
+
+  Vec3 direction(bool flat) {
+    const double angle = between(-ik::pi, ik::pi);
+    return glm::normalize(Vec3{std::cos(angle), std::sin(angle), flat ? 0 : between(0.4, 1)});
+  }
+
+  std::vector<Vec3> bent(int bones, bool flat) {
+    std::vector<Vec3> joints{{between(-0.5, 0.5), between(-0.5, 0.5), 0}};
+    double heading = between(-ik::pi, ik::pi);
+    const double side = between(0, 1) < 0.5 ? -1 : 1;
+    for (int bone = 0; bone < (homework_ == Homework::two_bone ? 2 : bones); ++bone) {
+      heading += side * between(0.45, 0.9);
+      const Vec3 way{std::cos(heading), std::sin(heading), flat ? 0 : between(-0.6, 0.6)};
+      joints.push_back(joints.back() + glm::normalize(way) * between(0.45, 0.85));
+    }
+    return joints;
+  }
+
+  std::vector<Vec3> straight() const {
+    if (homework_ == Homework::two_bone) return {{0, 0, 0}, {1.1, 0, 0}, {1.8, 0, 0}};
+    return {{0, 0, 0}, {0.75, 0, 0}, {1.35, 0, 0}, {1.8, 0, 0}};
+  }
+
+  /// The target stands at `share` of the reach.
+  Case& add(std::string name, Judged judged, std::vector<Vec3> joints, double share, bool flat) {
+    // Many times what the textbook needs, so that a cautious step size passes too.
+    constexpr int budgets[]{1, 200, 400, 3000, 1000};
+    const Vec3 target = joints[0] + direction(flat) * share * ik::reach({joints}).outer;
+    const bool once = judged == Judged::step || judged == Judged::calm_step;
+    const int budget = budgets[static_cast<int>(homework_)];
+    return cases_.emplace_back(Case{std::move(name), judged, std::move(joints), target, once ? 1e-9 : 0.001,
+                                    once                        ? 1
+                                    : judged == Judged::arrives ? budget
+                                                                : std::min(budget, 60)});
+  }
+
+  Homework homework_;
+  std::mt19937 random_;
+  std::vector<Case> cases_;
+};
+
+}  // namespace
+
+std::vector<Case> cases_for(Homework homework) { return CaseMaker(homework).make(); }
+
+void pose_case(const Case& posed, scene::Chain& chain) {
+  chain = {.name = chain.name,
+           .title = chain.title,
+           .color = chain.color,
+           .joints = posed.joints,
+           .target = {posed.target},
+           .tuning = {.solver = ik::Solver::script,
+                      .tolerance = posed.tolerance,
+                      .iterations = posed.iterations,
+                      .warm_start = false,
+                      .script = chain.tuning.script}};
+}
+
+}  // namespace lesson

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "play/frame.hpp"
+#include "scene/scene.hpp"
+
+namespace lesson {
+
+enum class Asks { state, number, choice, script };
+
+Asks kind_of(const scene::Exercise& exercise);
+
+/// `scene` is on the exercise's page. Throws base::Error naming the field.
+void check_exercise(const scene::Scene& scene, const scene::Exercise& exercise);
+
+/// The first of the open exercise's `keep` that is no longer as the page set it; empty if all are.
+std::string first_changed(const scene::Scene& scene);
+
+/// Whether the state that the open exercise asks for has come about.
+bool is_brought_about(const scene::Scene& scene, const play::Frame& frame);
+
+/// A number as people type it: with a decimal comma, a true minus sign, or a unit after it. Millimetres and
+/// centimetres become metres.
+std::optional<double> typed_number(std::string_view typed);
+
+bool is_right_number(const scene::Exercise& exercise, const play::Frame& frame, double answer);
+
+}  // namespace lesson

@@ -1,0 +1,158 @@
+// The Jacobian as numbers, with its singular values and what damping makes of them.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/markup.hpp"
+#include "picture/canvas.hpp"
+#include "play/readout.hpp"
+
+namespace picture {
+namespace {
+
+constexpr double row_pitch = 20;
+constexpr double column_pitch = 54;
+constexpr Font entry_font{14.5};
+constexpr Font card_font{12};
+
+bool has_angular_rows(const scene::Scene& scene) {
+  return std::ranges::any_of(scene.world.chains,
+                             [](const scene::Chain& chain) { return chain.orientation.has_value(); });
+}
+
+/// Returns its right edge.
+double draw_matrix(const Canvas& canvas, std::size_t chain, const play::TipJacobian& jacobian,
+                   const Rect& room) {
+  constexpr std::string_view names[]{"x", "y", "z", "\\omega_x", "\\omega_y", "\\omega_z"};
+  std::vector<int> rows = jacobian.flat ? std::vector{0, 1} : std::vector{0, 1, 2};
+  for (int row = jacobian.flat ? 5 : 3;
+       row < 6 && canvas.frame.chains[chain].goal.orientation && has_angular_rows(canvas.scene); ++row)
+    rows.push_back(row);
+  const auto fitting = static_cast<std::size_t>(std::max(1.0, (room.size().x - 100) / column_pitch));
+  const std::size_t count = std::min(jacobian.columns.size(), fitting);
+  const Rect box{room.low + Vec2{38, 22},
+                 room.low + Vec2{48, 24} + Vec2(count, rows.size()) * Vec2{column_pitch, row_pitch}};
+  const Color text = canvas.theme.text;
+  write(canvas.picture, {room.low.x, box.center().y}, base::tex("J ="), {16}, text);
+  for (const auto& [x, way] : {std::pair(box.low.x, 5.0), {box.high.x, -5.0}})
+    canvas.add(
+        Line{{{x + way, box.low.y}, {x, box.low.y}, {x, box.high.y}, {x + way, box.high.y}}, 1.3, text});
+  const auto row_at = [&](std::size_t row) { return box.low.y + 11 + row_pitch * static_cast<double>(row); };
+  for (std::size_t i = 0; i < count; ++i) {
+    const play::TipJacobian::Column& column = jacobian.columns[i];
+    const Handle handle{Handle::Kind::column, chain, i};
+    const Color color = column_color(canvas.theme, i);
+    const double x = box.low.x + 5 + column_pitch * (static_cast<double>(i) + 0.5);
+    const Vec2 top{x, room.low.y + 18};
+    const Vec2 bottom{x, box.high.y - 16};
+    if (canvas.hovered(handle)) canvas.add(Capsule{top, bottom, 25, faded(color, 0.2)});
+    if (canvas.editing) canvas.picture.hotspots.push_back({handle, {}, top, bottom, column_pitch / 2});
+    write(canvas.picture, {x, room.low.y + 8},
+          base::tex(fmt::format("J_{{{}{}}}", column.joint, column.axis)), entry_font, color, Align::center);
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+      const double value = (rows[row] < 3 ? column.linear : column.angular)[rows[row] % 3];
+      write(canvas.picture, {x + 21, row_at(row)}, play::number_text(value, 2), entry_font, color,
+            Align::right);
+    }
+  }
+  for (std::size_t row = 0; row < rows.size(); ++row)
+    write(canvas.picture, {box.high.x + 8, row_at(row)}, base::tex(names[rows[row]]), entry_font,
+          canvas.theme.muted);
+  if (count < jacobian.columns.size())
+    write(canvas.picture, {box.high.x + 4, room.low.y + 8},
+          fmt::format("+{}", jacobian.columns.size() - count), card_font, canvas.theme.muted);
+  return box.high.x + 46;
+}
+
+/// Every singular value is at most this.
+double largest_possible(const play::ChainFrame& state) {
+  double reach = 0;
+  double sum = 0;
+  for (std::size_t bone = state.limb.types.size(); bone-- > 0;) {
+    reach += glm::length(play::rest_bone(state.limb, bone));
+    sum += std::holds_alternative<ik::Slide>(state.limb.types[bone]) ? 1 : reach * reach;
+  }
+  return std::sqrt(sum);
+}
+
+void draw_singular_values(const Canvas& canvas, const play::ChainFrame& state,
+                          const play::TipJacobian& jacobian, const Rect& room) {
+  write(canvas.picture, room.low + Vec2{0, 8}, "Singular values", card_font, canvas.theme.muted);
+  for (std::size_t i = 0; i < jacobian.singular_values.size(); ++i) {
+    const double value = jacobian.singular_values[i];
+    const Vec2 at = room.low + Vec2{0, 33 + row_pitch * static_cast<double>(i)};
+    write(canvas.picture, at, base::tex(fmt::format("\\sigma_{} = {}", i + 1, play::number_text(value, 3))),
+          entry_font, canvas.theme.accent);
+    const double width = std::min(room.size().x - 92, 130.0);
+    if (width < 30) continue;
+    canvas.add(Line{{at + Vec2{88, 0}, at + Vec2{88 + width, 0}}, 8, canvas.theme.control});
+    canvas.add(
+        Line{{at + Vec2{88, 0}, at + Vec2{88 + width * std::min(1.0, value / largest_possible(state)), 0}},
+             8,
+             canvas.theme.accent});
+  }
+}
+
+void draw_gain(const Canvas& canvas, const play::ChainFrame& state, const play::TipJacobian& jacobian,
+               const Rect& room) {
+  constexpr double most_gain = 8;
+  const Theme& theme = canvas.theme;
+  const bool damped = state.settings.solver == ik::Solver::dls;
+  const double lambda = damped ? state.settings.damping * play::reach_of(state).outer : 0;
+  const double widest = largest_possible(state);
+  const Rect box{room.low + Vec2{16, 4}, room.high - Vec2{4, 16}};
+  const auto at = [&](double sigma, double damping) {
+    const double gain = sigma / (sigma * sigma + damping * damping);
+    return Vec2{box.low.x + box.size().x * sigma / widest,
+                box.high.y - box.size().y * (gain < most_gain ? gain / most_gain : 1)};
+  };
+  canvas.add(Line{{box.low, {box.low.x, box.high.y}, box.high}, 1, theme.muted});
+  for (const auto& [y, text] : {std::pair(box.low.y + 4, "8"), {box.high.y, "0"}})
+    write(canvas.picture, {box.low.x - 5, y}, text, card_font, theme.muted, Align::right);
+  write(canvas.picture, box.high + Vec2{0, 9}, base::tex("\\sigma"), entry_font, theme.muted, Align::right);
+  for (const double damping : {0.0, lambda}) {
+    Line curve{{}, damping > 0 ? 2 : 1.4, damping > 0 ? theme.accent : theme.warning, damping > 0 ? 0.0 : 4};
+    for (int i = 1; i <= 200; ++i) {
+      const double sigma = widest * i * i / 40'000;
+      if (damping > 0 || sigma * most_gain > 0.95) curve.points.push_back(at(sigma, damping));
+    }
+    canvas.add(std::move(curve));
+  }
+  for (std::size_t i = 0; i < jacobian.singular_values.size(); ++i) {
+    const Vec2 point = at(std::min(jacobian.singular_values[i], widest), lambda);
+    canvas.disc(point, 4.5, theme.text);
+    write(canvas.picture, {point.x, box.high.y + 9}, base::tex(fmt::format("\\sigma_{}", i + 1)), card_font,
+          theme.text, Align::center);
+  }
+  write(canvas.picture, {box.high.x, box.low.y + 8}, "undamped gain " + base::tex("1 / \\sigma"), {13},
+        theme.warning, Align::right);
+  if (damped)
+    write(canvas.picture, {box.high.x, box.low.y + 28},
+          "damped " + base::tex("\\sigma / (\\sigma^2 + \\lambda^2)"), {13}, theme.accent, Align::right);
+}
+
+}  // namespace
+
+double matrix_card_height(const scene::Scene& scene) {
+  return !scene.show.jacobian ? 0 : has_angular_rows(scene) ? 184 : scene.show.gain ? 150 : 124;
+}
+
+void draw_matrix_card(const Canvas& canvas, std::size_t chain, const Rect& card) {
+  const play::TipJacobian jacobian = shown_jacobian(canvas, chain);
+  const play::ChainFrame& state = canvas.frame.chains[chain];
+  const Rect room{card.low + Vec2{20, 12}, card.high - Vec2{16, 8}};
+  const bool gain = canvas.scene.show.gain && room.size().x > 520;
+  const std::string_view footnote = jacobian.columns.empty() ? "There is no Jacobian to show on this move."
+                                    : canvas.scene.show.ellipse
+                                        ? "Metres per radian. Arrows and ellipse are half size."
+                                        : "Metres per radian. Arrows are half size.";
+  write(canvas.picture, {room.low.x, room.high.y - 7}, footnote, card_font, canvas.theme.muted);
+  if (jacobian.columns.empty()) return;
+  const double right = draw_matrix(canvas, chain, jacobian, {room.low, room.high - Vec2{gain ? 280 : 90, 0}});
+  const double plot = gain ? std::max(right + 104, room.low.x + 310) : room.high.x;
+  draw_singular_values(canvas, state, jacobian, {{right, room.low.y}, {plot, room.high.y}});
+  if (gain) draw_gain(canvas, state, jacobian, {{plot, room.low.y}, room.high});
+}
+
+}  // namespace picture

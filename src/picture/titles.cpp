@@ -1,0 +1,119 @@
+// Words in the scene: chains' titles, and captions.
+
+#include <algorithm>
+
+#include "base/markup.hpp"
+#include "picture/canvas.hpp"
+#include "play/quantities.hpp"
+#include "play/readout.hpp"
+
+namespace picture {
+namespace {
+
+constexpr Font title_font{18, true};
+constexpr Font result_font{13};
+constexpr Font caption_font{15};
+constexpr double caption_margin = 24;
+
+struct Title {
+  std::string name;
+  std::string result;
+  Color color;
+  Rect box;
+};
+
+/// Above the reach circle, with room for any result so that the layout holds still as the numbers change.
+Title title_above(const Canvas& canvas, std::size_t index) {
+  const scene::Chain& chain = canvas.world().chains[index];
+  const play::ChainFrame& state = canvas.frame.chains[index];
+  Title title{shorten(base::marked(scene::title_of(chain), canvas.scene.maths), title_font, 260),
+              play::result_text(state), chain_color(canvas.theme, chain)};
+  const Vec2 top = canvas.projection(chain.joints[0]) -
+                   Vec2{0, play::reach_of(state).outer * canvas.projection.scale + 14};
+  const double half = std::max(text_width(title.name, title_font), 170.0) / 2;
+  title.box = {top - Vec2{half, 46}, top + Vec2{half, 0}};
+  return title;
+}
+
+void draw_legend(Canvas& canvas, const std::vector<Title>& titles) {
+  constexpr Font name_font{14, true};
+  double names = 0;
+  for (const Title& title : titles) names = std::max(names, text_width(title.name, name_font));
+  Vec2 at = canvas.area.low + Vec2{20, 26};
+  for (const Title& title : titles) {
+    if (canvas.picture.background.a > 0) {
+      const Vec2 end = at + Vec2{names + 12 + text_width(title.result, result_font), 0};
+      canvas.add(Capsule{at, end, 11, faded(canvas.theme.background, 0.85)});
+    }
+    write(canvas.picture, at, title.name, name_font, title.color);
+    const Rect result =
+        write(canvas.picture, at + Vec2{names + 12, 0}, title.result, result_font, canvas.theme.muted);
+    canvas.labels.keep_clear({{at.x, at.y - 11}, {result.high.x, at.y + 11}});
+    at.y += 22;
+  }
+}
+
+Rect caption_extent(const std::string& line) {
+  return extent_of(typeset(line, caption_font), caption_font).inset(-1.5);
+}
+
+std::string caption_of(const scene::Scene& scene) {
+  std::string text;
+  for (const scene::Note& note : scene.notes) {
+    if (scene.show.notes && note.type == scene::NoteType::caption)
+      text += (text.empty() ? "" : "\n") + note.text;
+  }
+  return text;
+}
+
+}  // namespace
+
+bool has_title(const scene::Chain& chain) {
+  return !scene::on_rig(chain) && !scene::is_leg(chain) && !chain.attach;
+}
+
+void draw_titles(Canvas& canvas) {
+  std::vector<Title> titles;
+  bool fit = canvas.scene.show.reach;
+  for (std::size_t i = 0; i < canvas.world().chains.size(); ++i) {
+    if (!has_title(canvas.world().chains[i])) continue;
+    if (titles.size() == most_titles) return;
+    const Title title = title_above(canvas, i);
+    fit = fit && canvas.area.contains(title.box.low) && canvas.area.contains(title.box.high) &&
+          std::ranges::none_of(titles, [&](const Title& other) { return other.box.overlaps(title.box); });
+    titles.push_back(title);
+  }
+  if (!fit) return draw_legend(canvas, titles);
+  for (const Title& title : titles) {
+    const double x = title.box.center().x;
+    write(canvas.picture, {x, title.box.low.y + 11}, title.name, title_font, title.color, Align::center);
+    write(canvas.picture, {x, title.box.low.y + 35}, title.result, result_font, canvas.theme.muted,
+          Align::center);
+    canvas.labels.keep_clear(title.box);
+  }
+}
+
+double captions_height(const scene::Scene& scene, double width) {
+  const std::string text = base::marked(caption_of(scene), scene.maths);
+  double height = 14;
+  for (const std::string& line : wrap(text, caption_font, width - 2 * caption_margin))
+    height += caption_extent(line).size().y;
+  return text.empty() ? 0 : height;
+}
+
+void draw_captions(Canvas& canvas, double bottom) {
+  const std::string text = play::live_text(caption_of(canvas.scene), canvas.scene, canvas.frame);
+  const double width = canvas.area.size().x - 2 * caption_margin;
+  const auto lines = wrap(text, caption_font, width);
+  double y = bottom - 12.5;
+  for (const std::string& line : lines) y -= caption_extent(line).size().y;
+  for (const std::string& line : lines) {
+    const Rect extent = caption_extent(line);
+    canvas.labels.keep_clear(write(canvas.picture, {canvas.area.center().x, y - extent.low.y},
+                                   shorten(line, caption_font, width), caption_font, canvas.theme.text,
+                                   Align::center));
+    y += extent.size().y;
+  }
+}
+
+}  // namespace picture
