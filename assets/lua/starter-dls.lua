@@ -8,17 +8,18 @@
 -- by as many radians as that vector is long.
 local function turn_joints(p, turns)
   for i = #p - 1, 1, -1 do
-    local angle = length(turns[i])
+    local axis, angle = turns[i], length(turns[i])
     for k = i + 1, #p do
-      p[k] = p[i] + rotate(p[k] - p[i], turns[i], angle)
+      p[k] = p[i] + rotate(p[k] - p[i], axis, angle)
     end
   end
 end
 
 -- The f for which a * f.x + b * f.y + c * f.z = e.
 local function solve(a, b, c, e)
-  local bc, ca, ab = cross(b, c), cross(c, a), cross(a, b)
-  return vec(dot(e, bc), dot(e, ca), dot(e, ab)) / dot(a, bc)
+  local x, y, z = cross(b, c), cross(c, a), cross(a, b)
+  local f = vec(dot(e, x), dot(e, y), dot(e, z))
+  return f / dot(a, x)
 end
 
 function iterate(p, lengths, target)
@@ -32,11 +33,14 @@ function iterate(p, lengths, target)
     return sum
   end
 
-  local x, y, z = vec(1, 0, 0), vec(0, 1, 0), vec(0, 0, 1)
-  local f = solve(damped(x), damped(y), damped(z), e)
+  local a = damped(vec(1, 0, 0))
+  local b = damped(vec(0, 1, 0))
+  local c = damped(vec(0, 0, 1))
+  local f = solve(a, b, c, e)
   local turns = {}
   for i = 1, #p - 1 do
-    turns[i] = vec(0, 0, 0) -- Your part: this joint's Jᵀf.
+    -- Your part: this joint's Jᵀf.
+    turns[i] = vec(0, 0, 0)
   end
   turn_joints(p, turns)
 end

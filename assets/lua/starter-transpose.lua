@@ -8,9 +8,9 @@
 -- by as many radians as that vector is long.
 local function turn_joints(p, turns)
   for i = #p - 1, 1, -1 do
-    local angle = length(turns[i])
+    local axis, angle = turns[i], length(turns[i])
     for k = i + 1, #p do
-      p[k] = p[i] + rotate(p[k] - p[i], turns[i], angle)
+      p[k] = p[i] + rotate(p[k] - p[i], axis, angle)
     end
   end
 end
@@ -20,7 +20,8 @@ function iterate(p, lengths, target)
   local turns = {}
   for i = 1, #p - 1 do
     local r = p[#p] - p[i]
-    turns[i] = vec(0, 0, 0) -- Your part: this joint's Jᵀe.
+    -- Your part: this joint's Jᵀe.
+    turns[i] = vec(0, 0, 0)
   end
 
   -- Your part: multiply every turn by the step size.

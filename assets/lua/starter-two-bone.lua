@@ -6,9 +6,12 @@
 
 -- A unit vector square to `way`, toward `hint`.
 local function side_of(way, hint)
-  for _, v in ipairs { hint, vec(0, 1, 0), vec(1, 0, 0) } do
+  local hints = { hint, vec(0, 1, 0), vec(1, 0, 0) }
+  for _, v in ipairs(hints) do
     local side = v - way * dot(v, way)
-    if length(side) > 1e-6 then return normalize(side) end
+    if length(side) > 1e-6 then
+      return normalize(side)
+    end
   end
 end
 
@@ -18,6 +21,7 @@ function iterate(p, lengths, target)
   local way = normalize(target - p[1])
   local side = side_of(way, p[2] - p[1])
 
-  -- Your part: place the elbow p[2], then the tip p[3].
+  -- Your part: place the elbow p[2], and then
+  -- the tip p[3].
 
 end
