@@ -2,6 +2,10 @@
 
 #include "lesson/grade.hpp"
 
+#include <deque>
+#include <future>
+#include <thread>
+
 #include "app/commands.hpp"
 #include "scene/check.hpp"
 #include "scene/json.hpp"
@@ -61,8 +65,14 @@ void show_case(Options options, scene::Homework homework) {
 void grade(const Options& options) {
   const scene::Homework homework = homework_named(options.algorithm);
   if (options.shown_case > 0) return show_case(options, homework);
+  const std::size_t lanes = std::max(1U, std::thread::hardware_concurrency());
+  std::deque<std::future<lesson::Grade>> running;
+  auto next = options.scripts.begin();
   for (const std::string& file : options.scripts) {
-    const lesson::Grade result = grade_file(file, homework);
+    while (running.size() < lanes && next != options.scripts.end())
+      running.push_back(std::async(std::launch::async, grade_file, *next++, homework));
+    const lesson::Grade result = running.front().get();
+    running.pop_front();
     std::string failures;
     for (const lesson::Grade::Failure& failure : result.failures) {
       const std::string command = fmt::format("iklab grade {} --as {} --show {}", shell_word(file),

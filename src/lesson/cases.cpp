@@ -19,26 +19,47 @@ class CaseMaker {
   std::vector<Case> make() {
     const bool exact = homework_ == Homework::two_bone;
     const bool by_jacobian = homework_ == Homework::transpose || homework_ == Homework::dls;
+    const auto where = [](bool flat) {
+      return std::string(flat ? " in the XY plane" : " in three dimensions");
+    };
+    // These come first, since their messages say the most.
+    for (int i = 0; i < 4 && !exact; ++i) {
+      const bool flat = i < 2;
+      Case& made = add("one iteration" + where(flat), Judged::step, bent(3 + i % 2, flat), 0.6, flat);
+      // So near that J holds, and that CCD may cap its turns.
+      if (homework_ != Homework::fabrik)
+        made.target = made.joints.back() + direction(flat) * (by_jacobian ? 0.002 : 0.08);
+    }
     for (const bool flat : {true, false}) {
-      const std::string where = flat ? "in the XY plane" : "in three dimensions";
       for (int bones = 2; bones <= 6; ++bones)
-        add("an ordinary target " + where, Judged::arrives, bent(bones, flat), between(0.55, 0.8), flat);
-      for (int bones = 3; bones <= 4 && !exact; ++bones) {
-        Case& made = add("one iteration " + where, Judged::step, bent(bones, flat), 0.6, flat);
-        if (by_jacobian) made.target = made.joints.back() + direction(flat) * 0.002;  // So that J holds.
-      }
+        add("an ordinary target" + where(flat), Judged::arrives, bent(bones, flat), between(0.55, 0.8), flat);
     }
     Case& moved = add("a root far from the origin", Judged::arrives, bent(4, true), 0.7, true);
     for (Vec3& joint : moved.joints) joint += Vec3{30, -20, 0};
     moved.target += Vec3{30, -20, 0};
-    add("a target near full reach", Judged::arrives, bent(3, true), exact ? 0.9999 : 0.93, true);
+    add("a target near full reach", Judged::arrives, bent(3, true),
+        exact         ? 0.9999
+        : by_jacobian ? 0.88
+                      : 0.93,
+        true);
     add("a target out of reach", by_jacobian ? Judged::survives : Judged::nears, bent(3, true), 1.4, true);
-    add("a chain that starts straight", Judged::arrives, straight(), 0, true).target = {0.8, 0.9, 0};
-    add("a target behind the root", Judged::arrives, straight(), 0, true).target = {-1.1, 0.4, 0};
+    // From the root outward, CCD would only swing a straight chain about.
+    std::vector<Vec3> outstretched = straight();
+    if (homework_ == Homework::ccd) outstretched[1].y = outstretched[2].y = 0.1;
+    add("a chain that starts outstretched", Judged::arrives, outstretched, 0, true).target = {0.8, 0.9, 0};
+    add("a target behind the root", Judged::arrives, outstretched, 0, true).target = {-1.1, 0.4, 0};
     add("a straight chain in line with its target", exact ? Judged::arrives : Judged::survives, straight(), 0,
         true)
         .target = {1.3, 0, 0};
     if (homework_ == Homework::transpose) cases_.pop_back();  // Its best step size is 0 / 0 there.
+    if (homework_ == Homework::ccd) {  // However it is worked out, some cosine here rounds to more than 1.
+      std::vector<Vec3> aslant(13);
+      for (std::size_t i = 0; i < aslant.size(); ++i)
+        aslant[i] = Vec3{0.13, 0.07, 0} * static_cast<double>(i);
+      add("a chain that points at a target out of reach", Judged::survives, aslant, 0, true).target = {
+          2.6, 1.4, 0};
+      cases_.back().iterations = 3;
+    }
     if (exact) {
       add("a target too close to fold to", Judged::nears, straight(), 0, true).target = {0.06, 0.08, 0};
       add("a target at full reach", Judged::arrives, straight(), 0, true).target = {1.08, 1.44, 0};
@@ -85,10 +106,13 @@ class CaseMaker {
   Case& add(std::string name, Judged judged, std::vector<Vec3> joints, double share, bool flat) {
     // Many times what the textbook needs, so that a cautious step size passes too.
     constexpr int budgets[]{1, 200, 400, 3000, 1000};
+    // Two bones may stop a thousandth short of straight, and the transpose creeps up on its target.
+    constexpr double tolerances[]{0.002, 0.001, 0.001, 0.01, 0.001};
     const Vec3 target = joints[0] + direction(flat) * share * ik::reach({joints}).outer;
     const bool once = judged == Judged::step || judged == Judged::calm_step;
     const int budget = budgets[static_cast<int>(homework_)];
-    return cases_.emplace_back(Case{std::move(name), judged, std::move(joints), target, once ? 1e-9 : 0.001,
+    return cases_.emplace_back(Case{std::move(name), judged, std::move(joints), target,
+                                    once ? 1e-9 : tolerances[static_cast<int>(homework_)],
                                     once                        ? 1
                                     : judged == Judged::arrives ? budget
                                                                 : std::min(budget, 60)});

@@ -66,6 +66,9 @@ std::string wrong_step(const Case& posed, Homework homework, const Points& after
     const Points expected = textbook_step(posed, homework);
     if (passes_through(expected) || (homework == Homework::ccd && passes_through(ccd_outward(posed))))
       return "";
+    if (homework == Homework::ccd &&
+        glm::distance(after.back(), posed.target) > glm::distance(posed.joints.back(), posed.target))
+      return "the tip has moved away from the target; is a turn made the wrong way, or in degrees?";
     return fmt::format("after one iteration a joint is {} from where {} puts it; {}",
                        play::length_text(apart(after, expected)), play::solver_title(solver_of(homework)),
                        homework == Homework::ccd
@@ -73,16 +76,33 @@ std::string wrong_step(const Case& posed, Homework homework, const Points& after
                            : "make one pass from the tip to the root, and then one back");
   }
   for (double damping = 0.001; damping < (homework == Homework::dls ? 1 : 0.0011); damping *= 1.3) {
-    if (agreement(posed.joints, after, textbook_step(posed, homework, damping)) > same_way) return "";
+    const double cosine = agreement(posed.joints, after, textbook_step(posed, homework, damping));
+    if (cosine > same_way) return "";
+    if (cosine < -same_way)
+      return "every joint turns the wrong way; check the order in cross, and that e is target - tip";
   }
   return homework == Homework::dls
              ? "the joints do not turn as Jᵀ(JJᵀ + λ²I)⁻¹e says, for any λ up to the chain's length"
              : "the joints do not turn in the proportions of Jᵀe; work out every turn before you make any";
 }
 
+/// The likeliest reason why the tip has not arrived.
+std::string_view advice_on(Homework homework, const Case& posed, const script::Run& run) {
+  const bool further =
+      glm::distance(run.points.back(), posed.target) > glm::distance(posed.joints.back(), posed.target);
+  switch (homework) {
+    case Homework::two_bone: return "; check the law of cosines, and that angles are in radians";
+    case Homework::transpose:
+    case Homework::dls:
+      return further ? "; that is further than it began, so is the step too large, or the wrong way?"
+                     : "; is the step too small to get there, or so large that it overshoots?";
+    default: return further ? "; that is further than it began, so is a move made the wrong way?" : "";
+  }
+}
+
 /// What went wrong; empty if nothing did.
 std::string judge(const Case& posed, Homework homework, const script::Run& run, const ik::Trace& trace) {
-  if (!run.error.empty()) return run.error;
+  if (!run.error.empty() && !run.too_slow) return run.error;
   if (!run.flaw.empty()) return run.flaw;
   const double miss = glm::distance(run.points.back(), posed.target);
   const double moved = apart(run.points, posed.joints);
@@ -91,41 +111,46 @@ std::string judge(const Case& posed, Homework homework, const script::Run& run, 
   if (posed.judged == Case::Judged::calm_step) {
     return moved < 20 * before
                ? ""
-               : fmt::format("a joint leaps {} for an error of {}; is λ² added to the diagonal?",
-                             play::length_text(moved), play::length_text(before));
+               : fmt::format(
+                     "a joint leaps {} for an error of {}; is λ² added to the diagonal, and large enough?",
+                     play::length_text(moved), play::length_text(before));
   }
   if (moved == 0) return "no joint has moved; a move is an assignment such as p[2] = …";
+  const auto depth = [](const ik::Vec3& point) { return std::round(point.z * 1e9); };
+  if (posed.target.z != 0 && std::ranges::equal(run.points, posed.joints, {}, depth, depth))
+    return "no joint has moved in z; a joint can turn about any axis, and this target needs that";
   if (posed.judged == Case::Judged::step) return wrong_step(posed, homework, run.points, trace);
   const ik::Reach reach = ik::reach({posed.joints});
   const double distance = glm::distance(posed.joints[0], posed.target);
   const double least = std::max({0.0, distance - reach.outer, reach.inner - distance});
   if (miss <= least + (least > 0 ? 0.01 : posed.tolerance)) return "";
-  return fmt::format("the tip is {} from the target after {}{}", play::length_text(miss),
+  return fmt::format("the tip is {} from the target after {}{}{}", play::length_text(miss),
                      play::count_text(run.iterations, "iteration"),
-                     least > 0       ? ", but could be within " + play::length_text(least)
-                     : miss > before ? ", which is further than it began; is a turn made the wrong way?"
-                                     : "");
+                     run.too_slow ? ", when its time ran out" : "",
+                     least > 0 ? ", but could be within " + play::length_text(least)
+                               : std::string(advice_on(homework, posed, run)));
 }
 
 }  // namespace
 
 base::Job<Grade> grade(std::string code, Homework homework, base::Stop stop) {
   constexpr std::size_t most_moves = 2000;
-  std::int64_t steps_left = 50'000'000;  // So that no script holds up a whole class's.
+  // The cases share these, so that no script holds up a whole class's.
+  constexpr std::int64_t fewest_steps = 300'000;
+  std::int64_t steps_left = 50'000'000;
+  double seconds_left = 10;
   Grade result;
-  std::string given_up;
   for (const Case& posed : cases_for(homework)) {
     ++result.total;
-    std::string message = given_up;
-    if (given_up.empty()) {
+    std::string message = "not run, since the cases before it took too long";
+    if (seconds_left > 0) {
       ik::Trace trace{.max_steps = posed.judged == Case::Judged::step ? most_moves : 0};
-      const script::Run run =
-          script::run({code, posed.joints, posed.target, posed.tolerance, posed.iterations, stop}, &trace);
+      const script::Run run = script::run({code, posed.joints, posed.target, posed.tolerance,
+                                           posed.iterations, stop, std::max(steps_left, fewest_steps)},
+                                          &trace);
       message = judge(posed, homework, run, trace);
-      if (run.over_budget)
-        given_up = fmt::format("not run, since case {} failed with: {}", result.total, run.error);
-      if ((steps_left -= run.steps) < 0 && !run.over_budget)
-        given_up = "not run, since the cases before it took too long";
+      steps_left -= run.steps;
+      seconds_left -= run.seconds;
     }
     if (!message.empty()) result.failures.push_back({result.total, posed.name, message});
     co_await base::Pause();

@@ -109,7 +109,7 @@ void draw_chain(Canvas& canvas, std::size_t index) {
   };
 
   if (has_title(chain)) {
-    const Vec3 home = state.solved.joints[0];
+    const Vec3 home = (state.result.script ? state.start : state.solved).joints[0];
     canvas.handle({Handle::Kind::root, index}, home, 2 * radius + 3);
     if (!chain.tuning.free_root) draw_anchor(canvas, canvas.projection(home), 4.6 * radius);
   }
@@ -124,7 +124,10 @@ void draw_chain(Canvas& canvas, std::size_t index) {
       canvas.add(Capsule{points[i], points[i + 1], tapered(i) + 1.2, faded(theme.background, 0.8)});
   }
   for (std::size_t i = 0; i < bones; ++i) {
-    canvas.add(Capsule{points[i], points[i + 1], tapered(i), color});
+    const double length = glm::distance(state.start.joints[i], state.start.joints[i + 1]);
+    const bool strained = state.result.script && !canvas.step_in(index) &&
+                          std::abs(glm::distance(joints[i], joints[i + 1]) - length) > 1e-4 * length;
+    canvas.add(Capsule{points[i], points[i + 1], tapered(i), strained ? theme.miss : color});
     canvas.handle_line(whole, joints[i], joints[i + 1], radius + 4);
     canvas.labels.avoid(points[i], points[i + 1], radius + 1);
   }

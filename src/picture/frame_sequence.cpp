@@ -67,6 +67,7 @@ Picture compose(const scene::Scene& scene, const play::Shot& shot, const Finding
 
 FrameSequence::FrameSequence(scene::Scene scene) : scene_(std::move(scene)), begin_(scene_.view.time) {
   ensure_camera(scene_);
+  scene_.view.paused = true;
   const auto chain = chain_of_interest(scene_);
   if (scene_.figure.content != Content::scene && !chain)
     base::fail("the scene has no chain to plot or step through");
@@ -96,6 +97,7 @@ FrameSequence::FrameSequence(scene::Scene scene, std::optional<double> seconds)
     seconds = seconds.value_or(seconds_a_step * static_cast<double>(steps_.size()));
   } else {
     scene_.view.step.reset();
+    scene_.view.paused = false;
     if (!seconds || (begin_ == 0 && seconds == scene_.world.duration)) {
       begin_ = 0;
       lap_.emplace(scene_.world);

@@ -78,7 +78,9 @@ double largest_possible(const play::ChainFrame& state) {
 
 void draw_singular_values(const Canvas& canvas, const play::ChainFrame& state,
                           const play::TipJacobian& jacobian, const Rect& room) {
-  write(canvas.picture, room.low + Vec2{0, 8}, "Singular values", card_font, canvas.theme.muted);
+  write(canvas.picture, room.low + Vec2{0, 8},
+        state.goal.orientation ? "Singular values of the position rows" : "Singular values", card_font,
+        canvas.theme.muted);
   for (std::size_t i = 0; i < jacobian.singular_values.size(); ++i) {
     const double value = jacobian.singular_values[i];
     const Vec2 at = room.low + Vec2{0, 33 + row_pitch * static_cast<double>(i)};
@@ -110,7 +112,6 @@ void draw_gain(const Canvas& canvas, const play::ChainFrame& state, const play::
   canvas.add(Line{{box.low, {box.low.x, box.high.y}, box.high}, 1, theme.muted});
   for (const auto& [y, text] : {std::pair(box.low.y + 4, "8"), {box.high.y, "0"}})
     write(canvas.picture, {box.low.x - 5, y}, text, card_font, theme.muted, Align::right);
-  write(canvas.picture, box.high + Vec2{0, 9}, base::tex("\\sigma"), entry_font, theme.muted, Align::right);
   for (const double damping : {0.0, lambda}) {
     Line curve{{}, damping > 0 ? 2 : 1.4, damping > 0 ? theme.accent : theme.warning, damping > 0 ? 0.0 : 4};
     for (int i = 1; i <= 200; ++i) {

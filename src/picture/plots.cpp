@@ -15,6 +15,7 @@ namespace {
 
 constexpr Font heading_font{12.5};
 constexpr Font tick_font{10.5};
+constexpr double rounding = 1e-11;  // Metres. A smaller error is none.
 
 struct Axes {
   Rect box;
@@ -78,13 +79,14 @@ struct Plot {
   }
 
   /// A logarithmic scale of lengths that holds the chain's size and its tolerance, so that it stands still.
-  void error_scale() {
+  /// It grows to hold `least` and `most` too.
+  void error_scale(double least, double most) {
     const double tolerance = chain().tuning.tolerance;
     axes.logarithmic = true;
-    axes.y_max =
-        std::ceil(std::log10(std::max(play::reach_of(subject.frame.chains[plots.chain]).outer / 2, 1e-9)));
-    const double wanted =
-        std::clamp(axes.y_max - std::floor(std::log10(std::max(tolerance, 1e-300)) - 0.5), 2.0, 12.0);
+    axes.y_max = std::ceil(std::log10(
+        std::max(play::reach_of(subject.frame.chains[plots.chain]).outer / 2, std::max(most, 1e-9))));
+    const double wanted = std::clamp(
+        axes.y_max - std::floor(std::log10(std::max(std::min(tolerance / 3.1, least), 1e-300))), 2.0, 12.0);
     const int step = static_cast<int>(std::ceil(wanted / std::max(1.0, std::floor(axes.box.size().y / 22))));
     const int rules = static_cast<int>(std::ceil(wanted / step));
     axes.y_min = axes.y_max - rules * step;
@@ -136,7 +138,16 @@ void draw_convergence(Plot plot) {
   axes.x_max = scene::iterates(plot.chain().tuning) ? std::clamp(plot.chain().tuning.iterations, 1, 30) : 1;
   for (const Curve& curve : curves)
     axes.x_max = std::max(axes.x_max, static_cast<double>(curve.errors.size()) - 1);
-  plot.error_scale();
+  double least = HUGE_VAL;
+  double most = 0;
+  for (const Curve& curve : curves) {
+    for (const double error : curve.errors) {
+      // While the scene plays, the scale holds still.
+      if (error > rounding && plot.subject.scene.view.paused) least = std::min(least, error);
+      most = std::max(most, error < 1e12 ? error : 0);
+    }
+  }
+  plot.error_scale(least, most);
   const int last = static_cast<int>(axes.x_max);
   const int every = static_cast<int>(std::ceil(last / std::max(1.0, axes.box.size().x / 34)));
   for (int i = 0; i <= last; i += every) plot.x_label(i, std::to_string(i));
@@ -162,8 +173,13 @@ void draw_convergence(Plot plot) {
       points.emplace_back(axes.x(static_cast<double>(points.size())), axes.y(error));
     add(plot.picture, Line{points, 1.8, curve.color});
     for (const Vec2& point : points) {
-      if (axes.box.size().x / axes.x_max > 9 || &point == &points.back())
+      if (curve.errors[&point - points.data()] <
+          std::pow(10, axes.y_min)) {  // An arrowhead: it lies below the scale.
+        add(plot.picture,
+            Line{{point + Vec2{-4, -3}, point + Vec2{0, 3}, point + Vec2{4, -3}}, 1.8, curve.color});
+      } else if (axes.box.size().x / axes.x_max > 9 || &point == &points.back()) {
         add(plot.picture, Capsule{point, point, 3.2, curve.color});
+      }
     }
     if (plot.hovered() && !points.empty())
       entries.emplace_back(play::length_text(curve.errors[std::min(*marked, points.size() - 1)]),
@@ -243,7 +259,7 @@ void draw_timeline(Plot plot, Measure measure) {
       most = std::max(most, measured(survey->samples[i], measure));
   }
   if (measure == Measure::error) {
-    plot.error_scale();
+    plot.error_scale(HUGE_VAL, most);
   } else {
     plot.linear_scale(most, measure == Measure::speed ? " °/s" : "");
   }
@@ -311,7 +327,9 @@ void draw_plots(Picture& picture, const Rect& area, const Subject& subject, cons
     if (first + i == 0) {
       draw_convergence(plot);
     } else {
-      draw_timeline(plot, static_cast<Measure>(first + i - 1));
+      // With one iteration a frame, their count says nothing.
+      const bool counts = count > 2 || first > 0 || plot.chain().tuning.iterations > 1;
+      draw_timeline(plot, counts ? static_cast<Measure>(first + i - 1) : Measure::error);
     }
   }
 }

@@ -19,6 +19,12 @@ bool ends_inside(std::string_view text, std::string_view mark) {
   return inside;
 }
 
+/// Whether the text begins with a space and a unit, which stays with its number.
+bool is_unit(std::string_view text) {
+  const std::string_view word = text.substr(0, text.find_first_of(" \n.,;:)", 1));
+  return word == " m" || word == " mm" || word == " cm" || word == " s";
+}
+
 }  // namespace
 
 TextBox typeset(std::string_view text, const Font& font) {
@@ -44,6 +50,9 @@ std::vector<std::string> wrap(std::string_view text, const Font& font, double wi
   for (bool bold = false;;) {
     std::size_t end = text.find_first_of(" \n");
     while (end != std::string_view::npos && ends_inside(text.substr(0, end), base::maths_mark))
+      end = text.find_first_of(" \n", end + 1);
+    if (is_unit(text.substr(std::min(end, text.size()))) && end > 0 && text[end - 1] >= '0' &&
+        text[end - 1] <= '9')
       end = text.find_first_of(" \n", end + 1);
     const std::string word(text.substr(0, end));
     const std::string carried(bold ? base::bold_mark : "");

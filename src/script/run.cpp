@@ -16,6 +16,7 @@ namespace {
 struct Solve {
   const Request& request;
   ik::Trace* trace;
+  Sandbox& sandbox;
   std::vector<double> lengths;
   Run run;
 
@@ -68,6 +69,12 @@ int count_points(lua_State* lua) {
   return 1;
 }
 
+/// Many times what a solver with tables of matrices needs for one iteration.
+std::int64_t steps_an_iteration(const Request& request) {
+  const std::int64_t joints = std::ssize(request.points);
+  return std::min<std::int64_t>(2'000'000 + 2000 * joints * joints, 50'000'000);
+}
+
 int iterate_until_done(lua_State* lua) {
   Solve& solve = *static_cast<Solve*>(lua_touserdata(lua, 1));
   constexpr luaL_Reg access[]{
@@ -81,11 +88,16 @@ int iterate_until_done(lua_State* lua) {
   lua_setfield(lua, -2, "__metatable");
   lua_setmetatable(lua, points);
 
+  solve.sandbox.allow(steps_an_iteration(solve.request));
   Sandbox::load(lua, solve.request.code);
   if (lua_getglobal(lua, "iterate") != LUA_TFUNCTION)
     return luaL_error(lua, "the script must define function iterate(p, lengths, target), and not as a local");
   const int iterate = lua_gettop(lua);
   while (solve.miss() > solve.request.tolerance && solve.run.iterations < solve.request.iterations) {
+    solve.run.too_slow = solve.sandbox.steps() > solve.request.steps;
+    if (solve.run.too_slow)
+      return luaL_error(lua, "the script's time ran out after %d iterations", solve.run.iterations);
+    solve.sandbox.allow(steps_an_iteration(solve.request));
     if (solve.trace) solve.trace->errors.push_back(solve.miss());
     ++solve.run.iterations;
     lua_pushvalue(lua, iterate);
@@ -119,28 +131,22 @@ std::string flaw_in(const Solve& solve) {
   return "";
 }
 
-/// Several times what a plain Jacobian solver needs, whose work grows with the square of the joints.
-std::int64_t budget_for(const Request& request) {
-  const std::int64_t joints = std::ssize(request.points);
-  return 3'000'000 + request.iterations * joints * (2000 + 100 * joints);
-}
-
 }  // namespace
 
 Run run(const Request& request, ik::Trace* trace) {
-  Solve solve{request, trace, {}, {request.points}};
+  Sandbox sandbox(request.stop);
+  Solve solve{request, trace, sandbox, {}, {request.points}};
   for (std::size_t i = 1; i < request.points.size(); ++i)
     solve.lengths.push_back(glm::distance(request.points[i - 1], request.points[i]));
-  Sandbox sandbox(budget_for(request), request.stop);
   const Failure failure = sandbox.run(iterate_until_done, &solve);
   if (trace) trace->errors.push_back(solve.miss());
   Run& done = solve.run;
   done.error = failure.line > 0 ? fmt::format("line {}: {}", failure.line, failure.message) : failure.message;
   done.error_line = failure.line;
-  done.over_budget = failure.over_budget;
   done.flaw = flaw_in(solve);
   done.printed = base::valid_utf8(sandbox.printed());
-  done.steps = budget_for(request) - sandbox.steps_left();
+  done.steps = sandbox.steps();
+  done.seconds = sandbox.seconds();
   return std::move(done);
 }
 

@@ -21,6 +21,7 @@ struct Request {
   double tolerance = 1e-3;
   int iterations = 10;
   base::Stop stop;
+  std::int64_t steps = 100'000'000;  ///< No iteration begins once this many of Lua's are spent.
 };
 
 struct Run {
@@ -28,10 +29,11 @@ struct Run {
   int iterations = 0;
   std::string error;  ///< "line 3: …"; empty if it ran to its end.
   int error_line = 0;
-  bool over_budget = false;
+  bool too_slow = false;  ///< The error is that the request's steps ran out.
   std::string flaw;  ///< A bone whose length has changed, or a root that has moved; empty if there is none.
   std::string printed;
   std::int64_t steps = 0;  ///< What it cost.
+  double seconds = 0;
 };
 
 /// Calls the script's `iterate` until the tip is within the tolerance or the iterations are spent. Each

@@ -5,6 +5,9 @@
 #include <cstdlib>
 #include <cstring>
 #include <lua.hpp>
+#include <memory>
+#include <span>
+#include <tuple>
 #include <utility>
 
 #include "assets.hpp"
@@ -20,24 +23,74 @@ constexpr std::size_t usual_bytes = 16U << 20U;  // Past this the script is stop
 constexpr std::size_t most_bytes = 64U << 20U;   // and past this it gets no more.
 constexpr std::size_t longest_string = 4096;     // So that no single step on a string takes long.
 constexpr std::size_t most_printed = 2000;
+constexpr int deepest_call = 1000;
 
-// A few steps can be made slow, as by a table whose keys all collide, so there is a clock too. A long gap
-// counts for little, since the thread may have been put aside.
-constexpr double most_seconds = 3;
-constexpr double longest_gap = 0.05;
+// A few steps can be made slow, as by a table whose keys all collide, so there is a clock too. One long gap
+// counts for little, since the thread may have been put aside: it can at most double the time so far.
+constexpr double most_seconds = 5;
+constexpr double first_gap = 0.05;
 
 constexpr const char* too_long = "the script ran for too long; is there a loop that never ends?";
 constexpr const char* too_much_memory = "the script took more than its 16 MB of memory";
 constexpr const char* chunk_name = "=script";
 
+/// Compiling it would take longer than most solves do. A state of its own leaves the first run like the rest.
+std::string compiled_prelude() {
+  const std::unique_ptr<lua_State, decltype(&lua_close)> lua(luaL_newstate(), lua_close);
+  const std::string_view text = assets::files().at("prelude.lua");
+  if (!lua || luaL_loadbuffer(lua.get(), text.data(), text.size(), "=prelude") != LUA_OK)
+    throw std::bad_alloc();
+  const auto keep = [](lua_State*, const void* bytes, std::size_t size, void* into) {
+    static_cast<std::string*>(into)->append(static_cast<const char*>(bytes), size);
+    return 0;
+  };
+  std::string compiled;
+  lua_dump(lua.get(), keep, &compiled, 0);
+  return compiled;
+}
+
+/// A table's keys as a list: numbers, then text. What it costs does not depend on Lua's own order either.
+int sorted_keys(lua_State* lua) {
+  using Key = std::tuple<bool, double, lua_Integer, std::string_view>;
+  if (!lua_istable(lua, 1)) return luaL_error(lua, "pairs needs a table, not %s", luaL_typename(lua, 1));
+  std::size_t count = 0;
+  for (lua_pushnil(lua); lua_next(lua, 1) != 0; lua_pop(lua, 1)) ++count;
+  const std::span keys(static_cast<Key*>(lua_newuserdatauv(lua, count * sizeof(Key), 0)), count);
+  count = 0;
+  for (lua_pushnil(lua); lua_next(lua, 1) != 0; lua_pop(lua, 1)) {
+    const bool is_text = lua_type(lua, -2) == LUA_TSTRING;
+    if (!is_text && lua_type(lua, -2) != LUA_TNUMBER)
+      return luaL_error(lua, "pairs takes only numbers and text as keys");
+    std::size_t size = 0;
+    const char* text = is_text ? lua_tolstring(lua, -2, &size) : "";
+    std::construct_at(&keys[count++], is_text, is_text ? 0 : lua_tonumber(lua, -2),
+                      is_text ? 0 : lua_tointeger(lua, -2), std::string_view(text, size));
+  }
+  std::ranges::sort(keys);
+  lua_createtable(lua, static_cast<int>(count), 0);
+  lua_Integer place = 0;
+  for (const auto& [is_text, number, whole, text] : keys) {
+    if (is_text) {
+      lua_pushlstring(lua, text.data(), text.size());
+    } else if (static_cast<double>(whole) == number) {
+      lua_pushinteger(lua, whole);
+    } else {
+      lua_pushnumber(lua, number);
+    }
+    lua_rawseti(lua, -2, ++place);
+  }
+  return 1;
+}
+
 }  // namespace
 
-Sandbox::Sandbox(std::int64_t steps, base::Stop stop) : steps_left_(steps), stop_(stop) {
+Sandbox::Sandbox(base::Stop stop) : stop_(stop) {
+  static std::string prelude = compiled_prelude();
   lua_ = lua_newstate(allocate, this);
   if (!lua_) throw std::bad_alloc();
-  run(open, nullptr);
-  steps_left_ = steps;
-  watch(steps_a_check);
+  if (!run(open, &prelude).message.empty()) halt_ = "the sandbox could not be set up";
+  steps_ = 0;
+  watch(halt_ ? 1 : steps_a_check);
 }
 
 Sandbox::~Sandbox() { lua_close(std::exchange(lua_, nullptr)); }
@@ -58,7 +111,7 @@ void* Sandbox::allocate(void* self, void* block, std::size_t old_size, std::size
     return nullptr;
   }
   box.bytes_ += size - old_size;
-  box.steps_left_ -= static_cast<std::int64_t>(size / bytes_a_step);
+  if (size > old_size) box.steps_ += static_cast<std::int64_t>(size / bytes_a_step);
   if (is_string && size > longest_string) box.halt_ = "a string is longer than the limit of 4 kB";
   if (box.lua_ && size > old_size && (box.halt_ || box.bytes_ > usual_bytes)) box.watch(1);
   if (size > 0) return std::realloc(block, size);
@@ -67,21 +120,24 @@ void* Sandbox::allocate(void* self, void* block, std::size_t old_size, std::size
 }
 
 void Sandbox::watch(int every) {
+  if (lua_gethookcount(lua_) == every && lua_gethook(lua_)) return;
   lua_sethook(
       lua_, [](lua_State* lua, lua_Debug*) { of(lua).check(); }, LUA_MASKCOUNT, every);
 }
 
 void Sandbox::check() {
   const auto now = std::chrono::steady_clock::now();
-  seconds_ +=
-      std::min(longest_gap, std::chrono::duration<double>(now - std::exchange(checked_, now)).count());
-  steps_left_ -= steps_a_check;
+  const std::chrono::duration<double> gap = now - std::exchange(checked_, now);
+  seconds_ += std::min(first_gap + seconds_, gap.count());
+  steps_ += steps_a_check;
   if (!halt_ && bytes_ > usual_bytes) {
-    steps_left_ -= static_cast<std::int64_t>(bytes_ / bytes_a_step);
+    steps_ += static_cast<std::int64_t>(bytes_ / bytes_a_step);
     lua_gc(lua_, LUA_GCCOLLECT);
     if (bytes_ > usual_bytes) halt_ = too_much_memory;
   }
-  if (!halt_ && (steps_left_ < 0 || seconds_ > most_seconds || stop_.requested())) halt_ = too_long;
+  if (lua_Debug frame; !halt_ && lua_getstack(lua_, deepest_call, &frame) != 0)
+    halt_ = "calls are more than 1000 deep; does a function call itself without end?";
+  if (!halt_ && (steps_ > most_steps_ || seconds_ > most_seconds || stop_.requested())) halt_ = too_long;
   watch(halt_ ? 1 : steps_a_check);
   if (!halt_) return;
   if (error_line_ == 0) error_line_ = line_of(lua_);
@@ -103,6 +159,7 @@ int Sandbox::print(lua_State* lua) {
 }
 
 int Sandbox::open(lua_State* lua) {
+  const std::string& prelude = *static_cast<const std::string*>(lua_touserdata(lua, 1));
   for (const luaL_Reg library : {luaL_Reg{LUA_GNAME, luaopen_base},
                                  {LUA_MATHLIBNAME, luaopen_math},
                                  {LUA_STRLIBNAME, luaopen_string},
@@ -110,16 +167,9 @@ int Sandbox::open(lua_State* lua) {
     luaL_requiref(lua, library.name, library.func, 1);
   }
   open_vectors(lua);
-  // Compiling it would take longer than most solves do, so each thread does that once.
-  thread_local std::string compiled;
-  const std::string_view prelude = compiled.empty() ? assets::files().at("prelude.lua") : compiled;
   if (luaL_loadbuffer(lua, prelude.data(), prelude.size(), "=prelude") != LUA_OK) lua_error(lua);
-  const auto keep = [](lua_State*, const void* bytes, std::size_t size, void*) {
-    compiled.append(static_cast<const char*>(bytes), size);
-    return 0;
-  };
-  if (compiled.empty()) lua_dump(lua, keep, nullptr, 0);
-  lua_call(lua, 0, 0);
+  lua_pushcfunction(lua, sorted_keys);
+  lua_call(lua, 1, 0);
   lua_getglobal(lua, "tostring");
   lua_pushcclosure(lua, print, 1);
   lua_setglobal(lua, "print");
@@ -152,7 +202,7 @@ Failure Sandbox::run(int (*work)(lua_State*), void* data) {
   lua_pushcfunction(lua_, work);
   lua_pushlightuserdata(lua_, data);
   if (lua_pcall(lua_, 1, 0, 1) == LUA_OK && !halt_) return {};
-  if (halt_) return {halt_, error_line_, true};
+  if (halt_) return {halt_, error_line_};
   std::string_view message = lua_type(lua_, -1) == LUA_TSTRING ? lua_tostring(lua_, -1) : "";
   Failure failure{.line = error_line_};
   for (const std::string_view source : {"script:", "prelude:"}) {

@@ -15,21 +15,23 @@ namespace script {
 struct Failure {
   std::string message;  ///< Empty if there was none.
   int line = 0;
-  bool over_budget = false;
 };
 
 /// It has no files, processes, modules or bytecode, and every run of the same code goes the same way.
 class Sandbox {
  public:
-  /// `steps` are Lua's instructions. Memory that is taken counts as steps too.
-  Sandbox(std::int64_t steps, base::Stop stop);
+  explicit Sandbox(base::Stop stop);
   Sandbox(const Sandbox&) = delete;
   ~Sandbox();
 
   /// Calls `work` with `data` as its argument. A Lua error jumps out of it, past any destructors.
   Failure run(int (*work)(lua_State*), void* data);
 
-  std::int64_t steps_left() const { return steps_left_; }
+  /// Steps are Lua's instructions. Memory that is taken counts as steps too.
+  std::int64_t steps() const { return steps_; }
+  /// The script is stopped once it has taken this many more.
+  void allow(std::int64_t steps) { most_steps_ = steps_ + steps; }
+  double seconds() const { return seconds_; }
   const std::string& printed() const { return printed_; }
 
   /// Inside `work`: compiles and runs the user's code.
@@ -47,7 +49,8 @@ class Sandbox {
   void watch(int every);
   void check();
 
-  std::int64_t steps_left_;
+  std::int64_t steps_ = 0;
+  std::int64_t most_steps_ = 0;
   base::Stop stop_;
   std::size_t bytes_ = 0;
   const char* halt_ = nullptr;  ///< Why the script must end. Once set, every step fails.

@@ -21,7 +21,7 @@ constexpr char point_key = 0;
 
 /// Scripts have no other userdata.
 Point& point_argument(lua_State* lua, int index) {
-  if (lua_type(lua, index) != LUA_TUSERDATA) luaL_typeerror(lua, index, "a point");
+  if (lua_type(lua, index) != LUA_TUSERDATA) luaL_typeerror(lua, index, "point");
   return *static_cast<Point*>(lua_touserdata(lua, index));
 }
 
@@ -59,6 +59,8 @@ int write_member(lua_State* lua) {
 }
 
 int add_or_subtract(lua_State* lua, double sign) {
+  if (lua_isnil(lua, 1) || lua_isnil(lua, 2))
+    luaL_error(lua, "a point is missing (nil); is a name misspelt, or an index outside 1 to #p?");
   if (!to_point(lua, 1) || !to_point(lua, 2))
     luaL_error(lua, "a point can be added to or taken from only another point, not a %s",
                luaL_typename(lua, to_point(lua, 1) ? 2 : 1));
@@ -67,6 +69,8 @@ int add_or_subtract(lua_State* lua, double sign) {
 
 int multiply(lua_State* lua) {
   const int point = to_point(lua, 1) ? 1 : 2;
+  if (lua_isnil(lua, 3 - point))
+    luaL_error(lua, "a number is missing (nil); is a name misspelt, or an index outside 1 to #lengths?");
   if (lua_type(lua, 3 - point) != LUA_TNUMBER)
     luaL_error(lua, "a point can be multiplied only by a number; for two points there are dot and cross");
   return give(lua, argument(lua, point) * lua_tonumber(lua, 3 - point));

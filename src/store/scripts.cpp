@@ -17,7 +17,11 @@ scene::ScriptFile read_script(const std::string& name, const os::Path& folder) {
   }
   const os::Path path = std::filesystem::absolute(folder / os::to_path(name)).lexically_normal();
   // A scene from a stranger must not be able to put just any file into an image.
+  std::error_code ignored;
+  const os::Path real = std::filesystem::canonical(path, ignored);
   if (os::extension(path) != ".lua") base::fail("{}: a script's name must end in .lua", name);
+  if (!real.empty() && os::extension(real) != ".lua")
+    base::fail("{}: is a link to a file that is no .lua", name);
   const std::string bytes = os::read_file(path, 1);
   try {
     return {os::to_text(path), script::clean_code(bytes)};

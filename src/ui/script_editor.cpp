@@ -104,7 +104,7 @@ void edit_script(Session& session, std::size_t chain) {
   if (code_box(code, in_file, line, run && line == run->error_line ? theme().miss : theme().accent))
     script = {.code = code, .as = script.as, .text = code};
   if (in_file) hint("This is a file. Edit it in your own editor, and it is read again when you save.");
-  if (run && !run->error.empty()) paragraph(run->error, theme().miss);
+  if (run) paragraph(state->result.breakdown, theme().miss);
   if (run && !run->printed.empty())
     box({{run->printed.substr(0, run->printed.rfind('\n', 500)), theme().muted, Type::code}});
   show_grade(session, chain);

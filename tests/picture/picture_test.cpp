@@ -1,7 +1,7 @@
 #include "image/data_uri.hpp"
-#include "picture/font.hpp"
 #include "picture/frame_sequence.hpp"
 #include "picture/svg.hpp"
+#include "picture/text.hpp"
 #include "support/scenes.hpp"
 
 namespace picture {
