@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "script/run.hpp"
 #include "script/support.hpp"
 #include "store/scripts.hpp"
 
