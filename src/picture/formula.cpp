@@ -202,12 +202,22 @@ struct Setter {
   }
 };
 
+/// Whether the two can be one run, so that a number is selected and searched for as a whole.
+bool continues(const Text& run, const Text& next) {
+  return run.font == next.font &&
+         glm::distance(run.origin + Vec2{set_letters(run.text, run.font).width, 0}, next.origin) < 1e-9;
+}
+
 }  // namespace
 
 void TextBox::place(TextBox box, const Vec2& at) {
   for (Text& run : box.runs) {
     run.origin += at;
-    runs.push_back(std::move(run));
+    if (!runs.empty() && continues(runs.back(), run)) {
+      runs.back().text += run.text;
+    } else {
+      runs.push_back(std::move(run));
+    }
   }
   for (Line& rule : box.rules) {
     for (Vec2& point : rule.points) point += at;

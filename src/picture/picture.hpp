@@ -86,6 +86,7 @@ struct Font {
   bool bold = false;
   bool italic = false;
   bool code = false;  ///< Every letter is as wide as the next.
+  bool operator==(const Font&) const = default;
 };
 
 struct Text {

@@ -414,7 +414,7 @@ std::vector<double> clearances(const Student& student, bool of_heels = false) {
 
 PAGE_TEST(20, 1) {
   EXPECT_GT(most(clearances(student)), 0.04);
-  EXPECT_LT(least(clearances(Student(student).set("time", 10))), -0.04);
+  EXPECT_LT(least(clearances(Student(student).suppose("time", "10"))), -0.04);
   EXPECT_THAT(clearances(student.set("bodies.walker.stages.probe", "true")),
               testing::Each(DoubleNear(0, 0.001)));
 }

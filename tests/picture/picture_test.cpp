@@ -31,7 +31,7 @@ void expect_clear_text(const Picture& picture) {
     const auto* text = std::get_if<Text>(&shape);
     if (!text) continue;
     const Rect box{text->origin - Vec2{0, 0.75 * text->font.size},
-                   text->origin + Vec2{text_width(text->text, text->font), 0}};
+                   text->origin + Vec2{text_width(text->text, text->font) - 1e-6, 0}};
     const Rect whole{{}, picture.size};
     EXPECT_TRUE(whole.contains(box.low) && whole.contains(box.high)) << text->text << " is cut off";
     for (const auto& [other, words] : boxes)

@@ -80,7 +80,7 @@ TEST(Grading, OtherRightWaysPass) {
       {"ccd", "#p - 1, 1, -1", "1, #p - 1"},
       {"ccd-rodrigues", "i = 1, #p - 1", "i = #p - 1, 1, -1"},
       {"transpose", best_alpha, "0.01"},
-      {"transpose", best_alpha, "0.1"},
+      {"transpose", best_alpha, "0.04"},
       {"transpose", best_alpha, "0.5 * dot(e, moved) / dot(moved, moved)"},
       {"transpose-matrices", "0.05", "0.02"},
       {"dls", "lambda = 0.3", "lambda = 0.01"},

@@ -29,7 +29,7 @@ play::ChainFrame solved_by(const std::string& code, const std::string& more = ""
 }
 
 TEST(ScriptedChain, HasTheScriptsPointsAndAMoveForEachAssignment) {
-  for (const char* more : {"", R"("limits": [{"type": "hinge", "min": -1, "max": 1}], )"}) {
+  for (const char* more : {"", R"("limits": [{"type": "hinge", "min": -1, "max": 1}, null, null], )"}) {
     const play::ChainFrame state = solved_by(solution("fabrik"), more);
     EXPECT_EQ(state.result.status, ik::Status::reached) << more;
     EXPECT_LT(largest_move(state.shown.joints, state.result.script->points), 1e-9) << more;
@@ -140,8 +140,8 @@ TEST_F(ScriptFiles, AreFoundAfterSavingElsewhereAndCarriedByImages) {
     os::write_file(scratch / (name + std::string(".lua")), name + std::string(R"( = {["file"]: "a.lua"})"));
   const scene::Scene scene = naming(
       "a.lua",
-      R"("lesson": {"pages": [{"title": "1"}, )"
-      R"({"title": "2", "set": {"chains.0.script.file": "b.lua"}}, {"title": "3", "set": {"chains.0.script": {"file": "c.lua"}}}]}, )");
+      R"("lesson": {"pages": [{"text": "1"}, )"
+      R"({"text": "2", "set": {"chains.0.script.file": "b.lua"}}, {"text": "3", "set": {"chains.0.script": {"file": "c.lua"}}}]}, )");
   const auto check = [&](const std::string& json) {
     for (int page = 1; page <= 3; ++page) {
       const std::string turn[]{fmt::format("lesson.page={}", page)};
