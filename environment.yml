@@ -24,6 +24,9 @@ dependencies:
   - libjpeg-turbo
   - freetype
   - lua=5.4
+  - cairo
+  - expat
+  - giflib
   - font-inter
   - font-ttf-dejavu-sans-mono
   - libvulkan-headers

@@ -1,5 +1,5 @@
-# Embeds scenes, lessons, Lua, engine projects, shaders and fonts, so that the program runs from anywhere.
-file(GLOB files CONFIGURE_DEPENDS scenes/*.json lessons/*.json lua/*.lua projects/*/* ${PROJECT_SOURCE_DIR}/shaders/*)
+# Embeds scenes, lessons, styles, Lua, engine projects, shaders and fonts, so that the program runs from anywhere.
+file(GLOB files CONFIGURE_DEPENDS scenes/*.json lessons/*.json styles/*.style lua/*.lua projects/*/* ${PROJECT_SOURCE_DIR}/shaders/*)
 foreach(file IN LISTS files IKLAB_FONT_Regular IKLAB_FONT_SemiBold IKLAB_FONT_Code)
   cmake_path(GET file FILENAME name)
   if(file MATCHES "/projects/([^/]+)/[^/]+$")

@@ -114,8 +114,8 @@ void frames(const char* rig_file) {
     if (!chain.plant) chain.target.as<scene::Follow>()->offset += ik::Vec3(0, 0.1, 0.05);
   }
   play::Frame frame = play::before_start(std::make_shared<scene::World>(rigged.world));
-  std::vector<double> times;
-  for (int k = 0; k < 2000; ++k) times.push_back(milliseconds([&] { play::play_frame(frame, k); }));
+  std::vector<double> times(2000);
+  for (int k = 0; k < std::ssize(times); ++k) times[k] = milliseconds([&] { play::play_frame(frame, k); });
   fmt::print("Two feet on steps, two hands and the head: {:.0f} µs, {:.2f}% of a frame at 60 Hz\n",
              median(times) * 1000, median(times) * 6);
   Sitting character(rigged);

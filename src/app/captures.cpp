@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "app/stills.hpp"
 #include "edit/commands.hpp"
-#include "image/png.hpp"
 #include "store/files.hpp"
 #include "ui/capture_path.hpp"
 
@@ -70,15 +70,15 @@ double Captures::pace(double seconds) {
 }
 
 void Captures::take_still(edit::Session& session, scene::Scene scene) {
-  const bool svg = session.preferences.still_format == "svg";
-  const os::Path path = ui::capture_path(session, svg ? ".svg" : ".png");
-  std::vector<std::string> notes;
+  const std::string& format = session.preferences.still_format;
+  const std::string extension = format == "svg" || format == "pdf" ? '.' + format : ".png";
+  const os::Path path = ui::capture_path(session, extension);
   picture::FrameSequence sequence(std::move(scene));
   sequence.wind(0);
+  std::vector<std::string> notes = shortcomings(sequence);
   const std::string json = embedded_scene(sequence, path, notes);
   os::remove_abandoned(path);
-  os::write_file(path, svg ? svg_of(sequence, json, notes)
-                           : image::encode_png(FigureRenderer(painter_).shoot(sequence), json));
+  os::write_file(path, still_of(sequence, extension, json, [&]() -> gl::Painter& { return painter_; }));
   announce(session, path, notes);
 }
 
@@ -96,6 +96,8 @@ void Captures::start(edit::Session& session, scene::Scene scene, bool live, cons
   job_->plan = plan_recording(scene.figure, path, job_->notes);
   job_->figure = scene.figure;
   if (frames) std::ranges::copy(store::unseen_contents(scene, path), std::back_inserter(job_->notes));
+  // A camera that nobody has moved is widened to hold the whole lap.
+  if (!live && scene.view.camera == picture::fit_camera(scene)) scene.view.camera.reset();
   if (!live) job_->plan.seconds = job_->sequence.emplace(std::move(scene), std::nullopt).seconds();
   job_->recorder = capture::start_recording(job_->plan);
   session.progress = edit::Progress{.live = live};
@@ -113,7 +115,7 @@ void Captures::record_live(const edit::Session& session, const Drawn& drawn) {
   const auto [pointer, pressed] = ui::pointer_state();
   scene::Scene scene = session.scene();
   scene.figure = figure;
-  const double scale = figure.ui ? drawn.scale : picture::figure_scale(figure);
+  const double scale = figure.ui ? drawn.scale : picture::figure_scale(scene);
   Vec2 tip = pointer * scale;
   base::Image image;
   if (figure.ui) {
@@ -154,6 +156,8 @@ void Captures::advance(edit::Session& session, const Drawn& drawn) {
     const auto until = Clock::now() + std::chrono::milliseconds(80);
     while (job.frames < job.sequence->length() && Clock::now() < until)
       record_frame(*job.sequence, job.frames++, *job.renderer, job.plan, *job.recorder);
+    if (job.frames == job.sequence->length())
+      std::ranges::copy(shortcomings(*job.sequence), std::back_inserter(job.notes));
     progress.text = fmt::format("Recording frame {} of {}", job.frames, job.sequence->length());
     progress.share = static_cast<double>(job.frames) / job.sequence->length();
   } else if (job.due && session.open.shot) {

@@ -21,6 +21,26 @@ CLI::Validator between(double least, double most) {
           ""};
 }
 
+CLI::Validator in_millimetres() {
+  return {
+      [](std::string& text) {
+        const std::string given = CLI::detail::to_lower(CLI::detail::trim_copy(text));
+        for (const auto& [unit, size] :
+             {std::pair("mm", 1.0), {"cm", 10.0}, {"in", 25.4}, {"pt", 25.4 / 72}}) {
+          double value = 0;
+          if (!given.ends_with(unit) ||
+              !CLI::detail::lexical_cast(CLI::detail::trim_copy(given.substr(0, given.size() - 2)), value))
+            continue;
+          if (!(value * size >= 10 && value * size <= 2000))
+            return fmt::format("{} is out of range; the limits are 10mm and 2000mm", text);
+          text = fmt::format("{:.10g}", value * size);
+          return std::string();
+        }
+        return fmt::format("expected a number with in, mm, cm or pt, such as 3.3in, found \"{}\"", text);
+      },
+      ""};
+}
+
 CLI::Validator one_of(std::vector<std::string> names) {
   return CLI::IsMember(std::move(names), CLI::ignore_case);
 }
@@ -37,14 +57,14 @@ CLI::Option* add_scene(CLI::App& command, Options& options) {
       ->allow_extra_args(false);
   return command.add_option(
       "SCENE", options.scene,
-      "A JSON file, a PNG or SVG that iklab wrote, a rig, a script, or a built-in name");
+      "A JSON file, a PNG, SVG or PDF that iklab wrote, a rig, a script, or a built-in name");
 }
 
 void add_render_options(CLI::App& command, Options& options) {
   add_scene(command, options);
   command
       .add_option("-o,--output", options.output,
-                  "A .png, .svg, .gif, .mp4 or .webm file, or .csv for the plots' data")
+                  "A .png, .svg, .pdf, .gif, .mp4 or .webm file, or .csv for the plots' data")
       ->type_name("FILE")
       ->required();
   command.add_option("--size", options.size, "In pixels; 1280x720 unless the scene says otherwise")
@@ -60,10 +80,19 @@ void add_render_options(CLI::App& command, Options& options) {
   command.add_option("--fps", options.fps, "Of a recording; 30 if left out")
       ->type_name("N")
       ->transform(between(0.1, 1000));
-  command.add_option("--theme", options.theme, "The colours")->transform(one_of({"dark", "light"}));
+  command.add_option("--theme", options.theme, "The colours. With auto, an SVG follows its reader's setting")
+      ->transform(one_of({"dark", "light", "auto"}));
+  command
+      .add_option("--style", options.style, "A style file, or grey or colour-blind, in place of the scene's")
+      ->type_name("FILE");
+  command
+      .add_option("--print-width", options.print_width,
+                  "On paper, as 3.3in or 84mm. Text is then 8 points, or the style's size")
+      ->type_name("LENGTH")
+      ->transform(in_millimetres());
   command.add_flag("--transparent", options.transparent, "Leaves out the background");
   command.add_flag("--ui", options.ui, "Includes the panels");
-  command.add_flag("--no-embed", options.no_embed, "Leaves the scene out of a PNG or SVG");
+  command.add_flag("--no-embed", options.no_embed, "Leaves the scene out of a PNG, SVG or PDF");
   command.add_flag("--check", options.check, "Writes nothing, and exits 1 if FILE is stale");
   command.add_option("--content", options.content, "What to show")
       ->transform(one_of({"scene", "scene-and-plots", "plots", "strip", "steps"}));

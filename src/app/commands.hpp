@@ -38,6 +38,8 @@ struct Options {
   std::optional<double> duration;
   std::optional<double> fps;
   std::optional<int> step;
+  std::optional<double> print_width;  ///< Millimetres.
+  std::string style;
   std::string theme;
   std::string content;
   std::string stride;

@@ -1,11 +1,6 @@
 #include "app/figure_renderer.hpp"
 
-#include <algorithm>
-
 #include "app/disk.hpp"
-#include "base/error.hpp"
-#include "image/data_uri.hpp"
-#include "picture/svg.hpp"
 #include "store/files.hpp"
 #include "ui/window.hpp"
 
@@ -20,7 +15,7 @@ base::Image FigureRenderer::shoot(const picture::FrameSequence& sequence) {
 
 base::Image FigureRenderer::paint(const picture::FrameSequence& sequence) {
   const scene::Figure& figure = sequence.scene().figure;
-  const double scale = picture::figure_scale(figure);
+  const double scale = picture::figure_scale(sequence.scene());
   if (!figure.ui) return painter_.render(sequence.picture(), scale, figure.width, figure.height);
 
   const ui::Vec2 pixels(figure.width, figure.height);
@@ -28,7 +23,7 @@ base::Image FigureRenderer::paint(const picture::FrameSequence& sequence) {
   if (first) {
     panels_.emplace(nullptr);
     session_.emplace(disk(), sequence.scene(), "");
-    session_->preferences.light = figure.theme == scene::ThemeName::light;
+    session_->preferences.light = figure.theme != scene::ThemeName::dark;
     session_->open.tab = edit::tab_of(figure.panel);
   }
   session_->scene().view = sequence.scene().view;
@@ -52,26 +47,6 @@ base::Image shoot_window(gl::Painter& painter, const ui::Backend& panels, const 
   return painter.render(backdrop, scale, width, height, [&](const gl::Tile& tile) {
     panels.draw({tile.x, tile.y}, {tile.width, tile.height});
   });
-}
-
-std::string embedded_scene(const picture::FrameSequence& sequence, const os::Path& path,
-                           std::vector<std::string>& notes) {
-  for (const std::string& sentence : store::unseen_contents(sequence.scene(), path))
-    notes.push_back(sentence + " `iklab render --no-embed` leaves the scene out.");
-  return store::scene_text(sequence.source(), path);
-}
-
-std::string svg_of(const picture::FrameSequence& sequence, std::string_view scene_json,
-                   std::vector<std::string>& notes) {
-  const scene::Figure& figure = sequence.scene().figure;
-  if (figure.ui) base::fail("an SVG cannot hold the panels; use PNG for that");
-  const picture::Picture picture = sequence.picture();
-  if (std::ranges::any_of(picture.shapes, [](const picture::Shape& shape) {
-        return std::holds_alternative<picture::Skin>(shape);
-      })) {
-    notes.emplace_back("The SVG holds the skeleton without the mesh.");
-  }
-  return picture::to_svg(picture, figure.width, figure.height, scene_json, image::data_uri);
 }
 
 std::optional<capture::Motion> motion_of(std::string_view extension) {

@@ -29,15 +29,6 @@ class FigureRenderer {
 base::Image shoot_window(gl::Painter& painter, const ui::Backend& panels, const picture::Picture& backdrop,
                          double scale, int width, int height);
 
-/// The scene for an image at `path` to carry. `notes` gets a sentence for what in it the picture does not
-/// show.
-std::string embedded_scene(const picture::FrameSequence& sequence, const os::Path& path,
-                           std::vector<std::string>& notes);
-
-/// The bytes of an SVG. `notes` gets a sentence for whatever it leaves out.
-std::string svg_of(const picture::FrameSequence& sequence, std::string_view scene_json,
-                   std::vector<std::string>& notes);
-
 /// The format that a path's extension, such as ".gif", stands for.
 std::optional<capture::Motion> motion_of(std::string_view extension);
 

@@ -6,6 +6,7 @@
 #include "app/commands.hpp"
 #include "app/figure_renderer.hpp"
 #include "app/screen.hpp"
+#include "app/stills.hpp"
 #include "capture/compare.hpp"
 #include "image/png.hpp"
 #include "lesson/texts.hpp"
@@ -13,6 +14,7 @@
 #include "scene/json.hpp"
 #include "scene/names.hpp"
 #include "store/files.hpp"
+#include "store/styles.hpp"
 
 namespace app {
 namespace {
@@ -32,7 +34,12 @@ void require_current(bool current, const os::Path& path) {
 }
 
 scene::Scene scene_for(const Options& options) {
-  scene::Scene scene = store::open_scene(options.scene, options.overrides);
+  std::vector<std::string> overrides = options.overrides;
+  if (!options.style.empty()) {
+    scene::Style style = store::open_style(options.style);
+    overrides.insert(overrides.begin(), "style=" + write_json(field_of(style)));
+  }
+  scene::Scene scene = store::open_scene(options.scene, overrides);
   tell(lesson::warnings_of(scene));
   scene::Figure& figure = scene.figure;
   if (!options.size.empty()) std::tie(figure.width, figure.height) = parse_size(options.size);
@@ -53,6 +60,10 @@ scene::Scene scene_for(const Options& options) {
     const auto chain = picture::chain_of_interest(scene);
     if (!chain) base::fail("--step: the scene has no chain");
     scene.view.step = scene::Stepping{scene.world.chains[*chain].name, *options.step};
+  }
+  if (options.print_width) {
+    figure.print_width = options.print_width;
+    if (options.size.empty()) picture::make_room(scene);
   }
   return scene;
 }
@@ -75,25 +86,18 @@ bool png_is_current(const base::Image& image, const os::Path& path) {
 void render_still(const Options& options, const os::Path& path) {
   picture::FrameSequence sequence(scene_for(options));
   sequence.wind(0);
-  std::vector<std::string> notes;
+  std::vector<std::string> notes = shortcomings(sequence);
   const std::string json = options.no_embed ? "" : embedded_scene(sequence, path, notes);
-  if (options.check) {
-    notes.clear();
-  } else {
-    os::remove_abandoned(path);
-  }
-  if (os::extension(path) == ".svg") {
-    deliver_text(svg_of(sequence, json, notes), path, options.check);
-    return tell(notes);
-  }
   os::catch_signals();
-  Screen screen;
-  const base::Image image = FigureRenderer(screen.painter()).shoot(sequence);
-  if (options.check) return require_current(png_is_current(image, path), path);
-  const std::string bytes = image::encode_png(image, json);
+  std::optional<Screen> screen;
+  const auto painter = [&]() -> gl::Painter& { return (screen ? *screen : screen.emplace()).painter(); };
+  if (options.check && os::extension(path) == ".png")
+    return require_current(png_is_current(FigureRenderer(painter()).shoot(sequence), path), path);
+  const std::string bytes = still_of(sequence, os::extension(path), json, painter);
   stop_if_interrupted(path);
-  os::write_file(path, bytes);
-  tell(notes);
+  if (!options.check) os::remove_abandoned(path);
+  deliver_text(bytes, path, options.check);
+  if (!options.check) tell(notes);
 }
 
 void record(picture::FrameSequence& sequence, FigureRenderer& renderer, const capture::Recording& plan,
@@ -170,6 +174,7 @@ void render_motion(const Options& options, const os::Path& path) {
   FigureRenderer renderer(screen.painter());
   if (options.check) return check_recording(sequence, renderer, plan);
   record(sequence, renderer, plan, path);
+  tell(shortcomings(sequence));
   if (plan.format == capture::Motion::png_frames) {
     tell({fmt::format("Wrote {} to {}.", os::to_text(capture::frame_path(path, 0)),
                       os::to_text(capture::frame_path(path, sequence.length() - 1).filename()))});
@@ -182,11 +187,13 @@ void render_motion(const Options& options, const os::Path& path) {
 }
 
 void write_csv(const Options& options, const os::Path& path) {
-  const scene::Scene scene = scene_for(options);
-  const auto chain = picture::chain_of_interest(scene);
+  picture::FrameSequence sequence(scene_for(options));
+  const scene::World& world = sequence.scene().world;
+  const auto chain = picture::chain_of_interest(sequence.scene());
   if (!chain) base::fail("the scene has no chain to measure");
-  deliver_text(tune::to_csv(base::finish(tune::surveys(scene.world, scene.world.chains[*chain].name))), path,
-               options.check);
+  sequence.wind(0);
+  deliver_text(tune::to_csv(base::finish(tune::surveys(world, world.chains[*chain].name)), sequence.shot()),
+               path, options.check);
 }
 
 }  // namespace
@@ -195,15 +202,20 @@ void render(const Options& options) {
   const os::Path path = os::to_path(options.output);
   const std::string extension = os::extension(path);
   if (!options.size.empty()) parse_size(options.size);
-  if (extension == ".svg" && options.ui)
-    throw UsageError("--ui: an SVG cannot hold the panels; use PNG for that");
-  if (extension == ".svg" && options.duration)
-    throw UsageError("--duration: an SVG is a still; use .gif, .mp4, .webm or .png");
-  if (extension == ".svg" || (extension == ".png" && !options.duration)) return render_still(options, path);
+  const bool vectors = extension == ".svg" || extension == ".pdf";
+  const std::string_view kind = extension == ".svg" ? "an SVG" : "a PDF";
+  if (vectors && options.ui)
+    throw UsageError(fmt::format("--ui: {} cannot hold the panels; use PNG for that", kind));
+  if (vectors && options.duration)
+    throw UsageError(fmt::format("--duration: {} is a still; use .gif, .mp4, .webm or .png", kind));
+  if (options.ui && options.print_width)
+    throw UsageError("--print-width: the panels have a text size of their own, so it cannot go with --ui");
+  if (vectors || (extension == ".png" && !options.duration)) return render_still(options, path);
   if (motion_of(extension)) return render_motion(options, path);
   if (extension == ".csv") return write_csv(options, path);
-  throw UsageError(fmt::format(
-      "{}: unknown format; the name must end in .png, .svg, .gif, .mp4, .webm or .csv", options.output));
+  throw UsageError(
+      fmt::format("{}: unknown format; the name must end in .png, .svg, .pdf, .gif, .mp4, .webm or .csv",
+                  options.output));
 }
 
 }  // namespace app

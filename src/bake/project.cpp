@@ -85,8 +85,8 @@ Json exact_start(const play::ChainFrame& state) {
       locals.back().rotation = ik::engines::local_rotation(armature, j, state.limb.input.rotations[j]);
   }
   Json bones;
-  for (auto local = locals.rbegin(); local != locals.rend(); ++local) {
-    const auto& [t, r, s] = *local;
+  std::ranges::reverse(locals);
+  for (const auto& [t, r, s] : locals) {
     bones.push_back({t.x, t.y, t.z, r.x, r.y, r.z, r.w, s.x, s.y, s.z});
   }
   const ik::Vec3 target = ik::transform_point(glm::inverse(armature.to_world), state.goal.target);

@@ -1,2 +1,2 @@
 # PNG::PNG brings zlib with it.
-iklab_library(capture PUBLIC iklab::os iklab::image PRIVATE PNG::PNG)
+iklab_library(capture PUBLIC iklab::os iklab::image PRIVATE PNG::PNG GIF::GIF)

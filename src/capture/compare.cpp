@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "capture/gif_file.hpp"
 #include "capture/video_reader.hpp"
 
 namespace capture {
@@ -70,11 +71,22 @@ bool same_within(const base::Image& a, const base::Image& b, int noise) {
   return true;
 }
 
+bool gifs_look_same(const os::Path& a, const os::Path& b) {
+  GifReader first(a), second(b);
+  for (bool any = false;; any = true) {
+    const GifReader::Frame *one = first.next(), *other = second.next();
+    if (!one || !other) return any && !one && !other;
+    if (one->centiseconds != other->centiseconds || !same_within(one->image, other->image, codec_noise))
+      return false;
+  }
+}
+
 }  // namespace
 
 bool looks_same(const base::Image& a, const base::Image& b) { return same_within(a, b, rounding_noise); }
 
 bool videos_look_same(const os::Path& a, const os::Path& b) {
+  if (os::extension(a) == ".gif") return gifs_look_same(a, b);
   const std::optional<VideoLayout> layout = read_layout(a);
   if (!layout || layout != read_layout(b)) return false;
   VideoReader first(a, *layout), second(b, *layout);

@@ -1,20 +1,20 @@
 // A GIF takes two passes, since its palette depends on every frame. The first counts colours and spools the
-// pixels that change to a hidden file; the second replays them to ffmpeg as palette indices, undithered.
+// pixels that change to a hidden file; the second replays them as palette indices, undithered.
 
 #include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <fstream>
 
-#include "capture/ffmpeg.hpp"
+#include "base/error.hpp"
 #include "capture/formats.hpp"
+#include "capture/gif_file.hpp"
 #include "capture/palette.hpp"
 
 namespace capture {
 namespace {
 
 constexpr Color clear = 0;
-constexpr std::uint8_t clear_index = 255;
 
 /// Pixels that take one colour in a frame, the first of them a change. A length of 0 ends the frame.
 struct Run {
@@ -45,9 +45,7 @@ class Indexer {
 
 class Gif final : public Recorder {
  public:
-  explicit Gif(const Recording& recording) : recording_(recording), spool_(recording.path) {
-    start_ffmpeg({"-version"});  // Report a missing ffmpeg before the work, not after it.
-  }
+  explicit Gif(const Recording& recording) : recording_(recording), spool_(recording.path) {}
 
   void add(const base::Image& frame, std::string_view /*scene*/) override {
     std::vector<Run> runs = changes(frame);
@@ -64,19 +62,10 @@ class Gif final : public Recorder {
     // Every frame starts on the nearest centisecond, and the last lasts until the exact end.
     const auto start_of = [this](int frame) { return std::lround(100.0 * frame / recording_.fps); };
     const long end = recording_.seconds > 0 ? std::lround(100 * recording_.seconds) : start_of(frames_);
-    const std::string last_delay = std::to_string(std::max(2L, end - start_of(frames_ - 1)));
-    Encoder encoder(recording_, "pal8", {"-loop", "0", "-final_delay", last_delay, "-f", "gif"});
-
-    std::vector<Color> palette = fit_palette(histogram_, clear_index);
+    const std::vector<Color> palette = fit_palette(histogram_, clear_index);
     Indexer index_of(palette);
-    palette.resize(clear_index, 0xff000000);
-    palette.push_back(clear);
-
-    // A raw pal8 frame is its indices and then its palette.
-    const std::size_t pixels = previous_.size() / 4;
-    std::vector<std::uint8_t> indexed(pixels + palette.size() * sizeof(Color));
-    std::memcpy(&indexed[pixels], palette.data(), palette.size() * sizeof(Color));
-
+    GifWriter writer(recording_, palette);
+    std::vector<std::uint8_t> indexed(previous_.size() / 4);
     std::ifstream spool(spool_.path(), std::ios::binary);
     for (int written = 0; written < frames_;) {
       Run run;
@@ -86,10 +75,12 @@ class Gif final : public Recorder {
       std::fill_n(&indexed[run.start], run.length, index_of(run.color));
       if (run.length > 0) continue;
       if (stop.stop_requested()) return false;
-      encoder.write(indexed);
       ++written;
+      writer.add(indexed,
+                 std::max(2L, (written == frames_ ? end : start_of(written)) - start_of(written - 1)));
     }
-    return encoder.finish(stop);
+    writer.commit();
+    return true;
   }
 
  private:

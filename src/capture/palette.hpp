@@ -7,7 +7,7 @@
 
 namespace capture {
 
-/// 0xAARRGGBB, as in ffmpeg's palettes.
+/// 0xAARRGGBB.
 using Color = std::uint32_t;
 
 /// How much each opaque colour of a recording is used, in bounded memory.

@@ -52,7 +52,8 @@ bool left_edits(const Session& session) {
 
 void greet(Session& session) {
   const scene::Scene& scene = session.scene();
-  set_theme(session, session.preferences.light || scene.figure.theme == scene::ThemeName::light);
+  if (scene.figure.theme != scene::ThemeName::automatic)
+    set_theme(session, session.preferences.light || scene.figure.theme == scene::ThemeName::light);
   attempt(session, [&] { restore_script(session); });
   std::string warnings;
   for (const std::string& warning : lesson::warnings_of(scene)) warnings += warning + '\n';

@@ -121,6 +121,7 @@ struct OpenDocument {
   int page_moves = 0;                ///< Solver moves that Next has made on this page.
   Attempt attempt;
   bool authoring = false;
+  std::optional<std::size_t> open_note;  ///< Whose fields the Figure tab shows.
 
   Tab tab = Tab::controls;
   picture::Editing editing;

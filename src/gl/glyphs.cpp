@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "picture/font.hpp"
+#include "picture/formula.hpp"
 
 namespace gl {
 namespace {
@@ -20,9 +21,9 @@ Glyphs::Glyphs() : texture_(make_texture(GL_NEAREST)) {
 
 const Glyphs::Slot& Glyphs::slot(const Key& key, const std::function<void()>& flush) {
   if (const auto known = slots_.find(key); known != slots_.end()) return known->second;
-  const auto [letter, size, bold, italic, code, shift] = key;
+  const auto [letter, size, bold, italic, code, face, shift] = key;
   const picture::Glyph glyph =
-      picture::rasterize(letter, {size, bold, italic, code}, static_cast<double>(shift) / shifts);
+      picture::rasterize(letter, {size, bold, italic, code, face}, static_cast<double>(shift) / shifts);
   if (glyph.coverage.empty() || glyph.width > side || glyph.height > side) return slots_[key];
   if (x_ + glyph.width > side) std::tie(x_, y_, row_height_) = std::tuple(0, y_ + row_height_, 0);
   if (y_ + glyph.height > side) {
@@ -47,8 +48,8 @@ void Glyphs::add(const picture::Text& text, Triangles& triangles, const std::fun
   for (const char32_t letter : picture::letters_of(text.text)) {
     const double x = std::round(pen.x * shifts) / shifts;
     const auto shift = static_cast<int>((x - std::floor(x)) * shifts);
-    const auto& [offset, texels] =
-        slot({letter, std::round(font.size * 8) / 8, font.bold, font.italic, font.code, shift}, flush);
+    const auto& [offset, texels] = slot(
+        {letter, std::round(font.size * 8) / 8, font.bold, font.italic, font.code, font.face, shift}, flush);
     triangles.add_textured(picture::Vec2{std::floor(x), std::round(pen.y)} + offset, {texels.size().x, 0},
                            {0, texels.size().y}, {texels.low / double{side}, texels.high / double{side}},
                            text.color);

@@ -23,7 +23,7 @@ class Glyphs {
     picture::Vec2 offset;
     picture::Rect texels;
   };
-  using Key = std::tuple<char32_t, double, bool, bool, bool, int>;
+  using Key = std::tuple<char32_t, double, bool, bool, bool, const picture::Typeface*, int>;
 
   const Slot& slot(const Key& key, const std::function<void()>& flush);
 

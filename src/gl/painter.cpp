@@ -128,6 +128,8 @@ struct Painter::State {
                            picture::faded(white, skin.opacity));
   }
 
+  void draw(const picture::Group&) {}
+
   void draw(const picture::Pane& pane) {
     flush();
     const Vec2 corner(tile.x, tile.y);

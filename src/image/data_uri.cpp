@@ -8,11 +8,14 @@
 
 namespace image {
 
-std::string data_uri(const base::Image& pixels) {
-  const std::string png = encode_png(pixels, "");
+std::string base64(std::string_view bytes) {
   const std::unique_ptr<char, decltype(&g_free)> text(
-      g_base64_encode(reinterpret_cast<const guchar*>(png.data()), png.size()), g_free);
-  return std::string("data:image/png;base64,") + text.get();
+      g_base64_encode(reinterpret_cast<const guchar*>(bytes.data()), bytes.size()), g_free);
+  return text.get();
+}
+
+std::string data_uri(const base::Image& pixels) {
+  return "data:image/png;base64," + base64(encode_png(pixels, ""));
 }
 
 }  // namespace image

@@ -20,7 +20,8 @@ void check_scene_size(std::size_t bytes) {
 }
 
 /// Holds nothing with a destructor, because libpng leaves by longjmp.
-bool write_png(png_structp png, png_infop info, const base::Image& image, char* scene, std::string& bytes) {
+bool write_png(png_structp png, png_infop info, const base::Image& image, char* scene, png_uint_32 density,
+               std::string& bytes) {
   if (setjmp(png_jmpbuf(png))) return false;
   const auto append = [](png_structp from, png_bytep data, std::size_t size) {
     static_cast<std::string*>(png_get_io_ptr(from))->append(reinterpret_cast<const char*>(data), size);
@@ -29,6 +30,7 @@ bool write_png(png_structp png, png_infop info, const base::Image& image, char* 
   png_set_IHDR(png, info, image.width, image.height, 8, PNG_COLOR_TYPE_RGBA, PNG_INTERLACE_NONE,
                PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
   png_set_sRGB(png, info, PNG_sRGB_INTENT_PERCEPTUAL);
+  if (density > 0) png_set_pHYs(png, info, density, density, PNG_RESOLUTION_METER);
   // Flat art gains little from a search for each row's best filter, which is most of the time spent.
   png_set_filter(png, 0, PNG_FILTER_SUB);
   png_set_compression_level(png, 4);
@@ -105,7 +107,7 @@ void check_size(std::int64_t width, std::int64_t height) {
   }
 }
 
-std::string encode_png(const base::Image& image, std::string_view scene) {
+std::string encode_png(const base::Image& image, std::string_view scene, double pixels_a_metre) {
   check_size(image.width, image.height);
   check_scene_size(scene.size());
   if (image.rgba.size() != std::size_t{4} * image.width * image.height) {
@@ -114,7 +116,8 @@ std::string encode_png(const base::Image& image, std::string_view scene) {
   std::string bytes, text(scene);
   png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, nullptr, nullptr);
   png_infop info = png_create_info_struct(png);
-  const bool written = info && write_png(png, info, image, text.data(), bytes);
+  const bool written =
+      info && write_png(png, info, image, text.data(), static_cast<png_uint_32>(pixels_a_metre), bytes);
   png_destroy_write_struct(&png, &info);
   if (!written) base::fail("cannot encode the PNG");
   return bytes;

@@ -14,7 +14,7 @@ inline constexpr int max_side = 16384;  ///< Pixels.
 void check_size(std::int64_t width, std::int64_t height);
 
 /// `scene`, if not empty, is kept in an iTXt chunk named "iklab". The same input gives the same bytes.
-std::string encode_png(const base::Image& image, std::string_view scene);
+std::string encode_png(const base::Image& image, std::string_view scene, double pixels_a_metre = 0);
 
 /// These two throw base::Error with the cause; the caller names the file. Pixels are taken as sRGB,
 /// whatever gamma or profile the file declares.

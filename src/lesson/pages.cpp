@@ -27,6 +27,7 @@ Scene written_scene(const Scene& scene, const scene::Patch& written) {
   base.show = {};
   base.notes.clear();
   base.map.reset();
+  base.strip = {};
   for (const auto& [path, value] : written) set_field(base, path, value);
   return base;
 }

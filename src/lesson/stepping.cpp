@@ -25,8 +25,10 @@ struct Move {
   std::vector<Vec3> before;
   std::vector<Vec3> after;
   Vec3 target;
+  std::size_t first;  ///< The root's number.
 
   std::size_t joint() const { return static_cast<std::size_t>(step.joint); }
+  std::size_t number() const { return joint() + first; }
   std::string errors() const {
     return fmt::format("error {} → {}", play::length_text(glm::distance(before.back(), target)),
                        play::length_text(glm::distance(after.back(), target)));
@@ -36,7 +38,7 @@ struct Move {
 Narration fabrik_move(const Move& move) {
   const bool inward = move.step.pass == ik::Pass::tip_to_root;
   const std::size_t joint = move.joint();
-  const std::string p = joint_symbol(joint);
+  const std::string p = joint_symbol(move.number());
   const std::string moved = play::length_text(glm::distance(move.before[joint], move.after[joint]));
   if (inward && joint + 1 == move.after.size()) {
     return {"tip to root", "Put the tip on the target. The last bone is the wrong length for now.",
@@ -48,16 +50,17 @@ Narration fabrik_move(const Move& move) {
             fmt::format("= {}, a move of {}", point_text(move.after[0]), moved)};
   }
   const std::size_t anchor = inward ? joint + 1 : joint - 1;
-  const std::string q = joint_symbol(anchor);
-  return {inward ? "tip to root" : "root to tip",
-          fmt::format(
-              "Slide joint {} along the line to joint {}, until their distance {} is the bone's length {}.{}",
-              joint, anchor, tex("r"), tex("L"), joint == 0 ? " The root comes loose." : ""),
-          tex(fmt::format("{0} = {1} + ({0} - {1}) \\, L / r", p, q)),
-          fmt::format("L = {}, r = {}, {} = {}",
-                      play::length_text(glm::distance(move.after[joint], move.after[anchor])),
-                      play::length_text(glm::distance(move.before[joint], move.after[anchor])), tex(p),
-                      point_text(move.after[joint]))};
+  const std::string q = joint_symbol(anchor + move.first);
+  return {
+      inward ? "tip to root" : "root to tip",
+      fmt::format(
+          "Slide joint {} along the line to joint {}, until their distance {} is the bone's length {}.{}",
+          move.number(), anchor + move.first, tex("r"), tex("L"), joint == 0 ? " The root comes loose." : ""),
+      tex(fmt::format("{0} = {1} + ({0} - {1}) \\, L / r", p, q)),
+      fmt::format("L = {}, r = {}, {} = {}",
+                  play::length_text(glm::distance(move.after[joint], move.after[anchor])),
+                  play::length_text(glm::distance(move.before[joint], move.after[anchor])), tex(p),
+                  point_text(move.after[joint]))};
 }
 
 Narration turn_move(const Move& move, const ChainFrame& state) {
@@ -72,15 +75,15 @@ Narration turn_move(const Move& move, const ChainFrame& state) {
             ", d = " + play::length_text(sides.d)};
   }
   if (state.settings.solver == ik::Solver::look_at) {
-    return {"turn", fmt::format("Joint {} takes its share of the turn toward the target.", move.joint()),
+    return {"turn", fmt::format("Joint {} takes its share of the turn toward the target.", move.number()),
             "θ = angle still to turn / joints left", "θ = " + play::angle_text(turned)};
   }
   const double wanted = play::turn_angle(move.before.back() - pivot, move.target - pivot);
   const bool held_back = std::abs(wanted - turned) > 0.05;
   return {"turn",
           fmt::format("Turn about joint {} until the line to the tip lines up with the line to the target{}.",
-                      move.joint(), held_back ? ", as far as the limit or the cap allows" : ""),
-          fmt::format("θ = angle(tip − {0}, target − {0})", tex(joint_symbol(move.joint()))),
+                      move.number(), held_back ? ", as far as the limit or the cap allows" : ""),
+          fmt::format("θ = angle(tip − {0}, target − {0})", tex(joint_symbol(move.number()))),
           fmt::format("θ = {}{}, {}", play::angle_text(wanted),
                       held_back ? ", held to " + play::angle_text(turned) : "", move.errors())};
 }
@@ -104,13 +107,14 @@ std::optional<Narration> engine_move(const Move& move, const ChainFrame& state) 
         "swing",
         fmt::format(
             "Swing joint {} alone about joint {}, by the angle from the tip to the target, within the limit.",
-            move.joint(), move.joint() - 1));
+            move.number(), move.number() - 1));
   if (pass == pole) return told("pole", "Roll the limb about its own line until the elbow faces the hint.");
   if (solver == ik::Solver::look_at)
-    return told("turn", fmt::format("Joint {} takes its share of the turn toward the target.", move.joint()));
+    return told("turn",
+                fmt::format("Joint {} takes its share of the turn toward the target.", move.number()));
   if (solver == ik::Solver::two_bone && pass == turn)
     return told("turn", fmt::format("Swing bone {} from the incoming pose onto its side of the triangle.",
-                                    move.joint()));
+                                    move.number()));
   if (pass == aim && state.settings.variant == ik::Variant::ozz)
     return told(
         "aim",
@@ -119,7 +123,7 @@ std::optional<Narration> engine_move(const Move& move, const ChainFrame& state) 
     return told("turn",
                 fmt::format("Turn about joint {} alone, within the cap and the limits. r is the arm to the "
                             "tip, and e the error.",
-                            move.joint()),
+                            move.number()),
                 "θ = |r × e| / |r|²");
   if (!godot || solver != ik::Solver::fabrik) return std::nullopt;
   const bool inward = pass == tip_to_root;
@@ -130,7 +134,7 @@ std::optional<Narration> engine_move(const Move& move, const ChainFrame& state) 
   return told(
       inward ? "tip to root" : "root to tip",
       fmt::format(
-          "Give the bone its length, then move joint {} into the limit.{}", move.joint(),
+          "Give the bone its length, then move joint {} into the limit.{}", move.number(),
           thrown ? " Godot tests the bone back to front on this pass, so the cone throws the joint aside."
                  : ""));
 }
@@ -267,7 +271,7 @@ std::vector<Vec3> joints_at(const ChainFrame& state, int index) {
   return moves == 0 ? state.start.joints : state.trace.steps[moves - 1].joints;
 }
 
-Narration narrate(const ChainFrame& state, int index, std::string_view code) {
+Narration narrate(const ChainFrame& state, int index, std::string_view code, bool from_one) {
   index = std::min(index, static_cast<int>(state.trace.steps.size()));
   if (index == 0) {
     // With no iteration, the one error in a trace is the last.
@@ -282,7 +286,7 @@ Narration narrate(const ChainFrame& state, int index, std::string_view code) {
                         play::length_text(state.settings.tolerance))};
   }
   const Move move{state.trace.steps[index - 1], joints_at(state, index - 1), joints_at(state, index),
-                  state.goal.target};
+                  state.goal.target, from_one};
   const ik::Pass pass = move.step.pass;
   Narration narration;
   if (const auto own = ik::is_engine(state.settings.variant) ? engine_move(move, state) : std::nullopt) {

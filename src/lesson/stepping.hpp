@@ -29,6 +29,6 @@ struct Narration {
 };
 
 /// The texts have the marks of base/markup.hpp. `code` is the chain's script, if it has one.
-Narration narrate(const ChainFrame& state, int index, std::string_view code = "");
+Narration narrate(const ChainFrame& state, int index, std::string_view code = "", bool from_one = false);
 
 }  // namespace lesson

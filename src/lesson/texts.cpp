@@ -33,6 +33,8 @@ std::vector<std::pair<std::string, std::string>> texts_of(const scene::Scene& sc
     texts.emplace_back(fmt::format("exercise.choices.{}", i), exercise.choices[i]);
   for (std::size_t i = 0; i < scene.notes.size(); ++i)
     texts.emplace_back(fmt::format("notes.{}.text", i), scene.notes[i].text);
+  for (std::size_t i = 0; i < scene.strip.captions.size(); ++i)
+    texts.emplace_back(fmt::format("strip.captions.{}", i), scene.strip.captions[i]);
   for (std::size_t i = 0; i < scene.world.chains.size(); ++i) {
     if (const std::string& title = scene.world.chains[i].title; !title.empty())
       texts.emplace_back(fmt::format("chains.{}.title", i), title);

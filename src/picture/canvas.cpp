@@ -7,6 +7,13 @@
 
 namespace picture {
 
+void Canvas::add(Shape shape) const {
+  constexpr double thin = 3;
+  if (auto* line = std::get_if<Line>(&shape); line && line->width < thin) line->width *= theme.line_width;
+  if (auto* ring = std::get_if<Ring>(&shape); ring && ring->width < thin) ring->width *= theme.line_width;
+  picture::add(picture, std::move(shape));
+}
+
 void Canvas::outlined(std::vector<Vec2> points, Color fill, Color edge, double width) const {
   add(Polygon{points, fill});
   points.push_back(points.front());
@@ -14,6 +21,7 @@ void Canvas::outlined(std::vector<Vec2> points, Color fill, Color edge, double w
 }
 
 void Canvas::arrow(const Vec2& from, const Vec2& to, double width, Color color) const {
+  width *= theme.line_width;
   const double length = glm::distance(from, to);
   if (!(length > 2)) return;
   const Vec2 head = (to - from) / length * std::min(4 * width + 1, length);
@@ -109,8 +117,12 @@ double bone_radius(const Canvas& canvas, const play::ChainFrame& state) {
   const auto stands_with = [&](std::size_t other) {
     return other < chains.size() && chains[other].joints == chains[index].joints;
   };
-  const bool crowded = scene::on_rig(chains[index]) || stands_with(index - 1) || stands_with(index + 1);
-  return std::max(1.0, radius * (crowded ? 0.5 : scene::is_leg(chains[index]) && bones == 2 ? 0.65 : 1));
+  const bool crowded =
+      scene::on_rig(chains[index]) || (!canvas.only && (stands_with(index - 1) || stands_with(index + 1)));
+  return std::max(1.0, radius * (crowded                                      ? 0.5
+                                 : scene::is_leg(chains[index]) && bones == 2 ? 0.65
+                                                                              : 1)) *
+         canvas.theme.line_width;
 }
 
 }  // namespace picture

@@ -14,8 +14,19 @@ struct Canvas : Subject {
   Projection projection;
   Labels labels;
   std::vector<play::JointIndex> blamed;  ///< The joints whose limits are in some chain's way.
+  std::optional<std::size_t> only;       ///< The one chain that this panel shows, with its branches.
 
-  void add(Shape shape) const { picture::add(picture, std::move(shape)); }
+  /// Thin lines take the theme's width.
+  void add(Shape shape) const;
+  void group(std::string role, std::optional<std::size_t> chain = std::nullopt) const {
+    add(Group{std::move(role), chain ? world().chains[*chain].name : ""});
+  }
+  Rect write(const Vec2& at, std::string_view text, const Font& font, Color color,
+             Align align = Align::left) const {
+    return picture::write(picture, at, text, theme.font(font), color, align);
+  }
+  bool shows(std::size_t chain) const { return !only || scene::trunk_of(world(), chain) == *only; }
+  int number_of(int joint) const { return joint + scene.show.from_one; }
   void disc(const Vec2& center, double radius, Color color) const {
     add(Capsule{center, center, radius, color});
   }
@@ -59,6 +70,18 @@ double bone_radius(const Canvas& canvas, const play::ChainFrame& state);
 
 using Facet = std::array<Vec3, 4>;
 
+// draw.cpp
+/// The scene itself, with no titles, captions or cards. Its labels are still to be placed.
+void draw_stage(Canvas& canvas);
+void place_labels(Canvas& canvas);
+
+// panels.cpp
+/// The chains that get a panel each; none unless the scene is in small multiples.
+std::vector<std::size_t> multiples_of(const scene::Scene& scene);
+/// Each panel's area, and the camera in it.
+std::vector<std::pair<Rect, Projection>> lay_out_multiples(const scene::Scene& scene, const Rect& area);
+void draw_multiples(const Canvas& whole, const Rect& area);
+
 // stage.cpp
 void draw_grid(const Canvas& canvas);
 void draw_obstacles(Canvas& canvas);
@@ -98,10 +121,13 @@ void draw_limits(const Canvas& canvas, std::size_t chain);
 void draw_limit_handles(const Canvas& canvas, std::size_t chain);
 
 // steps.cpp
+/// The centre and the radius of the circle that FABRIK puts a joint on, if that is the move.
+std::optional<std::pair<Vec3, double>> placement_circle(const ik::Step& step);
 void draw_step_guides(Canvas& canvas, std::size_t chain, int index);
 void draw_step_marks(Canvas& canvas, std::size_t chain, int index);
 void draw_narration(const Canvas& canvas, const Rect& card);
-inline constexpr double narration_height = 96;
+/// The room that the card takes under a picture of that width; 0 where it is not shown.
+double narration_height(const scene::Scene& scene, double width);
 
 // jacobian.cpp
 /// The chain that the Jacobian and the landscape are shown for.

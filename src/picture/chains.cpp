@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "picture/canvas.hpp"
+#include "picture/marks.hpp"
 #include "play/limbs.hpp"
 #include "play/readout.hpp"
 #include "play/walking.hpp"
@@ -128,6 +129,9 @@ void draw_chain(Canvas& canvas, std::size_t index) {
     const bool strained = state.result.script && !canvas.step_in(index) &&
                           std::abs(glm::distance(joints[i], joints[i + 1]) - length) > 1e-4 * length;
     canvas.add(Capsule{points[i], points[i + 1], tapered(i), strained ? theme.miss : color});
+    if (theme.patterns && has_title(canvas.world().chains[scene::trunk_of(canvas.world(), index)]))
+      draw_pattern(canvas.picture, theme, scene::trunk_of(canvas.world(), index),
+                   {points[i], points[i + 1], tapered(i)});
     canvas.handle_line(whole, joints[i], joints[i + 1], radius + 4);
     canvas.labels.avoid(points[i], points[i + 1], radius + 1);
   }

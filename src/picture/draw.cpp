@@ -4,6 +4,7 @@
 
 #include "picture/canvas.hpp"
 #include "picture/map_image.hpp"
+#include "scene/target.hpp"
 
 namespace picture {
 namespace {
@@ -22,9 +23,12 @@ void draw_solids(Canvas& canvas) {
     add(ik::transform_point(canvas.frame.bodies[i].to_world, canvas.world().bodies[i].center));
   std::ranges::sort(order);
   for (const auto& [depth, index] : order) {
+    if (index < chains && !canvas.shows(index)) continue;
     if (index < chains) {
+      canvas.group("chain", index);
       draw_chain(canvas, index);
     } else {
+      canvas.group("body");
       draw_body(canvas, index - chains);
     }
   }
@@ -34,8 +38,10 @@ void draw_targets(Canvas& canvas) {
   const scene::World& world = canvas.world();
   for (std::size_t i = 0; i < world.chains.size(); ++i) {
     const scene::Target& target = world.chains[i].target;
+    if (!canvas.shows(i)) continue;
+    canvas.group("target", i);
     draw_other_goals(canvas, i);
-    if (!target.held && (target.as<scene::Loop>() || target.as<scene::SameAs>())) continue;
+    if (!target.held && (target.as<scene::Loop>() || (target.as<scene::SameAs>() && !canvas.only))) continue;
     const play::ChainFrame& state = canvas.frame.chains[i];
     const bool in_reach = !play::out_of_reach(state.result);
     if (target.as<scene::Footstep>() && !target.held) {
@@ -57,14 +63,21 @@ void draw_guides(Canvas& canvas) {
   for (std::size_t i = 0; i < world.bodies.size() && show.orbits; ++i)
     draw_path(canvas, world.bodies[i].goal, {Handle::Kind::orbit, SIZE_MAX}, true);
   for (std::size_t i = 0; i < world.chains.size(); ++i) {
+    if (!canvas.shows(i)) continue;
+    canvas.group("reach", i);
     // Chains that stand in one place share one circle.
-    if (show.reach &&
-        (i == 0 || scene::on_rig(world.chains[i]) || world.chains[i].joints != world.chains[i - 1].joints))
+    if (show.reach && (i == 0 || canvas.only || scene::on_rig(world.chains[i]) ||
+                       world.chains[i].joints != world.chains[i - 1].joints))
       draw_reach(canvas, i);
-    if (show.orbits) draw_path(canvas, world.chains[i].target, {Handle::Kind::orbit, i});
+    canvas.group("path", i);
+    const std::size_t owner = canvas.only ? scene::target_owner(world, i) : i;
+    if (show.orbits) draw_path(canvas, world.chains[owner].target, {Handle::Kind::orbit, owner});
   }
   for (std::size_t i = 0; i < world.chains.size(); ++i) {
+    if (!canvas.shows(i)) continue;
+    canvas.group("ghost", i);
     draw_ghosts(canvas, i);
+    canvas.group("guides", i);
     draw_triangle(canvas, i);
     if (show.limits) draw_limits(canvas, i);
     if (const auto index = canvas.step_in(i)) draw_step_guides(canvas, i, *index);
@@ -89,6 +102,7 @@ void draw_cards(const Canvas& canvas, const Rect& whole) {
   const auto open = [&](const Rect& card) {
     std::erase_if(canvas.picture.hotspots, [&](const Hotspot& spot) { return card.contains(spot.from); });
     canvas.add(Pane{card, fill});
+    canvas.group("card");
     return card;
   };
   if (chain && canvas.scene.show.jacobian)
@@ -96,20 +110,32 @@ void draw_cards(const Canvas& canvas, const Rect& whole) {
   if (!chain || !canvas.scene.show.landscape) return;
   const bool beside = canvas.area.high.x < whole.high.x;
   const double bottom =
-      beside ? whole.high.y - (canvas.scene.view.step ? narration_height : 0) : canvas.area.low.y;
+      beside ? whole.high.y - narration_height(canvas.scene, whole.size().x) : canvas.area.low.y;
   draw_landscape(canvas, *chain,
                  open({{beside ? canvas.area.high.x : whole.low.x, top}, {whole.high.x, bottom}}));
 }
 
+/// The stage without what stands under the scene.
+Rect above_words(const scene::Scene& scene, const Rect& whole) {
+  Rect area = stage_of(scene, whole);
+  area.high.y -= captions_height(scene, area.size().x) + narration_height(scene, whole.size().x) +
+                 (scene.map ? map_legend_height - 10 : 0);
+  return area;
+}
+
 }  // namespace
 
-Projection scene_projection(const scene::Scene& scene, const Rect& whole) {
-  const Rect area = stage_of(scene, whole);
-  Rect free = area.inset(margin);
-  const auto titled = std::ranges::count_if(scene.world.chains, has_title);
-
-  free.high.y -= captions_height(scene, area.size().x) + (scene.view.step ? narration_height : 0) +
-                 (scene.map ? map_legend_height - 10 : 0);
+Projection scene_projection(const scene::Scene& scene, const Rect& whole,
+                            const std::optional<Vec2>& pointer) {
+  if (!multiples_of(scene).empty()) {
+    const auto panels = lay_out_multiples(scene, above_words(scene, whole));
+    const auto found = std::ranges::find_if(
+        panels, [&](const auto& panel) { return pointer && panel.first.contains(*pointer); });
+    return found == panels.end() ? panels[0].second : found->second;
+  }
+  const Rect free = above_words(scene, whole).inset(margin);
+  const auto titled =
+      scene.show.multiples && scene.view.step ? 1 : std::ranges::count_if(scene.world.chains, has_title);
   const auto lens_past = [&](const Vec2& taken) {
     return projection_for(*scene.view.camera, {free.low + taken, free.high});
   };
@@ -121,58 +147,83 @@ Projection scene_projection(const scene::Scene& scene, const Rect& whole) {
   return titled > 2 && beside.scale > under.scale ? beside : under;
 }
 
+void draw_stage(Canvas& canvas) {
+  const scene::Show& show = canvas.scene.show;
+  canvas.group("grid");
+  if (show.grid) draw_grid(canvas);
+  canvas.group("ground");
+  const std::vector<Facet> ground = draw_ground(canvas);
+  canvas.group("map");
+  const auto mapped =
+      canvas.scene.map ? scene::find_named(canvas.world().chains, canvas.scene.map->chain) : std::nullopt;
+  if (canvas.map && mapped && canvas.shows(*mapped)) draw_map(canvas);
+  canvas.group("prop");
+  draw_props(canvas);
+  canvas.group("rig");
+  draw_rig(canvas, ground);
+  draw_ground_handles(canvas);
+  canvas.group("obstacle");
+  draw_obstacles(canvas);
+  const auto studied = studied_chain(canvas);
+  canvas.group("ellipse");
+  if (show.ellipse && studied && canvas.shows(*studied)) draw_ellipse(canvas, *studied);
+  canvas.group("notes");
+  if (show.notes) draw_notes(canvas);
+  draw_guides(canvas);
+  draw_solids(canvas);
+  if (show.targets) draw_targets(canvas);
+  for (std::size_t i = 0; i < canvas.frame.chains.size(); ++i) {
+    if (!canvas.shows(i)) continue;
+    canvas.group("pole", i);
+    if (show.poles) draw_pole(canvas, i);
+    canvas.group("marks", i);
+    if (show.frames) draw_frames(canvas, i);
+    if (show.jacobian && i == studied) draw_columns(canvas, i);
+    if (show.null_space && i == studied) draw_null_motion(canvas, i);
+    if (show.limits) draw_limit_handles(canvas, i);
+    draw_tool(canvas, i);
+    if (show.targets) draw_gizmo(canvas, i);
+    if (const auto index = canvas.step_in(i)) draw_step_marks(canvas, i, *index);
+  }
+}
+
+void place_labels(Canvas& canvas) {
+  canvas.group("labels");
+  canvas.labels.place(canvas.picture, canvas.area.inset(2), canvas.theme,
+                      canvas.picture.background.a > 0 || canvas.map);
+}
+
 void draw_scene(Picture& picture, const Rect& whole, const Subject& subject) {
   const scene::Scene& scene = subject.scene;
   const Rect area = stage_of(scene, whole);
-  const scene::Show& show = scene.show;
   Canvas canvas{subject, picture, area, scene_projection(scene, whole)};
   for (const play::ChainFrame& state : canvas.frame.chains) {
     const auto& limited = state.result.limited;
     if (limited && std::ranges::find(canvas.blamed, *limited) == canvas.blamed.end())
       canvas.blamed.push_back(*limited);
   }
+  const auto stepped =
+      scene.view.step ? scene::find_named(canvas.world().chains, scene.view.step->chain) : std::nullopt;
+  if (scene.show.multiples && stepped) canvas.only = scene::trunk_of(canvas.world(), *stepped);
+  const bool in_panels = !multiples_of(scene).empty();
+  if (in_panels) draw_multiples(canvas, above_words(scene, whole));
   canvas.add(Pane{area});
-  if (show.grid) draw_grid(canvas);
-  if (canvas.map) draw_map(canvas);
-  const std::vector<Facet> ground = draw_ground(canvas);
-  draw_props(canvas);
-  draw_rig(canvas, ground);
-  draw_ground_handles(canvas);
-  draw_obstacles(canvas);
-  const auto studied = studied_chain(canvas);
-  if (show.ellipse && studied) draw_ellipse(canvas, *studied);
-  if (show.notes) draw_notes(canvas);
-  draw_guides(canvas);
-  draw_solids(canvas);
-  if (show.targets) draw_targets(canvas);
-  for (std::size_t i = 0; i < canvas.frame.chains.size(); ++i) {
-    if (show.frames) draw_frames(canvas, i);
-    if (show.jacobian && i == studied) draw_columns(canvas, i);
-    if (show.null_space && i == studied) draw_null_motion(canvas, i);
-    if (show.poles) draw_pole(canvas, i);
-    if (show.limits) draw_limit_handles(canvas, i);
-    draw_tool(canvas, i);
-    if (show.targets) draw_gizmo(canvas, i);
-    if (const auto index = canvas.step_in(i)) draw_step_marks(canvas, i, *index);
-  }
+  if (!in_panels) draw_stage(canvas);
+  canvas.group("title");
+  if (!in_panels && scene.show.titles) draw_titles(canvas);
 
-  if (show.titles) draw_titles(canvas);
-  double bottom = area.high.y;
+  const double bottom = area.high.y - narration_height(scene, whole.size().x);
   const double half = std::min(whole.size().x / 2 - 12, 360.0);
-  const Rect card{{whole.center().x - half, bottom - narration_height},
-                  {whole.center().x + half, bottom - 10}};
-  if (scene.view.step) {
-    canvas.labels.keep_clear(card);
-    bottom -= narration_height;
-  }
+  const Rect card{{whole.center().x - half, bottom}, {whole.center().x + half, area.high.y - 10}};
+  if (bottom < area.high.y) canvas.labels.keep_clear(card);
   draw_captions(canvas, bottom);
+  canvas.group("legend");
   if (canvas.map) draw_map_legend(canvas, bottom - captions_height(scene, area.size().x));
-  const bool on_nothing = picture.background.a == 0 && !canvas.map;
-  canvas.labels.place(picture, area.inset(2),
-                      on_nothing ? std::nullopt : std::optional(faded(subject.theme.background, 0.8)));
+  place_labels(canvas);
   draw_cards(canvas, whole);
   canvas.add(Pane{whole});
-  if (scene.view.step) draw_narration(canvas, card);
+  canvas.group("explanation");
+  if (bottom < area.high.y) draw_narration(canvas, card);
 }
 
 }  // namespace picture

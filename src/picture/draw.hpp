@@ -31,8 +31,10 @@ struct Subject {
   const Editing* editing = nullptr;
 };
 
-/// The scene's camera in what is left of `area` after titles, captions and narration.
-Projection scene_projection(const scene::Scene& scene, const Rect& area);
+/// The scene's camera in what is left of `area` after titles, captions and narration. In small multiples it
+/// is that of the panel under `pointer`.
+Projection scene_projection(const scene::Scene& scene, const Rect& area,
+                            const std::optional<Vec2>& pointer = std::nullopt);
 
 /// The scene must have a camera.
 void draw_scene(Picture& picture, const Rect& area, const Subject& subject);

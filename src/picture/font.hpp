@@ -1,6 +1,6 @@
 #pragma once
 
-// The embedded typefaces, for one thread at a time. There is no kerning, so that every painter agrees.
+// Typefaces, for one thread at a time. There is no kerning, so that every painter agrees.
 
 #include <string_view>
 
@@ -11,13 +11,26 @@ namespace picture {
 /// How far an italic letter leans, as a share of its height.
 inline constexpr double italic_slant = 0.18;
 
-/// The typeface for code also has the symbols that the others lack.
+/// How much wider a bold letter is drawn, in ems, where its typeface has no bold.
+inline constexpr double thickening = 0.035;
+
+/// The embedded file. The typeface for code also has the symbols that the others lack.
 std::string_view font_file(const Font& font);
 
-/// Control characters count as spaces.
-std::u32string letters_of(std::string_view text);
+/// It lasts as long as the program. Throws base::Error if the bytes are no outline font.
+const Typeface* typeface_of(const std::shared_ptr<const std::string>& bytes);
+std::string_view file_of(const Typeface& face);
 
-bool has_glyph(char32_t letter);
+struct GlyphPlace {
+  std::string_view file;
+  unsigned index = 0;
+  bool thickened = false;
+};
+
+/// In the font's own typeface, or else in the first embedded one that has it.
+GlyphPlace find_glyph(char32_t letter, const Font& font);
+
+bool has_glyph(char32_t letter, const Font& font = {});
 double advance(char32_t letter, const Font& font);
 
 struct Glyph {

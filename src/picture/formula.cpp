@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/text.hpp"
 #include "picture/font.hpp"
 
 namespace picture {
@@ -23,8 +24,11 @@ struct Setter {
   bool in_script = false;
 
   double em(double share) const { return share * font.size; }
+  Font upright(double scale, bool bold = false) const {
+    return {.size = em(scale), .bold = bold, .face = font.face};
+  }
   TextBox smaller(const Formula& formula, double scale, bool is_script = true) const {
-    return Setter{{em(scale), font.bold}, in_script || is_script}.set(formula);
+    return Setter{upright(scale, font.bold), in_script || is_script}.set(formula);
   }
   void rule(TextBox& box, std::vector<Vec2> points) const {
     box.rules.push_back({std::move(points), em(rule_width)});
@@ -128,7 +132,7 @@ struct Setter {
   /// A bracket as tall as `inside`.
   TextBox fence(const std::string& sign, const TextBox& inside) const {
     const bool closes = sign == ")" || sign == "]" || sign == "}" || sign == "⟩";
-    if (sign.empty() || inside.ascent + inside.descent < em(1.35)) return set_letters(sign, {font.size});
+    if (sign.empty() || inside.ascent + inside.descent < em(1.35)) return set_letters(sign, upright(1));
     TextBox box{em(0.45), inside.ascent + em(0.08), inside.descent + em(0.08)};
     // From the top (0) to the bottom (1), and from the far side (0) to the side of the content (1).
     const auto stroke = [&](std::vector<Vec2> points) {
@@ -190,14 +194,16 @@ struct Setter {
       case Part::root: return root(parts);
       case Part::accent: return accent(formula);
       case Part::matrix: return matrix(parts);
-      case Part::large: box.place(set_letters(formula.text, {em(1.25)}), {0, em(0.06)}); return box;
+      case Part::large: box.place(set_letters(formula.text, upright(1.25)), {0, em(0.06)}); return box;
       case Part::fenced: {
         const TextBox inside = set(parts[1]);
         for (const TextBox& each : {fence(parts[0].text, inside), inside, fence(parts[2].text, inside)})
           box.append(each);
         return box;
       }
-      default: return set_letters(formula.text, {font.size, font.bold || formula.bold, formula.italic});
+      default:
+        return set_letters(formula.text,
+                           {font.size, font.bold || formula.bold, formula.italic, false, font.face});
     }
   }
 };
@@ -227,6 +233,12 @@ void TextBox::place(TextBox box, const Vec2& at) {
   if (box.width == 0) return;
   ascent = std::max(ascent, box.ascent - at.y);
   descent = std::max(descent, box.descent + at.y);
+}
+
+std::u32string letters_of(std::string_view text) {
+  std::u32string letters = base::code_points(text);
+  for (char32_t& letter : letters) letter = std::max(letter, U' ');
+  return letters;
 }
 
 TextBox set_letters(std::string text, const Font& font) {

@@ -18,6 +18,9 @@ struct TextBox {
   void append(TextBox box) { place(std::move(box), {width, 0}); }
 };
 
+/// Control characters count as spaces.
+std::u32string letters_of(std::string_view text);
+
 TextBox set_letters(std::string text, const Font& font);
 TextBox set_formula(const base::Formula& formula, const Font& font);
 

@@ -1,9 +1,14 @@
 #include "picture/frame_sequence.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <glm/common.hpp>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 #include "lesson/stepping.hpp"
+#include "picture/canvas.hpp"
+#include "picture/font.hpp"
 #include "play/limbs.hpp"
 
 namespace picture {
@@ -17,12 +22,78 @@ bool shows_plots(const scene::Scene& scene) {
                    : figure.content == Content::plots || figure.content == Content::scene_and_plots;
 }
 
+/// Of the plots under a scene. In a narrow figure they stand one above another.
+double plots_height(const scene::Figure& figure, double width) {
+  return width < 440 ? 50 + 140 * std::max<double>(1, std::ssize(figure.plots)) : 160;
+}
+
 }  // namespace
 
-double figure_scale(const scene::Figure& figure) {
+double text_size_of(const scene::Scene& scene) {
+  constexpr double print_size = 8;
+  return scene.style.text_size.value_or(scene.figure.print_width ? print_size : Font().size);
+}
+
+double figure_scale(const scene::Scene& scene) {
+  const scene::Figure& figure = scene.figure;
   // The panels need at least a small window's room.
   if (figure.ui) return std::min(figure.width / 1280.0, figure.height / 720.0);
-  return std::sqrt(static_cast<double>(figure.width) * figure.height / (960 * 540));
+  const double text = text_size_of(scene) / Font().size;
+  if (figure.print_width) return text * figure.width / (*figure.print_width * points_a_millimetre);
+  return text * std::sqrt(static_cast<double>(figure.width) * figure.height / (960 * 540));
+}
+
+void make_room(scene::Scene& scene) {
+  scene::Figure& figure = scene.figure;
+  const double scale = figure_scale(scene);
+  const double width = figure.width / scale;
+  const auto rows_of = [&](std::size_t count, double each) {
+    return std::ceil(static_cast<double>(count) / std::max(1.0, std::floor(width / each)));
+  };
+  const std::size_t multiples = multiples_of(scene).size();
+  double height = captions_height(scene, width);
+  if (figure.content == Content::plots) {
+    height = 60 + 140 * rows_of(figure.plots.empty() ? 4 : figure.plots.size(), 220);
+  } else if (figure.content == Content::strip) {
+    height += 170 * rows_of(scene.strip.moves.empty() ? 12 : scene.strip.moves.size(),
+                            scene.strip.columns > 0 ? width / (scene.strip.columns + 0.5) : 125);
+  } else {
+    height += (multiples > 0                         ? 140 * rows_of(multiples, 125)
+               : scene.show.landscape && width < 600 ? 600
+                                                     : 215) +
+              matrix_card_height(scene) + narration_height(scene, width) +
+              (scene.map ? map_legend_height : 0) +
+              (figure.content == Content::scene_and_plots ? plots_height(figure, width) : 0);
+  }
+  figure.height =
+      static_cast<int>(std::clamp<double>(std::ceil(height * scale), figure.height, scene::max_image_side));
+}
+
+std::vector<std::string> shortcomings(const FrameSequence& sequence) {
+  if (sequence.scene().figure.ui) return {};
+  const Picture picture = sequence.picture();
+  std::vector<std::string> sentences = picture.omissions;
+  Rect pane{{}, picture.size};
+  for (const Shape& shape : picture.shapes) {
+    if (const auto* next = std::get_if<Pane>(&shape)) pane = next->area;
+    const auto* text = std::get_if<Text>(&shape);
+    if (!text) continue;
+    for (const char32_t letter : letters_of(text->text)) {
+      if (!has_glyph(letter, text->font))
+        sentences.push_back(
+            fmt::format("No font has the character {} (U+{:04X}). Name one that does in style.font.",
+                        base::to_utf8(std::u32string(1, letter)), static_cast<std::uint32_t>(letter)));
+    }
+    if (!pane.inset(-1).contains(text->origin - Vec2{0, 0.7 * text->font.size}) ||
+        !pane.inset(-1).contains(text->origin + Vec2{text_width(text->text, text->font), 0}))
+      sentences.push_back(fmt::format("The text \"{:.40}\" is cut off.", text->text));
+  }
+  std::vector<std::string> distinct;
+  for (std::string& sentence : sentences) {
+    if (distinct.size() < 8 && std::ranges::count(distinct, sentence) == 0)
+      distinct.push_back(std::move(sentence));
+  }
+  return distinct;
 }
 
 play::Tracing tracing_for(const scene::Scene& scene) {
@@ -33,14 +104,15 @@ play::Tracing tracing_for(const scene::Scene& scene) {
 }
 
 Rect scene_area(const scene::Figure& figure, Rect area) {
-  if (figure.content == Content::scene_and_plots) area.high.y -= std::min(160.0, area.size().y / 2);
+  if (figure.content == Content::scene_and_plots)
+    area.high.y -= std::min(plots_height(figure, area.size().x), 0.6 * area.size().y);
   return area;
 }
 
 void draw_figure(Picture& picture, const Rect& area, const Subject& subject, std::optional<Plots> plots) {
   const scene::Figure& figure = subject.scene.figure;
   const auto& step = subject.scene.view.step;
-  if (plots) plots->all = figure.content == Content::plots;
+  if (plots) std::tie(plots->all, plots->chosen) = std::pair(figure.content == Content::plots, figure.plots);
   if (figure.content == Content::strip && step && scene::find_named(subject.frame.world->chains, step->chain))
     return draw_strip(picture, area, subject);
   if (figure.content == Content::plots && plots) return draw_plots(picture, area.inset(8), subject, *plots);
@@ -54,8 +126,8 @@ void draw_figure(Picture& picture, const Rect& area, const Subject& subject, std
 
 Picture compose(const scene::Scene& scene, const play::Shot& shot, const Findings& findings) {
   const scene::Figure& figure = scene.figure;
-  const Theme& theme = theme_of(figure.theme);
-  Picture picture{Vec2(figure.width, figure.height) / figure_scale(figure),
+  const Theme theme = figure_theme(scene);
+  Picture picture{Vec2(figure.width, figure.height) / figure_scale(scene),
                   figure.transparent ? Color{} : theme.background};
   const auto chain = chain_of_interest(scene);
   const bool plotted = chain && *chain < shot.frame.chains.size();
@@ -65,7 +137,12 @@ Picture compose(const scene::Scene& scene, const play::Shot& shot, const Finding
   return picture;
 }
 
-FrameSequence::FrameSequence(scene::Scene scene) : scene_(std::move(scene)), begin_(scene_.view.time) {
+FrameSequence::FrameSequence(scene::Scene scene) : FrameSequence(std::move(scene), Unframed()) {
+  frame_poses();
+}
+
+FrameSequence::FrameSequence(scene::Scene scene, Unframed)
+    : scene_(std::move(scene)), begin_(scene_.view.time), has_camera_(scene_.view.camera.has_value()) {
   ensure_camera(scene_);
   scene_.view.paused = true;
   const auto chain = chain_of_interest(scene_);
@@ -85,7 +162,7 @@ FrameSequence::FrameSequence(scene::Scene scene) : scene_(std::move(scene)), beg
 }
 
 FrameSequence::FrameSequence(scene::Scene scene, std::optional<double> seconds)
-    : FrameSequence(std::move(scene)) {
+    : FrameSequence(std::move(scene), Unframed()) {
   const double fps = scene_.figure.fps;
   if (scene_.figure.content == Content::steps) {
     constexpr double seconds_a_step = 0.7;
@@ -107,6 +184,31 @@ FrameSequence::FrameSequence(scene::Scene scene, std::optional<double> seconds)
   seconds_ = seconds.value_or(scene_.world.duration);
   length_ = std::max(
       1, static_cast<int>(std::lround(seconds_ * fps - 1e-9)));  // Half a frame is too short to show.
+  frame_poses();
+}
+
+void FrameSequence::frame_poses() {
+  if (has_camera_) return;
+  FrameSequence trial = *this;
+  trial.scene_.map.reset();
+  const Projection view = projection_for(*scene_.view.camera, {});
+  const Vec3 half = (view.right * scene_.view.camera->span[0] + view.up * scene_.view.camera->span[1]) / 2.0;
+  const Rect usual{view(view.center) - glm::abs(view.direction(half)),
+                   view(view.center) + glm::abs(view.direction(half))};
+  Rect seen = usual;
+  for (int index = 0; index < length_; ++index) {
+    trial.wind(index);
+    for (const play::ChainFrame& state : trial.shot_.frame.chains) {
+      for (const Vec2& joint : view(state.shown.joints)) {
+        if (glm::distance(joint, usual.center()) < 1e6 * glm::length(usual.size()) &&
+            !usual.inset(-1e-9).contains(joint))
+          seen = {glm::min(seen.low, joint), glm::max(seen.high, joint)};
+      }
+    }
+  }
+  if (seen.size() != usual.size())
+    scene_.view.camera = fit_points(*scene_.view.camera, {view.under(seen.low), view.under(seen.high)});
+  if (length_ == 1 && !lap_) shot_ = trial.shot_;  // A still need not be played twice.
 }
 
 void FrameSequence::wind(int index) {

@@ -7,8 +7,17 @@
 
 namespace picture {
 
-/// Pixels per point in a figure: lines and text keep their share of the picture at any size.
-double figure_scale(const scene::Figure& figure);
+inline constexpr double points_a_millimetre = 72 / 25.4;
+
+/// In points.
+double text_size_of(const scene::Scene& scene);
+
+/// Pixels per point in a figure. Lines and text keep their share of the picture at any size, and larger text
+/// leaves the layout fewer points.
+double figure_scale(const scene::Scene& scene);
+
+/// Makes the figure taller if its content needs that.
+void make_room(scene::Scene& scene);
 
 /// The slow results that a picture may show.
 struct Findings {
@@ -53,7 +62,11 @@ class FrameSequence {
   scene::Scene source() const;
 
  private:
+  struct Unframed {};
+  FrameSequence(scene::Scene scene, Unframed);
   void find();
+  /// Widens the camera to hold every pose of the sequence.
+  void frame_poses();
 
   scene::Scene scene_;
   play::Shot shot_;
@@ -64,6 +77,10 @@ class FrameSequence {
   double begin_ = 0;
   double seconds_ = 0;
   int length_ = 1;
+  bool has_camera_ = true;  ///< Of the author's own.
 };
+
+/// A sentence for each thing that the present picture leaves out, cuts off or cannot draw.
+std::vector<std::string> shortcomings(const FrameSequence& sequence);
 
 }  // namespace picture

@@ -91,7 +91,7 @@ void draw_columns(Canvas& canvas, std::size_t chain) {
     canvas.labels.avoid(tip, tip + arrow, 1);
     canvas.labels.add({tip + arrow,
                        arrow,
-                       base::tex(fmt::format("J_{{{}{}}}", column.joint, column.axis)),
+                       base::tex(fmt::format("J_{{{}{}}}", canvas.number_of(column.joint), column.axis)),
                        color,
                        3,
                        {15}});

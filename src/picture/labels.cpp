@@ -1,8 +1,13 @@
 #include "picture/labels.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <glm/common.hpp>
+#include <utility>
+
+#include "base/markup.hpp"
 
 namespace picture {
 namespace {
@@ -57,23 +62,30 @@ std::optional<Rect> Labels::find_room(const Label& label, const Vec2& half, cons
   return Rect{middle - half, middle + half};
 }
 
-void Labels::place(Picture& picture, const Rect& area, std::optional<Color> plate) {
-  std::ranges::stable_partition(waiting_, [](const Label& label) { return label.offset.has_value(); });
+void Labels::place(Picture& picture, const Rect& area, const Theme& theme, bool plate) {
+  std::stable_partition(waiting_.begin(), waiting_.end(),
+                        [](const Label& label) { return label.offset.has_value(); });
   for (Label& label : waiting_) {
-    label.text = shorten(std::move(label.text), label.font, area.size().x * (label.whole ? 1 : 0.5));
+    label.font = theme.font(label.font);
+    const std::string whole =
+        std::exchange(label.text, shorten(label.text, label.font, area.size().x * (label.whole ? 1 : 0.5)));
     const Rect extent = extent_of(typeset(label.text, label.font), label.font);
     Vec2 half = extent.size() / 2.0 + Vec2{2, 0};
     if (label.ringed) half = Vec2(std::max(half.x, half.y) + 2.5);
     const std::optional<Rect> box = find_room(label, half, area);
+    if (label.whole && !whole.empty() && (!box || label.text != whole))
+      picture.omissions.push_back(
+          fmt::format("The note \"{:.40}\" does not fit in the picture.", base::plain_text(whole)));
     if (!box || label.text.empty()) continue;
     taken_.push_back(*box);
     const Vec2 reach{std::max(0.0, half.x - half.y / 2), 0};
     if (const Vec2 edge = glm::clamp(label.anchor, box->low - 3.0, box->high + 3.0); label.leader) {
-      picture::add(picture, Line{{label.anchor, edge}, 1, label.color});
+      picture::add(picture, Line{{label.anchor, edge}, theme.line_width, label.color});
       picture::add(picture, Capsule{label.anchor, label.anchor, 2, label.color});
     }
     if (plate && !label.ringed)
-      picture::add(picture, Capsule{box->center() - reach, box->center() + reach, half.y + 1, *plate});
+      picture::add(picture, Capsule{box->center() - reach, box->center() + reach, half.y + 1,
+                                    faded(theme.background, 0.8)});
     if (label.ringed) picture::add(picture, Ring{box->center(), half.x, 1.3, label.color});
     write(picture, box->center() - Vec2{0, extent.center().y}, label.text, label.font, label.color,
           Align::center);

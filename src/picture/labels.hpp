@@ -1,6 +1,7 @@
 #pragma once
 
 #include "picture/text.hpp"
+#include "picture/theme.hpp"
 
 namespace picture {
 
@@ -27,7 +28,7 @@ class Labels {
 
   /// Those placed by hand come first, and the rest in the order added. One that has no room is left out. A
   /// `plate` behind each dims the lines that cross it.
-  void place(Picture& picture, const Rect& area, std::optional<Color> plate = std::nullopt);
+  void place(Picture& picture, const Rect& area, const Theme& theme, bool plate);
 
  private:
   std::optional<Rect> find_room(const Label& label, const Vec2& half, const Rect& area) const;

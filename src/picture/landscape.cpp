@@ -104,9 +104,9 @@ void draw_landscape(const Canvas& canvas, std::size_t chain, const Rect& card) {
   const double side = std::min(card.size().x - 62, card.size().y - 116);
   if (state.limb.types.size() != 2 || jacobian.columns.size() != 2 || !jacobian.flat || !turns_only ||
       side < 40) {
-    write(canvas.picture, card.center(),
-          shorten("The landscape needs two joints that turn in a plane.", font, card.size().x), font,
-          theme.muted, Align::center);
+    canvas.write(card.center(),
+                 shorten("The landscape needs two joints that turn in a plane.", font, card.size().x), font,
+                 theme.muted, Align::center);
     return;
   }
   const Arm arm{state};
@@ -116,20 +116,20 @@ void draw_landscape(const Canvas& canvas, std::size_t chain, const Rect& card) {
   canvas.add(Bitmap{landscape_image(arm), box.low, {side, 0}, {0, side}});
   if (canvas.editing && !scene::on_rig(canvas.world().chains[chain]))
     canvas.picture.hotspots.push_back({{Handle::Kind::landscape, chain}, {}, box.low, box.high, 0});
-  write(canvas.picture, {box.center().x, box.low.y - 14}, "Error at every pose: bright is low",
-        shrink_to_fit("Error at every pose: bright is low", {13}, side), theme.text, Align::center);
+  canvas.write({box.center().x, box.low.y - 14}, "Error at every pose: bright is low",
+               shrink_to_fit("Error at every pose: bright is low", {13}, side), theme.text, Align::center);
   for (const int degrees : {-180, 0, 180}) {
     const Vec2 place = at(Vec2(ik::radians(degrees)));
     const std::string text = play::number_text(degrees, 0) + "°";
-    write(canvas.picture, {std::clamp(place.x, box.low.x + 16, box.high.x - 14), box.high.y + 11}, text, font,
-          theme.muted, Align::center);
-    write(canvas.picture, {box.low.x - 5, std::clamp(place.y, box.low.y + 6, box.high.y - 6)}, text, font,
-          theme.muted, Align::right);
+    canvas.write({std::clamp(place.x, box.low.x + 16, box.high.x - 14), box.high.y + 11}, text, font,
+                 theme.muted, Align::center);
+    canvas.write({box.low.x - 5, std::clamp(place.y, box.low.y + 6, box.high.y - 6)}, text, font, theme.muted,
+                 Align::right);
   }
-  write(canvas.picture, {box.low.x + 0.75 * side, box.high.y + 12}, base::tex("\\theta_0"), {15}, theme.text,
-        Align::center);
-  write(canvas.picture, {box.low.x - 10, box.low.y + 0.25 * side}, base::tex("\\theta_1"), {15}, theme.text,
-        Align::right);
+  canvas.write({box.low.x + 0.75 * side, box.high.y + 12},
+               base::tex(fmt::format("\\theta_{}", canvas.number_of(0))), {15}, theme.text, Align::center);
+  canvas.write({box.low.x - 10, box.low.y + 0.25 * side},
+               base::tex(fmt::format("\\theta_{}", canvas.number_of(1))), {15}, theme.text, Align::right);
 
   const Color ink = rgb(0x10131a);
   const Color paper = rgb(0xffffff);
@@ -143,11 +143,11 @@ void draw_landscape(const Canvas& canvas, std::size_t chain, const Rect& card) {
   };
   Vec2 key{box.low.x - 10, box.high.y + 38};
   solution_mark(key);
-  key.x = write(canvas.picture, key + Vec2{13, 0}, "solution", font, theme.muted).high.x + 18;
+  key.x = canvas.write(key + Vec2{13, 0}, "solution", font, theme.muted).high.x + 18;
   pose_mark(key);
-  key.x = write(canvas.picture, key + Vec2{11, 0}, "this pose", font, theme.muted).high.x + 12;
+  key.x = canvas.write(key + Vec2{11, 0}, "this pose", font, theme.muted).high.x + 12;
   if (!canvas.world().chains[chain].tuning.limits.empty())
-    write(canvas.picture, key, "striped: past a limit", font, theme.muted);
+    canvas.write(key, "striped: past a limit", font, theme.muted);
 
   canvas.add(Pane{box});
   for (const Vec2& solution : arm.solutions()) solution_mark(at(solution));

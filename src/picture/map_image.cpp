@@ -10,7 +10,7 @@ namespace picture {
 namespace {
 
 constexpr double opacity = 0.8;
-constexpr Color unfinished = rgb(0xf2763d);
+constexpr Color unfinished = rgb(0x9aa0ab);  // No solver and no step of the ramp is grey.
 constexpr Color blocked = rgb(0x8c2f4b);
 constexpr Color blocked_stripe = rgb(0x4d1c30);
 
@@ -77,24 +77,29 @@ void draw_map_legend(Canvas& canvas, double bottom) {
   const auto [best, worst] = error_range(canvas.map->request);
   const Vec2 corner{canvas.area.low.x + 20, bottom - 33};
   const auto first_shape = std::ssize(canvas.picture.shapes);
-  write(canvas.picture, corner - Vec2{0, 9}, by_error ? "Error left, cold start" : "Iterations, cold start",
-        font, theme.text);
+  canvas.write(corner - Vec2{0, 9}, by_error ? "Error left, cold start" : "Iterations, cold start", font,
+               theme.text);
   canvas.add(Bitmap{ramp, corner, {ramp_width, 0}, {0, 10}});
-  write(canvas.picture, corner + Vec2{0, 20}, by_error ? play::length_text(best) : "0", font, theme.muted);
-  write(canvas.picture, corner + Vec2{ramp_width, 20},
-        by_error ? play::length_text(worst) : std::to_string(canvas.map->request.tuning.iterations), font,
-        theme.muted, Align::right);
+  canvas.write(corner + Vec2{0, 20}, by_error ? play::length_text(best) : "0", font, theme.muted);
+  canvas.write(corner + Vec2{ramp_width, 20},
+               by_error ? play::length_text(worst) : std::to_string(canvas.map->request.tuning.iterations),
+               font, theme.muted, Align::right);
   double x = corner.x + ramp_width + 18;
+  double y = corner.y;
+  double right = x;
+  const bool stacked = canvas.area.size().x < 500;
+  if (stacked) y -= 14;
   const auto swatch = [&](Color fill, const char* name) {
-    const Vec2 low{x, corner.y};
+    const Vec2 low{x, y};
     canvas.outlined({low, low + Vec2{10, 0}, low + 10.0, low + Vec2{0, 10}}, faded(fill, opacity),
                     fill.a > 0 ? fill : theme.muted);
-    x = write(canvas.picture, low + Vec2{16, 5}, name, font, theme.muted).high.x + 14;
+    right = std::max(right, canvas.write(low + Vec2{16, 5}, name, font, theme.muted).high.x + 14);
+    stacked ? y += 15 : x = right;
   };
   if (!by_error) swatch(unfinished, "not reached");
   if (!canvas.map->request.tuning.limits.empty()) swatch(blocked, "limit in the way");
   swatch({}, "out of reach");
-  const Rect card{corner - Vec2{8, 20}, {x - 6, bottom - 2}};
+  const Rect card{corner - Vec2{8, 20}, {right - 6, bottom - 2}};
   canvas.picture.shapes.emplace(
       canvas.picture.shapes.begin() + first_shape,
       Polygon{{card.low, {card.high.x, card.low.y}, card.high, {card.low.x, card.high.y}},

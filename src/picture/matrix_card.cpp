@@ -29,12 +29,12 @@ double draw_matrix(const Canvas& canvas, std::size_t chain, const play::TipJacob
   for (int row = jacobian.flat ? 5 : 3;
        row < 6 && canvas.frame.chains[chain].goal.orientation && has_angular_rows(canvas.scene); ++row)
     rows.push_back(row);
-  const auto fitting = static_cast<std::size_t>(std::max(1.0, (room.size().x - 100) / column_pitch));
+  const auto fitting = static_cast<std::size_t>(std::max(1.0, (room.size().x - 92) / column_pitch));
   const std::size_t count = std::min(jacobian.columns.size(), fitting);
   const Rect box{room.low + Vec2{38, 22},
                  room.low + Vec2{48, 24} + Vec2(count, rows.size()) * Vec2{column_pitch, row_pitch}};
   const Color text = canvas.theme.text;
-  write(canvas.picture, {room.low.x, box.center().y}, base::tex("J ="), {16}, text);
+  canvas.write({room.low.x, box.center().y}, base::tex("J ="), {16}, text);
   for (const auto& [x, way] : {std::pair(box.low.x, 5.0), {box.high.x, -5.0}})
     canvas.add(
         Line{{{x + way, box.low.y}, {x, box.low.y}, {x, box.high.y}, {x + way, box.high.y}}, 1.3, text});
@@ -48,20 +48,19 @@ double draw_matrix(const Canvas& canvas, std::size_t chain, const play::TipJacob
     const Vec2 bottom{x, box.high.y - 16};
     if (canvas.hovered(handle)) canvas.add(Capsule{top, bottom, 25, faded(color, 0.2)});
     if (canvas.editing) canvas.picture.hotspots.push_back({handle, {}, top, bottom, column_pitch / 2});
-    write(canvas.picture, {x, room.low.y + 8},
-          base::tex(fmt::format("J_{{{}{}}}", column.joint, column.axis)), entry_font, color, Align::center);
+    canvas.write({x, room.low.y + 8},
+                 base::tex(fmt::format("J_{{{}{}}}", canvas.number_of(column.joint), column.axis)),
+                 entry_font, color, Align::center);
     for (std::size_t row = 0; row < rows.size(); ++row) {
       const double value = (rows[row] < 3 ? column.linear : column.angular)[rows[row] % 3];
-      write(canvas.picture, {x + 21, row_at(row)}, play::number_text(value, 2), entry_font, color,
-            Align::right);
+      canvas.write({x + 21, row_at(row)}, play::number_text(value, 2), entry_font, color, Align::right);
     }
   }
   for (std::size_t row = 0; row < rows.size(); ++row)
-    write(canvas.picture, {box.high.x + 8, row_at(row)}, base::tex(names[rows[row]]), entry_font,
-          canvas.theme.muted);
+    canvas.write({box.high.x + 8, row_at(row)}, base::tex(names[rows[row]]), entry_font, canvas.theme.muted);
   if (count < jacobian.columns.size())
-    write(canvas.picture, {box.high.x + 4, room.low.y + 8},
-          fmt::format("+{}", jacobian.columns.size() - count), card_font, canvas.theme.muted);
+    canvas.write({box.high.x + 4, room.low.y + 8}, fmt::format("+{}", jacobian.columns.size() - count),
+                 card_font, canvas.theme.muted);
   return box.high.x + 46;
 }
 
@@ -78,14 +77,17 @@ double largest_possible(const play::ChainFrame& state) {
 
 void draw_singular_values(const Canvas& canvas, const play::ChainFrame& state,
                           const play::TipJacobian& jacobian, const Rect& room) {
-  write(canvas.picture, room.low + Vec2{0, 8},
-        state.goal.orientation ? "Singular values of the position rows" : "Singular values", card_font,
-        canvas.theme.muted);
+  if (room.size().x > 95)
+    canvas.write(room.low + Vec2{0, 8},
+                 !state.goal.orientation ? "Singular values"
+                 : room.size().x > 220   ? "Singular values of the position rows"
+                                         : "Of the position",
+                 card_font, canvas.theme.muted);
   for (std::size_t i = 0; i < jacobian.singular_values.size(); ++i) {
     const double value = jacobian.singular_values[i];
     const Vec2 at = room.low + Vec2{0, 33 + row_pitch * static_cast<double>(i)};
-    write(canvas.picture, at, base::tex(fmt::format("\\sigma_{} = {}", i + 1, play::number_text(value, 3))),
-          entry_font, canvas.theme.accent);
+    canvas.write(at, base::tex(fmt::format("\\sigma_{} = {}", i + 1, play::number_text(value, 3))),
+                 entry_font, canvas.theme.accent);
     const double width = std::min(room.size().x - 92, 130.0);
     if (width < 30) continue;
     canvas.add(Line{{at + Vec2{88, 0}, at + Vec2{88 + width, 0}}, 8, canvas.theme.control});
@@ -111,7 +113,7 @@ void draw_gain(const Canvas& canvas, const play::ChainFrame& state, const play::
   };
   canvas.add(Line{{box.low, {box.low.x, box.high.y}, box.high}, 1, theme.muted});
   for (const auto& [y, text] : {std::pair(box.low.y + 4, "8"), {box.high.y, "0"}})
-    write(canvas.picture, {box.low.x - 5, y}, text, card_font, theme.muted, Align::right);
+    canvas.write({box.low.x - 5, y}, text, card_font, theme.muted, Align::right);
   for (const double damping : {0.0, lambda}) {
     Line curve{{}, damping > 0 ? 2 : 1.4, damping > 0 ? theme.accent : theme.warning, damping > 0 ? 0.0 : 4};
     for (int i = 1; i <= 200; ++i) {
@@ -123,14 +125,14 @@ void draw_gain(const Canvas& canvas, const play::ChainFrame& state, const play::
   for (std::size_t i = 0; i < jacobian.singular_values.size(); ++i) {
     const Vec2 point = at(std::min(jacobian.singular_values[i], widest), lambda);
     canvas.disc(point, 4.5, theme.text);
-    write(canvas.picture, {point.x, box.high.y + 9}, base::tex(fmt::format("\\sigma_{}", i + 1)), card_font,
-          theme.text, Align::center);
+    canvas.write({point.x, box.high.y + 9}, base::tex(fmt::format("\\sigma_{}", i + 1)), card_font,
+                 theme.text, Align::center);
   }
-  write(canvas.picture, {box.high.x, box.low.y + 8}, "undamped gain " + base::tex("1 / \\sigma"), {13},
-        theme.warning, Align::right);
+  canvas.write({box.high.x, box.low.y + 8}, "undamped gain " + base::tex("1 / \\sigma"), {13}, theme.warning,
+               Align::right);
   if (damped)
-    write(canvas.picture, {box.high.x, box.low.y + 28},
-          "damped " + base::tex("\\sigma / (\\sigma^2 + \\lambda^2)"), {13}, theme.accent, Align::right);
+    canvas.write({box.high.x, box.low.y + 28}, "damped " + base::tex("\\sigma / (\\sigma^2 + \\lambda^2)"),
+                 {13}, theme.accent, Align::right);
 }
 
 }  // namespace
@@ -148,7 +150,7 @@ void draw_matrix_card(const Canvas& canvas, std::size_t chain, const Rect& card)
                                     : canvas.scene.show.ellipse
                                         ? "Metres per radian. Arrows and ellipse are half size."
                                         : "Metres per radian. Arrows are half size.";
-  write(canvas.picture, {room.low.x, room.high.y - 7}, footnote, card_font, canvas.theme.muted);
+  canvas.write({room.low.x, room.high.y - 7}, footnote, card_font, canvas.theme.muted);
   if (jacobian.columns.empty()) return;
   const double right = draw_matrix(canvas, chain, jacobian, {room.low, room.high - Vec2{gain ? 280 : 90, 0}});
   const double plot = gain ? std::max(right + 104, room.low.x + 310) : room.high.x;

@@ -144,6 +144,7 @@ void draw_notes(Canvas& canvas) {
     // The frame may be from before an edit.
     const bool fits = std::max(note.joint + needs_bone(note), spans_joints(note) ? note.to : 0) <
                       std::ssize(drawing.joints);
+    if (chain && !canvas.shows(*chain)) continue;
     if (note.type != NoteType::caption && (fits || (note.chain.empty() && !measures(note))))
       drawing.draw(markers);
   }

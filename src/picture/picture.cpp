@@ -20,6 +20,7 @@ bool sound(const Text& text) { return sound(text.origin) && !text.text.empty(); 
 bool sound(const Bitmap& bitmap) { return sound(bitmap.origin) && sound(bitmap.across + bitmap.down); }
 bool sound(const Skin&) { return true; }
 bool sound(const Pane&) { return true; }
+bool sound(const Group&) { return true; }
 
 }  // namespace
 

@@ -81,11 +81,14 @@ struct Polygon {
   Color color;
 };
 
+struct Typeface;
+
 struct Font {
   double size = 13;
   bool bold = false;
   bool italic = false;
-  bool code = false;  ///< Every letter is as wide as the next.
+  bool code = false;               ///< Every letter is as wide as the next.
+  const Typeface* face = nullptr;  ///< In place of iklab's own.
   bool operator==(const Font&) const = default;
 };
 
@@ -127,7 +130,13 @@ struct Pane {
   Color fill;
 };
 
-using Shape = std::variant<Capsule, Ring, Line, Polygon, Text, Bitmap, Skin, Pane>;
+/// Says what the shapes after it are, for whoever edits or restyles an SVG.
+struct Group {
+  std::string role;
+  std::string name;  ///< Of the chain, if they belong to one.
+};
+
+using Shape = std::variant<Capsule, Ring, Line, Polygon, Text, Bitmap, Skin, Pane, Group>;
 
 /// Something that the pointer can take hold of.
 struct Handle {
@@ -180,6 +189,7 @@ struct Picture {
   Color background;
   std::vector<Shape> shapes;
   std::vector<Hotspot> hotspots;
+  std::vector<std::string> omissions;  ///< A sentence for each thing that was asked for and is not there.
 };
 
 /// Leaves out a shape with a NaN in it, as a GPU would, or one too far away to place.

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/markup.hpp"
+#include "picture/marks.hpp"
 #include "picture/text.hpp"
 #include "play/readout.hpp"
 #include "scene/target.hpp"
@@ -13,8 +14,6 @@
 namespace picture {
 namespace {
 
-constexpr Font heading_font{12.5};
-constexpr Font tick_font{10.5};
 constexpr double rounding = 1e-11;  // Metres. A smaller error is none.
 
 struct Axes {
@@ -34,48 +33,82 @@ struct Axes {
   }
 };
 
+/// A line of a legend, after a sample of its curve if it has a `kind` or a `dash`.
+struct Entry {
+  std::string text;
+  Color color;
+  std::optional<std::size_t> kind;
+  double dash = 0;
+
+  double indent() const { return kind || dash > 0 ? 28 : 0; }
+};
+
 /// One plot being drawn in its cell.
 struct Plot {
   Picture& picture;
   const Subject& subject;
   const Plots& plots;
   Rect cell;
-  Axes axes{{cell.low + Vec2{62, 38}, cell.high - Vec2{18, 24}}};
+  Font heading_font = subject.theme.font({12.5});
+  Font tick_font = subject.theme.font({10.5});
+  Axes axes{{cell.low + Vec2{5.9 * tick_font.size, 38}, cell.high - Vec2{18, 24}}};
 
   const Theme& theme() const { return subject.theme; }
   const scene::Chain& chain() const { return subject.frame.world->chains[plots.chain]; }
   bool hovered() const { return plots.pointer && axes.box.inset(-6).contains(*plots.pointer); }
 
-  void rule(double value, std::string label) const {
+  void rule(double value, const std::string& label) const {
     const double y = axes.y(value);
-    add(picture, Line{{{axes.box.low.x, y}, {axes.box.high.x, y}}, 1, theme().control});
-    write(picture, {axes.box.low.x - 8, y}, std::move(label), tick_font, theme().muted, Align::right);
+    add(picture, Line{{{axes.box.low.x, y}, {axes.box.high.x, y}}, theme().line_width, theme().control});
+    write(picture, {axes.box.low.x - 8, y}, label, tick_font, theme().muted, Align::right);
   }
 
-  void x_label(double value, std::string label) const {
-    write(picture, {axes.x(value), axes.box.high.y + 12}, std::move(label), tick_font, theme().muted,
-          Align::center);
+  void x_label(double value, const std::string& label) const {
+    write(picture, {axes.x(value), axes.box.high.y + 12}, label, tick_font, theme().muted, Align::center);
   }
 
-  /// The title on the left, and on the right as many of the coloured entries as fit. A readout takes the
-  /// title's place.
-  void heading(const std::string& title, const std::vector<std::pair<std::string, Color>>& entries) const {
-    const double y = cell.low.y + 19;
-    double left = cell.low.x + 18;
-    if (!hovered())
-      left = write(picture, {left, y}, shorten(title, heading_font, cell.size().x - 30), heading_font,
-                   theme().muted)
-                 .high.x +
-             12;
-    double width = 0;
-    std::size_t fitting = 0;
-    while (fitting < entries.size() &&
-           left + width + text_width(entries[fitting].first, tick_font) <= axes.box.high.x) {
-      width += text_width(entries[fitting++].first, tick_font) + 10;
+  /// The title on the left and the legend on the right or, where that is too long, on lines under it that
+  /// the axes make room for. While the pointer is over the plot, a readout takes their place.
+  void heading(const std::string& title, const std::vector<Entry>& entries) {
+    constexpr double gap = 10;
+    const auto width_of = [&](const Entry& entry) {
+      return entry.indent() + text_width(entry.text, tick_font);
+    };
+    double width = -gap;
+    for (const Entry& entry : entries) width += width_of(entry) + gap;
+    const double left = cell.low.x + 18;
+    const double title_end = left + text_width(title, heading_font) + 12;
+    Vec2 at{title_end + width <= axes.box.high.x ? axes.box.high.x - width : HUGE_VAL, cell.low.y + 19};
+    std::vector<Vec2> places;
+    for (const Entry& entry : entries) {
+      if (at.x + width_of(entry) > axes.box.high.x + 1) at = {left, at.y + 17};
+      places.push_back(at);
+      at.x += width_of(entry) + gap;
     }
-    double x = hovered() ? left : axes.box.high.x - width + 10;
-    for (std::size_t i = 0; i < fitting; ++i)
-      x = write(picture, {x, y}, entries[i].first, tick_font, entries[i].second).high.x + 10;
+    axes.box.low.y = std::min(at.y + 19, axes.box.high.y - 1);
+    if (hovered()) return;
+    add(picture, Group{"legend"});
+    write(picture, {left, cell.low.y + 19}, shorten(title, heading_font, cell.size().x - 30), heading_font,
+          theme().muted);
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+      const auto& [text, color, kind, dash] = entries[i];
+      if (entries[i].indent() > 0)
+        add(picture, Line{{places[i], places[i] + Vec2{24, 0}},
+                          (kind ? 1.8 : 1.1) * theme().line_width,
+                          color,
+                          kind ? dash_of(*kind) : dash});
+      if (kind) draw_marker(picture, theme(), *kind, places[i] + Vec2{12, 0}, 3.2, color);
+      write(picture, places[i] + Vec2{entries[i].indent(), 0}, text, tick_font, color);
+    }
+    add(picture, Group{"axes"});
+  }
+
+  void readout(const std::vector<Entry>& entries) const {
+    Vec2 at = cell.low + Vec2{18, 19};
+    for (const Entry& entry : entries) {
+      if (at.x + text_width(entry.text, tick_font) > cell.high.x) break;
+      at.x = write(picture, at, entry.text, tick_font, entry.color).high.x + 10;
+    }
   }
 
   /// A logarithmic scale of lengths that holds the chain's size and its tolerance, so that it stands still.
@@ -97,7 +130,10 @@ struct Plot {
                                     : fmt::format("{:g} µm", metres * 1e6));
     }
     const double y = axes.y(tolerance);
-    add(picture, Line{{{axes.box.low.x, y}, {axes.box.high.x, y}}, 1.1, faded(theme().target, 0.7), 4.5});
+    add(picture, Line{{{axes.box.low.x, y}, {axes.box.high.x, y}},
+                      1.1 * theme().line_width,
+                      faded(theme().target, 0.7),
+                      4.5});
   }
 
   void linear_scale(double most, std::string_view unit) {
@@ -108,34 +144,29 @@ struct Plot {
   }
 };
 
-struct Curve {
-  std::string name;
-  Color color;
-  const std::vector<double>& errors;
-};
-
-/// The chosen chain, its pinned twin, and the chains that share its target.
-std::vector<Curve> curves_of(const Subject& subject, std::size_t chosen) {
-  const auto& chains = subject.frame.world->chains;
-  const auto leader = [&](std::size_t i) {
-    return !chains[i].target.as<scene::SameAs>() ? chains[i].name : *chains[i].target.as<scene::SameAs>();
-  };
-  std::vector<Curve> curves;
-  if (subject.pinned && ghost_of(chains[chosen]))
-    curves.push_back({std::string(scene::pinned_title(chains[chosen])), subject.theme.accent,
-                      subject.pinned->chains[chosen].trace.errors});
-  for (std::size_t i = 0; i < chains.size() && curves.size() < 8; ++i) {
-    if (leader(i) == leader(chosen))
-      curves.push_back({base::marked(scene::title_of(chains[i]), subject.scene.maths),
-                        chain_color(subject.theme, chains[i]), subject.frame.chains[i].trace.errors});
-  }
-  return curves;
+std::string curve_title(const Subject& subject, const tune::Convergence& curve) {
+  const scene::Chain& chain = subject.frame.world->chains[curve.chain];
+  return curve.pinned ? std::string(scene::pinned_title(chain))
+                      : base::marked(scene::title_of(chain), subject.scene.maths);
 }
 
 void draw_convergence(Plot plot) {
-  const std::vector<Curve> curves = curves_of(plot.subject, plot.plots.chain);
+  using Curve = tune::Convergence;
+  const std::vector<Curve> curves =
+      tune::convergence(plot.subject.frame, plot.subject.pinned, plot.plots.chain);
+  const auto& chains = plot.subject.frame.world->chains;
+  const auto color_of_curve = [&](const Curve& curve) {
+    return curve.pinned ? plot.theme().accent : chain_color(plot.theme(), chains[curve.chain]);
+  };
+  std::vector<Entry> entries;
+  for (std::size_t i = 0; i < curves.size() && curves.size() > 1; ++i)
+    entries.push_back({curve_title(plot.subject, curves[i]), color_of_curve(curves[i]), i});
+  entries.push_back({"tolerance", plot.theme().target, std::nullopt, 4.5});
+  plot.heading("Error per iteration", entries);
   Axes& axes = plot.axes;
   axes.x_max = scene::iterates(plot.chain().tuning) ? std::clamp(plot.chain().tuning.iterations, 1, 30) : 1;
+  if (!plot.plots.chosen.empty() && plot.subject.scene.view.paused)
+    axes.x_max = 1;  // A figure is cut to its data.
   for (const Curve& curve : curves)
     axes.x_max = std::max(axes.x_max, static_cast<double>(curve.errors.size()) - 1);
   double least = HUGE_VAL;
@@ -163,31 +194,33 @@ void draw_convergence(Plot plot) {
     const double x = axes.x(static_cast<double>(*marked));
     add(plot.picture, Line{{{x, axes.box.low.y}, {x, axes.box.high.y}}, 1, plot.theme().muted});
   }
-  std::vector<std::pair<std::string, Color>> entries;
-  if (plot.hovered())
-    entries.emplace_back(fmt::format("After {}", play::count_text(static_cast<int>(*marked), "iteration")),
-                         plot.theme().text);
-  for (const Curve& curve : curves) {
+  entries = {{fmt::format("After {}", play::count_text(static_cast<int>(marked.value_or(0)), "iteration")),
+              plot.theme().text}};
+  // Markers stand apart, and the last point always has one.
+  const auto stride = static_cast<std::size_t>(
+      std::ceil(axes.x_max * (curves.size() > 1 ? 22 : 9) / std::max(1.0, axes.box.size().x)));
+  for (std::size_t kind = 0; kind < curves.size(); ++kind) {
+    const std::vector<double>& errors = curves[kind].errors;
+    const Color color = color_of_curve(curves[kind]);
+    const double width = 1.8 * plot.theme().line_width;
     std::vector<Vec2> points;
-    for (const double error : curve.errors)
+    for (const double error : errors)
       points.emplace_back(axes.x(static_cast<double>(points.size())), axes.y(error));
-    add(plot.picture, Line{points, 1.8, curve.color});
-    for (const Vec2& point : points) {
-      if (curve.errors[&point - points.data()] <
-          std::pow(10, axes.y_min)) {  // An arrowhead: it lies below the scale.
+    add(plot.picture, Group{"curve", chains[curves[kind].chain].name});
+    add(plot.picture, Line{points, width, color, dash_of(kind)});
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      const Vec2& point = points[i];
+      if (errors[i] < std::pow(10, axes.y_min)) {  // An arrowhead: it lies below the scale.
         add(plot.picture,
-            Line{{point + Vec2{-4, -3}, point + Vec2{0, 3}, point + Vec2{4, -3}}, 1.8, curve.color});
-      } else if (axes.box.size().x / axes.x_max > 9 || &point == &points.back()) {
-        add(plot.picture, Capsule{point, point, 3.2, curve.color});
+            Line{{point + Vec2{-4, -3}, point + Vec2{0, 3}, point + Vec2{4, -3}}, width, color});
+      } else if (i % stride == 0 || i + 1 == points.size()) {
+        draw_marker(plot.picture, plot.theme(), kind, point, 3.2, color);
       }
     }
-    if (plot.hovered() && !points.empty())
-      entries.emplace_back(play::length_text(curve.errors[std::min(*marked, points.size() - 1)]),
-                           curve.color);
-    if (!plot.hovered() && curves.size() > 1) entries.emplace_back(curve.name, curve.color);
+    if (marked && !errors.empty())
+      entries.push_back({play::length_text(errors[std::min(*marked, errors.size() - 1)]), color});
   }
-  if (!plot.hovered()) entries.emplace_back("- - tolerance", plot.theme().target);
-  plot.heading("Error per iteration", entries);
+  if (plot.hovered()) plot.readout(entries);
 }
 
 enum class Measure { iterations, error, speed };
@@ -220,15 +253,20 @@ void draw_bars(const Plot& plot, const std::vector<tune::Sample>& samples, Color
   for (std::size_t i = 0; i < bars.size(); ++i) {
     const double x = box.low.x + pitch * (static_cast<double>(i) + 0.5);
     const double top = std::min(plot.axes.y(bars[i].reachable ? bars[i].iterations : 0), box.high.y - 3);
-    add(plot.picture,
-        Line{{{x, box.high.y}, {x, top}},
-             pitch * 0.72,
-             bars[i].status == ik::Status::reached ? color : status_color(plot.theme(), bars[i].status)});
+    // A miss is striped, since a chain may have any colour.
+    const bool missed = bars[i].reachable && bars[i].status != ik::Status::reached;
+    add(plot.picture, Line{{{x, box.high.y}, {x, top}},
+                           pitch * 0.72,
+                           missed              ? plot.theme().text
+                           : bars[i].reachable ? color
+                                               : plot.theme().miss,
+                           missed ? 2.0 : 0});
   }
 }
 
-void draw_series(const Plot& plot, const std::vector<tune::Sample>& samples, Measure measure, Color color) {
-  Line line{{}, 1.4, color};
+void draw_series(const Plot& plot, const std::vector<tune::Sample>& samples, Measure measure, Color color,
+                 double dash = 0) {
+  Line line{{}, 1.4 * plot.theme().line_width, color, dash};
   for (const tune::Sample& sample : worst_of(samples, measure, plot.axes.box.size().x / 2)) {
     line.points.emplace_back(plot.axes.x(sample.time), plot.axes.y(measured(sample, measure)));
   }
@@ -251,6 +289,15 @@ void draw_timeline(Plot plot, Measure measure) {
   const tune::Surveys* surveys = plot.plots.surveys;
   const Color color = chain_color(plot.theme(), plot.chain());
   Axes& axes = plot.axes;
+  std::vector<Entry> entries;
+  if (surveys && surveys->pinned)
+    entries.push_back({std::string(scene::pinned_title(plot.chain())), plot.theme().accent, std::nullopt, 3});
+  if (surveys && measure == Measure::iterations && surveys->current.summary.share_reached < 1)
+    entries.push_back({"striped: missed", plot.theme().text});
+  if (surveys && measure == Measure::iterations && surveys->current.summary.unreachable > 0)
+    entries.push_back({"out of reach", plot.theme().miss});
+  if (!surveys) entries.push_back({"working…", plot.theme().muted});
+  plot.heading(titles[static_cast<int>(measure)], entries);
   axes.x_max = world.duration;
   double most = measure == Measure::iterations ? std::min(plot.chain().tuning.iterations, 30) : 0;
   for (const tune::Survey* survey :
@@ -266,28 +313,20 @@ void draw_timeline(Plot plot, Measure measure) {
   for (const double share : {0.0, 0.5, 1.0})
     plot.x_label(world.duration * share, fmt::format("{:.3g} s", world.duration * share));
 
-  std::vector<std::pair<std::string, Color>> entries;
+  add(plot.picture, Group{"curve", plot.chain().name});
   if (surveys && !surveys->current.samples.empty()) {
     if (measure == Measure::iterations) draw_bars(plot, surveys->current.samples, color);
-    if (surveys->pinned) draw_series(plot, surveys->pinned->samples, measure, plot.theme().accent);
+    if (surveys->pinned) draw_series(plot, surveys->pinned->samples, measure, plot.theme().accent, 3);
     if (measure != Measure::iterations) draw_series(plot, surveys->current.samples, measure, color);
     if (plot.hovered()) {
       const auto frame = static_cast<std::size_t>(axes.value_at(plot.plots.pointer->x) * world.rate);
       entries = {{fmt::format("{:.2f} s", static_cast<double>(frame) / world.rate), plot.theme().text},
                  {readout(surveys->current, measure, frame), color}};
       if (surveys->pinned)
-        entries.emplace_back(readout(*surveys->pinned, measure, frame), plot.theme().accent);
-    } else {
-      if (surveys->pinned) entries.emplace_back(scene::pinned_title(plot.chain()), plot.theme().accent);
-      const tune::Summary& summary = surveys->current.summary;
-      if (measure == Measure::iterations && summary.share_reached < 1)
-        entries.emplace_back("missed", plot.theme().warning);
-      if (measure == Measure::iterations && summary.unreachable > 0)
-        entries.emplace_back("out of reach", plot.theme().miss);
+        entries.push_back({readout(*surveys->pinned, measure, frame), plot.theme().accent});
+      plot.readout(entries);
     }
   }
-  if (!surveys) entries.emplace_back("working…", plot.theme().muted);
-  plot.heading(titles[static_cast<int>(measure)], entries);
   const double now = axes.x(std::min(plot.subject.frame.time, world.duration));
   add(plot.picture,
       Line{{{now, axes.box.low.y - 3}, {now, axes.box.high.y + 3}}, 1.2, faded(plot.theme().text, 0.7)});
@@ -302,34 +341,51 @@ bool stands_still(const scene::World& world, std::size_t index) {
          chain.input.size() < 2 && !scene::on_rig(chain);
 }
 
+/// The plots that have something to show, and room.
+std::vector<scene::Plot> usual_plots(const Rect& area, const Subject& subject, const Plots& plots) {
+  using enum scene::Plot;
+  const scene::Tuning& tuning = subject.frame.world->chains[plots.chain].tuning;
+  const bool still = stands_still(*subject.frame.world, plots.chain);
+  if (!scene::iterates(tuning) && tune::convergence(subject.frame, subject.pinned, plots.chain).size() == 1)
+    return still ? std::vector<scene::Plot>() : std::vector{error, speed};
+  if (plots.all && (area.size().y >= 200 || area.size().x >= 1200))
+    return {convergence, iterations, error, speed};
+  if (still || area.size().x < 440) return {convergence};
+  // With one iteration a frame, their count says nothing.
+  return {convergence, tuning.iterations > 1 ? iterations : error};
+}
+
 }  // namespace
 
 void draw_plots(Picture& picture, const Rect& area, const Subject& subject, const Plots& plots) {
-  const bool room_for_all = area.size().y >= 200 || area.size().x >= 1200;
-  const bool still = stands_still(*subject.frame.world, plots.chain);
-  // A solver that does not iterate has nothing to show in the first two plots.
-  const int first = scene::iterates(subject.frame.world->chains[plots.chain].tuning) ||
-                            curves_of(subject, plots.chain).size() > 1
-                        ? 0
-                        : 2;
-  if (first > 0 && still) {
-    write(picture, area.center(),
-          "This solver does not iterate and its target stands still, so there is nothing to plot.",
-          heading_font, subject.theme.muted, Align::center);
+  const std::vector<scene::Plot> chosen =
+      plots.chosen.empty() ? usual_plots(area, subject, plots) : plots.chosen;
+  if (chosen.empty()) {
+    const Font font = subject.theme.font({12.5});
+    Vec2 at = area.center();
+    for (const std::string& line :
+         wrap("This solver does not iterate and its target stands still, so there is nothing to plot.", font,
+              area.size().x - 20))
+      at.y += write(picture, at, line, font, subject.theme.muted, Align::center).size().y;
     return;
   }
-  const int count = plots.all && room_for_all ? 4 - first : still ? 1 : 2;
-  const int columns = area.size().x / count >= 300 && area.size().y < 300 ? count : std::min(count, 2);
-  const Vec2 size = area.size() / Vec2(columns, count / columns);
-  for (int i = 0; i < count && size.x > 100 && size.y > 70; ++i) {
+  const auto count = static_cast<int>(chosen.size());
+  const int columns = area.size().x / count >= 300 && area.size().y < 300 ? count
+                      : area.size().x < 440                               ? 1
+                                                                          : std::min(count, 2);
+  const Vec2 size = area.size() / Vec2(columns, (count + columns - 1) / columns);
+  if (size.x <= 100 || size.y <= 70) {
+    picture.omissions.emplace_back(
+        "There is no room for the plots. Make the figure taller, or choose fewer.");
+    return;
+  }
+  for (int i = 0; i < count; ++i) {
     const Vec2 low = area.low + size * Vec2(i % columns, i / columns);
     const Plot plot{picture, subject, plots, {low, low + size}};
-    if (first + i == 0) {
+    if (chosen[i] == scene::Plot::convergence) {
       draw_convergence(plot);
     } else {
-      // With one iteration a frame, their count says nothing.
-      const bool counts = count > 2 || first > 0 || plot.chain().tuning.iterations > 1;
-      draw_timeline(plot, counts ? static_cast<Measure>(first + i - 1) : Measure::error);
+      draw_timeline(plot, static_cast<Measure>(static_cast<int>(chosen[i]) - 1));
     }
   }
 }

@@ -10,6 +10,7 @@ struct Plots {
   const tune::Surveys* surveys = nullptr;  ///< Of that chain; null while they are being made.
   bool all = false;                        ///< Adds error and joint speed along the timeline.
   std::optional<Vec2> pointer;             ///< The values under it are read out.
+  std::vector<scene::Plot> chosen;         ///< In place of the usual ones.
 };
 
 /// The frame needs its errors traced. The timeline plots get `timeline` hotspots.

@@ -94,7 +94,7 @@ void draw_rig(const Canvas& canvas, const std::vector<Facet>& ground) {
           projection.scale;
     to_picture[3] = {projection(Vec3{0}), -glm::dot(projection.center, projection.toward) * projection.scale,
                      1};
-    Skin skin{use->data, canvas.frame.matrices, show.xray ? 0.35 : 1};
+    Skin skin{use->data, canvas.frame.matrices, show.xray || canvas.map ? 0.35 : 1};
     for (ik::Mat4& matrix : skin.matrices) matrix = to_picture * matrix;
     skin.solids = {Solid(), props_as_solid(canvas)};
     for (const Facet& facet : ground) {

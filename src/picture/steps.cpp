@@ -1,4 +1,4 @@
-// The inside of a solve: the construction behind one move, its narration, and a strip of moves.
+// The inside of a solve: the construction behind one move, and its narration.
 
 #include <fmt/format.h>
 
@@ -12,13 +12,11 @@
 namespace picture {
 namespace {
 
-void draw_placement(Canvas& canvas, const ik::Step& step, const std::vector<Vec3>& before,
-                    const std::vector<Vec3>& after) {
+void draw_placement(Canvas& canvas, const ik::Step& step, const std::vector<Vec3>& before) {
   const auto joint = static_cast<std::size_t>(step.joint);
-  const bool inward = step.pass == ik::Pass::tip_to_root;
-  if (inward ? joint + 1 == after.size() : joint == 0) return;
-  const Vec3& anchor = after[inward ? joint + 1 : joint - 1];
-  const double length = glm::distance(anchor, after[joint]);
+  const auto circle = placement_circle(step);
+  if (!circle) return;
+  const auto& [anchor, length] = *circle;
   const Vec3 way = ik::direction_or(before[joint] - anchor, Vec3{0});
   const double far = std::max(length, glm::distance(anchor, before[joint])) + 30 / canvas.projection.scale;
   canvas.add(
@@ -45,15 +43,19 @@ void draw_tip_trail(const Canvas& canvas, const play::ChainFrame& state, int ind
   for (const Vec3& tip : tips) canvas.disc(canvas.projection(tip), 2.8, color);
 }
 
-/// The first ones and the last.
-std::vector<int> strip_indices(const ik::Trace& trace, scene::Stride stride) {
-  constexpr std::size_t most = 12;
-  std::vector<int> indices = lesson::stops(trace, stride);
-  if (indices.size() > most) indices.erase(indices.begin() + most - 1, indices.end() - 1);
-  return indices;
-}
+/// In a narrower picture the card's formula gets a line of its own.
+constexpr double wide_card = 600;
 
 }  // namespace
+
+std::optional<std::pair<Vec3, double>> placement_circle(const ik::Step& step) {
+  const bool inward = step.pass == ik::Pass::tip_to_root;
+  const int anchor = inward ? step.joint + 1 : step.joint - 1;
+  if ((!inward && step.pass != ik::Pass::root_to_tip) || step.joint < 0 || anchor < 0 ||
+      anchor >= std::ssize(step.joints))
+    return std::nullopt;
+  return std::pair(step.joints[anchor], glm::distance(step.joints[anchor], step.joints[step.joint]));
+}
 
 void draw_step_guides(Canvas& canvas, std::size_t chain, int index) {
   if (index == 0) return;
@@ -72,7 +74,7 @@ void draw_step_guides(Canvas& canvas, std::size_t chain, int index) {
     canvas.disc(canvas.projection(joint), radius, mix(canvas.theme.background, color, 0.4));
   if (step.pass == ik::Pass::jacobian) draw_tip_trail(canvas, state, index, canvas.theme.warning);
   if (step.joint < 0) return;
-  if (placing) draw_placement(canvas, step, before, after);
+  if (placing) draw_placement(canvas, step, before);
   if (step.pass == ik::Pass::swing) {
     canvas.add(Line{canvas.projection({before[step.joint - 1], before.back()}), 1.3, canvas.theme.accent, 5});
     canvas.add(
@@ -92,12 +94,17 @@ void draw_step_marks(Canvas& canvas, std::size_t chain, int index) {
     canvas.add(Ring{home, 1.6 * radius, 1.5, canvas.theme.miss});
   }
   constexpr std::size_t most_numbered = 12;
-  for (std::size_t i = 0; i < after.size() && after.size() <= most_numbered && radius > 3; ++i) {
+  const double bone_length =
+      play::reach_of(state).outer * canvas.projection.scale / static_cast<double>(after.size() - 1);
+  for (std::size_t i = 0; i < after.size() && after.size() <= most_numbered && bone_length > 16 &&
+                          canvas.scene.show.joint_numbers;
+       ++i) {
     const Vec2 along =
         canvas.projection.direction(after[std::min(i + 1, after.size() - 1)] - after[i > 0 ? i - 1 : 0]);
     canvas.labels.add({canvas.projection(after[i]),
                        {along.y, -along.x},
-                       state.result.script ? fmt::format("p[{}]", i + 1) : std::to_string(i),
+                       state.result.script ? fmt::format("p[{}]", i + 1)
+                                           : std::to_string(canvas.number_of(static_cast<int>(i))),
                        canvas.theme.muted,
                        2 * radius + 6,
                        {12}});
@@ -117,76 +124,39 @@ void draw_step_marks(Canvas& canvas, std::size_t chain, int index) {
     canvas.arrow(from, to + (from - to) * (ring + 2) / moved, 1.8, canvas.theme.accent);
 }
 
+double narration_height(const scene::Scene& scene, double width) {
+  return !scene.view.step || !scene.show.explanation ? 0 : width < wide_card ? 156 : 96;
+}
+
 void draw_narration(const Canvas& canvas, const Rect& card) {
   const auto chain = scene::find_named(canvas.world().chains, canvas.scene.view.step->chain);
   if (!chain) return;
   const Theme& theme = canvas.theme;
   const auto& script = canvas.world().chains[*chain].tuning.script;
-  const lesson::Narration story =
-      lesson::narrate(canvas.frame.chains[*chain], *canvas.step_in(*chain), script ? script->text : "");
+  const lesson::Narration story = lesson::narrate(canvas.frame.chains[*chain], *canvas.step_in(*chain),
+                                                  script ? script->text : "", canvas.scene.show.from_one);
   const Rect inner = card.inset(12);
   const double width = inner.size().x;
+  const bool tall = card.size().y > 100;
+  const auto fitted = [&](const std::string& text, const Font& font, double room) {
+    return shrink_to_fit(text, theme.font(font), room);
+  };
   canvas.outlined({card.low, {card.high.x, card.low.y}, card.high, {card.low.x, card.high.y}}, theme.panel,
                   theme.control);
-  const Rect heading = write(canvas.picture, inner.low + Vec2{0, 6}, story.heading, {14, true}, theme.accent);
-  const Font formula = shrink_to_fit(story.formula, {14}, width - heading.size().x - 16);
-  write(canvas.picture, {inner.high.x, inner.low.y + 6}, story.formula, formula, theme.text, Align::right);
-  const Font small = shrink_to_fit(story.sentence, {.size = 13, .code = story.is_code}, 1.8 * width);
+  const Rect heading = canvas.write(inner.low + Vec2{0, 6}, story.heading, {14, true}, theme.accent);
+  write(canvas.picture, tall ? Vec2{inner.low.x, inner.high.y - 24} : Vec2{inner.high.x, inner.low.y + 6},
+        story.formula, fitted(story.formula, {14}, tall ? width : width - heading.size().x - 16), theme.text,
+        tall ? Align::left : Align::right);
+  const std::size_t most_lines = tall ? 4 : 2;
+  const Font small = fitted(story.sentence, {.size = 13, .code = story.is_code},
+                            0.9 * static_cast<double>(most_lines) * width);
   const auto lines = wrap(story.sentence, small, width);
-  for (std::size_t i = 0; i < lines.size() && i < 2; ++i) {
+  for (std::size_t i = 0; i < lines.size() && i < most_lines; ++i) {
     write(canvas.picture, inner.low + Vec2{0, (lines.size() == 1 ? 33 : 26) + 16.0 * static_cast<double>(i)},
           lines[i], small, theme.text);
   }
-  write(canvas.picture, {inner.low.x, inner.high.y - 3}, story.numbers,
-        shrink_to_fit(story.numbers, {13}, width), theme.muted);
-}
-
-void draw_strip(Picture& picture, const Rect& area, const Subject& subject) {
-  const std::size_t chain = *scene::find_named(subject.frame.world->chains, subject.scene.view.step->chain);
-  const play::ChainFrame& state = subject.frame.chains[chain];
-  const std::vector<int> indices = strip_indices(state.trace, subject.scene.figure.stride);
-  std::vector<Vec3> seen{state.goal.target};
-  for (const int index : indices)
-    std::ranges::copy(lesson::joints_at(state, index), std::back_inserter(seen));
-  const scene::Camera camera = fit_points(*subject.scene.view.camera, seen);
-
-  const auto count = static_cast<int>(indices.size());
-  const auto cell_size = [&](int columns) {
-    return area.size() / Vec2(columns, (count + columns - 1) / columns);
-  };
-  const auto lens_in = [&](const Rect& cell) {
-    return projection_for(camera, {cell.low + Vec2{24, 58}, cell.high - Vec2{28, 36}});
-  };
-  int columns = 1;
-  for (int other = 2; other <= count; ++other) {
-    if (lens_in({{}, cell_size(other)}).scale > lens_in({{}, cell_size(columns)}).scale) columns = other;
-  }
-  scene::Scene shown = subject.scene;
-  for (int i = 0; i < count; ++i) {
-    const Vec2 low = area.low + cell_size(columns) * Vec2(i % columns, i / columns);
-    const Rect cell{low, low + cell_size(columns)};
-    shown.view.step->index = indices[i];
-    Canvas canvas{{shown, subject.frame, subject.theme}, picture, cell, lens_in(cell)};
-    canvas.add(Pane{cell});
-    const Rect frame = cell.inset(4);
-    canvas.add(
-        Line{{frame.low, {frame.high.x, frame.low.y}, frame.high, {frame.low.x, frame.high.y}, frame.low},
-             1,
-             subject.theme.control});
-    canvas.add(Pane{frame});
-    draw_step_guides(canvas, chain, indices[i]);
-    draw_chain(canvas, chain);
-    draw_target(canvas, {}, state.goal.target, !play::out_of_reach(state.result), 6);
-    draw_step_marks(canvas, chain, indices[i]);
-    const std::string heading = lesson::narrate(state, indices[i]).heading;
-    const double error = glm::distance(lesson::joints_at(state, indices[i]).back(), state.goal.target);
-    canvas.labels.keep_clear(write(picture, low + Vec2{14, 19}, heading,
-                                   shrink_to_fit(heading, {12, true}, cell.size().x - 28),
-                                   subject.theme.text));
-    canvas.labels.keep_clear(write(picture, low + Vec2{14, 35}, "tip " + play::length_text(error) + " off",
-                                   {11}, subject.theme.muted));
-    canvas.labels.place(picture, frame);
-  }
+  write(canvas.picture, {inner.low.x, inner.high.y - 3}, story.numbers, fitted(story.numbers, {13}, width),
+        theme.muted);
 }
 
 }  // namespace picture

@@ -9,9 +9,16 @@ namespace picture {
 /// Turns pixels into a URI. The image codecs are no part of the portable core.
 using ImageUri = std::string (*)(const base::Image&);
 
-/// True vectors and real text, `width` by `height` pixels, with the scene embedded unless that is empty.
-/// Skins are left out.
-std::string to_svg(const Picture& picture, int width, int height, std::string_view scene_json,
-                   ImageUri image_uri);
+struct SvgOptions {
+  Vec2 size{0};
+  std::string_view unit;        ///< Of `size`, as CSS names it; empty for pixels.
+  std::string_view scene_json;  ///< Embedded, unless it is empty.
+  ImageUri image_uri = nullptr;
+  std::string font_uri;           ///< Of the style's own font.
+  const Picture* dark = nullptr;  ///< The same shapes in the colours for a reader who prefers the dark.
+};
+
+/// True vectors and real text. A Skin must have been turned into a Bitmap.
+std::string to_svg(const Picture& picture, const SvgOptions& options);
 
 }  // namespace picture

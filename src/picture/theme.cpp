@@ -1,6 +1,11 @@
 #include "picture/theme.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <cmath>
+
+#include "picture/font.hpp"
 
 namespace picture {
 
@@ -42,9 +47,43 @@ const Theme& theme_of(scene::ThemeName name) {
   return name == scene::ThemeName::dark ? dark : light;
 }
 
-Color color_of(const std::string& text) {
-  return rgb(static_cast<std::uint32_t>(std::stoul(text.substr(1), nullptr, 16)));
+std::array<Color*, scene::role_count> roles_of(Theme& theme) {
+  std::array<Color*, scene::role_count> roles{&theme.background, &theme.text,  &theme.muted,   &theme.accent,
+                                              &theme.target,     &theme.miss,  &theme.warning, &theme.solid,
+                                              &theme.grid,       &theme.panel, &theme.control};
+  auto next = std::ranges::find(roles, nullptr);
+  for (Color& color : theme.solvers) *next++ = &color;
+  for (Color& color : theme.columns) *next++ = &color;
+  for (Color& color : theme.axes) *next++ = &color;
+  return roles;
 }
+
+Theme styled_theme(scene::ThemeName name, const scene::Style& style) {
+  Theme theme = theme_of(name);
+  const auto& colors = (name == scene::ThemeName::dark ? style.dark : style.light).colors;
+  const auto roles = roles_of(theme);
+  for (std::size_t i = 0; i < roles.size(); ++i) {
+    if (!colors[i].empty()) *roles[i] = faded(color_of(colors[i]), roles[i]->a / 255.0);
+  }
+  if (style.font_bytes) theme.face = typeface_of(style.font_bytes);
+  theme.line_width = style.line_width;
+  theme.patterns = style.patterns;
+  return theme;
+}
+
+Theme figure_theme(const scene::Scene& scene) {
+  Theme theme = styled_theme(scene.figure.theme, scene.style);
+  theme.one_text_size = scene.figure.print_width.has_value();
+  return theme;
+}
+
+Color color_of(const std::string& text) {
+  const std::string digits =
+      text.size() == 4 ? fmt::format("{0}{0}{1}{1}{2}{2}", text[1], text[2], text[3]) : text.substr(1);
+  return rgb(static_cast<std::uint32_t>(std::stoul(digits, nullptr, 16)));
+}
+
+std::string hex_of(Color color) { return fmt::format("#{:02x}{:02x}{:02x}", color.r, color.g, color.b); }
 
 Color chain_color(const Theme& theme, const scene::Chain& chain) {
   const Color of_solver = theme.solvers[static_cast<std::size_t>(chain.tuning.solver)];

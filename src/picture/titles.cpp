@@ -4,6 +4,7 @@
 
 #include "base/markup.hpp"
 #include "picture/canvas.hpp"
+#include "picture/marks.hpp"
 #include "play/quantities.hpp"
 #include "play/readout.hpp"
 
@@ -19,6 +20,7 @@ struct Title {
   std::string name;
   std::string result;
   Color color;
+  std::size_t chain = 0;
   Rect box;
 };
 
@@ -26,11 +28,12 @@ struct Title {
 Title title_above(const Canvas& canvas, std::size_t index) {
   const scene::Chain& chain = canvas.world().chains[index];
   const play::ChainFrame& state = canvas.frame.chains[index];
-  Title title{shorten(base::marked(scene::title_of(chain), canvas.scene.maths), title_font, 260),
-              play::result_text(state), chain_color(canvas.theme, chain)};
+  Title title{
+      shorten(base::marked(scene::title_of(chain), canvas.scene.maths), canvas.theme.font(title_font), 260),
+      play::result_text(state), chain_color(canvas.theme, chain), index};
   const Vec2 top = canvas.projection(chain.joints[0]) -
                    Vec2{0, play::reach_of(state).outer * canvas.projection.scale + 14};
-  const double half = std::max(text_width(title.name, title_font), 170.0) / 2;
+  const double half = std::max(text_width(title.name, canvas.theme.font(title_font)), 170.0) / 2;
   title.box = {top - Vec2{half, 46}, top + Vec2{half, 0}};
   return title;
 }
@@ -38,23 +41,30 @@ Title title_above(const Canvas& canvas, std::size_t index) {
 void draw_legend(Canvas& canvas, const std::vector<Title>& titles) {
   constexpr Font name_font{14, true};
   double names = 0;
-  for (const Title& title : titles) names = std::max(names, text_width(title.name, name_font));
+  for (const Title& title : titles)
+    names = std::max(names, text_width(title.name, canvas.theme.font(name_font)));
+  const double indent = canvas.theme.patterns ? 32 : 0;
+  names += indent;
   Vec2 at = canvas.area.low + Vec2{20, 26};
   for (const Title& title : titles) {
     if (canvas.picture.background.a > 0) {
-      const Vec2 end = at + Vec2{names + 12 + text_width(title.result, result_font), 0};
+      const Vec2 end = at + Vec2{names + 12 + text_width(title.result, canvas.theme.font(result_font)), 0};
       canvas.add(Capsule{at, end, 11, faded(canvas.theme.background, 0.85)});
     }
-    write(canvas.picture, at, title.name, name_font, title.color);
-    const Rect result =
-        write(canvas.picture, at + Vec2{names + 12, 0}, title.result, result_font, canvas.theme.muted);
+    if (canvas.theme.patterns) {
+      const Capsule sample{at, at + Vec2{22, 0}, 3.5, title.color};
+      canvas.add(sample);
+      draw_pattern(canvas.picture, canvas.theme, title.chain, sample);
+    }
+    canvas.write(at + Vec2{indent, 0}, title.name, name_font, title.color);
+    const Rect result = canvas.write(at + Vec2{names + 12, 0}, title.result, result_font, canvas.theme.muted);
     canvas.labels.keep_clear({{at.x, at.y - 11}, {result.high.x, at.y + 11}});
     at.y += 22;
   }
 }
 
-Rect caption_extent(const std::string& line) {
-  return extent_of(typeset(line, caption_font), caption_font).inset(-1.5);
+Rect caption_extent(const std::string& line, const Font& font) {
+  return extent_of(typeset(line, font), font).inset(-1.5);
 }
 
 std::string caption_of(const scene::Scene& scene) {
@@ -76,7 +86,7 @@ void draw_titles(Canvas& canvas) {
   std::vector<Title> titles;
   bool fit = canvas.scene.show.reach;
   for (std::size_t i = 0; i < canvas.world().chains.size(); ++i) {
-    if (!has_title(canvas.world().chains[i])) continue;
+    if (!has_title(canvas.world().chains[i]) || !canvas.shows(i)) continue;
     if (titles.size() == most_titles) return;
     const Title title = title_above(canvas, i);
     fit = fit && canvas.area.contains(title.box.low) && canvas.area.contains(title.box.high) &&
@@ -86,32 +96,34 @@ void draw_titles(Canvas& canvas) {
   if (!fit) return draw_legend(canvas, titles);
   for (const Title& title : titles) {
     const double x = title.box.center().x;
-    write(canvas.picture, {x, title.box.low.y + 11}, title.name, title_font, title.color, Align::center);
-    write(canvas.picture, {x, title.box.low.y + 35}, title.result, result_font, canvas.theme.muted,
-          Align::center);
+    canvas.write({x, title.box.low.y + 11}, title.name, title_font, title.color, Align::center);
+    canvas.write({x, title.box.low.y + 35}, title.result, result_font, canvas.theme.muted, Align::center);
     canvas.labels.keep_clear(title.box);
   }
 }
 
 double captions_height(const scene::Scene& scene, double width) {
   const std::string text = base::marked(caption_of(scene), scene.maths);
+  const Font font = figure_theme(scene).font(caption_font);
   double height = 14;
-  for (const std::string& line : wrap(text, caption_font, width - 2 * caption_margin))
-    height += caption_extent(line).size().y;
+  for (const std::string& line : wrap(text, font, width - 2 * caption_margin))
+    height += caption_extent(line, font).size().y;
   return text.empty() ? 0 : height;
 }
 
 void draw_captions(Canvas& canvas, double bottom) {
   const std::string text = play::live_text(caption_of(canvas.scene), canvas.scene, canvas.frame);
   const double width = canvas.area.size().x - 2 * caption_margin;
-  const auto lines = wrap(text, caption_font, width);
+  const Font font = canvas.theme.font(caption_font);
+  const auto lines = wrap(text, font, width);
+  canvas.group("caption");
   double y = bottom - 12.5;
-  for (const std::string& line : lines) y -= caption_extent(line).size().y;
+  for (const std::string& line : lines) y -= caption_extent(line, font).size().y;
   for (const std::string& line : lines) {
-    const Rect extent = caption_extent(line);
-    canvas.labels.keep_clear(write(canvas.picture, {canvas.area.center().x, y - extent.low.y},
-                                   shorten(line, caption_font, width), caption_font, canvas.theme.text,
-                                   Align::center));
+    const Rect extent = caption_extent(line, font);
+    canvas.labels.keep_clear(canvas.write({canvas.area.center().x, y - extent.low.y},
+                                          shorten(line, font, width), font, canvas.theme.text,
+                                          Align::center));
     y += extent.size().y;
   }
 }

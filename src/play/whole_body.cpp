@@ -187,8 +187,8 @@ void pull_body(const ik::Skeleton& skeleton, Frame& frame) {
     if (!taut) break;
   }
   // Last first, so that each is turned in the world as it was.
-  for (auto joint = torso.joints.rbegin(); joint != torso.joints.rend(); ++joint)
-    turn_node(skeleton, frame, joint->node, ik::turn_by(joint->turn));
+  for (std::size_t i = torso.joints.size(); i-- > 0;)
+    turn_node(skeleton, frame, torso.joints[i].node, ik::turn_by(torso.joints[i].turn));
   move_node(skeleton, frame, pelvis, torso.shift);
   frame.matrices = ik::world_matrices(skeleton, frame.locals);
 }

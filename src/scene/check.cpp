@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "scene/engines.hpp"
+#include "scene/field.hpp"
 #include "scene/limb_shape.hpp"
 #include "scene/names.hpp"
 #include "scene/rigging.hpp"
@@ -45,8 +46,8 @@ void check_direction(std::string_view key, const Vec3& direction) {
 }
 
 void check_color(std::string_view key, const std::string& color) {
-  if (!color.empty() &&
-      (color.size() != 7 || color[0] != '#' || color.find_first_not_of("0123456789abcdefABCDEF", 1) < 7)) {
+  if (!color.empty() && ((color.size() != 7 && color.size() != 4) || color[0] != '#' ||
+                         color.find_first_not_of("0123456789abcdefABCDEF", 1) < 7)) {
     fail("{}: expected #rrggbb, found \"{}\"", key, color);
   }
 }
@@ -290,6 +291,13 @@ std::size_t bone_count(const World& world, const Chain& chain) {
          1;
 }
 
+void check_style(Style style) {
+  for (const char* theme : {"light", "dark"}) {
+    for (const Field& role : std::get<Object>(find_field(field_of(style), theme).slot).fields())
+      check_color(fmt::format("{}.{}", theme, role.info.key), *std::get<std::string*>(role.slot));
+  }
+}
+
 void complete(Scene& scene, RigLoader load_rig) {
   World& world = scene.world;
   name_chains(world.chains);
@@ -335,6 +343,7 @@ void complete(Scene& scene, RigLoader load_rig) {
     check_timed("goal", body.goal);
   });
   check_ground(world.ground);
+  if (scene.style != Style()) at("style.", [&] { check_style(scene.style); });
   each("notes", scene.notes, [&](const Note& note, std::size_t) { check_note(world, note); });
   if (scene.map) at("map.chain: ", [&] { chain_named(world, scene.map->chain); });
   if (scene.view.step) at("step.chain: ", [&] { chain_named(world, scene.view.step->chain); });

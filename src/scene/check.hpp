@@ -12,4 +12,7 @@ void complete(Scene& scene, RigLoader load_rig = load_built_in_rig);
 /// For a chain of a completed scene.
 std::size_t bone_count(const World& world, const Chain& chain);
 
+/// Throws base::Error naming the role whose colour cannot be read.
+void check_style(Style style);
+
 }  // namespace scene

@@ -78,6 +78,7 @@ struct Field {
 
 Field field_of(Scene& scene);
 Field field_of(Chain& chain);
+Field field_of(Style& style);
 
 /// `path` is keys and indices joined by dots; a name may stand for a chain's or a body's index. Absent
 /// objects on the way are made, and the index just past a list's end extends it. Throws base::Error.

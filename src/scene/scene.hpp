@@ -5,6 +5,7 @@
 #include <map>
 #include <utility>
 
+#include "scene/style.hpp"
 #include "scene/world.hpp"
 
 namespace scene {
@@ -62,6 +63,10 @@ struct Show {
   bool null_space = false;
   bool frames = false;
   bool landscape = false;
+  bool multiples = false;
+  bool explanation = true;
+  bool joint_numbers = true;
+  bool from_one = false;
   bool operator==(const Show&) const = default;
 };
 
@@ -108,10 +113,23 @@ struct MapOverlay {
   bool operator==(const MapOverlay&) const = default;
 };
 
-enum class ThemeName { dark, light };
+enum class ThemeName { dark, light, automatic };
 enum class Content { scene, scene_and_plots, plots, strip, steps };
 enum class Stride { move, pass, iteration };
 enum class Panel { solve, build, rig, tune };
+enum class Plot { convergence, iterations, error, speed };
+enum class Numbering { none, numbers, letters };
+
+inline constexpr int max_panels = 48;
+
+/// A solve's moves, side by side.
+struct Strip {
+  std::vector<int> moves;
+  Numbering numbering = Numbering::none;
+  std::vector<std::string> captions;
+  int columns = 0;
+  bool operator==(const Strip&) const = default;
+};
 
 /// How the scene is captured, unless the command line says otherwise.
 struct Figure {
@@ -125,6 +143,8 @@ struct Figure {
   Content content = Content::scene;
   Stride stride = Stride::pass;
   std::string chain;
+  std::vector<Plot> plots;
+  std::optional<double> print_width;  ///< Millimetres.
   bool operator==(const Figure&) const = default;
 };
 
@@ -192,6 +212,8 @@ struct Scene {
   std::vector<Note> notes;
   std::optional<MapOverlay> map;
   Figure figure;
+  Strip strip;
+  Style style;
   std::optional<Lesson> lesson;
   bool maths = false;
   /// By the names that the scene and its pages give them. They are read when the scene is.

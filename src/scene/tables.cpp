@@ -23,7 +23,9 @@ template <> struct Choices<NotePlace> { static constexpr Name names[]{"joint", "
 template <> struct Choices<AngleKind> { static constexpr Name names[]{"exterior", "interior", "from-axis"}; };
 template <> struct Choices<NoteShows> { static constexpr Name names[]{"both", "symbol", "value"}; };
 template <> struct Choices<MapValue> { static constexpr Name names[]{"iterations", "error"}; };
-template <> struct Choices<ThemeName> { static constexpr Name names[]{"dark", "light"}; };
+template <> struct Choices<ThemeName> { static constexpr Name names[]{"dark", "light", "auto"}; };
+template <> struct Choices<Plot> { static constexpr Name names[]{"convergence", "iterations", "error", "speed"}; };
+template <> struct Choices<Numbering> { static constexpr Name names[]{"none", "numbers", "letters"}; };
 template <> struct Choices<Content> { static constexpr Name names[]{"scene", "scene-and-plots", "plots", "strip", "steps"}; };
 template <> struct Choices<Stride> { static constexpr Name names[]{"move", "pass", "iteration"}; };
 template <> struct Choices<Panel> { static constexpr Name names[]{"solve", "build", "rig", "tune"}; };
@@ -417,6 +419,10 @@ template <> Fields fields(Show& show) {
       .add(&Show::gain, {"gain", "Gain of each singular value", "How far DLS turns for an error along each direction, beside the pseudoinverse."}, show.jacobian)
       .add(&Show::null_space, {"null_space", "Null space", "A motion of the joints that leaves the tip where it is."})
       .add(&Show::landscape, {"landscape", "Error landscape", "For two joints in a plane: the error at every pair of angles, and the solver's path."})
+      .add(&Show::multiples, {"multiples", "A panel for each chain", "Small multiples: chains that stand in one place no longer hide one another."})
+      .add(&Show::explanation, {"explanation", "Explanation of a move", "The stepper's card, and the headings of a strip."})
+      .add(&Show::joint_numbers, {"joint_numbers", "Joint numbers", "In the stepper and in a strip."})
+      .add(&Show::from_one, {"from_one", "Count joints from 1", "In pictures. Fields and output still count from 0."})
       .add(&Show::targets, {"targets", "Targets", "Green balls, or red wireframes when out of reach."})
       .add(&Show::poles, {"poles", "Poles", "The diamonds that chains bend toward."})
       .add(&Show::titles, {"titles", "Titles", "Each chain's name and result."})
@@ -463,7 +469,7 @@ template <> Fields fields(Figure& figure) {
   return Table(figure)
       .add(&Figure::width, {"width", "Width", "In pixels. Lines and text scale to match.", "px", {1, max_image_side}})
       .add(&Figure::height, {"height", "Height", "In pixels. Lines and text scale to match.", "px", {1, max_image_side}})
-      .add(&Figure::theme, {"theme", "Theme", "Light suits print."})
+      .add(&Figure::theme, {"theme", "Theme", "Light suits print. With auto, an SVG follows its reader's setting, and other formats are light."})
       .add(&Figure::transparent, {"transparent", "Transparent", "Leaves out the background."})
       .add(&Figure::ui, {"ui", "With the panels", "The whole window, not the scene alone."})
       .add(&Figure::panel, {"panel", "Panel", "The tab that is open in the picture."}, figure.ui)
@@ -471,6 +477,52 @@ template <> Fields fields(Figure& figure) {
       .add(&Figure::content, {"content", "Content", "The scene, its plots, a strip of solver steps side by side, or those steps as a recording."})
       .add(&Figure::stride, {"stride", "Step by", "How much of the solve lies between two pictures."}, figure.content == Content::strip || figure.content == Content::steps)
       .add(&Figure::chain, {"chain", "Chain", "The chain that plots and steps are about."}, figure.content != Content::scene)
+      .add(&Figure::plots, at_most(4, {"plots", "Plots", "Which plots to draw. With none, those that have something to show."}), figure.content == Content::plots || figure.content == Content::scene_and_plots)
+      .add(&Figure::print_width, {"print_width", "Print width", "The figure's width on paper. All its text then has the style's size in points.", "mm", {10, 2000}, {{40, 200}}}, !figure.ui)
+      .done();
+}
+
+template <> Fields fields(Strip& strip) {
+  return Table(strip)
+      .add(&Strip::moves, at_most(max_panels, {"moves", "Moves", "How many moves have been made in each panel. With none, there is a panel for each stride.", "", {0, 1e9}}))
+      .add(&Strip::numbering, {"numbering", "Numbering", "Marks the panels 1, 2, 3 or (a), (b), (c)."})
+      .add(&Strip::captions, at_most(max_panels, {"captions", "Captions", "One for each panel, in place of its heading."}))
+      .add(&Strip::columns, {"columns", "Columns", "Panels in a row. With 0, as many as make the chain largest.", "", {0, max_panels}, {{0, 8}}})
+      .done();
+}
+
+template <> Fields fields(Palette& palette) {
+  static constexpr Info roles[role_count]{
+      {"background", "Background", "Behind the scene."},
+      {"text", "Text", "Labels, captions and arrows."},
+      {"muted", "Muted", "Lesser text, the pole and the reach circle."},
+      {"accent", "Accent", "Angles, lengths and the stepper's constructions."},
+      {"target", "Target", "A target in reach, and its path."},
+      {"miss", "Miss", "A target out of reach."},
+      {"warning", "Warning", "A limit that binds, or a solve that ran out of iterations."},
+      {"solid", "Solid", "Anchors, bodies and the ground."},
+      {"grid", "Grid", "It is drawn faintly."},
+      {"panel", "Panel", "Behind plots and cards."},
+      {"rule", "Rule", "The lines of plots and round panels."},
+      {"two_bone", "Two-bone", "A chain with no colour of its own takes its solver's."},
+      {"fabrik", "FABRIK"}, {"ccd", "CCD"}, {"transpose", "Transpose"}, {"dls", "DLS"}, {"robust", "Robust"},
+      {"look_at", "Look-at"}, {"pseudoinverse", "Pseudoinverse"}, {"script", "Script"},
+      {"column1", "Column 1", "The columns of a Jacobian take these by turns."},
+      {"column2", "Column 2"}, {"column3", "Column 3"}, {"column4", "Column 4"}, {"column5", "Column 5"}, {"column6", "Column 6"},
+      {"x_axis", "X axis"}, {"y_axis", "Y axis"}, {"z_axis", "Z axis"}};
+  Fields rows;
+  for (std::size_t i = 0; i < role_count; ++i) rows.push_back({roles[i], &palette.colors[i], palette.colors[i].empty()});
+  return rows;
+}
+
+template <> Fields fields(Style& style) {
+  return Table(style)
+      .add(&Style::light, {"light", "Light", "Each role's colour in the light theme, as #rrggbb."})
+      .add(&Style::dark, {"dark", "Dark", "Each role's colour in the dark theme, as #rrggbb."})
+      .add(&Style::font, {"font", "Font", "A .ttf or .otf file."})
+      .add(&Style::text_size, {"text_size", "Text size", "In points. The usual size is 13, or 8 with a print width.", "pt", {1, 100}, {{6, 26}}})
+      .add(&Style::line_width, {"line_width", "Line width", "Multiplies the width of lines and bones.", "×", {0.1, 10}, {{0.4, 2.5}}})
+      .add(&Style::patterns, {"patterns", "Patterns", "Chains differ by the pattern of their bones, and not by colour alone."})
       .done();
 }
 
@@ -533,6 +585,8 @@ template <> Fields fields(Scene& scene) {
       .add(&Scene::notes, at_most(1000, {"notes", "Notes", "Captions, labels and measurements."}))
       .add(&Scene::map, {"map", "Iteration map", "Colours each point by how hard it is for the chain to reach from its input pose."})
       .add(&Scene::figure, {"figure", "Figure", "How the scene is captured."})
+      .add(&Scene::strip, {"strip", "Strip", "The panels of a strip of moves."})
+      .add(&Scene::style, {"style", "Style", "Colours, font and sizes."})
       .add(&Scene::lesson, {"lesson", "Lesson", "Pages of text."})
       .done();
 }
@@ -540,5 +594,6 @@ template <> Fields fields(Scene& scene) {
 
 Field field_of(Scene& scene) { return describe(scene, {"scene"}); }
 Field field_of(Chain& chain) { return describe(chain, {"chain"}); }
+Field field_of(Style& style) { return describe(style, {"style"}); }
 
 }  // namespace scene

@@ -12,7 +12,9 @@
 #include "scene/json.hpp"
 #include "scene/rigging.hpp"
 #include "scene/xml.hpp"
+#include "store/pdf_scene.hpp"
 #include "store/scripts.hpp"
+#include "store/styles.hpp"
 
 namespace store {
 namespace {
@@ -21,7 +23,10 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t max_image_megabytes = 1024;
 
-bool is_image(const os::Path& path) { return os::extension(path) == ".png" || os::extension(path) == ".svg"; }
+bool is_image(const os::Path& path) {
+  const std::string extension = os::extension(path);
+  return extension == ".png" || extension == ".svg" || extension == ".pdf";
+}
 
 void apply_override(Scene& scene, std::string_view assignment) {
   const std::size_t equals = assignment.find('=');
@@ -37,7 +42,9 @@ void apply_override(Scene& scene, std::string_view assignment) {
 
 std::string json_in(const os::Path& path, std::string bytes) {
   if (!is_image(path)) return bytes;
-  const auto json = os::extension(path) == ".png" ? image::scene_in_png(bytes) : scene::scene_in_svg(bytes);
+  const auto json = os::extension(path) == ".png"   ? image::scene_in_png(bytes)
+                    : os::extension(path) == ".pdf" ? scene_in_pdf(bytes)
+                                                    : scene::scene_in_svg(bytes);
   if (!json)
     base::fail(
         "this image holds no scene: iklab did not write it, or another program has stripped it, "
@@ -69,6 +76,11 @@ Scene read_in(std::string_view json, const os::Path& folder, const os::Path& lin
     rig->file = os::to_text(fs::weakly_canonical(fs::absolute((by_link ? link_folder : folder) / file)));
   }
   read_scripts(scene, folder);
+  try {
+    read_font(scene.style, folder);
+  } catch (const base::Error& error) {
+    base::fail("style.{}", error.what());
+  }
   complete(scene, load_rig);
   lesson::check_formulas(scene);
   lesson::check_pages(scene, load_rig);
@@ -148,6 +160,8 @@ Scene open_scene(const std::string& source, std::span<const std::string> overrid
 
 std::string scene_text(Scene scene, const os::Path& destination) {
   if (auto& rig = scene.world.rig) rig->file = rig_path_from(*rig, destination);
+  if (std::string& font = scene.style.font; !font.empty())
+    font = os::path_from(destination, os::to_path(font));
   std::string json =
       place_scripts(write_json(field_of(scene)), scene, destination, os::extension(destination) != ".json") +
       '\n';
@@ -161,8 +175,12 @@ std::string scene_text(Scene scene, const os::Path& destination) {
 std::vector<std::string> unseen_contents(const Scene& scene, const os::Path& destination) {
   std::vector<std::string> sentences;
   const std::string rig = scene.world.rig ? rig_path_from(*scene.world.rig, destination) : "";
-  if (os::to_path(rig).has_parent_path())
-    sentences.push_back(fmt::format("The image holds its scene, and so the path {}.", rig));
+  const std::string font =
+      scene.style.font.empty() ? "" : os::path_from(destination, os::to_path(scene.style.font));
+  for (const std::string& path : {rig, font}) {
+    if (os::to_path(path).has_parent_path())
+      sentences.push_back(fmt::format("The image holds its scene, and so the path {}.", path));
+  }
   if (!scene.show.notes && !scene.notes.empty())
     sentences.emplace_back("The image holds its scene, and so the hidden notes.");
   if (scene.lesson && std::ranges::any_of(scene.lesson->pages, [](const scene::Page& page) {

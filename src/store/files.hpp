@@ -19,8 +19,8 @@ struct BadOverride : base::Error {
 Scene read_scene(std::string_view json, const os::Path& folder = {},
                  std::span<const std::string> overrides = {});
 
-/// `source` is a built-in name, a JSON file, a PNG or SVG that iklab wrote, a rig or a script. Messages name
-/// it.
+/// `source` is a built-in name, a JSON file, a PNG, SVG or PDF that iklab wrote, a rig or a script. Messages
+/// name it.
 Scene open_scene(const std::string& source, std::span<const std::string> overrides = {});
 
 /// A scene with nothing but a rig: a file, or `builtin_rig`.

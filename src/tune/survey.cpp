@@ -140,19 +140,48 @@ base::Job<Surveys> surveys(scene::World world, std::string chain, base::Stop sto
   co_return both;
 }
 
-std::string to_csv(const Surveys& surveys) {
-  // The byte-order mark tells spreadsheets that the names are UTF-8.
-  std::string csv =
-      "\xEF\xBB\xBF"
-      "chain,settings,time_s,status,iterations,error_m,joint_speed_deg_per_s\n";
+std::vector<Convergence> convergence(const play::Frame& frame, const play::Frame* pinned, std::size_t chain) {
+  constexpr std::size_t most = 8;
+  const auto& chains = frame.world->chains;
+  const auto leader = [&](std::size_t i) {
+    return !chains[i].target.as<scene::SameAs>() ? chains[i].name : *chains[i].target.as<scene::SameAs>();
+  };
+  std::vector<Convergence> curves;
+  if (pinned && ghost_of(chains[chain])) curves.push_back({chain, true, pinned->chains[chain].trace.errors});
+  for (std::size_t i = 0; i < chains.size(); ++i) {
+    if (i == chain || (leader(i) == leader(chain) && curves.size() + (i < chain) < most))
+      curves.push_back({i, false, frame.chains[i].trace.errors});
+  }
+  return curves;
+}
+
+std::string to_csv(const Surveys& surveys, const play::Shot& shot) {
+  std::vector<std::string> rows{
+      "chain,settings,time_s,status,iterations,error_m,joint_speed_deg_per_s,iteration"};
   const auto add = [&](const Survey& survey, std::string_view settings) {
     for (const Sample& sample : survey.samples) {
-      csv += fmt::format("{},{},{},{},{},{},{}\n", csv_text(survey.chain), settings, sample.time,
-                         ik::name(sample.status), sample.iterations, sample.error, sample.speed);
+      rows.push_back(fmt::format("{},{},{},{},{},{},{},", csv_text(survey.chain), settings, sample.time,
+                                 ik::name(sample.status), sample.iterations, sample.error, sample.speed));
     }
   };
   add(surveys.current, "current");
   if (surveys.pinned) add(*surveys.pinned, "pinned");
+
+  const auto& chains = shot.frame.world->chains;
+  const auto chain = scene::find_named(chains, surveys.current.chain);
+  const auto curves = chain ? convergence(shot.frame, shot.pinned ? &*shot.pinned : nullptr, *chain)
+                            : std::vector<Convergence>();
+  std::size_t longest = 0;
+  for (const Convergence& curve : curves) longest = std::max(longest, curve.errors.size());
+  rows.resize(std::max(rows.size(), longest + 1), ",,,,,,,");
+  for (std::size_t i = 0; i < longest; ++i) rows[i + 1] += std::to_string(i);
+  for (const Convergence& curve : curves) {
+    rows[0] += ',' + csv_text(chains[curve.chain].name + (curve.pinned ? "_pinned_error_m" : "_error_m"));
+    for (std::size_t i = 1; i < rows.size(); ++i)
+      rows[i] += i <= curve.errors.size() ? fmt::format(",{}", curve.errors[i - 1]) : ",";
+  }
+  std::string csv = "\xEF\xBB\xBF";  // The byte-order mark tells spreadsheets that the names are UTF-8.
+  for (const std::string& row : rows) csv += row + '\n';
   return csv;
 }
 

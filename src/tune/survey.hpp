@@ -4,6 +4,7 @@
 
 #include "base/job.hpp"
 #include "play/frame.hpp"
+#include "play/player.hpp"
 
 namespace tune {
 
@@ -51,7 +52,19 @@ struct Surveys {
 };
 base::Job<Surveys> surveys(scene::World world, std::string chain, base::Stop stop = {});
 
-/// A row a frame. Names stay text in a spreadsheet.
-std::string to_csv(const Surveys& surveys);
+/// A solve's error before its first iteration, and after each.
+struct Convergence {
+  std::size_t chain = 0;
+  bool pinned = false;
+  std::vector<double> errors;
+};
+
+/// Of the chain's pinned twin, the chain, and those that share its target. The frames need their errors
+/// traced.
+std::vector<Convergence> convergence(const play::Frame& frame, const play::Frame* pinned, std::size_t chain);
+
+/// A row a frame. Further columns hold the convergence of `shot`, with a row an iteration. Names stay text in
+/// a spreadsheet.
+std::string to_csv(const Surveys& surveys, const play::Shot& shot);
 
 }  // namespace tune

@@ -377,7 +377,10 @@ void chain_status(Session& session, std::size_t index) {
   const ik::Status status = state ? state->result.status : ik::Status::reached;
   const bool solved = state && state->weight > 0;
   heading(base::plain_text(base::marked(scene::title_of(chain), session.scene().maths)),
-          chain_color(theme(), chain), solved ? play::status_text(status) : "",
+          chain_color(theme(), chain),
+          !solved                                                    ? ""
+          : state->result.script && !state->result.breakdown.empty() ? "script fault"
+                                                                     : play::status_text(status),
           status_color(theme(), status));
   const std::string why = solved ? play::diagnosis(session.open.shot->frame, index) : "";
   text(!why.empty() || !state ? why : play::result_text(*state), theme().muted, Type::small);

@@ -102,7 +102,8 @@ bool edit_optional(const Session& session, const scene::Info& info, const scene:
     return toggled;
   }
   const Scope scope(info.label);
-  const scene::Field value = optional.open();
+  scene::Field value = optional.open();
+  if (std::holds_alternative<scene::Choice>(value.slot)) value.info.label = "Which";
   if (!std::holds_alternative<scene::Object>(value.slot)) return edit_field(session, value) || toggled;
   for (const scene::Field& member : members_of(value)) {
     const auto* text = std::get_if<std::string*>(&member.slot);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "edit/commands.hpp"
+#include "lesson/stepping.hpp"
 #include "ui/panels.hpp"
 
 namespace ui {
@@ -27,46 +28,72 @@ void format_row(std::string_view title, std::string_view help, const std::vector
   if (const auto picked = dropdown(title, formats, format)) format = formats[*picked];
 }
 
-void note_buttons(Session& session) {
-  scene::Scene& scene = session.scene();
-  const auto chain = current_chain(session);
-  const double width = share_of_line(4);
-  const std::string name = chain ? scene.world.chains[*chain].name : "";
-  const play::ChainFrame* state = chain ? state_of(session, *chain) : nullptr;
-  const int bones = state ? static_cast<int>(state->shown.rotations.size()) : 1;
-  using scene::NoteType;
-  if (button("Caption", "Adds a line under the picture.", {.width = width}))
-    scene.notes.push_back({NoteType::caption, "Caption"});
-  same_line();
-  if (button("Label", "Adds a name pinned to a joint or, with no chain, to a point that you can drag.",
-             {.width = width})) {
-    scene.notes.push_back({NoteType::label, "label", name, bones / 2, 1, scene.view.camera->center});
+void edit_print_width(Session& session, const scene::Info& info) {
+  constexpr double one_column = 84;
+  auto& width = session.scene().figure.print_width;
+  if (bool printed = width.has_value(); checkbox("For print", info.help, printed)) {
+    width = printed ? std::optional(one_column) : std::nullopt;
+    if (printed) picture::make_room(session.scene());
   }
-  same_line();
-  if (button("Angle", "Measures the turn at a joint.", {.width = width, .enabled = state != nullptr}))
-    scene.notes.push_back({NoteType::angle, "", name, bones / 2});
-  same_line();
-  if (button("Length", "Measures between two joints.", {.width = width, .enabled = state != nullptr}))
-    scene.notes.push_back({NoteType::length, "", name, 0, 1});
+  if (width) edit_number(info, *width);
 }
 
-void note_list(Session& session) {
-  auto& notes = session.scene().notes;
-  for (std::size_t i = 0; i < notes.size(); ++i) {
-    const std::string path = fmt::format("notes.{}", i);
-    const Scope scope(path);
-    rule();
-    for (const scene::Field& field : members_of(scene::find_field(scene::field_of(session.scene()), path))) {
-      if (const auto* type = std::get_if<scene::Choice>(&field.slot)) {
-        text(type->names[type->index], theme().text, Type::bold);
-      } else {
-        edit_field(session, field);
-      }
-    }
-    if (button("Remove", "Removes this note.")) {
-      notes.erase(notes.begin() + static_cast<std::ptrdiff_t>(i));
-      return;
-    }
+void choose_plots(std::vector<scene::Plot>& plots) {
+  constexpr std::string_view names[]{"Error per iteration", "Iterations along the timeline",
+                                     "Error along the timeline", "Fastest joint"};
+  for (std::size_t i = 0; i < std::size(names); ++i) {
+    const auto plot = static_cast<scene::Plot>(i);
+    bool chosen = std::ranges::count(plots, plot) > 0;
+    if (!checkbox(names[i], "With none ticked, iklab chooses.", chosen)) continue;
+    std::erase(plots, plot);
+    if (chosen && plots.size() < std::size(names)) plots.push_back(plot);
+  }
+}
+
+void edit_strip(Session& session) {
+  scene::Scene& scene = session.scene();
+  scene::Strip& strip = scene.strip;
+  const Scope scope("strip");
+  if (!scene.view.step) hint("Press S to see the strip here.");
+  const auto chain =
+      scene.view.step ? scene::find_named(scene.world.chains, scene.view.step->chain) : std::nullopt;
+  const play::ChainFrame* state = chain ? state_of(session, *chain) : nullptr;
+  if (!state) return;
+  for (const std::string_view path :
+       {"strip.numbering", "strip.columns", "show.explanation", "show.joint_numbers", "show.from_one"})
+    edit_field(session, path);
+  if (bool chosen = !strip.moves.empty();
+      checkbox("Choose the panels", "Which move each shows, and its caption.", chosen)) {
+    strip.moves = chosen ? lesson::stops(state->trace, scene.figure.stride) : std::vector<int>();
+    strip.moves.resize(std::min<std::size_t>(strip.moves.size(), 4));
+  }
+  const auto last = static_cast<double>(state->trace.steps.size());
+  for (std::size_t i = 0; i < strip.moves.size(); ++i) {
+    const std::string name = fmt::format("Panel {}", i + 1);
+    const Scope panel(name);
+    if (double move = strip.moves[i]; edit_number({"",
+                                                   name,
+                                                   "How many moves have been made.",
+                                                   "moves",
+                                                   {0, 1e9},
+                                                   {{0, std::clamp(last, 1.0, 60.0)}}},
+                                                  move, true))
+      strip.moves[i] = static_cast<int>(move);
+    label("Caption", "In place of the panel's heading.");
+    std::string caption = i < strip.captions.size() ? strip.captions[i] : "";
+    edit_authored(session, "Caption", caption);
+    if (!caption.empty() && i >= strip.captions.size()) strip.captions.resize(i + 1);
+    if (i < strip.captions.size()) strip.captions[i] = caption;
+  }
+  if (strip.moves.empty()) return;
+  const double width = share_of_line(2);
+  if (button("Add a panel", "With the next move.",
+             {.width = width, .enabled = std::ssize(strip.moves) < scene::max_panels}))
+    strip.moves.push_back(lesson::next_stop(state->trace, strip.moves.back(), scene.figure.stride, 1));
+  same_line();
+  if (button("Remove the last", "Removes that panel.", {.width = width})) {
+    strip.moves.pop_back();
+    strip.captions.resize(std::min(strip.captions.size(), strip.moves.size()));
   }
 }
 
@@ -76,13 +103,25 @@ void figure_tab(Session& session) {
   Preferences& preferences = session.preferences;
   const Scope scope("figure");
   size_presets(session.scene().figure);
-  edit_field(session, "figure");
-  if (session.scene().figure.content == scene::Content::strip && !session.scene().view.step)
-    hint("Press S to see the strip here.");
+  scene::Figure& figure = session.scene().figure;
+  const scene::Content before = figure.content;
+  for (const scene::Field& field :
+       members_of(scene::find_field(scene::field_of(session.scene()), "figure"))) {
+    if (!field.relevant) continue;
+    if (field.info.key == "plots") {
+      choose_plots(figure.plots);
+    } else if (field.info.key == "print_width") {
+      edit_print_width(session, field.info);
+    } else {
+      edit_field(session, field);
+    }
+  }
+  if (figure.content == scene::Content::strip && before != figure.content && !session.scene().view.step)
+    toggle_stepper(session);
   rule();
-  format_row("Stills as", "Both carry the scene: drop one on the window and it is live again.",
-             {"png", "svg"}, preferences.still_format);
-  format_row("Recordings as", "Numbered PNG frames need no ffmpeg.", {"gif", "mp4", "webm", "png frames"},
+  format_row("Stills as", "Each carries the scene: drop one on the window and it is live again.",
+             {"png", "svg", "pdf"}, preferences.still_format);
+  format_row("Recordings as", "MP4 and WebM need the ffmpeg program.", {"gif", "mp4", "webm", "png frames"},
              preferences.motion_format);
   label("Folder", "Where captures go. None replaces an earlier one.");
   text_input("Folder", preferences.capture_folder, false, "the current folder");
@@ -99,13 +138,16 @@ void figure_tab(Session& session) {
              {.width = width, .chosen = true, .enabled = !session.progress}))
     capture(session, Capture::live);
   rule();
-  for (const std::string_view path : {"trail", "ghosts", "ghost_gap"}) edit_field(session, path);
+  if (figure.content == scene::Content::strip &&
+      disclosure("Strip", "Its panels, their numbers and their captions.", true))
+    edit_strip(session);
+  if (disclosure("Style", "Colours, font, text size and line width.")) edit_style(session);
   if (disclosure("Overlays", "What the picture shows.")) {
+    for (const std::string_view path : {"trail", "ghosts", "ghost_gap"}) edit_field(session, path);
     for (const scene::Field& field : overlay_switches(session)) edit_field(session, field);
   }
-  if (!disclosure("Notes", "Captions, labels and measurements.", true)) return;
-  note_buttons(session);
-  note_list(session);
+  if (disclosure("Notes", "Captions, labels, measurements and arrows. Drag them in the picture.", true))
+    edit_notes(session);
 }
 
 }  // namespace ui

@@ -34,9 +34,9 @@ void enter(const os::Path& folder, bool saving) {
     std::error_code unreadable;
     const Listed entry{!item->is_directory(unreadable), os::to_text(item->path().filename())};
     const std::string extension = os::extension(item->path());
-    const bool opens =
-        extension == ".json" || (!saving && (extension == ".png" || extension == ".svg" ||
-                                             extension == ".lua" || rig::is_rig_file(item->path())));
+    const bool opens = extension == ".json" ||
+                       (!saving && (extension == ".png" || extension == ".svg" || extension == ".pdf" ||
+                                    extension == ".lua" || rig::is_rig_file(item->path())));
     if (!entry.name.starts_with('.') && (!entry.file || opens)) browser.entries.push_back(entry);
   }
   browser.problem = error ? error.message() : "";

@@ -50,6 +50,11 @@ bool edit_engine_field(Session& session, scene::Chain& chain, const scene::Field
 void advice_section(Session& session, const std::string& chain);
 void export_section(Session& session, const scene::Chain& chain);
 
+// style_editor.cpp, note_editor.cpp: parts of the Figure tab.
+
+void edit_style(Session& session);
+void edit_notes(Session& session);
+
 // script_editor.cpp
 
 /// The code, its errors and its grade.

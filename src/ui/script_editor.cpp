@@ -21,6 +21,17 @@ int marked_line(const Session& session, std::size_t chain, const play::ChainFram
   return moves > 0 ? state.trace.steps[moves - 1].line : state.result.script->error_line;
 }
 
+/// A new line begins with the indentation of the one before.
+int keep_indentation(ImGuiInputTextCallbackData* data) {
+  const std::string_view before(data->Buf, data->CursorPos);
+  const std::string& earlier = *static_cast<const std::string*>(data->UserData);
+  if (before.size() < 2 || before.back() != '\n' || data->BufTextLen != std::ssize(earlier) + 1) return 0;
+  const std::string_view line = before.substr(before.rfind('\n', before.size() - 2) + 1);
+  const std::string indentation(line.substr(0, line.find_first_not_of(" \t")));
+  data->InsertChars(data->CursorPos, indentation.c_str());
+  return 0;
+}
+
 /// It is as tall as its text, so that the panel scrolls it and the numbers stay beside their lines.
 bool code_box(std::string& code, bool read_only, int marked, Color mark_color) {
   constexpr double gutter = 26;
@@ -41,22 +52,28 @@ bool code_box(std::string& code, bool read_only, int marked, Color mark_color) {
               number == marked ? mark_color : faded(theme().muted, 0.7), 1);
   ImGui::SetCursorScreenPos(im(corner + Vec2{gutter, 0}));
   ImGui::PushStyleColor(ImGuiCol_FrameBg, 0U);
-  const bool changed =
-      ImGui::InputTextMultiline("##code", &code, im(size - Vec2{gutter, 0}),
-                                read_only ? ImGuiInputTextFlags_ReadOnly : ImGuiInputTextFlags_AllowTabInput);
+  std::string earlier = code;
+  const bool changed = ImGui::InputTextMultiline(
+      "##code", &code, im(size - Vec2{gutter, 0}),
+      read_only ? ImGuiInputTextFlags_ReadOnly
+                : ImGuiInputTextFlags_AllowTabInput | ImGuiInputTextFlags_CallbackEdit,
+      keep_indentation, &earlier);
   ImGui::PopStyleColor();
   mark("Code");
   pop_type();
   return changed;
 }
 
-void show_grade(Session& session, std::size_t chain) {
+void show_score(const Session& session) {
+  const auto& grade = session.open.grade;
+  if (!grade) return text("Grading…", theme().muted, Type::bold);
+  text(fmt::format("Passes {} of {} cases", grade->passed(), grade->total),
+       grade->failures.empty() ? theme().target : theme().warning, Type::bold);
+}
+
+void show_failures(Session& session, std::size_t chain) {
   constexpr std::size_t most_shown = 3;
-  if (edit::graded_chain(session) != chain) return;
-  if (!session.open.grade) return text("Grading…", theme().muted, Type::bold);
-  const lesson::Grade grade = *session.open.grade;
-  text(fmt::format("Passes {} of {} cases", grade.passed(), grade.total),
-       grade.failures.empty() ? theme().target : theme().warning, Type::bold);
+  const lesson::Grade grade = session.open.grade.value_or(lesson::Grade());
   for (const lesson::Grade::Failure& failure :
        std::span(grade.failures).first(std::min(most_shown, grade.failures.size()))) {
     if (button(fmt::format("Show case {}: {}", failure.number, failure.name),
@@ -100,6 +117,8 @@ void edit_script(Session& session, std::size_t chain) {
   const Scope scope("script");
   const bool in_file = !script.file.empty() && !script.file.starts_with("starter:");
   const int line = run ? marked_line(session, chain, *state) : 0;
+  const bool graded = edit::graded_chain(session) == chain;
+  if (graded) show_score(session);
   std::string code = script.text;
   if (code_box(code, in_file, line, run && line == run->error_line ? theme().miss : theme().accent))
     script = {.code = code, .as = script.as, .text = code};
@@ -107,7 +126,7 @@ void edit_script(Session& session, std::size_t chain) {
   if (run) paragraph(state->result.breakdown, theme().miss);
   if (run && !run->printed.empty())
     box({{run->printed.substr(0, run->printed.rfind('\n', 500)), theme().muted, Type::code}});
-  show_grade(session, chain);
+  if (graded) show_failures(session, chain);
   if (disclosure("File and starters", "Where the code comes from, and what it is compared with."))
     script_source(session, chain);
 }

@@ -128,15 +128,14 @@ void pin_buttons(scene::Chain& chain) {
 
 void plot_files(Session& session) {
   const double width = share_of_line(2);
-  if (button("Save the plots", "As PNG or SVG, with the Figure tab's format, size and theme.",
-             {.width = width}))
+  if (button("Save the plots", "With the Figure tab's format, size and theme.", {.width = width}))
     capture(session, Capture::still, scene::Content::plots);
   same_line();
-  if (button("Save as CSV", "A row a frame.",
+  if (button("Save as CSV", "The data of every plot.",
              {.width = width, .enabled = session.open.findings.surveys != nullptr})) {
     attempt(session, [&] {
       const os::Path path = capture_path(session, ".csv");
-      os::write_file(path, tune::to_csv(*session.open.findings.surveys));
+      os::write_file(path, tune::to_csv(*session.open.findings.surveys, *session.open.shot));
       notify(session, "Saved " + os::to_text(path));
     });
   }

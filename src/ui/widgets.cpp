@@ -11,7 +11,7 @@ namespace {
 constexpr double label_width = 108;
 constexpr double spacing = 6;
 
-const picture::Theme* current_theme = nullptr;
+picture::Theme current_theme;
 std::vector<std::pair<std::string, Rect>> frame_marks;
 std::string scope_path;
 
@@ -25,7 +25,7 @@ void chevron(const Vec2& center, bool down, Color color) {
 }  // namespace
 
 void use_theme(const picture::Theme& wanted) {
-  current_theme = &wanted;
+  current_theme = wanted;
   frame_marks.clear();
   ImGuiStyle& style = ImGui::GetStyle();
   style.WindowBorderSize = style.ChildBorderSize = 0;
@@ -50,7 +50,7 @@ void use_theme(const picture::Theme& wanted) {
   set({ImGuiCol_ModalWindowDimBg}, faded(picture::rgb(0x000000), 0.45));
 }
 
-const picture::Theme& theme() { return *current_theme; }
+const picture::Theme& theme() { return current_theme; }
 
 const std::vector<std::pair<std::string, Rect>>& marks() { return frame_marks; }
 

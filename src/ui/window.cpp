@@ -42,7 +42,7 @@ Layout layout_of(const Session& session, const Vec2& size) {
   layout.scene = layout.middle;
   const scene::Figure& figure = scene.figure;
   if (session.open.tab == Tab::figure && !session.presenting && !figure.ui) {
-    const Vec2 units = Vec2(figure.width, figure.height) / picture::figure_scale(figure);
+    const Vec2 units = Vec2(figure.width, figure.height) / picture::figure_scale(scene);
     const Vec2 fit = glm::max(layout.middle.inset(16).size(), 1.0) / units;
     layout.framed = true;
     layout.points_per_unit = std::clamp(std::min(fit.x, fit.y), 0.05, 8.0);
@@ -56,10 +56,11 @@ Layout layout_of(const Session& session, const Vec2& size) {
   return layout;
 }
 
-picture::Projection projection_of(const Session& session, const Layout& layout) {
+picture::Projection projection_of(const Session& session, const Layout& layout, const Vec2& pointer) {
   return picture::scene_projection(
       session.scene(),
-      layout.framed ? picture::scene_area(session.scene().figure, layout.scene) : layout.scene);
+      layout.framed ? picture::scene_area(session.scene().figure, layout.scene) : layout.scene,
+      session.open.drag ? session.open.drag->pressed_at : pointer / layout.points_per_unit);
 }
 
 void tab_buttons(Session& session) {
@@ -143,8 +144,15 @@ void notice(Session& session, const Rect& area) {
   ImGui::PopStyleVar(2);
 }
 
-const picture::Theme& window_theme(const Session& session) {
-  return picture::theme_of(session.preferences.light ? scene::ThemeName::light : scene::ThemeName::dark);
+scene::ThemeName window_theme(const Session& session) {
+  return session.preferences.light ? scene::ThemeName::light : scene::ThemeName::dark;
+}
+
+/// The panels keep iklab's colours, so that no style can make them unreadable. Only a chain's dot follows it.
+picture::Theme panel_theme(const Session& session) {
+  picture::Theme theme = picture::theme_of(window_theme(session));
+  theme.solvers = picture::styled_theme(window_theme(session), session.scene().style).solvers;
+  return theme;
 }
 
 }  // namespace
@@ -155,12 +163,12 @@ void lay_out(Session& session, const Vec2& size) {
     attempt(session, [&] { session.open.document.settle(in_gesture); });
     picture::ensure_camera(session.scene());
   };
-  use_theme(window_theme(session));
+  use_theme(panel_theme(session));
   if (session.waiting_key) ImGui::SetWindowFocus(nullptr);
   if (ImGui::IsMouseClicked(0) && !ImGui::IsMouseDoubleClicked(0))
     session.open.steps_at_click = session.open.document.steps();
   const Layout layout = layout_of(session, size);
-  viewport(session, layout.middle, projection_of(session, layout), layout.points_per_unit);
+  viewport(session, layout.middle, projection_of(session, layout, pointer()), layout.points_per_unit);
   settle(true);
   session.open.editing.shapes_ground = false;
   session.open.editing.places_notes = session.open.tab == Tab::figure || session.open.authoring;
@@ -183,15 +191,17 @@ void lay_out(Session& session, const Vec2& size) {
 
 Backdrop backdrop(const Session& session, const Vec2& size) {
   const Layout layout = layout_of(session, size);
-  const picture::Theme& colors = window_theme(session);
   const scene::Scene& scene = session.scene();
-  Backdrop made{{size / layout.points_per_unit, layout.framed ? colors.control : colors.background},
-                layout.points_per_unit};
+  const picture::Theme colors = layout.framed ? picture::figure_theme(scene)
+                                              : picture::styled_theme(window_theme(session), scene.style);
+  Backdrop made{
+      {size / layout.points_per_unit, layout.framed ? panel_theme(session).control : colors.background},
+      layout.points_per_unit};
   if (!session.open.shot) return made;
   const play::Shot& shot = *session.open.shot;
   picture::Subject subject{scene,
                            shot.frame,
-                           layout.framed ? picture::theme_of(scene.figure.theme) : colors,
+                           colors,
                            shot.pinned ? &*shot.pinned : nullptr,
                            session.open.findings.map.get(),
                            &session.open.editing};
@@ -219,7 +229,7 @@ Backdrop backdrop(const Session& session, const Vec2& size) {
 
 ik::Vec3 pointer_in_world(const Session& session, const Vec2& size, const Vec2& pointer) {
   const Layout layout = layout_of(session, size);
-  return projection_of(session, layout).under(pointer / layout.points_per_unit);
+  return projection_of(session, layout, pointer).under(pointer / layout.points_per_unit);
 }
 
 std::pair<Vec2, bool> pointer_state() { return {pointer(), ImGui::GetIO().MouseDown[0]}; }

@@ -89,6 +89,7 @@ class EveryFormat : public testing::TestWithParam<Motion> {
 };
 
 class EveryVideo : public EveryFormat {};
+class ThroughFfmpeg : public EveryFormat {};
 
 std::string format_name(const testing::TestParamInfo<Motion>& info) {
   return std::array{"gif", "mp4", "webm", "png"}[static_cast<int>(info.param)];
@@ -98,6 +99,7 @@ INSTANTIATE_TEST_SUITE_P(, EveryFormat,
                          testing::Values(Motion::gif, Motion::mp4, Motion::webm, Motion::png_frames),
                          format_name);
 INSTANTIATE_TEST_SUITE_P(, EveryVideo, testing::Values(Motion::gif, Motion::mp4, Motion::webm), format_name);
+INSTANTIATE_TEST_SUITE_P(, ThroughFfmpeg, testing::Values(Motion::mp4, Motion::webm), format_name);
 
 TEST_P(EveryFormat, GivesTheSameBytesUnderAnOddRelativePath) {
   record(named("plain"), 5);
@@ -167,7 +169,7 @@ TEST(Mp4, AnFfmpegWithoutItsEncoderIsOneSentence) {
               AllOf(HasSubstr("built without libx264; record a GIF or a WebM"), Not(HasSubstr("\n"))));
 }
 
-TEST_P(EveryVideo, ADyingEncoderIsAMessage) {
+TEST_P(ThroughFfmpeg, ADyingEncoderIsAMessage) {
   const auto record_much = [](const Recording& recording) { record(recording, 40); };
   {
     const FakeFfmpeg ffmpeg(R"(for last; do :; done; echo "$last: No space left on device" >&2; exit 1)");
@@ -177,7 +179,7 @@ TEST_P(EveryVideo, ADyingEncoderIsAMessage) {
   EXPECT_THAT(spare_earlier_file(record_much), HasSubstr("signal 9"));
 }
 
-TEST_P(EveryVideo, AStuckEncoderCanBeStopped) {
+TEST_P(ThroughFfmpeg, AStuckEncoderCanBeStopped) {
   const Scratch signals;
   const FakeFfmpeg ffmpeg("cat > /dev/null; touch '" + os::to_text(signals / "stuck") + "'; sleep 600");
   const auto stop_late = [&](const Recording& recording) {
@@ -189,7 +191,7 @@ TEST_P(EveryVideo, AStuckEncoderCanBeStopped) {
   EXPECT_EQ(spare_earlier_file(stop_late), "(no error)");
 }
 
-TEST_P(EveryVideo, AMissingFfmpegIsReportedAtTheStart) {
+TEST_P(ThroughFfmpeg, AMissingFfmpegIsReportedAtTheStart) {
   const FakeFfmpeg none("");
   EXPECT_THAT(spare_earlier_file(start_recording), AllOf(HasSubstr("ffmpeg was not found on PATH"),
                                                          HasSubstr("apt install"), HasSubstr("PNG frames")));

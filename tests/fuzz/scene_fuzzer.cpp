@@ -32,7 +32,7 @@ void exercise(std::string_view json) {
   }
   picture::FrameSequence sequence(scene);
   sequence.wind(0);
-  picture::to_svg(sequence.picture(), 64, 64, "", image::data_uri);
+  picture::to_svg(sequence.picture(), {{64, 64}, "", "", image::data_uri});
 }
 
 }  // namespace

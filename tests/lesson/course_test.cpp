@@ -4,6 +4,7 @@
 #include "lesson/student.hpp"
 #include "lesson/texts.hpp"
 #include "picture/font.hpp"
+#include "picture/formula.hpp"
 
 namespace course {
 namespace {

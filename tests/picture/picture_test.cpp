@@ -114,15 +114,15 @@ TEST(Drawing, NotesShowLiveMeasurements) {
 
 TEST(Drawing, ALimbOfNaNVanishesWithoutSpoilingTheFile) {
   const std::string svg =
-      to_svg(still(built_in("demo", {"chains.0.mistake=unclamped-acos", "chains.0.target=[0, 1.9]"})), 96, 54,
-             "", image::data_uri);
+      to_svg(still(built_in("demo", {"chains.0.mistake=unclamped-acos", "chains.0.target=[0, 1.9]"})),
+             {{96, 54}, "", "", image::data_uri});
   EXPECT_THAT(svg, testing::Not(HasSubstr("nan")));
   EXPECT_THAT(svg, testing::Not(HasSubstr("stroke=\"#f2f4f8\"")));
 }
 
 TEST(Svg, UsersTextStaysText) {
-  const std::string svg = to_svg(still(built_in("demo", {R"(chains.0.title="<b>&\u0001")"})), 960, 540,
-                                 "</metadata>", image::data_uri);
+  const std::string svg = to_svg(still(built_in("demo", {R"(chains.0.title="<b>&\u0001")"})),
+                                 {{960, 540}, "", "</metadata>", image::data_uri});
   EXPECT_THAT(svg, HasSubstr(">&lt;b&gt;&amp; </text>"));
   EXPECT_THAT(svg, HasSubstr("&lt;/metadata&gt;</metadata>"));
 }
@@ -132,9 +132,9 @@ TEST(FrameSequence, EachPictureOfALapCarriesASceneThatGivesItAgain) {
     FrameSequence sequence(built_in(name, {"duration=2"}), std::nullopt);
     ASSERT_EQ(sequence.length(), 60);
     sequence.wind(50);
-    EXPECT_EQ(to_svg(still(store::read_scene(store::scene_text(sequence.source(), "x"))), 96, 54, "",
-                     image::data_uri),
-              to_svg(sequence.picture(), 96, 54, "", image::data_uri))
+    EXPECT_EQ(to_svg(still(store::read_scene(store::scene_text(sequence.source(), "x"))),
+                     {{96, 54}, "", "", image::data_uri}),
+              to_svg(sequence.picture(), {{96, 54}, "", "", image::data_uri}))
         << name;
   }
 }

@@ -1,0 +1,1 @@
+iklab_library(print PUBLIC iklab::picture PRIVATE PkgConfig::cairo Freetype::Freetype)

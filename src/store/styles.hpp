@@ -1,0 +1,18 @@
+#pragma once
+
+#include "os/files.hpp"
+#include "scene/style.hpp"
+
+namespace store {
+
+/// A JSON file, or the built-in "grey" or "colour-blind". Throws base::Error naming the file and the place in
+/// it.
+scene::Style open_style(const std::string& source);
+
+/// The JSON for a file at `destination`.
+std::string style_text(scene::Style style, const os::Path& destination);
+
+/// Reads the font that the style names from `folder`, if it names one. Throws base::Error.
+void read_font(scene::Style& style, const os::Path& folder = {});
+
+}  // namespace store
