@@ -140,7 +140,7 @@ TEST_F(Commands, AWrongCommandLineExits2AndAnythingElse1) {
 TEST_F(Render, TheSameSceneGivesTheSameBytesAndAnImageIsItsOwnSource) {
   const Words flags{"--size",  "480x300", "--time", "1.3",
                     "--theme", "light",   "--set",  "chains.1.target=[4,1]"};
-  for (const std::string format : {".png", ".SVG"}) {
+  for (const std::string format : {".png", ".SVG", ".pdf"}) {
     succeed(Words{"render", "-o", "a" + format} + flags);
     EXPECT_EQ(iklab(Words{"render", "-o", "b" + format} + flags, {"LC_ALL=de_DE.UTF-8"}).status, 0);
     succeed({"render", "a" + format, "-o", "c" + format});
@@ -229,10 +229,9 @@ TEST_F(Render, ALargePictureIsTheSmallOneScaled) {
   EXPECT_LT(difference / (720 * 405), 0.5);
 }
 
-TEST_F(Render, TheSkinIsDrawnButNotInAnSvg) {
+TEST_F(Render, TheSkinIsDrawn) {
   EXPECT_FALSE(capture::looks_same(render({"character", "--size", "320x180"}),
                                    render({"character", "--size", "320x180", "--set", "show.mesh=false"})));
-  EXPECT_THAT(iklab({"render", "character", "-o", "a.svg"}).errors, HasSubstr("without the mesh"));
 }
 
 TEST_F(Render, RecordingsHaveEveryFrameAndSayWhatTheyChange) {
@@ -251,7 +250,7 @@ TEST_F(Render, RecordingsHaveEveryFrameAndSayWhatTheyChange) {
 
 TEST_F(Render, AFailureLeavesTheEarlierFileAndNothingElse) {
   os::write_file(scratch / "a.gif", "earlier");
-  expect_failure(1, "ffmpeg", {"render", "-o", "a.gif"}, {"PATH=/nowhere"});
+  expect_failure(1, "ffmpeg", {"render", "-o", "a.mp4"}, {"PATH=/nowhere"});
   expect_failure(1, "nowhere/a.png", {"render", "-o", "nowhere/a.png", "--size", "64x64"});
 
   os::Process recording(Words{"sh", "-c", "printf '%10s' $$; exec \"$@\"", "sh"} +

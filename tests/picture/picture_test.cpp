@@ -120,6 +120,96 @@ TEST(Drawing, ALimbOfNaNVanishesWithoutSpoilingTheFile) {
   EXPECT_THAT(svg, testing::Not(HasSubstr("stroke=\"#f2f4f8\"")));
 }
 
+std::vector<std::string> shortcomings_of(const scene::Scene& scene) {
+  FrameSequence sequence(scene);
+  sequence.wind(0);
+  return shortcomings(sequence);
+}
+
+scene::Scene strip_with(std::vector<std::string> more) {
+  more.insert(
+      more.begin(),
+      {"figure.content=strip", "figure.stride=move", "step.chain=fabrik", "time=1",
+       R"(notes=[{"type": "caption", "text": "Figure 3"}, {"type": "label", "chain": "fabrik", "text": "root"}])"});
+  return built_in("compare", more);
+}
+
+TEST(Strip, SaysWhatItSkipsAndKeepsItsNotesAndItsCircles) {
+  const Picture picture = still(strip_with({}));
+  const std::vector<std::string> words = words_in(picture);
+  EXPECT_EQ(std::ranges::count(words, "root"), 12);
+  EXPECT_THAT(words, testing::AllOf(Contains("Figure 3"), Contains(HasSubstr("moves later"))));
+  EXPECT_THAT(shortcomings_of(strip_with({})), testing::ElementsAre(HasSubstr("skips from move 10")));
+  Rect pane;
+  for (const Shape& shape : picture.shapes) {
+    if (const auto* next = std::get_if<Pane>(&shape)) pane = next->area;
+    const auto* line = std::get_if<Line>(&shape);
+    for (std::size_t i = 0; line && line->dash == 0 && i < line->points.size(); ++i)
+      ASSERT_TRUE(pane.contains(line->points[i]));
+  }
+}
+
+TEST(Strip, HasTheChosenMovesNumbersAndCaptions) {
+  const std::string strip =
+      R"(strip={"moves": [0, 1, 9999], "numbering": "letters", "captions": ["Before"]})";
+  const auto words = words_in(still(strip_with({strip, "show.from_one=true", "notes=[]"})));
+  EXPECT_THAT(words, testing::IsSupersetOf({"(a) ", "Before", "5"}));
+  EXPECT_THAT(words, testing::AllOf(Contains(HasSubstr("(b) Iteration 1")), testing::Not(Contains("0"))));
+  EXPECT_THAT(shortcomings_of(strip_with({strip})), testing::ElementsAre(HasSubstr("strip.moves.2")));
+  EXPECT_THAT(
+      words_in(still(strip_with({strip, "show.explanation=false", "show.joint_numbers=false", "notes=[]"}))),
+      testing::SizeIs(4));
+}
+
+TEST(Print, AllTextOfEveryBuiltInSceneFitsOneColumn) {
+  for (const store::BuiltIn& entry : store::built_ins()) {
+    SCOPED_TRACE(entry.name);
+    scene::Scene scene = built_in(entry.name, {"figure.print_width=84"});
+    scene.map.reset();
+    make_room(scene);
+    EXPECT_NEAR(Font().size * figure_scale(scene) / scene.figure.width * 84 * points_a_millimetre, 8, 1e-9);
+    EXPECT_THAT(shortcomings_of(scene), testing::IsEmpty());
+    expect_clear_text(still(scene));
+  }
+}
+
+TEST(Text, ACharacterThatNoFontHasIsNamed) {
+  EXPECT_THAT(shortcomings_of(built_in("demo", {"chains.0.title=Jᵀ p₁"})), testing::IsEmpty());
+  EXPECT_THAT(shortcomings_of(built_in("demo", {"chains.0.title=腕腕"})),
+              testing::ElementsAre(HasSubstr("U+8155")));
+}
+
+TEST(Multiples, EachChainHasAPanelAndATargetToDrag) {
+  const scene::Scene scene = built_in("compare");
+  const play::Frame frame = play::frame_of(scene.world, 0);
+  const Editing editing;
+  Picture picture{{960, 540}};
+  draw_scene(picture, {{}, picture.size}, {scene, frame, theme_of({}), nullptr, nullptr, &editing});
+  std::vector<Vec2> targets;
+  for (const Hotspot& spot : picture.hotspots) {
+    if (spot.handle.kind != Handle::Kind::target) continue;
+    EXPECT_LT(glm::distance(scene_projection(scene, {{}, picture.size}, spot.from)(spot.place), spot.from),
+              1e-9);
+    for (const Vec2& other : targets) EXPECT_GT(glm::distance(other, spot.from), 100);
+    targets.push_back(spot.from);
+  }
+  EXPECT_EQ(targets.size(), 5U);
+}
+
+TEST(FrameSequence, WithNoCameraItHoldsEveryPose) {
+  const scene::Scene scene = scene_with(
+      R"({"joints": [[0, 0], [0.3, 0.7], [0.9, 1.1], [1.6, 1.1]], "target": {"orbit": {"center": [1.2, 0.5], "radius": 0.5, "period": 4}}})",
+      R"("duration": 4, "show": {"reach": false}, )");
+  FrameSequence sequence(scene, std::nullopt);
+  const Rect area{{}, sequence.picture().size};
+  for (int index = 0; index < sequence.length(); ++index) {
+    sequence.wind(index);
+    for (const Vec2& joint :
+         scene_projection(sequence.scene(), area)(sequence.shot().frame.chains[0].shown.joints))
+      ASSERT_TRUE(area.inset(20).contains(joint)) << index;
+  }
+}
+
 TEST(Svg, UsersTextStaysText) {
   const std::string svg = to_svg(still(built_in("demo", {R"(chains.0.title="<b>&\u0001")"})),
                                  {{960, 540}, "", "</metadata>", image::data_uri});
