@@ -65,7 +65,11 @@ bool step(Session& session, scene::Stride stride, int direction) {
   return scene.view.step->index != before;
 }
 
-void frame_all(Session& session) { session.scene().view.camera = picture::fit_camera(session.scene()); }
+void frame_all(Session& session) {
+  const auto& shot = session.open.shot;
+  const bool current = shot && *shot->frame.world == session.scene().world;
+  session.scene().view.camera = picture::fit_camera(session.scene(), current ? &shot->frame : nullptr);
+}
 
 void look_from(Session& session, double yaw, double pitch) {
   session.scene().view.camera->yaw = yaw;

@@ -105,8 +105,7 @@ void draw_cards(const Canvas& canvas, const Rect& whole) {
     canvas.group("card");
     return card;
   };
-  if (chain && canvas.scene.show.jacobian)
-    draw_matrix_card(canvas, *chain, open({whole.low, {whole.high.x, top}}));
+  if (chain && top > whole.low.y) draw_matrix_card(canvas, *chain, open({whole.low, {whole.high.x, top}}));
   if (!chain || !canvas.scene.show.landscape) return;
   const bool beside = canvas.area.high.x < whole.high.x;
   const double bottom =

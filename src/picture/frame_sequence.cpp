@@ -198,12 +198,10 @@ void FrameSequence::frame_poses() {
   Rect seen = usual;
   for (int index = 0; index < length_; ++index) {
     trial.wind(index);
-    for (const play::ChainFrame& state : trial.shot_.frame.chains) {
-      for (const Vec2& joint : view(state.shown.joints)) {
-        if (glm::distance(joint, usual.center()) < 1e6 * glm::length(usual.size()) &&
-            !usual.inset(-1e-9).contains(joint))
-          seen = {glm::min(seen.low, joint), glm::max(seen.high, joint)};
-      }
+    for (const Vec2& point : view(points_of(scene_, trial.shot_.frame))) {
+      if (glm::distance(point, usual.center()) < 1e6 * glm::length(usual.size()) &&
+          !usual.inset(-1e-9).contains(point))
+        seen = {glm::min(seen.low, point), glm::max(seen.high, point)};
     }
   }
   if (seen.size() != usual.size())

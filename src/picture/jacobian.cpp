@@ -12,7 +12,6 @@
 namespace picture {
 namespace {
 
-constexpr double arrow_scale = 0.5;  // The narration and the matrix's card say so.
 constexpr std::size_t most_arrows = 24;
 
 /// Null unless the stepper has just made a Jacobian step in this chain.
@@ -54,7 +53,7 @@ void draw_ellipse(Canvas& canvas, std::size_t chain) {
   const Color color = canvas.theme.accent;
   std::array<Vec3, 3> radii{};
   for (std::size_t i = 0; i < jacobian.singular_values.size(); ++i)
-    radii[i] = jacobian.directions[i] * jacobian.singular_values[i] * arrow_scale;
+    radii[i] = jacobian.directions[i] * jacobian.singular_values[i] * jacobian_scale;
   for (std::size_t i = 0; i < (jacobian.flat ? 1 : 3); ++i)
     canvas.outlined(canvas.arc(tip, radii[i], radii[(i + 1) % 3]), faded(color, jacobian.flat ? 0.13 : 0.05),
                     color, 1.4);
@@ -81,13 +80,13 @@ void draw_columns(Canvas& canvas, std::size_t chain) {
     const Handle handle{Handle::Kind::column, chain, i};
     const bool lit = canvas.hovered(handle);
     const Color color = column_color(canvas.theme, i);
-    const Vec2 arrow = canvas.projection.direction(column.linear * arrow_scale);
+    const Vec2 arrow = canvas.projection.direction(column.linear * jacobian_scale);
     const Vec2 joint = canvas.projection(joints[column.joint]);
     canvas.add(Line{{joint, tip}, lit ? 1.8 : 1, faded(color, lit ? 1 : 0.45), 3});
     if (lit || column.axis.empty()) canvas.add(Ring{joint, 1.85 * radius + (lit ? 6 : 2), 2.5, color});
     if (!(glm::length(arrow) > 3)) continue;
     canvas.arrow(tip, tip + arrow, lit ? 4 : 2.4, color);
-    canvas.handle_line(handle, joints.back(), joints.back() + column.linear * arrow_scale, 6);
+    canvas.handle_line(handle, joints.back(), joints.back() + column.linear * jacobian_scale, 6);
     canvas.labels.avoid(tip, tip + arrow, 1);
     canvas.labels.add({tip + arrow,
                        arrow,

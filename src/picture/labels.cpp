@@ -83,9 +83,11 @@ void Labels::place(Picture& picture, const Rect& area, const Theme& theme, bool 
       picture::add(picture, Line{{label.anchor, edge}, theme.line_width, label.color});
       picture::add(picture, Capsule{label.anchor, label.anchor, 2, label.color});
     }
-    if (plate && !label.ringed)
+    if (plate && !label.ringed && half.x > 1.6 * half.y)  // Behind a lone symbol it would only be a blot.
+
       picture::add(picture, Capsule{box->center() - reach, box->center() + reach, half.y + 1,
                                     faded(theme.background, 0.8)});
+    if (label.ringed) picture::add(picture, Capsule{box->center(), box->center(), half.x, theme.background});
     if (label.ringed) picture::add(picture, Ring{box->center(), half.x, 1.3, label.color});
     write(picture, box->center() - Vec2{0, extent.center().y}, label.text, label.font, label.color,
           Align::center);

@@ -22,7 +22,7 @@ void draw_marker(Picture& picture, const Theme& theme, std::size_t kind, const V
   add(picture, Line{std::move(points), 1, color});
 }
 
-double dash_of(std::size_t kind) { return std::array{0.0, 6.0, 2.0}[kind % 3]; }
+double dash_of(std::size_t kind) { return std::array{0.0, 6.0, 1.8, 12.0, 3.5}[kind % 5]; }
 
 void draw_pattern(Picture& picture, const Theme& theme, std::size_t kind, const Capsule& bone) {
   const auto& [from, to, radius, color] = bone;

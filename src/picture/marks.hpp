@@ -13,7 +13,7 @@ void draw_marker(Picture& picture, const Theme& theme, std::size_t kind, const V
 /// The length of a curve's dashes; 0 for a solid one.
 double dash_of(std::size_t kind);
 
-/// Over a solid bone: nothing, a hollow, beads, or stripes.
+/// Over a solid bone: nothing, a hollow, short or long dashes, or stripes.
 void draw_pattern(Picture& picture, const Theme& theme, std::size_t kind, const Capsule& bone);
 
 }  // namespace picture

@@ -138,7 +138,10 @@ void draw_gain(const Canvas& canvas, const play::ChainFrame& state, const play::
 }  // namespace
 
 double matrix_card_height(const scene::Scene& scene) {
-  return !scene.show.jacobian ? 0 : has_angular_rows(scene) ? 184 : scene.show.gain ? 150 : 124;
+  return !scene.show.jacobian || !scene.show.matrix ? 0
+         : has_angular_rows(scene)                  ? 184
+         : scene.show.gain                          ? 150
+                                                    : 124;
 }
 
 void draw_matrix_card(const Canvas& canvas, std::size_t chain, const Rect& card) {

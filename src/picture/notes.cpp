@@ -78,10 +78,13 @@ struct NoteDrawing {
                                         : vertex - joints[note.joint - 1];
     const Color ink = color(canvas.theme.accent);
     const Vec3 side = ik::direction_or(from, {1, 0, 0});
+    // A narrow angle is drawn further out, where its text fits between its sides.
+    const double radius = std::max(30.0, std::min(34 / std::max(ik::angle_between(side, to), 0.3),
+                                                  0.45 * glm::length(to) * canvas.projection.scale));
     if (!interior || note.joint == 0)
-      canvas.add(
-          Line{canvas.projection({vertex, vertex + side * 50.0 / canvas.projection.scale}), 1, ink, 3});
-    Label label = canvas.wedge(vertex, side, to, 38, ink);
+      canvas.add(Line{canvas.projection({vertex, vertex + side * (radius + 14) / canvas.projection.scale}), 1,
+                      ink, 3});
+    Label label = canvas.wedge(vertex, side, to, radius, ink);
     const double degrees = play::turn_angle(side, to);
     label.text = measurement(play::angle_text(interior ? std::abs(degrees) : degrees));
     add(std::move(label));

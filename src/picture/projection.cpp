@@ -4,6 +4,8 @@
 #include <cmath>
 #include <glm/common.hpp>
 
+#include "picture/plots.hpp"
+#include "play/jacobian.hpp"
 #include "play/limbs.hpp"
 #include "play/play.hpp"
 #include "scene/rigging.hpp"
@@ -27,15 +29,15 @@ struct Extent {
     for (const Vec3& point : scene::path_of(target)) points.push_back(point);
   }
 
-  void chain(const scene::Chain& chain, bool with_reach) {
+  void chain(const scene::Chain& chain, const scene::Show& show) {
     target(chain.target);
-    if (chain.pole && !scene::is_leg(chain) && !chain.pole_rides) points.push_back(*chain.pole);
+    if (show.poles && chain.pole && !scene::is_leg(chain) && !chain.pole_rides) points.push_back(*chain.pole);
     if (chain.aim) points.push_back(chain.aim->at);
     if (scene::on_rig(chain)) return;
     const auto input = play::plain_limb(chain, 0).input.joints;
     points.insert(points.end(), input.begin(), input.end());
     const double reach = ik::reach({chain.joints}).outer;
-    const bool circled = with_reach && !scene::is_leg(chain) && !chain.attach && !scene::looks(chain);
+    const bool circled = show.reach && !scene::is_leg(chain) && !chain.attach && !scene::looks(chain);
     ball(chain.joints[0], reach * (circled ? 1 : 0.15));
   }
 
@@ -96,12 +98,29 @@ scene::Camera fit_points(scene::Camera camera, const std::vector<Vec3>& points) 
   return camera;
 }
 
-scene::Camera fit_camera(const scene::Scene& scene) {
+std::vector<Vec3> points_of(const scene::Scene& scene, const play::Frame& frame) {
+  std::vector<Vec3> points;
+  for (const play::ChainFrame& state : frame.chains)
+    points.insert(points.end(), state.shown.joints.begin(), state.shown.joints.end());
+  const auto chain = chain_of_interest(scene);
+  if (!(scene.show.jacobian || scene.show.ellipse) || !chain || *chain >= frame.chains.size()) return points;
+  // The ellipse's box, which also holds every column.
+  const Projection view = projection_for(scene.view.camera.value_or(scene::Camera()), {});
+  const play::TipJacobian jacobian = play::jacobian_of(frame.chains[*chain]);
+  for (const Vec3& side : {view.right, -view.right, view.up, -view.up}) {
+    double sum = 0;
+    for (const auto& column : jacobian.columns) sum += std::pow(glm::dot(column.linear, side), 2);
+    points.push_back(frame.chains[*chain].shown.joints.back() + side * (jacobian_scale * std::sqrt(sum)));
+  }
+  return points;
+}
+
+scene::Camera fit_camera(const scene::Scene& scene, const play::Frame* frame) {
   const scene::World& world = scene.world;
   const scene::Camera three_quarters{.yaw = 40, .pitch = 12};
   const scene::Camera camera = scene.view.camera.value_or(world.rig ? three_quarters : scene::Camera{});
   Extent extent{projection_for(camera, {})};
-  for (const scene::Chain& chain : world.chains) extent.chain(chain, scene.show.reach);
+  for (const scene::Chain& chain : world.chains) extent.chain(chain, scene.show);
   for (const scene::Obstacle& obstacle : world.obstacles) extent.ball(obstacle.center, obstacle.radius);
   for (const scene::Pair& point : world.ground.points) extent.points.emplace_back(point[0], point[1], 0);
   for (const scene::Prop& prop : world.props) {
@@ -115,6 +134,9 @@ scene::Camera fit_camera(const scene::Scene& scene) {
     }
   }
   if (world.rig) extent.rig(world);
+  for (const Vec3& point : frame ? points_of(scene, *frame) : std::vector<Vec3>()) {
+    if (glm::length(point) < 1e12) extent.points.push_back(point);
+  }
   return fit_points(camera, extent.points);
 }
 

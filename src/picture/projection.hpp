@@ -1,6 +1,7 @@
 #pragma once
 
 #include "picture/picture.hpp"
+#include "play/frame.hpp"
 #include "scene/scene.hpp"
 
 namespace picture {
@@ -33,8 +34,14 @@ Projection projection_for(const scene::Camera& camera, const Rect& area);
 /// The camera, turned as `camera` is, that just holds the points.
 scene::Camera fit_points(scene::Camera camera, const std::vector<Vec3>& points);
 
-/// The same for all that the scene shows over its timeline.
-scene::Camera fit_camera(const scene::Scene& scene);
+/// Of a Jacobian's arrows and ellipse. The narration and the matrix's card say so.
+inline constexpr double jacobian_scale = 0.5;
+
+/// What must be in view to show one frame.
+std::vector<Vec3> points_of(const scene::Scene& scene, const play::Frame& frame);
+
+/// The camera that holds all that the scene shows over its timeline, and that frame.
+scene::Camera fit_camera(const scene::Scene& scene, const play::Frame* frame = nullptr);
 
 /// Gives a scene that has no camera the one that fits.
 void ensure_camera(scene::Scene& scene);

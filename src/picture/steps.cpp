@@ -120,6 +120,7 @@ void draw_step_marks(Canvas& canvas, std::size_t chain, int index) {
   const Vec2 to = canvas.projection(after[step.joint]);
   const double ring = 2 * radius + 5;
   canvas.add(Ring{to, ring, 2, canvas.theme.accent});
+  canvas.labels.avoid(to, to, ring - 2);
   if (const double moved = glm::distance(from, to); moved > ring + 8)
     canvas.arrow(from, to + (from - to) * (ring + 2) / moved, 1.8, canvas.theme.accent);
 }

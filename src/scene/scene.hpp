@@ -59,6 +59,7 @@ struct Show {
   bool about = true;
   bool jacobian = false;
   bool ellipse = false;
+  bool matrix = true;
   bool gain = false;
   bool null_space = false;
   bool frames = false;

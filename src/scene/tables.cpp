@@ -415,6 +415,7 @@ template <> Fields fields(Show& show) {
       .add(&Show::limits, {"limits", "Joint limits", "Hinge arcs and cones, highlighted when they bind."})
       .add(&Show::frames, {"frames", "Joint frames", "Each bone's own axes: x along the bone, and y and z square to it."})
       .add(&Show::jacobian, {"jacobian", "Jacobian", "How the tip moves as each joint does: as arrows, as numbers, and as singular values."})
+      .add(&Show::matrix, {"matrix", "Jacobian as numbers", "The card with J and its singular values."}, show.jacobian)
       .add(&Show::ellipse, {"ellipse", "Manipulability ellipse", "Every way that the tip can move for the same effort of the joints."})
       .add(&Show::gain, {"gain", "Gain of each singular value", "How far DLS turns for an error along each direction, beside the pseudoinverse."}, show.jacobian)
       .add(&Show::null_space, {"null_space", "Null space", "A motion of the joints that leaves the tip where it is."})

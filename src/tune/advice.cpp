@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "ik/engines/settings.hpp"
@@ -23,10 +22,9 @@ constexpr int most_for_remedies = 64;
 
 /// Without the last bits of a product, so that it prints as a person would write it.
 double tidy(double value) {
-  const std::string text = fmt::format("{:.12g}", value);
-  double short_value = value;
-  std::from_chars(text.data(), text.data() + text.size(), short_value);
-  return short_value;
+  if (!(value > 1e-280)) return value;
+  const double scale = std::pow(10, 11 - std::floor(std::log10(value)));
+  return std::round(value * scale) / scale;
 }
 
 /// Replays one chain's timeline under trial settings.

@@ -38,16 +38,19 @@ void edit_print_width(Session& session, const scene::Info& info) {
   if (width) edit_number(info, *width);
 }
 
-void choose_plots(std::vector<scene::Plot>& plots) {
+bool choose_plots(std::vector<scene::Plot>& plots) {
+  const std::vector<scene::Plot> before = plots;
+  if (plots.empty()) hint("iklab chooses the plots until you tick one.");
   constexpr std::string_view names[]{"Error per iteration", "Iterations along the timeline",
                                      "Error along the timeline", "Fastest joint"};
   for (std::size_t i = 0; i < std::size(names); ++i) {
     const auto plot = static_cast<scene::Plot>(i);
     bool chosen = std::ranges::count(plots, plot) > 0;
-    if (!checkbox(names[i], "With none ticked, iklab chooses.", chosen)) continue;
+    if (!checkbox(names[i], "Draws this plot.", chosen)) continue;
     std::erase(plots, plot);
     if (chosen && plots.size() < std::size(names)) plots.push_back(plot);
   }
+  return plots != before;
 }
 
 void edit_strip(Session& session) {
@@ -71,13 +74,9 @@ void edit_strip(Session& session) {
   for (std::size_t i = 0; i < strip.moves.size(); ++i) {
     const std::string name = fmt::format("Panel {}", i + 1);
     const Scope panel(name);
-    if (double move = strip.moves[i]; edit_number({"",
-                                                   name,
-                                                   "How many moves have been made.",
-                                                   "moves",
-                                                   {0, 1e9},
-                                                   {{0, std::clamp(last, 1.0, 60.0)}}},
-                                                  move, true))
+    if (double move = strip.moves[i]; edit_number(
+            {"", name, "How many moves have been made.", "", {0, 1e9}, {{0, std::clamp(last, 1.0, 60.0)}}},
+            move, true))
       strip.moves[i] = static_cast<int>(move);
     label("Caption", "In place of the panel's heading.");
     std::string caption = i < strip.captions.size() ? strip.captions[i] : "";
@@ -109,7 +108,9 @@ void figure_tab(Session& session) {
        members_of(scene::find_field(scene::field_of(session.scene()), "figure"))) {
     if (!field.relevant) continue;
     if (field.info.key == "plots") {
-      choose_plots(figure.plots);
+      if (!choose_plots(figure.plots) || !figure.print_width) continue;
+      figure.height = 1;
+      picture::make_room(session.scene());
     } else if (field.info.key == "print_width") {
       edit_print_width(session, field.info);
     } else {

@@ -117,7 +117,9 @@ TEST_F(Figures, TheCsvHasEachCurvesErrorAfterEachIteration) {
   succeed({"render", "compare", "-o", "a.csv"});
   const std::string csv = read("a.csv");
   EXPECT_THAT(
-      csv, HasSubstr(",iteration,fabrik_error_m,ccd_error_m,transpose_error_m,dls_error_m,robust_error_m\n"));
+      csv,
+      HasSubstr(
+          R"(,iteration,"fabrik_error_m","ccd_error_m","transpose_error_m","dls_error_m","robust_error_m")"));
   EXPECT_EQ(std::ranges::count(csv, '\n'), 601);
   EXPECT_EQ(std::ranges::count(csv, ','), 601 * 12);
 }

@@ -7,7 +7,7 @@
 namespace picture {
 namespace {
 
-using support::built_in;
+using support::built_in, support::scene_with;
 using testing::Contains;
 using testing::HasSubstr;
 
@@ -201,7 +201,7 @@ TEST(FrameSequence, WithNoCameraItHoldsEveryPose) {
       R"({"joints": [[0, 0], [0.3, 0.7], [0.9, 1.1], [1.6, 1.1]], "target": {"orbit": {"center": [1.2, 0.5], "radius": 0.5, "period": 4}}})",
       R"("duration": 4, "show": {"reach": false}, )");
   FrameSequence sequence(scene, std::nullopt);
-  const Rect area{{}, sequence.picture().size};
+  const Rect area{{}, {960, 540}};
   for (int index = 0; index < sequence.length(); ++index) {
     sequence.wind(index);
     for (const Vec2& joint :

@@ -3,6 +3,7 @@
 #include "lesson/pages.hpp"
 #include "scene/json.hpp"
 #include "scene/xml.hpp"
+#include "store/styles.hpp"
 #include "support/failure.hpp"
 #include "support/scenes.hpp"
 #include "support/scratch.hpp"
@@ -171,7 +172,11 @@ TEST(Compatibility, TheKeptScenesUseEveryFieldAndTheManualNamesEach) {
   Scene later = open_scene(additions);
   collect_keys(field_of(scene), keys);
   collect_keys(field_of(later), keys);
-  const std::string manual = os::read_file(IKLAB_SOURCE_DIR "/docs/scene-format.md", 1);
+  scene::Style grey = store::open_style("grey");
+  grey.font = "a file, which tests/app/figures_test.cpp makes";
+  collect_keys(field_of(grey), keys);
+  const std::string manual = os::read_file(IKLAB_SOURCE_DIR "/docs/scene-format.md", 1) +
+                             os::read_file(IKLAB_SOURCE_DIR "/docs/figures.md", 1);
   for (const auto& [key, used] : keys) {
     EXPECT_TRUE(used) << key;
     EXPECT_NE(manual.find('`' + key + '`'), std::string::npos) << key;

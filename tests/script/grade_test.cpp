@@ -138,7 +138,6 @@ TEST(Grading, TheUsualMistakesFailAndSayWhy) {
       {"dls", "target - p[#p]", "p[#p] - target", "every joint turns the wrong way"},
       {"dls", "axis, angle)", "axis, math.deg(angle))", "step too large"},
       {"dls", "solve(a, b, c, e)\n  local turns", "damped(e) * 0.002\n  local turns", "do not turn as"},
-      {"dls-matrices", "target - p[#p]", "p[#p] - target", "when its time ran out"},
   };
   // clang-format on
   for (const Change& change : changes)

@@ -101,7 +101,8 @@ TEST(Sandbox, LimitsMemoryStringsAndDepth) {
         << body;
   EXPECT_THAT(run_body("x = " + std::string(5000, '(')).error, HasSubstr("overflow"));
   EXPECT_LT(run_body("for i = 1, 1e4 do print(i, p[1]) end").printed.size(), 2100U);
-  EXPECT_EQ(run_body("for i = 1, 1e4 do local garbage = { {}, {} } end", 30).error, "");
+  EXPECT_EQ(run_body("s = s or ('x'):rep(60):rep(50) for i = 1, 500 do local garbage = s .. i end", 30).error,
+            "");
 }
 
 TEST(Sandbox, EveryRunGoesTheSameWay) {
