@@ -1,3 +1,9 @@
 import js from "@eslint/js";
+import globals from "globals";
 
-export default [js.configs.recommended, { languageOptions: { globals: { console: "readonly", URL: "readonly" } } }];
+export default [
+  js.configs.recommended,
+  { languageOptions: { globals: globals.browser } },
+  { files: ["web/**/*.js"], languageOptions: { sourceType: "script" } },
+  { files: ["web/bundle.mjs"], languageOptions: { globals: globals.nodeBuiltin } },
+];

@@ -1,4 +1,4 @@
-iklab_library(app PUBLIC iklab::ui iklab::gl iklab::capture PRIVATE iklab::bake iklab::print SDL2::SDL2 CLI11::CLI11)
+iklab_library(app PUBLIC iklab::ui iklab::gl iklab::capture PRIVATE iklab::bake iklab::print iklab::web iklab_assets SDL2::SDL2 CLI11::CLI11)
 target_compile_definitions(iklab_app PRIVATE IKLAB_VERSION="${PROJECT_VERSION}")
 # CLI11 is large, and parsing a command line needs no speed.
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "app/stills.hpp"
+#include "app/web_pages.hpp"
 #include "edit/commands.hpp"
 #include "store/files.hpp"
 #include "ui/capture_path.hpp"
@@ -71,6 +72,12 @@ double Captures::pace(double seconds) {
 
 void Captures::take_still(edit::Session& session, scene::Scene scene) {
   const std::string& format = session.preferences.still_format;
+  if (format == "html") {
+    const os::Path page = ui::capture_path(session, ".html");
+    std::vector<std::string> notes;
+    os::write_file(page, web_page(scene, "", notes));
+    return announce(session, page, notes);
+  }
   const std::string extension = format == "svg" || format == "pdf" ? '.' + format : ".png";
   const os::Path path = ui::capture_path(session, extension);
   picture::FrameSequence sequence(std::move(scene));

@@ -64,7 +64,7 @@ void add_render_options(CLI::App& command, Options& options) {
   add_scene(command, options);
   command
       .add_option("-o,--output", options.output,
-                  "A .png, .svg, .pdf, .gif, .mp4 or .webm file, or .csv for the plots' data")
+                  "A .png, .svg, .pdf, .html, .gif, .mp4 or .webm file, or .csv for the plots' data")
       ->type_name("FILE")
       ->required();
   command.add_option("--size", options.size, "In pixels; 1280x720 unless the scene says otherwise")
@@ -150,6 +150,13 @@ int run(int argc, const char* const* argv) {
   CLI::App* rendering = app.add_subcommand("render", "Makes a picture or a recording, with no display");
   add_render_options(*rendering, options);
 
+  CLI::App* publishing = app.add_subcommand("site", "Writes scenes as web pages, with their contents");
+  publishing->add_option("SCENE", options.scenes, "The whole course and the gallery if left out");
+  publishing->add_option("-o,--output", options.output, "Its other files are left alone")
+      ->check([](const std::string& folder) { return folder.empty() ? "needs a folder's name" : ""; })
+      ->type_name("FOLDER")
+      ->required();
+
   const CLI::App* listing = app.add_subcommand("scenes", "Lists the built-in scenes and lessons");
 
   CLI::App* tuning =
@@ -208,6 +215,7 @@ int run(int argc, const char* const* argv) {
       throw UsageError("the scene goes after the command");
     if (*solving) solve(options);
     if (*rendering) render(options);
+    if (*publishing) write_site(options);
     if (*listing) list_scenes();
     if (*tuning) advise(options);
     if (*exporting) export_settings(options);

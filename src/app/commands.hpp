@@ -64,6 +64,9 @@ struct Options {
   std::string algorithm;
   int shown_case = 0;
 
+  // site
+  std::vector<std::string> scenes;
+
   bool json = false;
 };
 
@@ -74,6 +77,7 @@ void open_window(const Options& options, const scene::Scene& scene);
 void grade(const Options& options);
 void print_starter(const Options& options);
 void render(const Options& options);
+void write_site(const Options& options);
 void solve(const Options& options);
 void list_scenes();
 void advise(const Options& options);

@@ -7,6 +7,7 @@
 #include "app/figure_renderer.hpp"
 #include "app/screen.hpp"
 #include "app/stills.hpp"
+#include "app/web_pages.hpp"
 #include "capture/compare.hpp"
 #include "image/png.hpp"
 #include "lesson/texts.hpp"
@@ -186,6 +187,15 @@ void render_motion(const Options& options, const os::Path& path) {
   }
 }
 
+void write_page(const Options& options, const os::Path& path) {
+  if (options.ui || options.duration)
+    throw UsageError(fmt::format("{}: does not apply to a web page", options.ui ? "--ui" : "--duration"));
+  std::vector<std::string> notes;
+  if (options.no_embed) notes.emplace_back("A page runs its scene, so it holds it even with --no-embed.");
+  deliver_text(web_page(scene_for(options), options.theme, notes), path, options.check);
+  if (!options.check) tell(notes);
+}
+
 void write_csv(const Options& options, const os::Path& path) {
   picture::FrameSequence sequence(scene_for(options));
   const scene::World& world = sequence.scene().world;
@@ -212,10 +222,11 @@ void render(const Options& options) {
     throw UsageError("--print-width: the panels have a text size of their own, so it cannot go with --ui");
   if (vectors || (extension == ".png" && !options.duration)) return render_still(options, path);
   if (motion_of(extension)) return render_motion(options, path);
+  if (extension == ".html") return write_page(options, path);
   if (extension == ".csv") return write_csv(options, path);
-  throw UsageError(
-      fmt::format("{}: unknown format; the name must end in .png, .svg, .pdf, .gif, .mp4, .webm or .csv",
-                  options.output));
+  throw UsageError(fmt::format(
+      "{}: unknown format; the name must end in .png, .svg, .pdf, .html, .gif, .mp4, .webm or .csv",
+      options.output));
 }
 
 }  // namespace app

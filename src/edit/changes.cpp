@@ -216,6 +216,10 @@ void rename_chain(Scene& scene, std::size_t chain, const std::string& name) {
       note.text.replace(at + 1, old.size(), name);
     }
   }
+  for (std::size_t i = 0; scene.controls && i < scene.controls->size(); ++i) {
+    if (std::string& path = (*scene.controls)[i]; path.starts_with("chains." + old + '.'))
+      path.replace(path.find('.') + 1, old.size(), name);
+  }
   mend(scene.figure.chain);
   if (scene.map) mend(scene.map->chain);
   if (scene.view.step) mend(scene.view.step->chain);

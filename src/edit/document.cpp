@@ -16,7 +16,8 @@ constexpr std::size_t most_undo_steps = 200;
 /// Equal but for where the user stands and how the next capture is set up.
 bool same_work(const Scene& a, const Scene& b) {
   const auto work = [](const Scene& s) {
-    return std::tie(s.title, s.about, s.world, s.show, s.notes, s.map, s.lesson, s.maths, s.strip, s.style);
+    return std::tie(s.title, s.about, s.world, s.show, s.notes, s.map, s.lesson, s.maths, s.strip, s.style,
+                    s.controls);
   };
   return work(a) == work(b);
 }

@@ -62,9 +62,9 @@ void refresh_surveys(Session& session, base::Scheduler& scheduler) {
   SceneEvaluator& evaluator = session.open.evaluator;
   const auto chain = current_chain(session);
   session.open.findings.surveys = nullptr;
-  if (!chain ||
-      (!session.scene().show.plots && session.open.tab != Tab::tune && session.open.tab != Tab::figure)) {
-    if (evaluator.survey_job) evaluator.surveyed = {};
+  if (!chain || (!session.scene().show.plots && !session.open.plots_wanted && session.open.tab != Tab::tune &&
+                 session.open.tab != Tab::figure)) {
+    if (evaluator.survey_job) evaluator.surveyed.first = nullptr;
     evaluator.survey_job = {};
     return;
   }

@@ -9,6 +9,9 @@ namespace edit {
 /// The script that the open exercise asks for, or else the current chain's, if it is to be graded.
 std::optional<std::size_t> graded_chain(const Session& session);
 
+/// The line that failed, or that made the move in the stepper; 0 for none.
+int marked_line(const Session& session, std::size_t chain);
+
 /// Has the chain solved by a .lua file or a starter. Throws base::Error if that cannot be read.
 void use_script_file(Session& session, std::size_t chain, const std::string& name);
 

@@ -16,7 +16,7 @@ using scene::Field, scene::Lesson, scene::Object, scene::Page, scene::Scene;
 /// These outlast a page. A rig is among them because its path means nothing away from its file.
 bool outlasts_pages(std::string_view key) {
   return key == "version" || key == "title" || key == "about" || key == "rig" || key == "figure" ||
-         key == "lesson" || key == "maths" || key == "style";
+         key == "lesson" || key == "maths" || key == "style" || key == "controls";
 }
 
 /// The scene as its author wrote it, before any page.

@@ -43,10 +43,8 @@ double figure_scale(const scene::Scene& scene) {
   return text * std::sqrt(static_cast<double>(figure.width) * figure.height / (960 * 540));
 }
 
-void make_room(scene::Scene& scene) {
-  scene::Figure& figure = scene.figure;
-  const double scale = figure_scale(scene);
-  const double width = figure.width / scale;
+double needed_height(const scene::Scene& scene, double width) {
+  const scene::Figure& figure = scene.figure;
   const auto rows_of = [&](std::size_t count, double each) {
     return std::ceil(static_cast<double>(count) / std::max(1.0, std::floor(width / each)));
   };
@@ -65,8 +63,14 @@ void make_room(scene::Scene& scene) {
               (scene.map ? map_legend_height : 0) +
               (figure.content == Content::scene_and_plots ? plots_height(figure, width) : 0);
   }
-  figure.height =
-      static_cast<int>(std::clamp<double>(std::ceil(height * scale), figure.height, scene::max_image_side));
+  return height;
+}
+
+void make_room(scene::Scene& scene) {
+  const double scale = figure_scale(scene);
+  const double height = std::ceil(needed_height(scene, scene.figure.width / scale) * scale);
+  scene.figure.height =
+      static_cast<int>(std::clamp<double>(height, scene.figure.height, scene::max_image_side));
 }
 
 std::vector<std::string> shortcomings(const FrameSequence& sequence) {

@@ -16,6 +16,9 @@ double text_size_of(const scene::Scene& scene);
 /// leaves the layout fewer points.
 double figure_scale(const scene::Scene& scene);
 
+/// The points that the figure's content needs at that width.
+double needed_height(const scene::Scene& scene, double width);
+
 /// Makes the figure taller if its content needs that.
 void make_room(scene::Scene& scene);
 

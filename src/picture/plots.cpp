@@ -204,6 +204,7 @@ void draw_convergence(Plot plot) {
     const Color color = color_of_curve(curves[kind]);
     const double width = 1.8 * plot.theme().line_width;
     std::vector<Vec2> points;
+    points.reserve(errors.size());
     for (const double error : errors)
       points.emplace_back(axes.x(static_cast<double>(points.size())), axes.y(error));
     add(plot.picture, Group{"curve", chains[curves[kind].chain].name});

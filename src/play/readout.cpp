@@ -78,6 +78,11 @@ std::string_view status_text(ik::Status status) {
   return texts[static_cast<std::size_t>(status)];
 }
 
+std::string_view status_text(const ChainFrame& state) {
+  return state.result.script && !state.result.breakdown.empty() ? "script fault"
+                                                                : status_text(state.result.status);
+}
+
 std::string miss_text(const Result& result) {
   std::string text;
   for (const TaskReport& task : result.tasks) {

@@ -20,6 +20,8 @@ std::string_view solver_title(ik::Solver solver);
 
 /// A word or two: "reached", "too far".
 std::string_view status_text(ik::Status status);
+/// The same, unless a script has gone wrong.
+std::string_view status_text(const ChainFrame& state);
 
 /// How far each missed goal is off: "12 mm and 4.0°". With none missed, the target's error.
 std::string miss_text(const Result& result);

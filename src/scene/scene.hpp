@@ -215,6 +215,7 @@ struct Scene {
   Figure figure;
   Strip strip;
   Style style;
+  std::optional<std::vector<std::string>> controls;
   std::optional<Lesson> lesson;
   bool maths = false;
   /// By the names that the scene and its pages give them. They are read when the scene is.

@@ -588,6 +588,7 @@ template <> Fields fields(Scene& scene) {
       .add(&Scene::figure, {"figure", "Figure", "How the scene is captured."})
       .add(&Scene::strip, {"strip", "Strip", "The panels of a strip of moves."})
       .add(&Scene::style, {"style", "Style", "Colours, font and sizes."})
+      .add(&Scene::controls, at_most(100, {"controls", "Controls", "The fields that a web page offers. Without it, the usual few."}))
       .add(&Scene::lesson, {"lesson", "Lesson", "Pages of text."})
       .done();
 }

@@ -10,6 +10,7 @@
 #include "base/markup.hpp"
 #include "edit/changes.hpp"
 #include "edit/commands.hpp"
+#include "edit/controls.hpp"
 #include "edit/scripts.hpp"
 #include "edit/target_gestures.hpp"
 #include "play/limbs.hpp"
@@ -34,20 +35,10 @@ void tool_button(const Editor& editor, Tool tool, std::string_view words, std::s
   editing.tool = on ? Tool::move : tool;
 }
 
-void edit_lengths(const Editor& editor) {
-  const double longest = std::pow(10, std::ceil(std::log10(std::max(editor.length() / 4, 1e-3)))) * 2;
-  for (std::size_t i = 0; i + 1 < editor.chain.joints.size() && i < most_rows; ++i) {
-    const std::string name =
-        editor.bones() == 2 ? (i == 0 ? "Upper bone" : "Lower bone") : fmt::format("Bone {}", i);
-    double length = glm::distance(editor.chain.joints[i], editor.chain.joints[i + 1]);
-    const scene::Info info{
-        "",
-        name,
-        "Longer bones reach further. Unequal ones leave a hole near the root that the tip cannot fold into.",
-        "m",
-        {0, 1e6},
-        {{longest / 20, longest}}};
-    if (edit_number(info, length)) edit::set_bone_length(editor.chain, i, length);
+void edit_sliders(const std::vector<edit::Slider>& sliders) {
+  for (auto [name, info, value, set] : sliders) {
+    info.label = name;
+    if (edit_number(info, value)) set(value);
   }
 }
 
@@ -85,27 +76,8 @@ void edit_joints(const Editor& editor, const scene::Field& field) {
 
 void edit_input(const Editor& editor) {
   scene::Chain& chain = editor.chain;
-  const double time = editor.session.scene().view.time;
-  const std::vector<scene::Turn> angles = play::input_angles(chain, time);
-  for (std::size_t i = 0; i < std::min({angles.size(), editor.bones(), most_rows}); ++i) {
-    const std::string name = fmt::format("Angle {}", i);
-    // A hinge is posed about its own axis.
-    const auto& limits = chain.tuning.limits;
-    const bool hinged = i < limits.size() && limits[i] && limits[i]->type == scene::LimitType::hinge;
-    const Vec3 axis = hinged ? glm::normalize(limits[i]->axis) : Vec3{0, 0, 1};
-    double degrees = glm::dot(angles[i].degrees, axis);
-    if (edit_number({"",
-                     name,
-                     "This joint's turn about its hinge, or about Z, before any IK. It carries all the bones "
-                     "after it.",
-                     "°",
-                     {-720, 720},
-                     {{-180, 180}}},
-                    degrees)) {
-      editor.session.scene().view.paused |= chain.input.size() > 1;
-      edit::input_key(chain, time).angles[i].degrees = ik::across(angles[i].degrees, axis) + axis * degrees;
-    }
-  }
+  const std::vector<scene::Turn> angles = play::input_angles(chain, editor.session.scene().view.time);
+  edit_sliders(edit::angle_sliders(editor.session.scene(), editor.index));
   if (editor.session.scene().lesson && editor.session.open.tab == Tab::controls) return;
   tool_button(editor, Tool::pose, "Drag the input pose",
               "Shows the input pose in the scene, with a handle on each joint.");
@@ -312,7 +284,7 @@ void edit_target(Session& session, scene::Target& target, const scene::Field& fi
 void edit_chain(Session& session, std::size_t index, std::string_view key) {
   scene::Chain& chain = session.scene().world.chains[index];
   const Editor editor{session, index, chain, state_of(session, index)};
-  if (key == "lengths") return edit_lengths(editor);
+  if (key == "lengths") return edit_sliders(edit::length_sliders(chain));
   if (key == "bones") return edit_bone_count(editor);
   const scene::Field field = scene::find_field(scene::field_of(chain), key);
   if (!field.relevant) return;
@@ -377,10 +349,7 @@ void chain_status(Session& session, std::size_t index) {
   const ik::Status status = state ? state->result.status : ik::Status::reached;
   const bool solved = state && state->weight > 0;
   heading(base::plain_text(base::marked(scene::title_of(chain), session.scene().maths)),
-          chain_color(theme(), chain),
-          !solved                                                    ? ""
-          : state->result.script && !state->result.breakdown.empty() ? "script fault"
-                                                                     : play::status_text(status),
+          chain_color(theme(), chain), solved ? play::status_text(*state) : "",
           status_color(theme(), status));
   const std::string why = solved ? play::diagnosis(session.open.shot->frame, index) : "";
   text(!why.empty() || !state ? why : play::result_text(*state), theme().muted, Type::small);

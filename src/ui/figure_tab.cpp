@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "edit/commands.hpp"
+#include "edit/controls.hpp"
 #include "lesson/stepping.hpp"
 #include "ui/panels.hpp"
 
@@ -120,8 +121,9 @@ void figure_tab(Session& session) {
   if (figure.content == scene::Content::strip && before != figure.content && !session.scene().view.step)
     toggle_stepper(session);
   rule();
-  format_row("Stills as", "Each carries the scene: drop one on the window and it is live again.",
-             {"png", "svg", "pdf"}, preferences.still_format);
+  format_row("Stills as",
+             "Drop a png, svg or pdf on the window and it is live again. An html page is live in a browser.",
+             {"png", "svg", "pdf", "html"}, preferences.still_format);
   format_row("Recordings as", "MP4 and WebM need the ffmpeg program.", {"gif", "mp4", "webm", "png frames"},
              preferences.motion_format);
   label("Folder", "Where captures go. None replaces an earlier one.");
@@ -143,6 +145,13 @@ void figure_tab(Session& session) {
       disclosure("Strip", "Its panels, their numbers and their captions.", true))
     edit_strip(session);
   if (disclosure("Style", "Colours, font, text size and line width.")) edit_style(session);
+  if (!session.scene().lesson &&
+      disclosure("Controls of a web page", "What the reader of an html still can change.")) {
+    const Scope controls("controls");
+    std::vector<std::string> offered = edit::offered_controls(session.scene());
+    choose_controls(session, offered);
+    if (offered != edit::offered_controls(session.scene())) session.scene().controls = offered;
+  }
   if (disclosure("Overlays", "What the picture shows.")) {
     for (const std::string_view path : {"trail", "ghosts", "ghost_gap"}) edit_field(session, path);
     for (const scene::Field& field : overlay_switches(session)) edit_field(session, field);

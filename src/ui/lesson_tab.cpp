@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "base/error.hpp"
 #include "base/markup.hpp"
+#include "edit/controls.hpp"
 #include "edit/lessons.hpp"
 #include "lesson/exercises.hpp"
 #include "lesson/pages.hpp"
@@ -14,30 +14,11 @@
 namespace ui {
 namespace {
 
-/// The chain that a path such as "chains.arm.weight" goes into, and the rest of the path.
-std::optional<std::pair<std::size_t, std::string_view>> into_chain(const scene::World& world,
-                                                                   std::string_view path) {
-  for (std::size_t i = 0; i < world.chains.size(); ++i) {
-    for (const std::string& name : {world.chains[i].name, std::to_string(i)}) {
-      if (const std::string start = "chains." + name + '.'; path.starts_with(start))
-        return std::pair(i, path.substr(start.size()));
-    }
-  }
-  return std::nullopt;
-}
-
 void page_controls(Session& session, const std::vector<std::string>& paths) {
   std::optional<std::size_t> last_chain;
   for (const std::string& path : paths) {
-    // The student may have edited the scene so that the path leads nowhere, and looking must not create it.
-    scene::Scene trial = session.scene();
-    try {
-      scene::find_field(scene::field_of(trial), path);
-    } catch (const base::Error&) {
-      continue;
-    }
-    if (trial != session.scene()) continue;
-    const auto inside = into_chain(session.scene().world, path);
+    if (!edit::has_field(session.scene(), path)) continue;  // The student may have edited it away.
+    const auto inside = edit::into_chain(session.scene().world, path);
     const Scope scope(inside ? session.scene().world.chains[inside->first].name : "scene");
     if (inside && last_chain != inside->first) chain_status(session, *(last_chain = inside->first));
     if (inside) {

@@ -22,6 +22,8 @@ bool has_no_plain_dollars(const scene::Scene& scene, const std::string& but) {
   return is_clear({}) && (!scene.lesson || std::ranges::all_of(scene.lesson->pages, is_clear));
 }
 
+}  // namespace
+
 void choose_controls(Session& session, std::vector<std::string>& controls) {
   constexpr std::string_view keys[]{"solver",  "tolerance", "iterations", "weight", "warm_start", "bend",
                                     "damping", "max_turn",  "soften",     "input",  "joints",     "script"};
@@ -37,8 +39,6 @@ void choose_controls(Session& session, std::vector<std::string>& controls) {
     if (offered) controls.push_back(path);
   }
 }
-
-}  // namespace
 
 void edit_authored(Session& session, std::string_view name, std::string& text, int lines) {
   scene::Scene& scene = session.scene();

@@ -65,6 +65,9 @@ bool shows_script(const Session& session);
 
 void edit_page(Session& session);
 
+/// A tick for each control of a chain that a page can offer.
+void choose_controls(Session& session, std::vector<std::string>& controls);
+
 /// An author's text, with its formulas and live values checked as it is typed.
 void edit_authored(Session& session, std::string_view name, std::string& text, int lines = 1);
 

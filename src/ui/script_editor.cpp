@@ -12,15 +12,6 @@
 namespace ui {
 namespace {
 
-/// The line that failed, or that made the move in the stepper; 0 for none.
-int marked_line(const Session& session, std::size_t chain, const play::ChainFrame& state) {
-  const auto& step = session.scene().view.step;
-  if (!step || step->chain != session.scene().world.chains[chain].name)
-    return state.result.script->error_line;
-  const auto moves = std::min(static_cast<std::size_t>(step->index), state.trace.steps.size());
-  return moves > 0 ? state.trace.steps[moves - 1].line : state.result.script->error_line;
-}
-
 /// A new line begins with the indentation of the one before.
 int keep_indentation(ImGuiInputTextCallbackData* data) {
   const std::string_view before(data->Buf, data->CursorPos);
@@ -116,7 +107,7 @@ void edit_script(Session& session, std::size_t chain) {
   const script::Run* run = state && state->result.script ? &*state->result.script : nullptr;
   const Scope scope("script");
   const bool in_file = !script.file.empty() && !script.file.starts_with("starter:");
-  const int line = run ? marked_line(session, chain, *state) : 0;
+  const int line = edit::marked_line(session, chain);
   const bool graded = edit::graded_chain(session) == chain;
   if (graded) show_score(session);
   std::string code = script.text;

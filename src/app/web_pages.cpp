@@ -1,0 +1,217 @@
+// A scene as a web page, and iklab site.
+
+#include "app/web_pages.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include "app/commands.hpp"
+#include "app/stills.hpp"
+#include "assets.hpp"
+#include "base/markup.hpp"
+#include "edit/controls.hpp"
+#include "image/data_uri.hpp"
+#include "lesson/pages.hpp"
+#include "lesson/texts.hpp"
+#include "play/quantities.hpp"
+#include "scene/xml.hpp"
+#include "store/files.hpp"
+#include "web/html.hpp"
+#include "web/rig_json.hpp"
+
+namespace app {
+namespace {
+
+using scene::escape_xml;
+
+constexpr std::string_view page_mark = R"(<meta name="generator" content="iklab">)";
+constexpr std::string_view player_mark = "// iklab's web player.";
+constexpr std::string_view player_tag = R"(<script src="iklab.js"></script>)";
+
+std::string_view player() {
+  const auto found = assets::files().find("iklab.js");
+  if (found == assets::files().end()) base::fail("this build has no web player; run scripts/web to add it");
+  return found->second;
+}
+
+std::string document(std::string_view title, std::string_view body, std::string_view script) {
+  return fmt::format(
+      "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n{}\n"
+      "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<link rel=\"icon\" "
+      "href=\"data:,\">\n"
+      "<title>{}</title>\n<style>\n{}</style>\n{}{}\n</html>\n",
+      page_mark, escape_xml(title), assets::files().at("site.css"), body, script);
+}
+
+/// In JSON, "<" can stand only in a string. Escaped, it can end neither the element nor a comment.
+std::string carried(std::string_view name, std::string_view json,
+                    std::string_view type = "application/json") {
+  std::string text;
+  for (const char letter : json)
+    text += letter == '<' ? std::string_view("\\u003c") : std::string_view(&letter, 1);
+  return fmt::format("<script type=\"{}\" data-{}>{}</script>\n", type, name, text);
+}
+
+/// The first picture, and the words that go with it.
+std::string stand_in(scene::Scene scene) {
+  scene.show.skeleton |= scene.show.mesh;
+  scene.show.mesh = scene.figure.ui = false;
+  scene.figure.theme = scene::ThemeName::automatic;
+  scene.style.font_bytes.reset();
+  picture::FrameSequence sequence(scene);
+  sequence.wind(0);
+  const std::string svg = svg_of(sequence, "", nullptr);
+  const scene::Page* page = lesson::open_page(scene);
+  return svg.substr(svg.find("<svg")) +
+         web::element("p", "text",
+                      page ? web::to_html(play::live_text(page->text, scene, sequence.shot().frame))
+                           : escape_xml(scene.about));
+}
+
+std::string figure_element(scene::Scene scene, std::string_view attributes, std::vector<std::string>& notes) {
+  std::string inside = stand_in(scene);
+  const os::Path here = std::filesystem::absolute("page.html");
+  // A page names its rig and its font as files beside it, and tells nothing of the author's folders.
+  const auto beside = [&](std::string& file) {
+    file = os::to_text(here.parent_path() / os::to_path(file).filename());
+  };
+  if (auto& rig = scene.world.rig) {
+    if (!rig->data->meshes.empty() && scene.show.mesh)
+      notes.emplace_back("The page shows the rig's skeleton, and leaves out its mesh.");
+    if (rig->file != scene::builtin_rig) {
+      inside += carried("rig", web::write_rig(*rig->data, rig->clip));
+      beside(rig->file);
+    }
+  }
+  if (scene.style.font_bytes) {
+    inside += carried("font", image::base64(*scene.style.font_bytes), "text/plain");
+    beside(scene.style.font);
+  }
+  for (std::size_t i = 0; scene.lesson && i < scene.lesson->pages.size(); ++i)
+    scene.lesson->pages[i].speaker_notes.clear();
+  for (const std::string& path : edit::offered_controls(scene)) {
+    if (!edit::has_field(scene, path))
+      notes.push_back(
+          fmt::format("controls: {} is no field of this scene, so the page leaves it out.", path));
+  }
+  if (!scene.show.notes && !scene.notes.empty())
+    notes.emplace_back("The page holds its scene, and so the hidden notes.");
+  return fmt::format("<iklab-figure linked{}>\n{}{}</iklab-figure>\n", attributes, inside,
+                     carried("scene", store::scene_text(scene, here)));
+}
+
+struct SitePage {
+  std::string source;
+  std::string file;
+  scene::Scene scene;
+
+  std::string title() const { return scene.title.empty() ? file.substr(0, file.rfind('.')) : scene.title; }
+  std::string part() const {
+    return !scene.lesson ? "Scenes" : scene.lesson->part.empty() ? "Lessons" : scene.lesson->part;
+  }
+};
+
+/// A name that is safe in an address, and that differs from the others on any file system.
+std::string free_name(const std::string& source, const std::vector<SitePage>& pages) {
+  std::string stem = os::to_text(os::to_path(source).stem());
+  for (char& letter : stem) {
+    const auto byte = static_cast<unsigned char>(letter);
+    letter = byte < 128 && std::isalnum(byte) != 0 ? static_cast<char>(std::tolower(byte)) : '-';
+  }
+  std::string name = stem + ".html";
+  for (int number = 2; name == "index.html" || std::ranges::count(pages, name, &SitePage::file) > 0; ++number)
+    name = fmt::format("{}-{}.html", stem, number);
+  return name;
+}
+
+std::string contents_entry(const SitePage& page) {
+  std::string items;
+  for (std::size_t i = 0; page.scene.lesson && i < page.scene.lesson->pages.size(); ++i) {
+    const scene::Page& own = page.scene.lesson->pages[i];
+    items += fmt::format(R"(<li><a href="{}#page={}">{}</a>)", page.file, i + 1,
+                         own.title.empty() ? fmt::format("Page {}", i + 1)
+                                           : web::to_html(base::marked(own.title, page.scene.maths)));
+    if (own.exercise)
+      items += fmt::format(R"( <small data-iklab-lesson="{}" data-iklab-ask="{}">exercise</small>)",
+                           escape_xml(page.scene.title), escape_xml(own.exercise->ask));
+    items += "</li>\n";
+  }
+  return fmt::format("<div><h3><a href=\"{}\">{}</a></h3><small>{}</small>{}</div>\n", page.file,
+                     escape_xml(page.title()), escape_xml(page.scene.about),
+                     web::element("ol", "pages", items));
+}
+
+std::string contents(const std::vector<SitePage>& pages) {
+  std::string body = "<h1>Inverse kinematics</h1>\n";
+  std::vector<std::string> parts;
+  for (const SitePage& first : pages) {
+    if (std::ranges::count(parts, first.part()) > 0) continue;
+    parts.push_back(first.part());
+    std::string entries;
+    for (const SitePage& page : pages) entries += page.part() == first.part() ? contents_entry(page) : "";
+    body +=
+        fmt::format("<h2>{}</h2>\n{}\n", escape_xml(first.part()), web::element("div", "entries", entries));
+  }
+  return document("Inverse kinematics", web::element("main", "contents", body), player_tag);
+}
+
+/// The page that the lesson names as its next or, failing that, the next one given.
+std::string next_attribute(const std::vector<SitePage>& pages, std::size_t index) {
+  const auto& lesson = pages[index].scene.lesson;
+  auto next = std::ranges::find_if(pages, [&](const SitePage& page) {
+    return lesson && os::to_path(page.source).filename() == os::to_path(lesson->next).filename();
+  });
+  if (next == pages.end() && index + 1 < pages.size() && pages[index + 1].scene.lesson)
+    next = pages.begin() + static_cast<std::ptrdiff_t>(index) + 1;
+  return lesson && next != pages.end() ? fmt::format(R"( next="{}")", next->file) : "";
+}
+
+}  // namespace
+
+std::string web_page(const scene::Scene& scene, std::string_view theme, std::vector<std::string>& notes) {
+  const std::string script = fmt::format("<script>\n{}</script>", player());
+  const std::string title = scene.title.empty() ? "iklab figure" : scene.title;
+  const std::string figure = figure_element(
+      scene, theme == "light" || theme == "dark" ? fmt::format(R"( theme="{}")", theme) : "", notes);
+  return document(title,
+                  fmt::format("<header>{}</header>\n<main>\n{}</main>\n",
+                              web::element("h1", "title", escape_xml(scene.title)), figure),
+                  script);
+}
+
+void write_site(const Options& options) {
+  std::vector<std::pair<std::string, std::string>> files{{"iklab.js", std::string(player())}};
+  std::vector<std::string> sources = options.scenes;
+  for (const bool lessons : {true, false}) {
+    for (const store::BuiltIn& entry : store::built_ins()) {
+      if (options.scenes.empty() && entry.lesson == lessons) sources.push_back(entry.name);
+    }
+  }
+  std::vector<SitePage> pages;
+  pages.reserve(sources.size());
+  for (const std::string& source : sources)
+    pages.push_back({source, free_name(source, pages), store::open_scene(source)});
+  for (std::size_t i = 0; i < pages.size(); ++i) {
+    std::vector<std::string> notes = lesson::warnings_of(pages[i].scene);
+    const std::string figure = figure_element(pages[i].scene, next_attribute(pages, i), notes);
+    for (const std::string& note : notes) fmt::print(stderr, "iklab: {}: {}\n", pages[i].source, note);
+    const std::string body =
+        fmt::format("<header><h1>{}</h1><a href=\"index.html\">Contents</a></header>\n<main>\n{}</main>\n",
+                    escape_xml(pages[i].title()), figure);
+    files.emplace_back(pages[i].file, document(pages[i].title(), body, player_tag));
+  }
+  files.emplace_back("index.html", contents(pages));
+
+  const os::Path folder = os::to_path(options.output);
+  for (const auto& [name, text] : files) {
+    if (!std::filesystem::exists(folder / name)) continue;
+    if (const std::string old = os::read_file(folder / name, 256);
+        !old.starts_with(player_mark) && old.find(page_mark) == std::string::npos)
+      base::fail("{}: iklab did not write this file, so it will not replace it; nothing was written",
+                 os::to_text(folder / name));
+  }
+  std::filesystem::create_directories(folder);
+  for (const auto& [name, text] : files) os::write_file(folder / name, text);
+}
+
+}  // namespace app

@@ -1,0 +1,166 @@
+// Controls made from the table of fields.
+
+#include "edit/controls.hpp"
+
+#include <fmt/format.h>
+
+#include "base/markup.hpp"
+#include "edit/changes.hpp"
+#include "edit/scripts.hpp"
+#include "play/readout.hpp"
+#include "scene/engines.hpp"
+#include "scene/target.hpp"
+#include "scene/xml.hpp"
+#include "web/html.hpp"
+#include "web/panels.hpp"
+
+namespace web {
+namespace {
+
+using edit::Session;
+
+bool offer_field(Form& form, const scene::Field& field) {
+  if (!field.relevant) return false;
+  const auto offer_all = [&](const scene::Fields& fields) {
+    bool changed = false;
+    for (const scene::Field& each : fields) changed |= offer_field(form, each);
+    return changed;
+  };
+  return std::visit(
+      scene::Overloaded{[&](double* value) { return form.number(field.info, *value); },
+                        [&](int* value) {
+                          double wide = *value;
+                          const bool changed = form.number(field.info, wide, true);
+                          *value = static_cast<int>(wide);
+                          return changed;
+                        },
+                        [&](bool* value) { return form.checkbox(field.info, *value); },
+                        [&](const scene::Choice& choice) {
+                          const auto picked = form.choice(field.info, choice.names, choice.index);
+                          if (picked) choice.set(*picked);
+                          return picked.has_value();
+                        },
+                        [&](const scene::Numbers& numbers) {
+                          bool changed = false;
+                          for (std::size_t i = 0; i < numbers.size; ++i) {
+                            const std::string label = fmt::format("{} {}", field.info.label, "xyzw"[i]);
+                            scene::Info info = field.info;
+                            info.label = label;
+                            changed |= form.number(info, *numbers.values[i]);
+                          }
+                          return changed;
+                        },
+                        [&](const scene::Object& object) { return offer_all(object.fields()); },
+                        [&](const scene::Optional& optional) {
+                          return optional.present && offer_field(form, optional.open());
+                        },
+                        [&](const scene::List& list) {
+                          constexpr std::size_t most_shown = 12;
+                          bool changed = false;
+                          for (std::size_t i = 0; i < std::min(list.size, most_shown); ++i) {
+                            form.scope += '+';
+                            changed |= offer_field(form, list.at(i));
+                          }
+                          return changed;
+                        },
+                        [](const auto&) { return false; }},
+      field.slot);
+}
+
+void offer_script(Form& form, Session& session, std::size_t chain) {
+  scene::Script& script = *session.scene().world.chains[chain].tuning.script;
+  const play::ChainFrame* state = state_of(session, chain);
+  const lesson::Grade* grade =
+      edit::graded_chain(session) == chain && session.open.grade ? &*session.open.grade : nullptr;
+  if (edit::graded_chain(session) == chain)
+    form.html += fmt::format(
+        R"(<p role="status" class="bold {}">{}</p>)", grade && grade->failures.empty() ? "good" : "warning",
+        grade ? fmt::format("Passes {} of {} cases", grade->passed(), grade->total) : "Grading…");
+  if (std::string code = script.code.empty() ? script.text : script.code;
+      form.code(code, edit::marked_line(session, chain)))
+    script = {.code = code, .as = script.as, .text = code};
+  if (state && state->result.script)
+    form.html += element("pre", "printed", scene::escape_xml(state->result.script->printed));
+  for (std::size_t i = 0; grade && i < std::min<std::size_t>(3, grade->failures.size()); ++i) {
+    const auto& [number, name, message] = grade->failures[i];
+    if (form.button(fmt::format("Case {}", number), {fmt::format("Show case {}: {}", number, name)}))
+      edit::show_case(session, chain, number);
+    form.html += element("p", "muted", scene::escape_xml(message));
+  }
+}
+
+void offer_of_chain(Form& form, Session& session, std::size_t index, std::string_view key) {
+  scene::Chain& chain = session.scene().world.chains[index];
+  if (key == "joints" || key == "input") {
+    for (auto& [name, info, value, set] :
+         key == "input" ? edit::angle_sliders(session.scene(), index) : edit::length_sliders(chain)) {
+      info.label = name;
+      if (form.number(info, value)) set(value);
+    }
+    return;
+  }
+  const scene::Field field = scene::find_field(scene::field_of(chain), key);
+  if (!field.relevant) return;
+  if (key == "script") return is_scripted(chain.tuning) ? offer_script(form, session, index) : void();
+  if (key == "broken") {
+    if (const auto picked =
+            form.choice(field.info, std::array<std::string_view, 2>{"Broken", "Fixed"}, !chain.broken))
+      chain.broken = *picked == 0;
+  } else if (key == "bend") {
+    const auto picked =
+        form.choice(field.info, std::array<std::string_view, 2>{"Normal", "Flipped"}, chain.tuning.bend < 0);
+    if (picked) chain.tuning.bend = *picked == 0 ? 1 : -1;
+    if (picked) chain.start.reset();  // It is bent the old way.
+  } else if (const scene::Tuning before = chain.tuning; offer_field(form, field)) {
+    edit::retitle(chain, before.solver);
+    edit::begin_script(session, index);
+    if (const ik::Variant wanted = chain.tuning.variant; wanted != before.variant) {
+      chain.tuning = before;
+      edit::retune(chain, scene::with_variant(session.scene().world, chain, wanted));
+    }
+  }
+}
+
+void chain_heading(Form& form, Session& session, std::size_t index, const picture::Theme& theme) {
+  scene::World& world = session.scene().world;
+  const play::ChainFrame* state = state_of(session, index);
+  const bool solved = state && state->weight > 0;
+  const std::string why = solved ? play::diagnosis(session.open.shot->frame, index) : "";
+  form.html += fmt::format(
+      R"(<h3><span class="dot" style="background:{}"></span>{}<span class="status" style="color:{}">{}</span></h3><p class="muted result">{}</p>)",
+      picture::hex_of(chain_color(theme, world.chains[index])),
+      to_html(base::marked(title_of(world.chains[index]), session.scene().maths)),
+      picture::hex_of(status_color(theme, solved ? state->result.status : ik::Status::reached)),
+      solved ? play::status_text(*state) : "",
+      scene::escape_xml(!why.empty() || !state ? why : play::result_text(*state)));
+  const scene::Target& target = world.chains[scene::target_owner(world, index)].target;
+  if (target.held && scene::has_motion(target) &&
+      form.button("Release", {"Put the target back on its path", "good"}))
+    edit::release_target(world, index);
+}
+
+}  // namespace
+
+void offer_controls(Form& form, Session& session, const std::vector<std::string>& paths,
+                    const picture::Theme& theme) {
+  std::optional<std::size_t> last_chain;
+  form.html += R"(<div class="controls"><section>)";
+  for (const std::string& path : paths) {
+    if (!edit::has_field(session.scene(), path)) continue;
+    const auto inside = edit::into_chain(session.scene().world, path);
+    form.scope = path + '/';
+    if (inside && last_chain != inside->first) {
+      form.html += last_chain ? "</section><section>" : "";
+      chain_heading(form, session, *(last_chain = inside->first), theme);
+    }
+    if (inside) {
+      offer_of_chain(form, session, inside->first, inside->second);
+    } else {
+      offer_field(form, scene::find_field(scene::field_of(session.scene()), path));
+    }
+  }
+  form.scope.clear();
+  form.html += "</section></div>";
+}
+
+}  // namespace web

@@ -1,0 +1,71 @@
+#pragma once
+
+// One <iklab-figure>: what it remembers, what the reader's acts do to it, and what it shows.
+
+#include "edit/session.hpp"
+#include "web/form.hpp"
+#include "web/source.hpp"
+#include "web/turns.hpp"
+
+namespace web {
+
+/// Where the figure stands on its page.
+struct Surroundings {
+  double width = 640;        ///< Of the picture, in CSS pixels.
+  double most_height = 640;  ///< It is taller only if its content needs that.
+  bool dark = false;
+};
+
+struct Shown {
+  picture::Picture picture;
+  double scale = 1;  ///< CSS pixels a point.
+  // HTML.
+  std::string handles;
+  std::string transport;
+  std::string panel;
+  std::string notice;
+  std::string description;  ///< The picture in words.
+  std::string narration;    ///< The stepper's move in words.
+  std::string colors;       ///< CSS.
+  bool active = false;      ///< It will change with no input.
+};
+
+class Figure {
+ public:
+  struct Opening {
+    Source source;
+    std::string next;  ///< The address of the next lesson.
+    bool reduced_motion = false;
+    std::vector<edit::Record> records;
+  };
+
+  /// Throws base::Error.
+  explicit Figure(Opening opening);
+
+  /// Takes the events in order, moves on by `seconds`, and draws.
+  const Shown& step(const std::vector<Event>& events, double seconds, const Surroundings& surroundings);
+
+  const edit::Session& session() const { return session_; }
+  const Source& source() const { return opening_.source; }
+
+ private:
+  void show(scene::Scene scene);
+  void take(const Event& event);
+  void point(const Event& event);
+  /// Writes the HTML, and acts on the event if it is for one of the controls.
+  void fill_in(const Event* event);
+  void draw();
+  picture::Theme theme() const;
+  /// The scene as this width shows it.
+  scene::Scene framed() const;
+  picture::Projection projection_at(const picture::Vec2& pointer) const;
+
+  Opening opening_;
+  Turns turns_;
+  edit::Session session_;
+  Surroundings surroundings_;
+  std::optional<picture::Vec2> orbiting_;  ///< Where the pointer last was.
+  Shown shown_;
+};
+
+}  // namespace web

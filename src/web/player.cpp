@@ -1,0 +1,99 @@
+#include "web/player.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "base/error.hpp"
+#include "play/frame_json.hpp"
+#include "scene/json.hpp"
+#include "web/shapes.hpp"
+
+namespace web {
+namespace {
+
+using Message = nlohmann::json;
+
+std::string text_of(const Message& message) {
+  return message.dump(-1, ' ', false, Message::error_handler_t::replace);
+}
+
+Source source_in(const Message& request) {
+  return {request.at("scene"), request.value("rig", ""), request.value("font", "")};
+}
+
+std::string scene_json(scene::Scene scene) { return write_json(field_of(scene)) + '\n'; }
+
+Figure::Opening opening_in(const Message& request) {
+  Figure::Opening opening{source_in(request), request.value("next", ""),
+                          request.value("reducedMotion", false)};
+  for (const Message& record : request.value("records", Message::array()))
+    opening.records.push_back({record.at("lesson"), record.at("ask"), record.at("done"), record.at("code")});
+  return opening;
+}
+
+/// As `iklab solve` prints it.
+std::string frame_json(const Message& request) {
+  const scene::World world = read_source(source_in(request)).world;
+  const double time =
+      std::clamp(request.at("time").get<double>(), 0.0, (play::frame_count(world) - 1) / world.rate);
+  std::string json;
+  play::write_frame_json(play::frame_of(world, time), false, [&](std::string_view part) { json += part; });
+  return json;
+}
+
+}  // namespace
+
+std::string Player::call(std::string_view text) {
+  try {
+    const Message request = Message::parse(text);
+    const std::string what = request.at("do");
+    const int id = request.value("figure", 0);
+    if (what == "frame") return frame_json(request);
+    if (what == "open" || what == "close") figures_.erase(id);
+    if (what == "close") return "{}";
+    if (what == "open") figures_.emplace(id, Entry{Figure(opening_in(request))});
+    auto& [figure, sent_world, sent_records] = figures_.at(id);
+    const edit::Session& session = figure.session();
+    if (what == "open") sent_records = session.records;
+    if (what == "open" || what == "save")
+      return text_of({{"scene", scene_json(session.scene())}, {"title", session.scene().title}});
+    if (what == "link") return text_of({{"link", link_to(figure.source(), session.scene())}});
+
+    std::vector<Event> events;
+    for (const Message& event : request.at("events")) events.push_back({event.at(0), event.at(1)});
+    const Shown& shown = figure.step(events, request.at("seconds"),
+                                     {std::clamp(request.at("width").get<double>(), 100.0, 8000.0),
+                                      request.at("height"), request.at("dark")});
+    const scene::Scene& scene = session.scene();
+    Message reply{{"size", {shown.picture.size.x, shown.picture.size.y}},
+                  {"scale", shown.scale},
+                  {"handles", shown.handles},
+                  {"transport", shown.transport},
+                  {"panel", shown.panel},
+                  {"notice", shown.notice},
+                  {"description", shown.description},
+                  {"narration", shown.narration},
+                  {"colors", shown.colors},
+                  {"active", shown.active},
+                  {"drawn", session.open.shot != nullptr},
+                  {"time", scene.view.time},
+                  {"page", scene.lesson ? scene.lesson->page : 0},
+                  {"holds", session.open.editing.hover.has_value()},
+                  {"records", Message::array()}};
+    if (std::exchange(sent_world, session.open.document.world()) != session.open.document.world())
+      reply["scene"] = scene_json({.world = scene.world});
+    for (const edit::Record& record : session.records) {
+      if (std::ranges::count(sent_records, record) == 0)
+        reply["records"].push_back(
+            {{"lesson", record.lesson}, {"ask", record.ask}, {"done", record.done}, {"code", record.code}});
+    }
+    sent_records = session.records;
+    return R"({"shapes":)" + shapes_json(shown.picture) + ',' + text_of(reply).substr(1);
+  } catch (const std::bad_alloc&) {
+    return R"({"error": "out of memory"})";
+  } catch (const std::exception& error) {
+    return text_of({{"error", error.what()}});
+  }
+}
+
+}  // namespace web

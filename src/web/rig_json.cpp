@@ -1,0 +1,102 @@
+#include "web/rig_json.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "base/error.hpp"
+
+namespace web {
+namespace {
+
+using Json = nlohmann::json;
+
+template <class Vector>
+Json numbers_of(const Vector& vector) {
+  Json list;
+  for (int i = 0; i < Vector::length(); ++i) list.push_back(vector[i]);
+  return list;
+}
+
+template <class Vector>
+void read_numbers(const Json& list, Vector& vector) {
+  for (int i = 0; i < Vector::length(); ++i) vector[i] = list.at(i).template get<double>();
+}
+
+template <class Value>
+Json keys_of(const std::vector<rig::Key<Value>>& keys) {
+  Json list = Json::array();
+  for (const auto& [time, value] : keys) list.push_back({time, numbers_of(value)});
+  return list;
+}
+
+void require(bool sound, std::string_view what) {
+  if (!sound) base::fail("the page's rig is damaged: {}", what);
+}
+
+template <class Value>
+void read_keys(const Json& list, std::vector<rig::Key<Value>>& keys) {
+  for (const Json& key : list)
+    read_numbers(key.at(1), keys.emplace_back(rig::Key<Value>{key.at(0).get<double>()}).value);
+  require(std::ranges::is_sorted(keys, {}, &rig::Key<Value>::time), "keys are out of order");
+}
+
+rig::Rig rig_in(const Json& json) {
+  rig::Rig rig;
+  auto& nodes = rig.skeleton.nodes;
+  for (int column = 0; column < 4; ++column)
+    read_numbers(json.at("placement").at(column), rig.skeleton.placement[column]);
+  for (const Json& entry : json.at("nodes")) {
+    ik::Node node{entry.at(0).get<std::string>(), entry.at(1).get<int>()};
+    require(node.parent >= -1 && node.parent < std::ssize(nodes), "a node comes before its parent");
+    read_numbers(entry.at(2), node.rest.translation);
+    read_numbers(entry.at(3), node.rest.rotation);
+    read_numbers(entry.at(4), node.rest.scale);
+    nodes.push_back(std::move(node));
+  }
+  const auto is_node = [&](int node) { return node >= 0 && node < std::ssize(nodes); };
+  rig.joints = json.at("joints").get<std::vector<int>>();
+  require(
+      !rig.joints.empty() && std::ranges::all_of(rig.joints, is_node) && std::ranges::is_sorted(rig.joints),
+      "a joint is no node");
+  for (const Json& entry : json.at("clips")) {
+    rig::Clip& clip =
+        rig.clips.emplace_back(rig::Clip{entry.at(0).get<std::string>(), entry.at(1).get<double>()});
+    for (const Json& keys : entry.at(2)) {
+      rig::Track& track = clip.tracks.emplace_back(rig::Track{keys.at(0).get<int>()});
+      require(is_node(track.node), "a track moves no node");
+      read_keys(keys.at(1), track.translations);
+      read_keys(keys.at(2), track.rotations);
+      read_keys(keys.at(3), track.scales);
+    }
+  }
+  return rig;
+}
+
+}  // namespace
+
+std::string write_rig(const rig::Rig& rig, std::string_view clip) {
+  Json json{{"joints", rig.joints}, {"clips", Json::array()}};
+  for (int column = 0; column < 4; ++column)
+    json["placement"].push_back(numbers_of(rig.skeleton.placement[column]));
+  for (const auto& [name, parent, rest] : rig.skeleton.nodes)
+    json["nodes"].push_back(
+        {name, parent, numbers_of(rest.translation), numbers_of(rest.rotation), numbers_of(rest.scale)});
+  if (clip.empty()) return json.dump();
+  const rig::Clip& played = rig::find_clip(rig, clip);
+  Json tracks = Json::array();
+  for (const rig::Track& track : played.tracks)
+    tracks.push_back(
+        {track.node, keys_of(track.translations), keys_of(track.rotations), keys_of(track.scales)});
+  json["clips"].push_back({played.name, played.duration, tracks});
+  return json.dump();
+}
+
+rig::Rig read_rig(std::string_view json) {
+  try {
+    return rig_in(Json::parse(json));
+  } catch (const Json::exception& error) {
+    base::fail("the page's rig is damaged: {}", error.what());
+  }
+}
+
+}  // namespace web

@@ -1,0 +1,43 @@
+# The web player: the portable core under Emscripten, bundled with the page's scripts into iklab.js. scripts/web runs this.
+cmake_minimum_required(VERSION 3.25)
+project(iklab_player LANGUAGES C CXX)
+
+set(IKLAB_LUA "" CACHE PATH "The src folder of Lua 5.4")
+set(IKLAB_HEADERS "" CACHE PATH "A folder with the headers of glm, {fmt}, nlohmann/json and utfcpp, and no others")
+cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH root)
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+add_compile_options(-Os -DNDEBUG -fwasm-exceptions -ffp-contract=off)
+add_compile_definitions(FMT_HEADER_ONLY)
+include_directories(${root}/src ${root}/assets)
+include_directories(SYSTEM ${IKLAB_HEADERS} ${IKLAB_LUA})
+
+include(${root}/cmake/assets.cmake)
+file(GLOB scripts ${root}/assets/lua/*.lua)
+iklab_assets(${scripts})
+
+file(GLOB lua ${IKLAB_LUA}/*.c)
+list(FILTER lua EXCLUDE REGEX "/(lua|luac|linit|liolib|loslib|loadlib|ldblib|onelua)\\.c$")
+add_library(lua STATIC ${lua})
+
+add_executable(module main.cpp font.cpp)
+foreach(folder ik base script rig scene play lesson tune export picture edit web)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${root}/src/${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/rig/import/[^/]*$|/picture/font.cpp$")
+  add_library(${folder}_part OBJECT ${sources})
+  set_target_properties(${folder}_part PROPERTIES UNITY_BUILD ON)
+  target_link_libraries(module PRIVATE ${folder}_part)
+endforeach()
+set_source_files_properties(${root}/src/scene/tables.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_link_libraries(module PRIVATE lua iklab_assets)
+# conda-forge's wasm-opt is too old for its compiler, and -O1 does not run it.
+target_link_options(module PRIVATE -O1 -Wl,--strip-all -fwasm-exceptions --no-entry -sMODULARIZE -sEXPORT_NAME=createModule
+                    -sENVIRONMENT=web,worker -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0 -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=8MB
+                    -sEXPORTED_FUNCTIONS=_iklab_call,_free -sEXPORTED_RUNTIME_METHODS=stringToNewUTF8,UTF8ToString,HEAPU8
+                    --js-library=${CMAKE_CURRENT_SOURCE_DIR}/imports.js)
+
+file(GLOB page CONFIGURE_DEPENDS page/*)
+add_custom_command(OUTPUT iklab.js DEPENDS module bundle.mjs ${page} VERBATIM
+                   COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/bundle.mjs ${CMAKE_CURRENT_BINARY_DIR})
+add_custom_target(bundle ALL DEPENDS iklab.js)

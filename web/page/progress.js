@@ -1,0 +1,43 @@
+// What a student has done, kept in the browser. Each exercise has an entry of its own, so tabs cannot overwrite one another.
+/* exported readProgress, keepProgress */
+
+const progressPrefix = "iklab:";
+
+/** @returns {Progress[]} */
+function readProgress() {
+  try {
+    return Object.entries(localStorage)
+      .filter(([key]) => key.startsWith(progressPrefix))
+      .map(([key, value]) => {
+        const [lesson, ask] = JSON.parse(key.slice(progressPrefix.length));
+        return { lesson, ask, done: value[0] === "1", code: value.slice(1) };
+      });
+  } catch {
+    return [];
+  }
+}
+
+/**
+ * @param {Progress[]} records
+ * @returns {string} What went wrong, if anything did.
+ */
+function keepProgress(records) {
+  try {
+    for (const { lesson, ask, done, code } of records) {
+      const key = progressPrefix + JSON.stringify([lesson, ask]);
+      localStorage.setItem(key, (done || localStorage.getItem(key)?.[0] === "1" ? "1" : "0") + code);
+    }
+    return "";
+  } catch {
+    return "This browser cannot keep your progress.";
+  }
+}
+
+// The contents of a site tick off their exercises.
+addEventListener("pageshow", () => {
+  const done = readProgress().filter((record) => record.done);
+  for (const mark of document.querySelectorAll("[data-iklab-ask]")) {
+    const [lesson, ask] = ["lesson", "ask"].map((name) => mark.getAttribute(`data-iklab-${name}`));
+    if (done.some((record) => record.lesson === lesson && record.ask === ask)) mark.textContent = "✓ done";
+  }
+});
