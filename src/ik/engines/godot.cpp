@@ -6,6 +6,7 @@
 
 #include <glm/matrix.hpp>
 
+#include <utility>
 #include "ik/engines/engines.hpp"
 #include "ik/engines/godot_math.hpp"
 
