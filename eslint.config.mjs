@@ -5,5 +5,5 @@ export default [
   js.configs.recommended,
   { languageOptions: { globals: globals.browser } },
   { files: ["web/**/*.js"], languageOptions: { sourceType: "script" } },
-  { files: ["web/bundle.mjs"], languageOptions: { globals: globals.nodeBuiltin } },
+  { files: ["**/*.mjs"], languageOptions: { globals: globals.nodeBuiltin } },
 ];

@@ -1,4 +1,4 @@
-# The web player: the portable core under Emscripten, bundled with the page's scripts into iklab.js. scripts/web runs this.
+# The web player: the portable core under Emscripten, bundled with the page's scripts into iklab.js. scripts/player runs this.
 cmake_minimum_required(VERSION 3.25)
 project(iklab_player LANGUAGES C CXX)
 

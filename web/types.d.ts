@@ -55,7 +55,6 @@ interface Calls {
   step: [{ figure: number; events: [string, string][]; seconds: number; width: number; height: number; dark: boolean }, Shown];
   save: [{ figure: number }, { scene: string; title: string }];
   link: [{ figure: number }, { link: string }];
-  close: [{ figure: number }, object];
   frame: [Source & { time: number }, object];
   font: [{ family: string; bytes: ArrayBuffer }, object];
 }

@@ -51,6 +51,15 @@ std::optional<std::pair<std::size_t, std::string_view>> into_chain(const scene::
   return std::nullopt;
 }
 
+std::optional<Switch> switch_of(scene::Chain& chain, std::string_view key) {
+  if (key == "broken") return Switch{{"Broken", "Fixed"}, !chain.broken, [&chain] { chain.broken ^= true; }};
+  if (key != "bend") return std::nullopt;
+  return Switch{{"Normal", "Flipped"}, chain.tuning.bend < 0, [&chain] {
+                  chain.tuning.bend *= -1;
+                  chain.start.reset();  // It is bent the old way.
+                }};
+}
+
 std::vector<Slider> length_sliders(scene::Chain& chain) {
   if (scene::on_rig(chain)) return {};
   const double longest =

@@ -24,6 +24,16 @@ struct Slider {
   std::function<void(double)> set;
 };
 
+/// A field with two states, shown by their names.
+struct Switch {
+  std::array<std::string_view, 2> names;
+  bool second = false;
+  std::function<void()> flip;
+};
+
+/// Nothing if the chain's field with that key is no such field.
+std::optional<Switch> switch_of(scene::Chain& chain, std::string_view key);
+
 std::vector<Slider> length_sliders(scene::Chain& chain);
 
 /// The input pose at the scene's time. A hinge is posed about its own axis, and any other joint about Z.

@@ -1,20 +1,15 @@
 #include "store/scripts.hpp"
 
-#include "assets.hpp"
 #include "base/error.hpp"
 #include "lesson/pages.hpp"
 #include "scene/json.hpp"
 #include "script/run.hpp"
+#include "script/starters.hpp"
 
 namespace store {
 
 scene::ScriptFile read_script(const std::string& name, const os::Path& folder) {
-  if (name.starts_with("starter:")) {
-    const auto found = assets::files().find("starter-" + name.substr(name.find(':') + 1) + ".lua");
-    if (found == assets::files().end())
-      base::fail("{}: the starters are two-bone, fabrik, ccd, transpose and dls", name);
-    return {"", std::string(found->second)};
-  }
+  if (name.starts_with(script::starter_prefix)) return {"", script::starter_code(name)};
   const os::Path path = std::filesystem::absolute(folder / os::to_path(name)).lexically_normal();
   // A scene from a stranger must not be able to put just any file into an image.
   std::error_code ignored;

@@ -11,6 +11,7 @@
 #include "edit/changes.hpp"
 #include "edit/commands.hpp"
 #include "edit/controls.hpp"
+#include "edit/report.hpp"
 #include "edit/scripts.hpp"
 #include "edit/target_gestures.hpp"
 #include "play/limbs.hpp"
@@ -119,10 +120,10 @@ void edit_stretch(const Editor& editor, const scene::Field& field) {
   }
 }
 
-void edit_pair(const scene::Info& info, const std::array<std::string, 2>& names, bool second,
-               const std::function<void()>& flip) {
+void edit_switch(const scene::Info& info, const edit::Switch& pair) {
   label(info.label, info.help);
-  if (segments(names, second, info.help)) flip();
+  if (segments(std::vector<std::string>(pair.names.begin(), pair.names.end()), pair.second, info.help))
+    pair.flip();
 }
 
 void edit_name(const Editor& editor, const scene::Info& info) {
@@ -306,13 +307,7 @@ void edit_chain(Session& session, std::size_t index, std::string_view key) {
   if (key == "stay_pose") return edit_stay_pose(editor, field.info);
   if (key == "angle_tolerance" && !chain.orientation && !chain.up) return;
   if (key == "stretch") return edit_stretch(editor, field);
-  if (key == "bend")
-    return edit_pair(field.info, {"Normal", "Flipped"}, chain.tuning.bend < 0, [&] {
-      chain.tuning.bend *= -1;
-      chain.start.reset();  // It is bent the old way.
-    });
-  if (key == "broken")
-    return edit_pair(field.info, {"Broken", "Fixed"}, !chain.broken, [&] { chain.broken ^= true; });
+  if (const auto pair = edit::switch_of(chain, key)) return edit_switch(field.info, *pair);
   if (key == "start") {
     if (chain.start && button("Forget the dragged pose", field.info.help, {.width = room()}))
       chain.start.reset();
@@ -345,22 +340,16 @@ std::optional<std::size_t> choose_chain(Session& session) {
 void chain_status(Session& session, std::size_t index) {
   scene::World& world = session.scene().world;
   const scene::Chain& chain = world.chains[index];
-  const play::ChainFrame* state = state_of(session, index);
-  const ik::Status status = state ? state->result.status : ik::Status::reached;
-  const bool solved = state && state->weight > 0;
+  const edit::Report report = edit::report_of(session, index);
   heading(base::plain_text(base::marked(scene::title_of(chain), session.scene().maths)),
-          chain_color(theme(), chain), solved ? play::status_text(*state) : "",
-          status_color(theme(), status));
-  const std::string why = solved ? play::diagnosis(session.open.shot->frame, index) : "";
-  text(!why.empty() || !state ? why : play::result_text(*state), theme().muted, Type::small);
-  if (state && !state->result.ignored.empty())
-    text(play::ignored_text(session.open.shot->frame, index), theme().warning, Type::small);
+          chain_color(theme(), chain), report.verdict, status_color(theme(), report.status));
+  text(report.detail, theme().muted, Type::small);
+  if (!report.ignored.empty()) text(report.ignored, theme().warning, Type::small);
   const scene::Target& target = world.chains[scene::target_owner(world, index)].target;
-  if (target.held && scene::has_motion(target) && !session.open.path &&
-      button(
-          target.as<scene::Orbit>() ? "Put the target back on its orbit" : "Put the target back on its path",
-          "A dragged target stays where you leave it until you do this.",
-          {.width = room(), .color = theme().target})) {
+  if (report.target_held && button(target.as<scene::Orbit>() ? "Put the target back on its orbit"
+                                                             : "Put the target back on its path",
+                                   "A dragged target stays where you leave it until you do this.",
+                                   {.width = room(), .color = theme().target})) {
     edit::release_target(world, index);
   }
 }

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "edit/scripts.hpp"
+#include "script/starters.hpp"
 #include "ui/drawing.hpp"
 #include "ui/panels.hpp"
 
@@ -75,7 +76,7 @@ void show_failures(Session& session, std::size_t chain) {
 }
 
 void script_source(Session& session, std::size_t chain) {
-  const std::vector<std::string> names{"two-bone", "fabrik", "ccd", "transpose", "dls"};
+  const std::vector<std::string> names(script::starters.begin(), script::starters.end());
   auto& script = session.scene().world.chains[chain].tuning.script;
   label("File",
         "A .lua file, which is read again whenever you save it. You can also drop one on the window.");

@@ -1,1 +1,1 @@
-iklab_core_library(web PUBLIC iklab::edit PRIVATE iklab_assets nlohmann_json::nlohmann_json)
+iklab_core_library(web PUBLIC iklab::edit PRIVATE nlohmann_json::nlohmann_json)

@@ -6,10 +6,9 @@
 
 #include "base/markup.hpp"
 #include "edit/changes.hpp"
+#include "edit/report.hpp"
 #include "edit/scripts.hpp"
-#include "play/readout.hpp"
 #include "scene/engines.hpp"
-#include "scene/target.hpp"
 #include "scene/xml.hpp"
 #include "web/html.hpp"
 #include "web/panels.hpp"
@@ -102,15 +101,9 @@ void offer_of_chain(Form& form, Session& session, std::size_t index, std::string
   const scene::Field field = scene::find_field(scene::field_of(chain), key);
   if (!field.relevant) return;
   if (key == "script") return is_scripted(chain.tuning) ? offer_script(form, session, index) : void();
-  if (key == "broken") {
-    if (const auto picked =
-            form.choice(field.info, std::array<std::string_view, 2>{"Broken", "Fixed"}, !chain.broken))
-      chain.broken = *picked == 0;
-  } else if (key == "bend") {
-    const auto picked =
-        form.choice(field.info, std::array<std::string_view, 2>{"Normal", "Flipped"}, chain.tuning.bend < 0);
-    if (picked) chain.tuning.bend = *picked == 0 ? 1 : -1;
-    if (picked) chain.start.reset();  // It is bent the old way.
+  if (const auto pair = edit::switch_of(chain, key)) {
+    const auto picked = form.choice(field.info, pair->names, pair->second);
+    if (picked && (*picked == 1) != pair->second) pair->flip();
   } else if (const scene::Tuning before = chain.tuning; offer_field(form, field)) {
     edit::retitle(chain, before.solver);
     edit::begin_script(session, index);
@@ -123,19 +116,14 @@ void offer_of_chain(Form& form, Session& session, std::size_t index, std::string
 
 void chain_heading(Form& form, Session& session, std::size_t index, const picture::Theme& theme) {
   scene::World& world = session.scene().world;
-  const play::ChainFrame* state = state_of(session, index);
-  const bool solved = state && state->weight > 0;
-  const std::string why = solved ? play::diagnosis(session.open.shot->frame, index) : "";
+  const edit::Report report = edit::report_of(session, index);
   form.html += fmt::format(
       R"(<h3><span class="dot" style="background:{}"></span>{}<span class="status" style="color:{}">{}</span></h3><p class="muted result">{}</p>)",
       picture::hex_of(chain_color(theme, world.chains[index])),
       to_html(base::marked(title_of(world.chains[index]), session.scene().maths)),
-      picture::hex_of(status_color(theme, solved ? state->result.status : ik::Status::reached)),
-      solved ? play::status_text(*state) : "",
-      scene::escape_xml(!why.empty() || !state ? why : play::result_text(*state)));
-  const scene::Target& target = world.chains[scene::target_owner(world, index)].target;
-  if (target.held && scene::has_motion(target) &&
-      form.button("Release", {"Put the target back on its path", "good"}))
+      picture::hex_of(status_color(theme, report.status)), report.verdict, scene::escape_xml(report.detail));
+  form.html += element("p", "muted warning", scene::escape_xml(report.ignored));
+  if (report.target_held && form.button("Release", {"Put the target back on its path", "good"}))
     edit::release_target(world, index);
 }
 

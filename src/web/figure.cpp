@@ -14,6 +14,7 @@
 #include "lesson/stepping.hpp"
 #include "play/readout.hpp"
 #include "scene/xml.hpp"
+#include "script/starters.hpp"
 #include "web/html.hpp"
 #include "web/panels.hpp"
 
@@ -32,7 +33,10 @@ constexpr std::size_t most_handles = 64;
 edit::Storage no_files() {
   return {.is_built_in = [](const std::string&) { return false; },
           .stamp = [](const std::string&) { return edit::Stamp(); },
-          .read_script = read_starter};
+          .read_script =
+              [](const std::string& file) {
+                return scene::ScriptFile{"", script::starter_code(file)};
+              }};
 }
 
 /// A reader moves what a scene is about. Making chains and placing notes are for its author.

@@ -49,8 +49,6 @@ std::string Player::call(std::string_view text) {
     const std::string what = request.at("do");
     const int id = request.value("figure", 0);
     if (what == "frame") return frame_json(request);
-    if (what == "open" || what == "close") figures_.erase(id);
-    if (what == "close") return "{}";
     if (what == "open") figures_.emplace(id, Entry{Figure(opening_in(request))});
     auto& [figure, sent_world, sent_records] = figures_.at(id);
     const edit::Session& session = figure.session();

@@ -2,12 +2,12 @@
 
 #include <nlohmann/json.hpp>
 
-#include "assets.hpp"
 #include "base/error.hpp"
 #include "lesson/pages.hpp"
 #include "lesson/texts.hpp"
 #include "scene/check.hpp"
 #include "scene/json.hpp"
+#include "script/starters.hpp"
 #include "web/rig_json.hpp"
 
 namespace web {
@@ -16,13 +16,6 @@ namespace {
 nlohmann::json json_of(scene::Scene scene) { return nlohmann::json::parse(write_json(field_of(scene))); }
 
 }  // namespace
-
-scene::ScriptFile read_starter(const std::string& name) {
-  const auto found = assets::files().find("starter-" + name.substr(name.find(':') + 1) + ".lua");
-  if (!name.starts_with("starter:") || found == assets::files().end())
-    base::fail("{}: no file can be opened here", name);
-  return {"", std::string(found->second)};
-}
 
 scene::Scene read_source(const Source& source) {
   if (source.scene.size() > scene::max_scene_megabytes << 20)
@@ -33,9 +26,10 @@ scene::Scene read_source(const Source& source) {
   if (scene.world.rig && !source.rig.empty())
     scene.world.rig->data = std::make_shared<rig::Rig>(read_rig(source.rig));
   if (!source.font.empty()) scene.style.font_bytes = std::make_shared<std::string>(source.font);
-  for (const char* name :
-       {"starter:two-bone", "starter:fabrik", "starter:ccd", "starter:transpose", "starter:dls"})
-    scene.script_files[name] = read_starter(name);
+  for (const std::string_view name : script::starters) {
+    const std::string file = fmt::format("{}{}", script::starter_prefix, name);
+    scene.script_files[file] = {"", script::starter_code(file)};
+  }
   complete(scene);
   lesson::check_formulas(scene);
   lesson::check_pages(scene, scene::load_built_in_rig);

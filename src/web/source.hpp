@@ -22,7 +22,4 @@ std::string link_to(const Source& source, scene::Scene scene);
 /// Throws base::Error if the link is damaged.
 scene::Scene follow_link(Source source, std::string_view link);
 
-/// "starter:ccd" and the like. Throws base::Error for a file.
-scene::ScriptFile read_starter(const std::string& name);
-
 }  // namespace web

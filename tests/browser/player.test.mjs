@@ -2,7 +2,8 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
@@ -24,13 +25,40 @@ iklab("site", "lesson-21-your-own-solver", "-o", "site");
 async function open(t, name, { hash = "", ...options } = {}) {
   const page = await browser.newPage(options);
   t.after(() => page.close());
-  await page.goto(pathToFileURL(join(folder, name)) + hash);
-  await page.evaluate(() => document.querySelector("iklab-figure").ready);
+  page.on("pageerror", (error) => assert.fail(error));
+  await page.goto((name.includes("://") ? name : pathToFileURL(join(folder, name))) + hash);
+  await page.evaluate(() => Promise.all([...document.querySelectorAll("iklab-figure")].map((figure) => figure.ready)));
   return page;
 }
 
 const frameOf = (page) => page.evaluate(() => document.querySelector("iklab-figure").frame);
 const targetOf = (page) => page.getByRole("button", { name: `${title}: The target` });
+
+/** The page shows the last of that many frames of the desktop's. */
+async function expectPoseOf(page, scene, frames) {
+  const numbers = (frame) => frame.chains.flatMap((chain) => chain.joints.flat());
+  const desktop = numbers(JSON.parse(iklab("solve", scene, "--frames", frames).trim().split("\n").at(-1)));
+  const web = numbers(await frameOf(page));
+  assert.equal(web.length, desktop.length);
+  web.forEach((value, i) => assert.ok(Math.abs(value - desktop[i]) < 1e-9));
+}
+
+/** How many pictures are painted in half a second. */
+const picturesOn = (page) =>
+  page.evaluate(async () => {
+    let count = 0;
+    const clear = CanvasRenderingContext2D.prototype.clearRect;
+    CanvasRenderingContext2D.prototype.clearRect = function (...area) {
+      ++count;
+      clear.apply(this, area);
+    };
+    await new Promise((done) => setTimeout(done, 500));
+    return count;
+  });
+
+async function expectSleep(page) {
+  for (let tries = 0; (await picturesOn(page)) > 0; ++tries) assert.ok(tries < 40, "it never sleeps");
+}
 
 /** Does something to the arm's target, and waits for its tip to rise. */
 async function expectRise(page, act) {
@@ -45,9 +73,7 @@ test("a page is small, keeps text as text, and gives the desktop's poses", async
   const page = await open(t, "demo.html");
   assert.equal(await page.getByRole("heading", { name: title }).count(), 1);
   await page.evaluate(() => document.querySelector("iklab-figure").seek(1));
-  const numbers = (frame) => frame.chains.flatMap((chain) => chain.joints.flat());
-  const desktop = numbers(JSON.parse(iklab("solve", "demo", "--frames", "61").trim().split("\n").at(-1)));
-  numbers(await frameOf(page)).forEach((value, i) => assert.ok(Math.abs(value - desktop[i]) < 1e-9));
+  await expectPoseOf(page, "demo", 61);
 });
 
 test("the mouse and the keyboard move a target", async (t) => {
@@ -83,4 +109,84 @@ test("a script is graded, and its exercise stays done", async (t) => {
   await page.getByText("✓ Done").waitFor();
   await page.getByRole("link", { name: "Contents" }).click();
   await page.getByText("✓ done").waitFor();
+});
+
+test("a copied link and a downloaded scene hold the reader's changes", async (t) => {
+  const page = await open(t, "demo.html");
+  await expectRise(page, () => targetOf(page).press("ArrowUp"));
+  await page.getByLabel("Bend side").selectOption("Flipped");
+  await page.getByRole("slider", { name: "Iterations" }).press("ArrowLeft");
+  await expectSleep(page);
+  const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Download the scene").click()]);
+  await download.saveAs(join(folder, "changed.json"));
+  assert.equal(JSON.parse(readFileSync(join(folder, "changed.json"))).chains[0].bend, -1);
+  await expectPoseOf(page, "changed.json", 1);
+
+  await page.getByText("Copy a link").click();
+  await page.waitForURL(/#state=/);
+  const other = await open(t, page.url());
+  await expectSleep(other);
+  await expectPoseOf(other, "changed.json", 1);
+});
+
+test("a page from disk asks for nothing, and shows an SVG without scripts", async (t) => {
+  const page = await browser.newPage({ javaScriptEnabled: false });
+  t.after(() => page.close());
+  await page.goto(pathToFileURL(join(folder, "demo.html")).href);
+  assert.ok(await page.locator("iklab-figure > svg").isVisible());
+
+  const live = await open(t, "demo.html");
+  const asked = [];
+  live.on("request", (request) => asked.push(request.url()));
+  await live.reload();
+  await frameOf(live);
+  await expectSleep(live);
+  assert.deepEqual(asked.filter((url) => !/^(blob|data):/.test(url)), [live.url()]);
+});
+
+test("a rig from a file comes with its clip, and a style with its font", async (t) => {
+  iklab("bake", "character", "-o", "rig.glb");
+  iklab("setup", "rig.glb", "--clip", JSON.parse(iklab("inspect", "rig.glb", "--json")).clips[0].name, "-o", "rig.json");
+  cpSync(execFileSync("fc-match", ["-f", "%{file}", "DejaVu Serif"], { encoding: "utf8" }), join(folder, "serif.ttf"));
+  iklab("render", "rig.json", "-o", "rig.html", "--set", "style.font=serif.ttf");
+  const page = await open(t, "rig.html");
+  await page.evaluate(() => document.querySelector("iklab-figure").seek(0.5));
+  await expectPoseOf(page, "rig.json", 31);
+  assert.equal(await page.evaluate(() => document.fonts.size), 1);
+});
+
+test("the example's figures share one player, let the page scroll, and sleep", async (t) => {
+  cpSync(join(root, "examples/page"), join(folder, "site"), { recursive: true });
+  const server = createServer((request, response) => response.end(readFileSync(join(folder, "site", request.url))));
+  await new Promise((done) => server.listen(0, "127.0.0.1", done));
+  t.after(() => server.close());
+  const address = `http://127.0.0.1:${server.address().port}/page.html`;
+  const page = await open(t, address, { viewport: { width: 800, height: 360 } });
+  assert.equal(page.workers().length, 1);
+  assert.equal(await page.getByRole("img", { name: /^(tail|arm):/ }).count(), 2);
+  await page.waitForFunction(() => document.querySelector("iklab-figure").frame.time > 0);
+  await page.mouse.move(400, 300);
+  await page.mouse.wheel(0, 5000);
+  await page.waitForFunction(() => document.querySelector("iklab-figure").getBoundingClientRect().bottom < 0);
+  await expectSleep(page);
+
+  const still = await open(t, address, { reducedMotion: "reduce" });
+  await expectSleep(still);
+  assert.equal((await frameOf(still)).time, 0);
+});
+
+test("a damaged scene gives a message in its figure", async (t) => {
+  const scene = '<script type="application/json" data-scene>{"version": 1, "chians": []}</script>';
+  writeFileSync(join(folder, "site/damaged.html"), `<script src="iklab.js"></script><iklab-figure>${scene}</iklab-figure>`);
+  const page = await browser.newPage();
+  t.after(() => page.close());
+  await page.goto(pathToFileURL(join(folder, "site/damaged.html")).href);
+  await page.getByRole("alert").filter({ hasText: "chians" }).waitFor();
+});
+
+test("a site replaces its own files, and no others", () => {
+  writeFileSync(join(folder, "site/demo.html"), "mine");
+  iklab("site", "lesson-21-your-own-solver", "-o", "site");
+  assert.throws(() => iklab("site", "demo", "-o", "site"), /demo.html: iklab did not write this file/);
+  assert.equal(readFileSync(join(folder, "site/demo.html"), "utf8"), "mine");
 });

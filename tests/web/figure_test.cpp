@@ -1,0 +1,119 @@
+// A figure as the page drives it, with no browser.
+
+#include "web/figure.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "support/failure.hpp"
+#include "support/scenes.hpp"
+#include "web/html.hpp"
+#include "web/player.hpp"
+#include "web/rig_json.hpp"
+
+namespace web {
+namespace {
+
+using support::error_of;
+using testing::HasSubstr, testing::Not;
+
+Source source_of(const std::string& name, const std::vector<std::string>& overrides = {"paused=true"}) {
+  return {store::scene_text(support::built_in(name, overrides), "page.html")};
+}
+
+/// Takes the events, and steps until nothing more will change.
+const Shown& settle(Figure& figure, const std::vector<Event>& events = {}, double width = 800) {
+  const Shown* shown = &figure.step(events, 0, {width});
+  for (int step = 0; shown->active && step < 5000; ++step) shown = &figure.step({}, 0, {width});
+  return *shown;
+}
+
+TEST(WebFigure, ControlsChangeTheSceneAndResetTakesThatBack) {
+  Figure figure({source_of("demo")});
+  settle(figure);
+  const auto& chains = [&]() -> auto& { return figure.session().scene().world.chains; };
+  settle(figure, {{"chains.arm.bend/Bend side", "Flipped"}, {"chains.tail.iterations/Iterations", "3"}});
+  EXPECT_EQ(chains()[0].tuning.bend, -1);
+  EXPECT_EQ(chains()[1].tuning.iterations, 3);
+  settle(figure, {{"Reset", ""}});
+  EXPECT_EQ(figure.session().scene().world, support::built_in("demo").world);
+}
+
+TEST(WebFigure, KeepsTheScenesLimits) {
+  Figure figure({source_of("demo")});
+  settle(figure);
+  settle(figure,
+         {{"chains.tail.weight/Blend weight", "1e300"}, {"chains.tail.iterations/Iterations", "nan"}});
+  EXPECT_EQ(figure.session().scene().world, support::built_in("demo").world);
+}
+
+TEST(WebFigure, SaysReachedOnlyOfThePoseOnScreen) {
+  const auto panel = [](const std::string& change, const std::vector<Event>& events = {}) {
+    Figure figure({source_of("demo", {"paused=true", "chains.tail.target=[5, 0.5]",
+                                      R"(controls=["chains.tail.weight"])", change})});
+    settle(figure);
+    return settle(figure, events).panel;
+  };
+  EXPECT_THAT(panel("chains.tail.weight=1"), HasSubstr(">reached<"));
+  EXPECT_THAT(panel("chains.tail.weight=0.5"), HasSubstr(">blended<"));
+  EXPECT_THAT(panel(R"(step={"chain": "tail", "index": 1})"), HasSubstr(">will reach<"));
+}
+
+TEST(WebFigure, SleepsWhenPausedAndStartsPausedForReducedMotion) {
+  Figure playing({source_of("demo", {})});
+  EXPECT_TRUE(playing.step({}, 0, {}).active);
+  Figure still({.source = source_of("demo", {}), .reduced_motion = true});
+  EXPECT_FALSE(settle(still).active);
+}
+
+TEST(WebFigure, ALinkLeadsToTheSameState) {
+  const Source source = source_of("demo");
+  Figure figure({source});
+  settle(figure);
+  settle(figure, {{"chains.arm.bend/Bend side", "Flipped"}, {"seek", "2"}});
+  const scene::Scene followed = follow_link(source, link_to(source, figure.session().scene()));
+  EXPECT_EQ(followed.world, figure.session().scene().world);
+  EXPECT_EQ(followed.view.time, 2);
+}
+
+TEST(WebFigure, ADamagedLinkLeavesTheAuthorsScene) {
+  for (const char* link : {"[{", "7", R"([{"op": "copy", "from": "", "path": "/a"}])",
+                           R"([{"op": "add", "path": "/chains/1/iterations", "value": 1e9}])"}) {
+    Figure figure({source_of("demo")});
+    EXPECT_THAT(settle(figure, {{"link", link}}).notice, HasSubstr("This link is damaged")) << link;
+    EXPECT_EQ(figure.session().scene().world, support::built_in("demo").world);
+  }
+}
+
+TEST(WebFigure, ARigTravelsWithItsClip) {
+  const scene::Scene scene = support::built_in("character");
+  const rig::Rig& rig = *scene.world.rig->data;
+  const std::string json = write_rig(rig, scene.world.rig->clip);
+  const scene::Scene read = read_source({source_of("character").scene, json});
+  EXPECT_TRUE(read.world.rig->data->meshes.empty());
+  const play::Frame desktop = play::frame_of(scene.world, 0.5);
+  const play::Frame page = play::frame_of(read.world, 0.5);
+  for (std::size_t i = 0; i < desktop.chains.size(); ++i)
+    EXPECT_EQ(page.chains[i].shown.joints, desktop.chains[i].shown.joints);
+
+  nlohmann::json damaged = nlohmann::json::parse(json);
+  damaged["nodes"][1][1] = 500;
+  EXPECT_THAT(error_of([&] { read_rig(damaged.dump()); }), HasSubstr("before its parent"));
+}
+
+TEST(WebFigure, TextStaysText) {
+  EXPECT_THAT(to_html("<img src=x> & co"), testing::StartsWith("&lt;img src=x&gt; &amp; co"));
+  Figure figure({source_of("demo", {"paused=true", R"(chains.0.name="><b>)", "chains.0.title=<i>"})});
+  const Shown& shown = settle(figure);
+  EXPECT_THAT(shown.panel, HasSubstr("&lt;i&gt;"));
+  EXPECT_THAT(shown.panel + shown.handles, Not(testing::ContainsRegex("<[bi]>")));
+}
+
+TEST(WebPlayer, RepliesToADamagedSceneWithItsCause) {
+  Player player;
+  const nlohmann::json request{{"do", "open"}, {"figure", 1}, {"scene", R"({"version": 1, "chians": []})"}};
+  EXPECT_THAT(nlohmann::json::parse(player.call(request.dump())).value("error", ""), HasSubstr("chians"));
+  EXPECT_THAT(player.call("{"), HasSubstr("error"));
+}
+
+}  // namespace
+}  // namespace web
