@@ -24,13 +24,17 @@ const median = (/** @type {number[]} */ values) => values.sort((a, b) => a - b)[
  */
 async function open(name) {
   const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
-  await page.goto(pathToFileURL(join(folder, name)).href, { waitUntil: "commit" });
-  const figure = page.locator("iklab-figure");
-  const loaded = await figure.evaluate(async (element) => {
-    await customElements.whenDefined("iklab-figure");
-    await /** @type {Figure} */ (element).ready;
-    return performance.now();
+  // The page times itself, on a browser that has finished starting its process.
+  await page.addInitScript(() => {
+    const loaded = new Promise((done) => addEventListener("DOMContentLoaded", done))
+      .then(() => /** @type {Figure} */ (document.querySelector("iklab-figure")).ready)
+      .then(() => performance.now());
+    Object.assign(window, { loaded });
   });
+  await page.waitForTimeout(500);
+  await page.goto(pathToFileURL(join(folder, name)).href);
+  const loaded = Number(await page.evaluate("loaded"));
+  const figure = page.locator("iklab-figure");
   return { page, figure, loaded };
 }
 

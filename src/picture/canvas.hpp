@@ -141,7 +141,7 @@ void draw_frames(Canvas& canvas, std::size_t chain);
 Color column_color(const Theme& theme, std::size_t column);
 
 // matrix_card.cpp
-double matrix_card_height(const scene::Scene& scene);
+double matrix_card_height(const scene::Scene& scene, double width);
 void draw_matrix_card(const Canvas& canvas, std::size_t chain, const Rect& card);
 
 // landscape.cpp

@@ -87,7 +87,7 @@ void draw_guides(Canvas& canvas) {
 /// What is left for the scene itself under the Jacobian's card and beside the landscape, which in a tall
 /// picture goes above it.
 Rect stage_of(const scene::Scene& scene, Rect area) {
-  area.low.y += std::min(matrix_card_height(scene), area.size().y / 2);
+  area.low.y += std::min(matrix_card_height(scene, area.size().x), 0.6 * area.size().y);
   if (scene.show.landscape && area.size().x > 0.9 * area.size().y)
     area.high.x -= std::min(0.5 * area.size().x, area.size().y);
   else if (scene.show.landscape)
@@ -98,7 +98,8 @@ Rect stage_of(const scene::Scene& scene, Rect area) {
 void draw_cards(const Canvas& canvas, const Rect& whole) {
   const auto chain = studied_chain(canvas);
   const Color fill = canvas.picture.background.a == 0 ? Color{} : canvas.theme.panel;
-  const double top = whole.low.y + std::min(matrix_card_height(canvas.scene), whole.size().y / 2);
+  const double top =
+      whole.low.y + std::min(matrix_card_height(canvas.scene, whole.size().x), 0.6 * whole.size().y);
   const auto open = [&](const Rect& card) {
     std::erase_if(canvas.picture.hotspots, [&](const Hotspot& spot) { return card.contains(spot.from); });
     canvas.add(Pane{card, fill});

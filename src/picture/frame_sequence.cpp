@@ -59,7 +59,7 @@ double needed_height(const scene::Scene& scene, double width) {
     height += (multiples > 0                         ? 140 * rows_of(multiples, 125)
                : scene.show.landscape && width < 600 ? 600
                                                      : 215) +
-              matrix_card_height(scene) + narration_height(scene, width) +
+              matrix_card_height(scene, width) + narration_height(scene, width) +
               (scene.map ? map_legend_height : 0) +
               (figure.content == Content::scene_and_plots ? plots_height(figure, width) : 0);
   }

@@ -15,6 +15,10 @@ constexpr double row_pitch = 20;
 constexpr double column_pitch = 54;
 constexpr Font entry_font{14.5};
 constexpr Font card_font{12};
+// In a card narrower than these, the singular values and the gain's plot go under the matrix.
+constexpr double values_beside = 440;
+constexpr double gain_beside = 556;
+constexpr double gain_height = 120;
 
 bool has_angular_rows(const scene::Scene& scene) {
   return std::ranges::any_of(scene.world.chains,
@@ -75,6 +79,13 @@ double largest_possible(const play::ChainFrame& state) {
   return std::sqrt(sum);
 }
 
+void write_singular_value(const Canvas& canvas, const play::TipJacobian& jacobian, std::size_t i,
+                          const Vec2& at) {
+  canvas.write(
+      at, base::tex(fmt::format("\\sigma_{} = {}", i + 1, play::number_text(jacobian.singular_values[i], 3))),
+      entry_font, canvas.theme.accent);
+}
+
 void draw_singular_values(const Canvas& canvas, const play::ChainFrame& state,
                           const play::TipJacobian& jacobian, const Rect& room) {
   if (room.size().x > 95)
@@ -86,8 +97,7 @@ void draw_singular_values(const Canvas& canvas, const play::ChainFrame& state,
   for (std::size_t i = 0; i < jacobian.singular_values.size(); ++i) {
     const double value = jacobian.singular_values[i];
     const Vec2 at = room.low + Vec2{0, 33 + row_pitch * static_cast<double>(i)};
-    canvas.write(at, base::tex(fmt::format("\\sigma_{} = {}", i + 1, play::number_text(value, 3))),
-                 entry_font, canvas.theme.accent);
+    write_singular_value(canvas, jacobian, i, at);
     const double width = std::min(room.size().x - 92, 130.0);
     if (width < 30) continue;
     canvas.add(Line{{at + Vec2{88, 0}, at + Vec2{88 + width, 0}}, 8, canvas.theme.control});
@@ -137,24 +147,37 @@ void draw_gain(const Canvas& canvas, const play::ChainFrame& state, const play::
 
 }  // namespace
 
-double matrix_card_height(const scene::Scene& scene) {
-  return !scene.show.jacobian || !scene.show.matrix ? 0
-         : has_angular_rows(scene)                  ? 184
-         : scene.show.gain                          ? 150
-                                                    : 124;
+double matrix_card_height(const scene::Scene& scene, double width) {
+  if (!scene.show.jacobian || !scene.show.matrix) return 0;
+  const bool gain_under = scene.show.gain && width < gain_beside;
+  const double matrix = has_angular_rows(scene) ? 184 : scene.show.gain && !gain_under ? 150 : 124;
+  return matrix + (width < values_beside ? row_pitch : 0) + (gain_under ? gain_height : 0);
 }
 
 void draw_matrix_card(const Canvas& canvas, std::size_t chain, const Rect& card) {
   const play::TipJacobian jacobian = shown_jacobian(canvas, chain);
   const play::ChainFrame& state = canvas.frame.chains[chain];
-  const Rect room{card.low + Vec2{20, 12}, card.high - Vec2{16, 8}};
-  const bool gain = canvas.scene.show.gain && room.size().x > 520;
+  Rect room{card.low + Vec2{20, 12}, card.high - Vec2{16, 8}};
+  const bool gain = canvas.scene.show.gain && card.size().x >= gain_beside;
+  if (canvas.scene.show.gain && !gain &&
+      card.size().y >= matrix_card_height(canvas.scene, card.size().x) - 1) {
+    room.high.y -= gain_height;
+    if (!jacobian.columns.empty())
+      draw_gain(canvas, state, jacobian, {{room.low.x, room.high.y + 8}, room.high + Vec2{0, gain_height}});
+  }
   const std::string_view footnote = jacobian.columns.empty() ? "There is no Jacobian to show on this move."
                                     : canvas.scene.show.ellipse
                                         ? "Metres per radian. Arrows and ellipse are half size."
                                         : "Metres per radian. Arrows are half size.";
   canvas.write({room.low.x, room.high.y - 7}, footnote, card_font, canvas.theme.muted);
   if (jacobian.columns.empty()) return;
+  if (card.size().x < values_beside) {
+    draw_matrix(canvas, chain, jacobian, room);
+    for (std::size_t i = 0; i < jacobian.singular_values.size(); ++i)
+      write_singular_value(canvas, jacobian, i,
+                           {room.low.x + 100 * static_cast<double>(i), room.high.y - 27});
+    return;
+  }
   const double right = draw_matrix(canvas, chain, jacobian, {room.low, room.high - Vec2{gain ? 280 : 90, 0}});
   const double plot = gain ? std::max(right + 104, room.low.x + 310) : room.high.x;
   draw_singular_values(canvas, state, jacobian, {{right, room.low.y}, {plot, room.high.y}});

@@ -342,25 +342,24 @@ bool stands_still(const scene::World& world, std::size_t index) {
          chain.input.size() < 2 && !scene::on_rig(chain);
 }
 
-/// The plots that have something to show, and room.
-std::vector<scene::Plot> usual_plots(const Rect& area, const Subject& subject, const Plots& plots) {
+}  // namespace
+
+std::vector<scene::Plot> usual_plots(const Vec2& room, const play::Frame& frame, const play::Frame* pinned,
+                                     const Plots& plots) {
   using enum scene::Plot;
-  const scene::Tuning& tuning = subject.frame.world->chains[plots.chain].tuning;
-  const bool still = stands_still(*subject.frame.world, plots.chain);
-  if (!scene::iterates(tuning) && tune::convergence(subject.frame, subject.pinned, plots.chain).size() == 1)
+  const scene::Tuning& tuning = frame.world->chains[plots.chain].tuning;
+  const bool still = stands_still(*frame.world, plots.chain);
+  if (!scene::iterates(tuning) && tune::convergence(frame, pinned, plots.chain).size() == 1)
     return still ? std::vector<scene::Plot>() : std::vector{error, speed};
-  if (plots.all && (area.size().y >= 200 || area.size().x >= 1200))
-    return {convergence, iterations, error, speed};
-  if (still || area.size().x < 440) return {convergence};
+  if (plots.all && (room.y >= 200 || room.x >= 1200)) return {convergence, iterations, error, speed};
+  if (still || room.x < 440) return {convergence};
   // With one iteration a frame, their count says nothing.
   return {convergence, tuning.iterations > 1 ? iterations : error};
 }
 
-}  // namespace
-
 void draw_plots(Picture& picture, const Rect& area, const Subject& subject, const Plots& plots) {
   const std::vector<scene::Plot> chosen =
-      plots.chosen.empty() ? usual_plots(area, subject, plots) : plots.chosen;
+      plots.chosen.empty() ? usual_plots(area.size(), subject.frame, subject.pinned, plots) : plots.chosen;
   if (chosen.empty()) {
     const Font font = subject.theme.font({12.5});
     Vec2 at = area.center();

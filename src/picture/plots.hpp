@@ -13,6 +13,10 @@ struct Plots {
   std::vector<scene::Plot> chosen;         ///< In place of the usual ones.
 };
 
+/// The plots that have something to show, and fit the room.
+std::vector<scene::Plot> usual_plots(const Vec2& room, const play::Frame& frame, const play::Frame* pinned,
+                                     const Plots& plots);
+
 /// The frame needs its errors traced. The timeline plots get `timeline` hotspots.
 void draw_plots(Picture& picture, const Rect& area, const Subject& subject, const Plots& plots);
 

@@ -117,6 +117,12 @@ scene::Scene Figure::framed() const {
   if (figure.content == scene::Content::steps ||
       (figure.content == scene::Content::scene && scene.show.plots && !scene.world.chains.empty()))
     figure.content = scene.show.plots ? scene::Content::scene_and_plots : scene::Content::scene;
+  // A lesson's words speak of the plots that a wide picture has.
+  const auto& shot = session_.open.shot;
+  const auto chain = current_chain(session_);
+  if (scene.lesson && figure.plots.empty() && shot && chain && *chain < shot->frame.chains.size())
+    figure.plots =
+        picture::usual_plots({800, 160}, shot->frame, shot->pinned ? &*shot->pinned : nullptr, {*chain});
   scene.show.skeleton |= scene.show.mesh;
   scene.show.mesh = false;
   return scene;
@@ -216,7 +222,8 @@ void Figure::draw() {
   const double plots = scene.figure.content == scene::Content::scene_and_plots ? 110 : 0;
   const double wanted = std::min(width * scene.figure.height / scene.figure.width + plots,
                                  surroundings_.most_height / shown_.scale);
-  const double height = std::ceil(std::max(wanted, std::min(picture::needed_height(scene, width), 4000.0)));
+  const double least = picture::needed_height(scene, width) + (width < 440 ? 45 : 0);  // Fingers need room.
+  const double height = std::ceil(std::max(wanted, std::min(least, 4000.0)));
   // A drag must not move what is dragged by changing the picture's size.
   shown_.picture = {{width, session_.open.drag ? shown_.picture.size.y : height},
                     scene.figure.transparent ? picture::Color() : colors.background};
@@ -273,7 +280,7 @@ const Shown& Figure::step(const std::vector<Event>& events, double seconds,
     session_.scene().view.paused |= opening_.reduced_motion;
   session_.open.plots_wanted = framed().figure.content != scene::Content::scene;
   tick(session_, std::clamp(seconds, 0.0, longest_step));
-  turns_.spare(spare_time);
+  turns_.spare(session_.scene().view.paused && events.empty() ? 4 * spare_time : spare_time);
   refresh(session_, turns_, patience);
   fill_in(nullptr);
   draw();

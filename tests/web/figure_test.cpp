@@ -100,6 +100,20 @@ TEST(WebFigure, ARigTravelsWithItsClip) {
   EXPECT_THAT(error_of([&] { read_rig(damaged.dump()); }), HasSubstr("before its parent"));
 }
 
+TEST(WebFigure, APhoneShowsWhatALessonSpeaksOf) {
+  const auto words_on = [](const std::string& lesson, const std::string& page) {
+    Figure figure({.source = source_of(lesson, {}), .reduced_motion = true});
+    std::string words;
+    for (const picture::Shape& shape : settle(figure, {{"page", page}}, 344).picture.shapes) {
+      if (const auto* text = std::get_if<picture::Text>(&shape)) words += text->text + '|';
+    }
+    return words;
+  };
+  EXPECT_THAT(words_on("lesson-08-warm-start", "1"), HasSubstr("Iterations along the timeline"));
+  EXPECT_THAT(words_on("lesson-17-damping", "2"), HasSubstr("undamped gain"));
+  EXPECT_THAT(words_on("lesson-18-null-space", "1"), HasSubstr("|0.54|"));  // Of the last column.
+}
+
 TEST(WebFigure, TextStaysText) {
   EXPECT_THAT(to_html("<img src=x> & co"), testing::StartsWith("&lt;img src=x&gt; &amp; co"));
   Figure figure({source_of("demo", {"paused=true", R"(chains.0.name="><b>)", "chains.0.title=<i>"})});
