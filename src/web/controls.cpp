@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/markup.hpp"
 #include "edit/changes.hpp"
 #include "edit/report.hpp"
@@ -131,6 +133,11 @@ void chain_heading(Form& form, Session& session, std::size_t index, const pictur
 
 void offer_controls(Form& form, Session& session, const std::vector<std::string>& paths,
                     const picture::Theme& theme) {
+  const auto offers_script = [&](std::size_t chain) {
+    return std::ranges::any_of(paths, [&](const std::string& path) {
+      return edit::into_chain(session.scene().world, path) == std::pair(chain, std::string_view("script"));
+    });
+  };
   std::optional<std::size_t> last_chain;
   form.html += R"(<div class="controls"><section>)";
   for (const std::string& path : paths) {
@@ -143,6 +150,9 @@ void offer_controls(Form& form, Session& session, const std::vector<std::string>
     }
     if (inside) {
       offer_of_chain(form, session, inside->first, inside->second);
+      // A reader who can choose a script as the solver needs its editor.
+      if (inside->second == "solver" && !offers_script(inside->first))
+        offer_of_chain(form, session, inside->first, "script");
     } else {
       offer_field(form, scene::find_field(scene::field_of(session.scene()), path));
     }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/error.hpp"
 #include "base/markup.hpp"
 #include "edit/commands.hpp"
 #include "edit/controls.hpp"
@@ -189,7 +190,10 @@ void Figure::take(const Event& event) {
   } else if (event.id == "link") {
     show(follow_link(opening_.source, event.value));
   } else if (event.id == "page") {
-    if (session_.scene().lesson) turn_to(session_, static_cast<int>(std::clamp(numbers[0], 0.0, 1e6)));
+    const auto& lesson = session_.scene().lesson;
+    if (lesson && (numbers[0] < 1 || numbers[0] > static_cast<double>(lesson->pages.size())))
+      base::fail("This lesson has no page {}.", event.value);
+    if (lesson) turn_to(session_, static_cast<int>(numbers[0]));
   } else {
     fill_in(&event);
   }

@@ -49,8 +49,9 @@ void outcome(Form& form, edit::Session& session, const scene::Exercise& exercise
       tried.solved ? element("p", "good", "✓ " + live(session, exercise.explanation))
                    : element("p", "warning", scene::escape_xml(tried.verdict)),
       tried.hint_shown && !tried.solved ? element("p", "accent", live(session, exercise.hint)) : "");
-  if (!tried.solved && !tried.hint_shown && !exercise.hint.empty())
-    tried.hint_shown = form.button("Hint", {"Hint"});
+  // The button stays, so that it keeps the keyboard's focus.
+  if (!tried.solved && !exercise.hint.empty())
+    tried.hint_shown |= form.button("Hint", {"Hint", "", !tried.hint_shown});
   if (lesson::kind_of(exercise) != lesson::Asks::script) return;
   form.html += "<details><summary>Start the code again</summary>";
   if (form.button("Forget", {"Discard my code", "warning"})) {

@@ -6,6 +6,19 @@
 #include "web/panels.hpp"
 
 namespace web {
+namespace {
+
+/// A heavy scene's picture can be far behind the timeline, since every frame on the way is solved.
+std::string clock_text(const edit::Session& session) {
+  const scene::View& view = session.scene().view;
+  const auto& shot = session.open.shot;
+  const bool behind =
+      view.paused && shot && std::abs(shot->frame.time - view.time) > 1.5 / session.scene().world.rate;
+  return behind ? fmt::format("{:.2f} s shown; solving up to {:.2f} s…", shot->frame.time, view.time)
+                : fmt::format("{:.2f} s", view.time);
+}
+
+}  // namespace
 
 bool transport(Form& form, edit::Session& session) {
   scene::Scene& scene = session.scene();
@@ -24,8 +37,8 @@ bool transport(Form& form, edit::Session& session) {
     if (form.button("Later", {"Move →", "", index < moves})) step(session, session.stride, 1);
     if (form.scrubber("Moves", index, moves, 1, fmt::format("move {} of {}", index, moves)))
       view.step->index = static_cast<int>(index);
-  } else if (double time = view.time; form.scrubber("Time", time, scene.world.duration, 1 / scene.world.rate,
-                                                    fmt::format("{:.2f} s", time))) {
+  } else if (double time = view.time;
+             form.scrubber("Time", time, scene.world.duration, 1 / scene.world.rate, clock_text(session))) {
     view.paused = true;
     seek(session, time);
   }

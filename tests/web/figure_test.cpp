@@ -114,6 +114,21 @@ TEST(WebFigure, APhoneShowsWhatALessonSpeaksOf) {
   EXPECT_THAT(words_on("lesson-18-null-space", "1"), HasSubstr("|0.54|"));  // Of the last column.
 }
 
+TEST(WebFigure, SaysWhenThePictureIsBehindTheTimeline) {
+  Figure figure({source_of("demo", {"paused=true", "duration=600", "chains.tail.warm_start=true"})});
+  figure.step({}, 0, {});
+  while (!figure.session().open.shot) figure.step({}, 0, {});
+  const Shown& shown = figure.step({{"seek", "599"}}, 0, {});
+  const bool arrived = figure.session().open.shot->frame.time > 598.9;
+  EXPECT_EQ(shown.transport.find("solving up to 599.00 s") == std::string::npos, arrived);
+}
+
+TEST(WebFigure, ChoosingAScriptBringsItsEditor) {
+  Figure figure({source_of("demo", {"paused=true", R"(controls=["chains.tail.solver"])"})});
+  EXPECT_THAT(settle(figure).panel, Not(HasSubstr("<textarea")));
+  EXPECT_THAT(settle(figure, {{"chains.tail.solver/Solver", "script"}}).panel, HasSubstr("<textarea"));
+}
+
 TEST(WebFigure, TextStaysText) {
   EXPECT_THAT(to_html("<img src=x> & co"), testing::StartsWith("&lt;img src=x&gt; &amp; co"));
   Figure figure({source_of("demo", {"paused=true", R"(chains.0.name="><b>)", "chains.0.title=<i>"})});

@@ -175,6 +175,7 @@ class IklabFigure extends HTMLElement {
    * @param {string} value
    */
   #send(id, value) {
+    if (id !== "move" && id !== "leave") this.#root.getElementById("told")?.replaceChildren();
     const replaces = value !== "" && id !== "nudge" && this.#events.at(-1)?.[0] === id;
     this.#events.splice(this.#events.length - Number(replaces), 1, [id, value.toWellFormed()]);
     this.#wake();
