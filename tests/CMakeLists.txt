@@ -1,4 +1,6 @@
-find_package(GTest REQUIRED)
+if(NOT TARGET GTest::gmock_main)
+  find_package(GTest REQUIRED)
+endif()
 include(GoogleTest)
 
 # Makes NAME_tests from the sources in tests/NAME; further arguments are the libraries under test.
@@ -16,7 +18,7 @@ endfunction()
 iklab_tests(ik iklab::ik)
 # It replaces new and delete, and GCC takes them for a mismatch once they are inlined.
 set_source_files_properties(ik/allocations.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-if(IKLAB_APP)
+if(IKLAB_APP AND NOT WIN32)  # These use a POSIX shell. tests/wine runs the Windows program from one.
   iklab_tests(base iklab::base)
   iklab_tests(os iklab::os)
   iklab_tests(rig iklab::rig_import iklab::image draco::draco nlohmann_json::nlohmann_json ZLIB::ZLIB)
@@ -34,6 +36,12 @@ if(IKLAB_APP)
   iklab_tests(app iklab::app nlohmann_json::nlohmann_json)
   target_compile_definitions(app_tests PRIVATE IKLAB_PROGRAM="$<TARGET_FILE:iklab>")
   add_dependencies(app_tests iklab)
+  add_executable(wine_tests EXCLUDE_FROM_ALL wine/download_test.cpp)
+  target_link_libraries(wine_tests PRIVATE iklab::os nlohmann_json::nlohmann_json GTest::gmock_main)
+  target_include_directories(wine_tests PRIVATE .)
+  target_compile_definitions(wine_tests PRIVATE IKLAB_SOURCE_DIR="${PROJECT_SOURCE_DIR}" IKLAB_PROGRAM="$<TARGET_FILE:iklab>")
+  add_dependencies(wine_tests iklab)
+  iklab_configure(wine_tests)
   if(NOT IKLAB_SANITIZE AND UNIX)
     add_test(NAME package.serves_other_projects
              COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})

@@ -3,7 +3,7 @@ cmake_minimum_required(VERSION 3.25)
 project(iklab_player LANGUAGES C CXX)
 
 set(IKLAB_LUA "" CACHE PATH "The src folder of Lua 5.4")
-set(IKLAB_HEADERS "" CACHE PATH "A folder with the headers of glm, {fmt}, nlohmann/json and utfcpp, and no others")
+set(IKLAB_HEADERS "" CACHE PATH "A folder with the headers of glm, {fmt}, nlohmann/json and utfcpp, and none of the system's")
 cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH root)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
@@ -41,3 +41,8 @@ file(GLOB page CONFIGURE_DEPENDS page/*)
 add_custom_command(OUTPUT iklab.js DEPENDS module bundle.mjs ${page} VERBATIM
                    COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/bundle.mjs ${CMAKE_CURRENT_BINARY_DIR})
 add_custom_target(bundle ALL DEPENDS iklab.js)
+
+# The licences of the runtime that is linked in, for the packages.
+configure_file(${EMSCRIPTEN_ROOT_PATH}/LICENSE licences/emscripten.txt COPYONLY)
+configure_file(${EMSCRIPTEN_ROOT_PATH}/system/lib/libc/musl/COPYRIGHT licences/musl.txt COPYONLY)
+configure_file(${EMSCRIPTEN_ROOT_PATH}/system/lib/libcxx/LICENSE.TXT licences/libc++.txt COPYONLY)

@@ -52,7 +52,7 @@ Captures::~Captures() { end(); }
 
 void Captures::end() {
   if (!job_) return;
-  job_->stop.request_stop();
+  job_->cancelled = true;
   const capture::Recording plan = job_->plan;
   job_.reset();
   // The folder was made for these frames, and goes only if it is empty.
@@ -172,8 +172,7 @@ void Captures::advance(edit::Session& session, const Drawn& drawn) {
   }
   if (job.sequence ? job.frames < job.sequence->length() : !progress.stop_asked || job.frames == 0) return;
   progress = {"Encoding…"};
-  job.finished =
-      std::async(std::launch::async, [&job] { return job.recorder->finish(job.stop.get_token()); });
+  job.finished = std::async(std::launch::async, [&job] { return job.recorder->finish({&job.cancelled}); });
 }
 
 void Captures::serve(edit::Session& session, const Drawn& drawn) {

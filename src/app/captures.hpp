@@ -39,7 +39,7 @@ class Captures {
     int frames = 0;
     double owed = 0;  ///< Live: seconds since the last picture.
     bool due = true;  ///< Live: this frame of the window is a picture.
-    std::stop_source stop;
+    std::atomic<bool> cancelled = false;
     std::future<bool> finished;
   };
 

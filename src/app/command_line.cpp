@@ -3,6 +3,8 @@
 #include <cstdio>
 
 #include "app/commands.hpp"
+#include "os/platform.hpp"
+#include "script/starters.hpp"
 #include "store/files.hpp"
 
 namespace app {
@@ -105,7 +107,7 @@ void add_render_options(CLI::App& command, Options& options) {
 }
 
 int complain(std::string_view message, int status) {
-  std::fputs(fmt::format("iklab: {}\n", message).c_str(), stderr);
+  os::show_error(fmt::format("iklab: {}\n", message));
   return status;
 }
 
@@ -127,11 +129,13 @@ std::pair<int, int> parse_size(const std::string& text) {
   return size;
 }
 
-int run(int argc, const char* const* argv) {
+int run(const std::vector<std::string>& arguments) {
+  os::open_console();
   Options options;
   CLI::App app{"An inverse-kinematics visualizer. With no command it opens the window.", "iklab"};
   app.set_version_flag("--version", "iklab " IKLAB_VERSION);
   app.require_subcommand(0, 1);
+  app.allow_windows_style_options(false);  // A path may begin with a slash.
   const CLI::Option* window_scene = add_scene(app, options);
   app.add_option("--size", options.size, "Of the window")->type_name("WxH");
   app.add_option("--scale", options.scale, "Pixels per point, where the display's own is wrong")
@@ -196,7 +200,7 @@ int run(int argc, const char* const* argv) {
   inspecting->add_option("RIG", options.scene, "A .glb, .gltf, .vrm, .fbx or .bvh file")->required();
   inspecting->add_flag("--json", options.json, "As one JSON object");
 
-  const CLI::Validator algorithms = one_of({"two-bone", "fabrik", "ccd", "transpose", "dls"});
+  const CLI::Validator algorithms = one_of({script::starters.begin(), script::starters.end()});
   CLI::App* grading = app.add_subcommand("grade", "Tries solvers written in Lua on ordinary and hard cases");
   grading->add_option("SCRIPT", options.scripts, "The .lua files")->required();
   grading->add_option("--as", options.algorithm, "The algorithm that they are meant to be")
@@ -210,7 +214,7 @@ int run(int argc, const char* const* argv) {
   starting->add_option("ALGORITHM", options.algorithm, "Which")->transform(algorithms)->required();
 
   try {
-    app.parse(argc, argv);
+    app.parse(std::vector(arguments.rbegin(), arguments.rend()));
     if (window_scene->count() > 0 && !app.get_subcommands().empty())
       throw UsageError("the scene goes after the command");
     if (*solving) solve(options);

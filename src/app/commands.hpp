@@ -70,8 +70,8 @@ struct Options {
   bool json = false;
 };
 
-/// Parses the command line, runs the command, and gives the exit status.
-int run(int argc, const char* const* argv);
+/// Parses the arguments, runs the command, and gives the exit status.
+int run(const std::vector<std::string>& arguments);
 
 void open_window(const Options& options, const scene::Scene& scene);
 void grade(const Options& options);

@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "app/commands.hpp"
+#include "os/platform.hpp"
 #include "scene/check.hpp"
 #include "scene/json.hpp"
 #include "store/files.hpp"
@@ -20,17 +21,6 @@ scene::Homework homework_named(std::string_view name) {
   while (ik::name(solver_of(homework)) != name)
     homework = static_cast<scene::Homework>(static_cast<int>(homework) + 1);
   return homework;
-}
-
-/// A file's name as one word of a shell's command, which no name can turn into an option or another command.
-std::string shell_word(std::string name) {
-  if (name.starts_with('-')) name.insert(0, "./");
-  if (name.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./") ==
-      std::string::npos)
-    return name;
-  std::string word = "'";
-  for (const char letter : name) word += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
-  return word + '\'';
 }
 
 lesson::Grade grade_file(const std::string& file, scene::Homework homework) {
@@ -75,7 +65,7 @@ void grade(const Options& options) {
     running.pop_front();
     std::string failures;
     for (const lesson::Grade::Failure& failure : result.failures) {
-      const std::string command = fmt::format("iklab grade {} --as {} --show {}", shell_word(file),
+      const std::string command = fmt::format("iklab grade {} --as {} --show {}", os::shell_word(file),
                                               options.algorithm, failure.number);
       failures += fmt::format(R"({}{{"case": {}, "name": {}, "message": {}, "open": {}}})",
                               failures.empty() ? "" : ", ", failure.number, scene::quote(failure.name),

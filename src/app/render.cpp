@@ -1,7 +1,6 @@
 // iklab render
 
 #include <cmath>
-#include <future>
 
 #include "app/commands.hpp"
 #include "app/figure_renderer.hpp"
@@ -27,7 +26,7 @@ void tell(const std::vector<std::string>& notes) {
 }
 
 void stop_if_interrupted(const os::Path& path) {
-  if (os::interrupted()) base::fail("interrupted; {} was not written", os::to_text(path));
+  if (os::interruption().requested()) base::fail("interrupted; {} was not written", os::to_text(path));
 }
 
 void require_current(bool current, const os::Path& path) {
@@ -87,7 +86,7 @@ bool png_is_current(const base::Image& image, const os::Path& path) {
 void render_still(const Options& options, const os::Path& path) {
   picture::FrameSequence sequence(scene_for(options));
   sequence.wind(0);
-  std::vector<std::string> notes = shortcomings(sequence);
+  std::vector<std::string> notes = options.check ? std::vector<std::string>() : shortcomings(sequence);
   const std::string json = options.no_embed ? "" : embedded_scene(sequence, path, notes);
   os::catch_signals();
   std::optional<Screen> screen;
@@ -119,12 +118,7 @@ void record(picture::FrameSequence& sequence, FigureRenderer& renderer, const ca
     stop_if_interrupted(shown_as);
   }
   meter.show("Encoding");
-  std::stop_source stop;
-  auto finished = std::async(std::launch::async, [&] { return recorder->finish(stop.get_token()); });
-  while (finished.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready) {
-    if (os::interrupted()) stop.request_stop();
-  }
-  if (!finished.get()) stop_if_interrupted(shown_as);
+  if (!recorder->finish(os::interruption())) stop_if_interrupted(shown_as);
 }
 
 /// Empty if there are none.

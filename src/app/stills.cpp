@@ -6,6 +6,7 @@
 #include "base/error.hpp"
 #include "image/data_uri.hpp"
 #include "image/png.hpp"
+#include "os/encodings.hpp"
 #include "picture/svg.hpp"
 #include "print/pdf.hpp"
 #include "store/files.hpp"
@@ -54,10 +55,11 @@ std::string svg_of(const picture::FrameSequence& sequence, std::string_view scen
     std::tie(options.size, options.unit) =
         std::pair(options.size * (*figure.print_width / figure.width), "mm");
   if (scene.style.font_bytes)
-    options.font_uri = "data:font/otf;base64," + image::base64(*scene.style.font_bytes);
+    options.font_uri = "data:font/otf;base64," + os::base64(*scene.style.font_bytes);
   scene.figure.theme = scene::ThemeName::dark;
-  const picture::Picture dark = picture::compose(scene, sequence.shot(), sequence.findings());
-  if (figure.theme == scene::ThemeName::automatic) options.dark = &dark;
+  std::optional<picture::Picture> dark;
+  if (figure.theme == scene::ThemeName::automatic)
+    options.dark = &dark.emplace(picture::compose(scene, sequence.shot(), sequence.findings()));
   return picture::to_svg(without_skins(sequence.picture(), figure, painter), options);
 }
 

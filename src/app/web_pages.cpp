@@ -10,9 +10,9 @@
 #include "assets.hpp"
 #include "base/markup.hpp"
 #include "edit/controls.hpp"
-#include "image/data_uri.hpp"
 #include "lesson/pages.hpp"
 #include "lesson/texts.hpp"
+#include "os/encodings.hpp"
 #include "play/quantities.hpp"
 #include "scene/xml.hpp"
 #include "store/files.hpp"
@@ -84,7 +84,7 @@ std::string figure_element(scene::Scene scene, std::string_view attributes, std:
     }
   }
   if (scene.style.font_bytes) {
-    inside += carried("font", image::base64(*scene.style.font_bytes), "text/plain");
+    inside += carried("font", os::base64(*scene.style.font_bytes), "text/plain");
     beside(scene.style.font);
   }
   for (std::size_t i = 0; scene.lesson && i < scene.lesson->pages.size(); ++i)

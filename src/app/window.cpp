@@ -72,13 +72,13 @@ class Window {
     const bool notice_ends =
         session_.notice.seconds_left > 0 && (session_.notice.seconds_left -= passed) <= 0;
     bool changed = had_input || notice_ends;
-    if (now - tended_ >= tend_every || os::interrupted()) {
+    if (now - tended_ >= tend_every || os::interruption().requested()) {
       tended_ = now;
       changed |= autosave_.tend(session_);
       changed |= edit::watch_file(session_);
       keep_records();
     }
-    if (os::interrupted()) return false;  // The backup stays, for the next start to offer.
+    if (os::interruption().requested()) return false;  // The backup stays, for the next start to offer.
     if (changed || edit::is_active(session_)) touched_ = now;
     if (!hidden() && (awake || changed)) {
       draw(awake ? std::min(passed, longest_step) : 0);

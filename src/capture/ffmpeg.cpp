@@ -1,6 +1,7 @@
 #include "capture/ffmpeg.hpp"
 
 #include <algorithm>
+#include <future>
 
 namespace capture {
 namespace {
@@ -18,8 +19,8 @@ std::unique_ptr<os::Process> start_ffmpeg(const Arguments& arguments) {
     return std::make_unique<os::Process>(command);
   } catch (const os::MissingProgram& missing) {
     base::fail(
-        "{}; GIF, MP4 and WebM need it. Install it with `apt install ffmpeg`, `brew install ffmpeg` or "
-        "`winget install ffmpeg`, or record PNG frames, which need no ffmpeg",
+        "{}; MP4 and WebM need it. Install it with `apt install ffmpeg`, `brew install ffmpeg` or "
+        "`winget install ffmpeg`, or record a GIF or PNG frames, which need no ffmpeg",
         missing.what());
   }
 }
@@ -43,10 +44,13 @@ void Encoder::write(std::span<const std::uint8_t> bytes) {
   if (!process_->write({reinterpret_cast<const char*>(bytes.data()), bytes.size()})) fail(process_->wait());
 }
 
-bool Encoder::finish(const std::stop_token& stop) {
-  const std::stop_callback cancel(stop, [this] { process_->kill(); });
-  const int status = process_->wait();
-  if (stop.stop_requested()) return false;
+bool Encoder::finish(base::Stop stop) {
+  auto ended = std::async(std::launch::async, [this] { return process_->wait(); });
+  while (ended.wait_for(std::chrono::milliseconds(20)) != std::future_status::ready) {
+    if (stop.requested()) process_->kill();
+  }
+  const int status = ended.get();
+  if (stop.requested()) return false;
   if (status != 0) fail(status);
   file_.commit();
   return true;

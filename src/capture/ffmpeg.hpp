@@ -1,7 +1,6 @@
 #pragma once
 
 #include <span>
-#include <stop_token>
 
 #include "capture/recorder.hpp"
 #include "os/platform.hpp"
@@ -24,7 +23,7 @@ class Encoder {
 
   void write(std::span<const std::uint8_t> bytes);
   /// Puts the file in place, unless stopped.
-  bool finish(const std::stop_token& stop);
+  bool finish(base::Stop stop);
 
  private:
   [[noreturn]] void fail(int status) const;

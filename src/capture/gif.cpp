@@ -58,7 +58,7 @@ class Gif final : public Recorder {
     ++frames_;
   }
 
-  bool finish(std::stop_token stop) override {
+  bool finish(base::Stop stop) override {
     // Every frame starts on the nearest centisecond, and the last lasts until the exact end.
     const auto start_of = [this](int frame) { return std::lround(100.0 * frame / recording_.fps); };
     const long end = recording_.seconds > 0 ? std::lround(100 * recording_.seconds) : start_of(frames_);
@@ -74,7 +74,7 @@ class Gif final : public Recorder {
       }
       std::fill_n(&indexed[run.start], run.length, index_of(run.color));
       if (run.length > 0) continue;
-      if (stop.stop_requested()) return false;
+      if (stop.requested()) return false;
       ++written;
       writer.add(indexed,
                  std::max(2L, (written == frames_ ? end : start_of(written)) - start_of(written - 1)));

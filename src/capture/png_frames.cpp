@@ -13,8 +13,8 @@ class PngFrames final : public Recorder {
     ++frames_;
   }
 
-  bool finish(std::stop_token stop) override {
-    if (stop.stop_requested()) return false;
+  bool finish(base::Stop stop) override {
+    if (stop.requested()) return false;
     // No stopping from here on: it would leave new frames mixed with old.
     for (int index = 0; index < frames_; ++index) pending_.commit(frame_path(path_, index));
     return true;

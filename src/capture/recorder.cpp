@@ -31,8 +31,8 @@ class Checked final : public Recorder {
     empty_ = false;
   }
 
-  bool finish(std::stop_token stop) override {
-    if (stop.stop_requested()) return false;
+  bool finish(base::Stop stop) override {
+    if (stop.requested()) return false;
     if (empty_) base::fail("{}: no frames were recorded", os::to_text(recording_.path));
     return format_->finish(stop);
   }

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <memory>
-#include <stop_token>
 #include <string>
 #include <vector>
 
 #include "base/image.hpp"
+#include "base/stop.hpp"
 #include "os/files.hpp"
 
 namespace capture {
@@ -40,7 +40,7 @@ class Recorder {
   /// `scene` is embedded in PNG frames.
   virtual void add(const base::Image& frame, std::string_view scene) = 0;
   /// May take seconds and may run on another thread. False if it was stopped.
-  virtual bool finish(std::stop_token stop) = 0;
+  virtual bool finish(base::Stop stop) = 0;
 };
 
 std::unique_ptr<Recorder> start_recording(const Recording& recording);

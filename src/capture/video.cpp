@@ -37,7 +37,7 @@ class Video final : public Recorder {
   explicit Video(const Recording& recording) : encoder_(recording, "rgba", options(recording)) {}
 
   void add(const base::Image& frame, std::string_view /*scene*/) override { encoder_.write(frame.rgba); }
-  bool finish(std::stop_token stop) override { return encoder_.finish(stop); }
+  bool finish(base::Stop stop) override { return encoder_.finish(stop); }
 
  private:
   Encoder encoder_;

@@ -1,4 +1,6 @@
-find_package(glm REQUIRED)
+if(NOT TARGET glm::glm)
+  find_package(glm REQUIRED)
+endif()
 iklab_core_library(ik PUBLIC glm::glm)
 
 # For find_package(iklab): the public headers, the library and its target. The headers in subfolders are private.

@@ -1,1 +1,1 @@
-iklab_library(image PUBLIC iklab::base PRIVATE PNG::PNG PkgConfig::glib)
+iklab_library(image PUBLIC iklab::base PRIVATE PNG::PNG iklab::os)

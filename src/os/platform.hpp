@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/error.hpp"
+#include "base/stop.hpp"
 #include "os/files.hpp"
 
 namespace os {
@@ -19,12 +20,22 @@ Path config_folder();
 /// Returns once the file's contents are on the disk.
 std::error_code sync_file(const Path& path);
 
+/// Makes the standard streams carry UTF-8 with plain line ends, to the shell that started the program if
+/// there is one.
+void open_console();
+
+/// On standard error or, if nobody could read that, in a message box.
+void show_error(const std::string& text);
+
 bool stderr_is_terminal();
 
-/// From here on Ctrl-C, a hang-up and a polite kill set `interrupted`, and a closed pipe or a file-size cap
-/// is an error.
+/// A file's name as one word of the system's shell, which no name can turn into an option or another command.
+std::string shell_word(std::string name);
+
+/// From here on Ctrl-C, a hang-up and a polite kill request `interruption`, and a closed pipe or a file-size
+/// cap is an error.
 void catch_signals();
-bool interrupted();
+base::Stop interruption();
 
 int process_id();
 bool process_is_running(int id);

@@ -13,6 +13,7 @@
 #include <atomic>
 #include <cerrno>
 #include <csignal>
+#include <cstdio>
 #include <cstdlib>
 #include <optional>
 #include <thread>
@@ -127,6 +128,20 @@ std::error_code sync_file(const Path& path) {
   return {error, std::generic_category()};
 }
 
+void open_console() {}
+
+void show_error(const std::string& text) { std::fputs(text.c_str(), stderr); }
+
+std::string shell_word(std::string name) {
+  if (name.starts_with('-')) name.insert(0, "./");
+  if (name.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./") ==
+      std::string::npos)
+    return name;
+  std::string word = "'";
+  for (const char letter : name) word += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+  return word + '\'';
+}
+
 bool stderr_is_terminal() { return isatty(STDERR_FILENO) == 1; }
 
 void catch_signals() {
@@ -139,7 +154,7 @@ void catch_signals() {
   for (const int number : {SIGPIPE, SIGXFSZ}) std::signal(number, SIG_IGN);
 }
 
-bool interrupted() { return interrupt_seen; }
+base::Stop interruption() { return {&interrupt_seen}; }
 
 void keep_freed_memory() {
 #ifdef __GLIBC__

@@ -1,14 +1,15 @@
 #ifdef _WIN32
 
-#define NOMINMAX
+#include <fcntl.h>
 #include <io.h>
 #include <windows.h>
 
 #include <atomic>
-#include <csignal>
+#include <cstdio>
 #include <cstdlib>
 #include <thread>
 
+#include "base/text.hpp"
 #include "os/error_log.hpp"
 #include "os/platform.hpp"
 
@@ -16,10 +17,27 @@ namespace os {
 namespace {
 
 std::atomic<bool> interrupt_seen = false;
+bool errors_unseen = false;
 
-using Handle = std::unique_ptr<void, decltype([](HANDLE handle) { CloseHandle(handle); })>;
+struct CloseIt {
+  void operator()(HANDLE handle) const { CloseHandle(handle); }
+};
+using Handle = std::unique_ptr<void, CloseIt>;
 
 std::error_code last_error() { return {static_cast<int>(GetLastError()), std::system_category()}; }
+
+BOOL WINAPI note_interrupt(DWORD /*event*/) {
+  interrupt_seen = true;
+  return TRUE;
+}
+
+/// The name of its file, without the extension.
+std::string program_of(HANDLE process) {
+  std::wstring file(32'768, L'\0');
+  auto size = static_cast<DWORD>(file.size());
+  file.resize(QueryFullProcessImageNameW(process, 0, file.data(), &size) ? size : 0);
+  return base::lower(to_text(Path(file).stem()));
+}
 
 struct Pipe {
   Handle reader, writer;
@@ -79,21 +97,56 @@ std::error_code sync_file(const Path& path) {
                                                                             : last_error();
 }
 
-bool stderr_is_terminal() { return _isatty(2) != 0; }
-
-void catch_signals() {
-  for (const int number : {SIGINT, SIGTERM}) std::signal(number, [](int) { interrupt_seen = true; });
+void open_console() {
+  // A windowed program has streams only if they were redirected.
+  const auto is_open = [](DWORD stream) { return GetFileType(GetStdHandle(stream)) != FILE_TYPE_UNKNOWN; };
+  const bool has_output = is_open(STD_OUTPUT_HANDLE);
+  const bool has_errors = is_open(STD_ERROR_HANDLE);
+  const bool attached = !(has_output && has_errors) && AttachConsole(ATTACH_PARENT_PROCESS);
+  if (!has_output) std::freopen(attached ? "CONOUT$" : "NUL", "wb", stdout);
+  if (!has_errors) std::freopen(attached ? "CONOUT$" : "NUL", "wb", stderr);
+  errors_unseen = !has_errors && !attached;
+  for (std::FILE* stream : {stdout, stderr}) _setmode(_fileno(stream), _O_BINARY);
+  // The code page belongs to the console, which outlives the program.
+  static const UINT page_before = GetConsoleOutputCP();
+  SetConsoleOutputCP(CP_UTF8);
+  std::atexit([] {
+    std::fflush(nullptr);
+    SetConsoleOutputCP(page_before);
+  });
 }
 
-bool interrupted() { return interrupt_seen; }
+void show_error(const std::string& text) {
+  std::fputs(text.c_str(), stderr);
+  if (errors_unseen) MessageBoxW(nullptr, to_path(base::valid_utf8(text)).c_str(), L"iklab", MB_ICONERROR);
+}
+
+bool stderr_is_terminal() {
+  DWORD mode = 0;
+  return GetConsoleMode(GetStdHandle(STD_ERROR_HANDLE), &mode);
+}
+
+/// For cmd. A name holds no quote there, and a percent sign is safe only outside quotes.
+std::string shell_word(std::string name) {
+  if (name.starts_with('-')) name.insert(0, ".\\");
+  std::string word = "\"";
+  for (const char letter : name) word += letter == '%' ? std::string("\"^%\"") : std::string(1, letter);
+  return word + '"';
+}
+
+void catch_signals() { SetConsoleCtrlHandler(note_interrupt, TRUE); }
+
+base::Stop interruption() { return {&interrupt_seen}; }
 
 void keep_freed_memory() {}
 
 int process_id() { return static_cast<int>(GetCurrentProcessId()); }
 
 bool process_is_running(int id) {
-  const Handle process(OpenProcess(SYNCHRONIZE, FALSE, id));
-  return process && WaitForSingleObject(process.get(), 0) == WAIT_TIMEOUT;
+  // Windows soon gives an id to another program.
+  const Handle process(OpenProcess(SYNCHRONIZE | PROCESS_QUERY_LIMITED_INFORMATION, FALSE, id));
+  return process && WaitForSingleObject(process.get(), 0) == WAIT_TIMEOUT &&
+         program_of(process.get()) == program_of(GetCurrentProcess());
 }
 
 void lower_thread_priority() { SetThreadPriority(GetCurrentThread(), THREAD_PRIORITY_IDLE); }

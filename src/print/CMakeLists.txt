@@ -1,1 +1,1 @@
-iklab_library(print PUBLIC iklab::picture PRIVATE PkgConfig::cairo Freetype::Freetype)
+iklab_library(print PUBLIC iklab::picture PRIVATE iklab_cairo Freetype::Freetype)

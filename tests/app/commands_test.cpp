@@ -254,7 +254,7 @@ TEST_F(Render, AFailureLeavesTheEarlierFileAndNothingElse) {
   expect_failure(1, "nowhere/a.png", {"render", "-o", "nowhere/a.png", "--size", "64x64"});
 
   os::Process recording(Words{"sh", "-c", "printf '%10s' $$; exec \"$@\"", "sh"} +
-                        command({"render", "-o", "a.gif", "--duration", "600"}));
+                        command({"render", "-o", "a.gif", "--duration", "600"}, {}));
   const std::string id = std::to_string(std::stoi(recording.read(10)));
   while (files().size() == 1) std::this_thread::sleep_for(std::chrono::milliseconds(20));
   run({"sh", "-c", "kill -INT " + id});

@@ -80,7 +80,7 @@ TEST_F(Files, FramesOfALongerSequenceAreReported) {
 TEST_F(Files, AnEndedRecordingLeavesNothingHiddenForLong) {
   for (const int number : {SIGHUP, SIGKILL}) {
     os::Process recording(Words{"sh", "-c", "printf '%10s' $$; exec \"$@\"", "sh"} +
-                          command({"render", "-o", "f.png", "--size", "64x64", "--duration", "600"}));
+                          command({"render", "-o", "f.png", "--size", "64x64", "--duration", "600"}, {}));
     const int id = std::stoi(recording.read(10));
     while (hidden_files() == 0 && os::process_is_running(id))
       std::this_thread::sleep_for(std::chrono::milliseconds(10));

@@ -39,7 +39,7 @@ inline bool installed(const std::string& program) {
 class ProgramTest : public testing::Test {
  protected:
   /// GL drivers leak, so the leak check is left to the tests that load none.
-  Words command(const Words& arguments, const Words& environment = {}) const {
+  virtual Words command(const Words& arguments, const Words& environment) const {
     const char* other = std::getenv("IKLAB_PROGRAM");  // Such as a build with ThreadSanitizer.
     return Words{"env",
                  "-C",

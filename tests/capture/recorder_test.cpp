@@ -131,9 +131,8 @@ TEST_P(EveryFormat, CancellingLeavesNothing) {
     start_recording(recording)->add(frame_of(recording, 0), "");
     const auto recorder = start_recording(recording);
     recorder->add(frame_of(recording, 0), "");
-    std::stop_source source;
-    source.request_stop();
-    EXPECT_FALSE(recorder->finish(source.get_token()));
+    const std::atomic<bool> cancelled = true;
+    EXPECT_FALSE(recorder->finish({&cancelled}));
   };
   EXPECT_EQ(spare_earlier_file(cancel), "(no error)");
 }
@@ -185,8 +184,11 @@ TEST_P(ThroughFfmpeg, AStuckEncoderCanBeStopped) {
   const auto stop_late = [&](const Recording& recording) {
     const auto recorder = start_recording(recording);
     recorder->add(frame_of(recording, 0), "");
-    const std::jthread worker([&](const std::stop_token& stop) { EXPECT_FALSE(recorder->finish(stop)); });
+    std::atomic<bool> cancelled = false;
+    std::thread worker([&] { EXPECT_FALSE(recorder->finish({&cancelled})); });
     while (!fs::exists(signals / "stuck")) std::this_thread::yield();
+    cancelled = true;
+    worker.join();
   };
   EXPECT_EQ(spare_earlier_file(stop_late), "(no error)");
 }

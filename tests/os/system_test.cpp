@@ -129,7 +129,7 @@ TEST(Process, HasDefaultSignalsAndAGroupOfItsOwn) {
 TEST(Platform, CtrlCSetsAFlag) {
   catch_signals();
   std::raise(SIGINT);
-  EXPECT_TRUE(interrupted());
+  EXPECT_TRUE(interruption().requested());
 }
 
 TEST(Platform, SettingsFollowTheUsersConfigFolder) {

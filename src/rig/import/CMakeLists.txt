@@ -1,3 +1,2 @@
 iklab_library(rig_import PUBLIC iklab::rig iklab::os
-                         PRIVATE iklab::image draco::draco nlohmann_json::nlohmann_json JPEG::JPEG ZLIB::ZLIB
-                                 PkgConfig::glib)
+                         PRIVATE iklab::image draco::draco nlohmann_json::nlohmann_json JPEG::JPEG ZLIB::ZLIB)

@@ -39,7 +39,8 @@ std::string content_of(const Scene& scene, const Object& video) {
   const Record& content = child(*video.record, "Content");
   std::string bytes;
   for (std::size_t i = 0; i < content.values.size(); ++i)
-    bytes += scene.file.binary ? std::string(text(content, i)) : decode_base64(std::string(text(content, i)));
+    bytes +=
+        scene.file.binary ? std::string(text(content, i)) : os::decode_base64(std::string(text(content, i)));
   return bytes;
 }
 

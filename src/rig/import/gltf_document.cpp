@@ -91,8 +91,8 @@ std::string_view view_bytes(const Document& document, const Json& view) {
 
 std::optional<std::string> read_uri(const std::string& uri, const os::Path& folder,
                                     std::vector<std::string>& warnings) {
-  if (uri.starts_with("data:")) return decode_base64(uri.substr(uri.find(',') + 1));
-  const os::Path path = folder / os::to_path(base::valid_utf8(decode_uri(uri)));
+  if (uri.starts_with("data:")) return os::decode_base64(uri.substr(uri.find(',') + 1));
+  const os::Path path = folder / os::to_path(base::valid_utf8(os::decode_uri(uri)));
   std::error_code ignored;
   if (!std::filesystem::is_regular_file(path, ignored)) return std::nullopt;
   return read_named_file(path, folder, warnings);
@@ -118,7 +118,7 @@ Document parse(std::string_view bytes, const os::Path& folder) {
         uri.empty() ? std::string(binary) : read_uri(uri, folder, document.warnings);
     if (!found)
       base::fail("its buffer {} is missing",
-                 os::to_text(folder / os::to_path(base::valid_utf8(decode_uri(uri)))));
+                 os::to_text(folder / os::to_path(base::valid_utf8(os::decode_uri(uri)))));
     const std::string& data = document.buffers.emplace_back(std::move(*found));
     if (const std::size_t length = size_field(buffer, "byteLength"); data.size() < length) {
       base::fail("buffer {} is truncated: it has {} of {} bytes", document.buffers.size() - 1, data.size(),

@@ -30,7 +30,8 @@ std::shared_ptr<const base::Image> read_image(const Document& document, const Js
   const bool has_uri = image.contains("uri");
   const std::string_view uri = has_uri ? image["uri"].get_ref<const std::string&>() : std::string_view();
   const bool embedded = !has_uri || uri.starts_with("data:");
-  const std::string name = embedded ? fmt::format("images[{}]", index.dump()) : decode_uri(std::string(uri));
+  const std::string name =
+      embedded ? fmt::format("images[{}]", index.dump()) : os::decode_uri(std::string(uri));
   const auto read_bytes = [&] {
     if (!embedded) return read_texture_file(name, folder, warnings);
     if (has_uri) return read_uri(std::string(uri), folder, warnings).value_or("");

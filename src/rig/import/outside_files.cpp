@@ -1,27 +1,14 @@
 #include "rig/import/outside_files.hpp"
 
 #include <fmt/format.h>
-#include <glib.h>
 
 #include <algorithm>
-#include <memory>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "rig/import/formats.hpp"
 
 namespace rig {
-
-std::string decode_uri(const std::string& uri) {
-  const std::unique_ptr<char, decltype(&g_free)> text(g_uri_unescape_string(uri.c_str(), nullptr), g_free);
-  return text ? text.get() : uri;
-}
-
-std::string decode_base64(const std::string& text) {
-  gsize size = 0;
-  const std::unique_ptr<guchar, decltype(&g_free)> bytes(g_base64_decode(text.c_str(), &size), g_free);
-  return {bytes.get(), bytes.get() + size};
-}
 
 std::string read_named_file(const os::Path& path, const os::Path& folder,
                             std::vector<std::string>& warnings) {

@@ -4,14 +4,10 @@
 
 #include <vector>
 
+#include "os/encodings.hpp"
 #include "os/files.hpp"
 
 namespace rig {
-
-/// "a%20b" gives "a b". A name whose percent signs are no escapes stays as it is.
-std::string decode_uri(const std::string& uri);
-
-std::string decode_base64(const std::string& text);
 
 /// Adds a warning if the file lies outside the rig's `folder`: a rig from elsewhere could name any file.
 std::string read_named_file(const os::Path& path, const os::Path& folder, std::vector<std::string>& warnings);
