@@ -46,7 +46,7 @@ std::vector<std::string> carriers_of(const play::Frame& frame, const std::string
   for (std::size_t i = 0; i < world.chains.size() && !own.empty(); ++i) {
     const std::vector<int>& nodes = frame.chains[i].limb.nodes;
     if (!nodes.empty() && nodes[0] != own[0] &&
-        scene::common_ancestor(world.rig->data->skeleton, nodes[0], own[0]) == nodes[0])
+        scene::is_at_or_below(world.rig->data->skeleton, own[0], nodes[0]))
       names.push_back(world.chains[i].name);
   }
   return names;

@@ -6,6 +6,7 @@
 #include "play/assembly.hpp"
 #include "rig/rig.hpp"
 #include "scene/clip_fit.hpp"
+#include "scene/rigging.hpp"
 
 namespace play {
 namespace {
@@ -13,8 +14,7 @@ namespace {
 /// An engine's skeleton stands in the place of the nodes above the topmost joint.
 void hang_from(const rig::Rig& rig, const ik::Skeleton& skeleton, const Frame& frame, int root,
                ik::Armature& armature) {
-  int top = root;
-  while (rig::parent_joint(rig, top) >= 0) top = rig::parent_joint(rig, top);
+  const int top = scene::top_joint(rig, root);
   armature.to_world = ik::carrier_of(skeleton, frame.locals, top).posed;
   for (int node = root; node != top;)
     armature.above.push_back(frame.locals[node = skeleton.nodes[node].parent]);
@@ -30,10 +30,9 @@ Vec3 choose_bend_axis(const World& world, const Chain& chain, const ChainFrame& 
     return glm::cross(glm::conjugate(elbow) * ik::direction_or(rest_bone(limb, 0), Vec3(0)),
                       ik::direction_or(rest_bone(limb, 1), Vec3(0)));
   };
-  const auto& limits = chain.tuning.limits;
-  if (!limits.empty() && limits[1] && limits[1]->type == LimitType::hinge) {
-    const Vec3 axis = glm::normalize(limits[1]->axis);
-    const Vec3 bent = normal(ik::turn_about(axis, ik::radians(limits[1]->min + limits[1]->max) / 2));
+  if (const Limit* limit = limit_of(chain.tuning, 1); limit && limit->type == LimitType::hinge) {
+    const Vec3 axis = glm::normalize(limit->axis);
+    const Vec3 bent = normal(ik::turn_about(axis, ik::radians(limit->min + limit->max) / 2));
     return glm::dot(bent, axis) < 0 ? -axis : axis;
   }
   const std::vector<Quat> turns =

@@ -54,7 +54,7 @@ std::string node_members(const Frame& frame, const Chain& chain, const ChainFram
   // Beside its bones, a chain speaks for what carries it, for its tip, and for the joint that it carries.
   const auto is_its_own = [&](int node) {
     return node == state.limb.nodes.back() || skeleton.nodes[node].name == chain.carries ||
-           (node != bones[0] && scene::common_ancestor(skeleton, node, bones[0]) == node);
+           (node != bones[0] && scene::is_at_or_below(skeleton, bones[0], node));
   };
   for (const int node : frame.turned_nodes) {
     if (is_its_own(node)) add(rotations, node, json(frame.locals[node].rotation));

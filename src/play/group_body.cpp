@@ -10,11 +10,6 @@
 namespace play {
 namespace {
 
-const Limit* limit_of(const Chain& chain, std::size_t bone) {
-  const auto& limits = chain.tuning.limits;
-  return bone < limits.size() && limits[bone] ? &*limits[bone] : nullptr;
-}
-
 /// Gives a chain on the rig its limb, from its part of the body.
 void describe_limb(const Assembly& assembly, const Member& member, std::span<const ik::PlacedJoint> input,
                    const ik::Carrier& carrier, const Vec3& translation, Limb& limb) {
@@ -116,7 +111,7 @@ Assembly assemble_rig(const Group& group, const ik::Cut& cut, const ik::Skeleton
         limb.types[j] = assembly.joints[member.joints[j]].type = ik::Fixed{};
     }
     for (std::size_t j = 0; j < limb.types.size(); ++j) {
-      if (!limit_of(chain, j)) continue;
+      if (!limit_of(chain.tuning, j)) continue;
       assembly.joints[member.joints[j]].type = limb.types[j];
       assembly.joints[member.joints[j]].bone = rest_bone(limb, j);
     }
@@ -127,14 +122,14 @@ Assembly assemble_rig(const Group& group, const ik::Cut& cut, const ik::Skeleton
 bool limit_was_overruled(const Assembly& assembly, const Group& group, std::size_t member,
                          const World& world) {
   const Chain& chain = world.chains[group[member]];
-  if (!on_rig(chain)) return chain.attach && limit_of(chain, 0);
+  if (!on_rig(chain)) return chain.attach && limit_of(chain.tuning, 0);
   const std::vector<int>& joints = assembly.members[member].joints;
   for (std::size_t j = 0; j + 1 < joints.size(); ++j) {
-    const Limit* own = limit_of(chain, j);
+    const Limit* own = limit_of(chain.tuning, j);
     for (std::size_t earlier = 0; own && earlier < member; ++earlier) {
       const std::vector<int>& others = assembly.members[earlier].joints;
       const auto k = static_cast<std::size_t>(std::ranges::find(others, joints[j]) - others.begin());
-      const Limit* other = limit_of(world.chains[group[earlier]], k);
+      const Limit* other = limit_of(world.chains[group[earlier]].tuning, k);
       if (!other) continue;
       const bool on_bone = own->type == LimitType::cone || own->type == LimitType::swing_twist;
       if (*other != *own || (on_bone && others[k + 1] != joints[j + 1])) return true;

@@ -30,8 +30,8 @@ class Sets {
 };
 
 bool moves_its_root(const Chain& chain) {
-  const auto& limits = chain.tuning.limits;
-  return chain.tuning.free_root || (!limits.empty() && limits[0] && limits[0]->type == LimitType::slide);
+  const Limit* limit = limit_of(chain.tuning, 0);
+  return chain.tuning.free_root || (limit && limit->type == LimitType::slide);
 }
 
 /// Joins the chains that turn one node. A loop depends on all the nodes between its ends, and a tip on its

@@ -13,14 +13,9 @@
 namespace play {
 namespace {
 
-int top_joint(const rig::Rig& rig, int joint) {
-  while (rig::parent_joint(rig, joint) >= 0) joint = rig::parent_joint(rig, joint);
-  return joint;
-}
-
 /// The highest joint above this one from which the skeleton branches, or else the topmost.
 int highest_hub(const rig::Rig& rig, int joint) {
-  int hub = top_joint(rig, joint);
+  int hub = scene::top_joint(rig, joint);
   for (int above = rig::parent_joint(rig, joint); above >= 0; above = rig::parent_joint(rig, above)) {
     if (std::ranges::count(rig.joints, above, [&](int other) { return rig::parent_joint(rig, other); }) > 1)
       hub = above;
@@ -59,7 +54,7 @@ double stand_over_ground(const ik::Skeleton& skeleton, int pelvis, Frame& frame)
     point.y = mean_height(frame.world->ground, path);
     middle += point / static_cast<double>(strides.feet.size());
   }
-  move_node(skeleton, frame, top_joint(*use.data, pelvis), travel + Vec3(0, middle.y, 0));
+  move_node(skeleton, frame, scene::top_joint(*use.data, pelvis), travel + Vec3(0, middle.y, 0));
   if (under_hips.size() > 2 && use.stages.pelvis && use.stages.probe) {
     const Quat lean = tilt_of(fitted_gradient(under_hips, middle), ik::radians(use.max_tilt));
     const Vec3 arm = (node_position(frame, pelvis) - middle) * Vec3(1, 0, 1);

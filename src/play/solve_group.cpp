@@ -161,8 +161,7 @@ JointIndex owner_of(const GroupSolve& solve, int joint, std::size_t asking) {
     const std::size_t m = i == 0 ? asking : i - 1;
     const std::vector<int>& joints = solve.assembly.members[m].joints;
     const auto j = static_cast<std::size_t>(std::ranges::find(joints, joint) - joints.begin());
-    const auto& limits = solve.chain(m).tuning.limits;
-    if (j < limits.size() && limits[j] &&
+    if (limit_of(solve.chain(m).tuning, j) &&
         !(i == 0 && limit_was_overruled(solve.assembly, solve.group, m, *solve.frame.world)))
       return {solve.group[m], static_cast<int>(j)};
   }

@@ -85,7 +85,7 @@ bool can_pull(const Frame& frame, std::size_t index, int pelvis) {
   if (pelvis < 0 || !on_rig(chain) || !chain.tuning.free_root || !takes(chain.tuning, ik::Feature::free_root))
     return false;
   const int root = frame.chains[index].limb.nodes[0];
-  return root != pelvis && scene::common_ancestor(frame.world->rig->data->skeleton, root, pelvis) == pelvis;
+  return root != pelvis && scene::is_at_or_below(frame.world->rig->data->skeleton, root, pelvis);
 }
 
 Torso torso_of(const Frame& frame) {

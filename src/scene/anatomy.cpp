@@ -35,9 +35,7 @@ struct Tree {
     return base::lower(use.data->skeleton.nodes[node].name).find(word) != std::string::npos;
   }
   bool nears_floor(int node) const { return places[node].y < floor + 0.15 * height; }
-  bool is_below(int node, int above) const {
-    return common_ancestor(use.data->skeleton, node, above) == above;
-  }
+  bool is_below(int node, int above) const { return is_at_or_below(use.data->skeleton, node, above); }
 
   Path longest_from(int node) const {
     Path path{node};

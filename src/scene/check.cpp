@@ -114,10 +114,7 @@ void check_ride(const World& world, const Chain& chain) {
       ride.prop.empty() ? ride.joint : world.props[*find_named(world.props, ride.prop)].joint;
   if (joint.empty() || !on_rig(chain) || looks(chain)) return;
   const rig::Rig& rig = *world.rig->data;
-  const int root = rig::find_joint(rig, chain.root);
-  if (common_ancestor(rig.skeleton, root, rig::find_joint(rig, joint)) == root &&
-      common_ancestor(rig.skeleton, rig::find_joint(rig, chain.tip), rig::find_joint(rig, joint)) ==
-          rig::find_joint(rig, chain.tip))
+  if (is_at_or_below(rig.skeleton, rig::find_joint(rig, joint), rig::find_joint(rig, chain.tip)))
     fail("target.ride: \"{}\" moves with this chain's own tip, which could never catch it", joint);
 }
 

@@ -46,7 +46,7 @@ std::optional<std::size_t> elbow_of(const RigUse& use, const Chain& chain, const
   std::vector<std::size_t> bent;
   std::vector<std::size_t> straight;
   for (std::size_t j = 1; j + 1 < points.size(); ++j) {
-    const Limit* limit = j < tuning.limits.size() && tuning.limits[j] ? &*tuning.limits[j] : nullptr;
+    const Limit* limit = limit_of(tuning, j);
     if (limit ? limit->type == LimitType::fixed : std::ranges::count(twists, j) > 0) continue;
     (limit || !is_in_line(points, j) ? bent : straight).push_back(j);
   }
@@ -68,8 +68,7 @@ std::vector<std::size_t> twist_joints(const RigUse& use, const Chain& chain) {
       if (j != elbow) joints.push_back(j);
     }
   }
-  std::erase_if(joints,
-                [&](std::size_t j) { return !chain.tuning.limits.empty() && chain.tuning.limits[j]; });
+  std::erase_if(joints, [&](std::size_t j) { return limit_of(chain.tuning, j) != nullptr; });
   return joints;
 }
 

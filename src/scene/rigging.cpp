@@ -43,6 +43,15 @@ int common_ancestor(const ik::Skeleton& skeleton, int a, int b) {
   return a == b ? a : -1;
 }
 
+bool is_at_or_below(const ik::Skeleton& skeleton, int node, int above) {
+  return common_ancestor(skeleton, node, above) == above;
+}
+
+int top_joint(const rig::Rig& rig, int joint) {
+  while (rig::parent_joint(rig, joint) >= 0) joint = rig::parent_joint(rig, joint);
+  return joint;
+}
+
 ik::Skeleton scaled_skeleton(const RigUse& use) {
   ik::Skeleton skeleton = use.data->skeleton;
   ik::Mat4 scale(use.scale);

@@ -21,6 +21,11 @@ std::vector<int> limb_nodes(const rig::Rig& rig, const Chain& chain);
 /// The lowest node that is, or is above, both; -1 if there is none.
 int common_ancestor(const ik::Skeleton& skeleton, int a, int b);
 
+bool is_at_or_below(const ik::Skeleton& skeleton, int node, int above);
+
+/// The highest joint that is, or is above, this one.
+int top_joint(const rig::Rig& rig, int joint);
+
 /// The rig's skeleton in metres, as the file has it.
 ik::Skeleton scaled_skeleton(const RigUse& use);
 

@@ -123,8 +123,8 @@ std::vector<std::string> set_up(World& world) {
     look_ahead(use, head);
     // A neck that the arms hang from is the chest, and stays as it is.
     const auto hangs_from_neck = [&](const Chain& limb) {
-      return &limb != &head && common_ancestor(use.data->skeleton, rig::find_joint(*use.data, limb.root),
-                                               anatomy.neck) == anatomy.neck;
+      return &limb != &head &&
+             is_at_or_below(use.data->skeleton, rig::find_joint(*use.data, limb.root), anatomy.neck);
     };
     head.tuning.limits.resize(rest_points(use, head).size() - 1);
     if (std::ranges::any_of(made, hangs_from_neck)) head.tuning.limits[0] = Limit{.type = LimitType::fixed};

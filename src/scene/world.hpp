@@ -381,6 +381,10 @@ inline bool is_leg(const Chain& chain) { return chain.target.as<Footstep>() != n
 inline bool takes(const Tuning& tuning, ik::Feature feature) {
   return ik::solver_info(tuning.solver, tuning.variant).takes(feature);
 }
+/// Null for a free joint, and past the chain's last bone.
+inline const Limit* limit_of(const Tuning& tuning, std::size_t joint) {
+  return joint < tuning.limits.size() && tuning.limits[joint] ? &*tuning.limits[joint] : nullptr;
+}
 inline bool iterates(const Tuning& tuning) { return takes(tuning, ik::Feature::iterations); }
 inline bool closes_loop(const Chain& chain) { return chain.target.as<Loop>() && !chain.target.held; }
 /// Whether the target is something to look at, not to touch.

@@ -160,8 +160,7 @@ Scene open_scene(const std::string& source, std::span<const std::string> overrid
 
 std::string scene_text(Scene scene, const os::Path& destination) {
   if (auto& rig = scene.world.rig) rig->file = rig_path_from(*rig, destination);
-  if (std::string& font = scene.style.font; !font.empty())
-    font = os::path_from(destination, os::to_path(font));
+  scene.style.font = font_path_from(scene.style, destination);
   std::string json =
       place_scripts(write_json(field_of(scene)), scene, destination, os::extension(destination) != ".json") +
       '\n';
@@ -175,9 +174,7 @@ std::string scene_text(Scene scene, const os::Path& destination) {
 std::vector<std::string> unseen_contents(const Scene& scene, const os::Path& destination) {
   std::vector<std::string> sentences;
   const std::string rig = scene.world.rig ? rig_path_from(*scene.world.rig, destination) : "";
-  const std::string font =
-      scene.style.font.empty() ? "" : os::path_from(destination, os::to_path(scene.style.font));
-  for (const std::string& path : {rig, font}) {
+  for (const std::string& path : {rig, font_path_from(scene.style, destination)}) {
     if (os::to_path(path).has_parent_path())
       sentences.push_back(fmt::format("The image holds its scene, and so the path {}.", path));
   }

@@ -28,8 +28,12 @@ scene::Style open_style(const std::string& source) {
   return style;
 }
 
+std::string font_path_from(const scene::Style& style, const os::Path& destination) {
+  return style.font.empty() ? "" : os::path_from(destination, os::to_path(style.font));
+}
+
 std::string style_text(scene::Style style, const os::Path& destination) {
-  if (!style.font.empty()) style.font = os::path_from(destination, os::to_path(style.font));
+  style.font = font_path_from(style, destination);
   return write_json(field_of(style)) + '\n';
 }
 

@@ -9,6 +9,9 @@ namespace store {
 /// it.
 scene::Style open_style(const std::string& source);
 
+/// The font's path as a file at `destination` holds it; empty with no font.
+std::string font_path_from(const scene::Style& style, const os::Path& destination);
+
 /// The JSON for a file at `destination`.
 std::string style_text(scene::Style style, const os::Path& destination);
 
