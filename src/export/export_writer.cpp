@@ -3,9 +3,6 @@
 #include <cmath>
 
 #include "base/text.hpp"
-#include "export/bone_names.hpp"
-#include "ik/engines/settings.hpp"
-#include "play/readout.hpp"
 #include "scene/json.hpp"
 
 namespace exporter {
@@ -35,21 +32,6 @@ std::string xyz(const ik::Vec3& v, std::string_view suffix) {
     return std::abs(part) < 1e-12 * glm::length(v) ? 0 : static_cast<float>(part) + 0.0F;
   };
   return fmt::format("{1}{0}, {2}{0}, {3}{0}", suffix, tidy(v.x), tidy(v.y), tidy(v.z));
-}
-
-void lose_oblique_sight(ExportWriter& writer) {
-  const ik::Vec3 sight =
-      ik::engines::in_bone_frame(writer.armature(), writer.bones() - 1, writer.chain.forward);
-  const double off = ik::degrees(ik::angle_between(sight, ik::engines::nearest_axis(sight).vector()));
-  writer.lose(
-      off > 0.05,
-      fmt::format("The line of sight: the engine aims one of the bone's own axes, and the nearest is {} off.",
-                  play::angle_text(off)));
-}
-
-void lose_namesakes(ExportWriter& writer) {
-  writer.lose(has_namesake(writer.world, writer.chain),
-              "Which bones are meant: the file gives two joints one name. Rename one of them.");
 }
 
 }  // namespace exporter

@@ -45,12 +45,6 @@ std::string quoted(const std::vector<std::string>& names);
 /// "x, y, z", with the digits that a float holds, and each with `suffix`.
 std::string xyz(const ik::Vec3& v, std::string_view suffix = "");
 
-/// Notes how far an aim is off for an engine that can only point one of a bone's own axes.
-void lose_oblique_sight(ExportWriter& writer);
-
-/// Notes it if looking a bone up by its name could find another.
-void lose_namesakes(ExportWriter& writer);
-
 void write_godot(ExportWriter& writer);
 void write_threejs(ExportWriter& writer);
 void write_ozz(ExportWriter& writer);

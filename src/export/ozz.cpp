@@ -5,6 +5,7 @@
 
 #include "export/bone_names.hpp"
 #include "export/export_writer.hpp"
+#include "export/losses.hpp"
 #include "ik/engines/settings.hpp"
 
 namespace exporter {

@@ -20,6 +20,8 @@ int next_stop(const ik::Trace& trace, int index, Stride stride, int direction);
 /// The joints in the world after `index` moves.
 std::vector<Vec3> joints_at(const ChainFrame& state, int index);
 
+// narration.cpp
+
 struct Narration {
   std::string heading;
   std::string sentence;
