@@ -11,7 +11,7 @@ namespace {
 
 void pad(std::string& bytes, char filler) { bytes.append((4 - bytes.size() % 4) % 4, filler); }
 
-std::string word(std::size_t value) {
+std::string uint32_bytes(std::size_t value) {
   const auto number = static_cast<std::uint32_t>(value);
   return {reinterpret_cast<const char*>(&number), sizeof number};
 }
@@ -61,11 +61,11 @@ std::string glb_bytes(Glb glb) {
   std::string text = glb.json.dump();
   pad(text, ' ');
   pad(glb.buffer, 0);
-  std::string chunks = word(text.size()) + "JSON" + text;
-  if (!glb.buffer.empty()) chunks += word(glb.buffer.size()) + std::string("BIN\0", 4) + glb.buffer;
+  std::string chunks = uint32_bytes(text.size()) + "JSON" + text;
+  if (!glb.buffer.empty()) chunks += uint32_bytes(glb.buffer.size()) + std::string("BIN\0", 4) + glb.buffer;
   constexpr std::size_t header = 12;
   if (chunks.size() > UINT32_MAX - header) base::fail("the file would pass the 4 GB that a .glb can hold");
-  return "glTF" + word(2) + word(header + chunks.size()) + chunks;
+  return "glTF" + uint32_bytes(2) + uint32_bytes(header + chunks.size()) + chunks;
 }
 
 }  // namespace bake

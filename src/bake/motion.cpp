@@ -70,7 +70,7 @@ std::vector<ik::Transform> plain_locals(const rig::Rig& rig, const std::vector<P
 }
 
 /// Gives a chain that an engine has solved its input pose again.
-void take_back(const play::Limb& limb, std::vector<ik::Transform>& locals) {
+void restore_input(const play::Limb& limb, std::vector<ik::Transform>& locals) {
   for (std::size_t j = 0; j + 1 < limb.nodes.size(); ++j)
     locals[limb.nodes[j]].rotation = ik::engines::local_rotation(*limb.armature, j, limb.input.rotations[j]);
 }
@@ -129,7 +129,8 @@ base::Job<Motion> record_motion(scene::World world, std::optional<std::string> b
   for (int k = 0; k <= last; ++k) {
     play::play_frame(frame, k, {}, stop);
     co_await base::Pause();
-    if (before_ik) take_back(frame.chains[*scene::find_named(world.chains, *before_ik)].limb, frame.locals);
+    if (before_ik)
+      restore_input(frame.chains[*scene::find_named(world.chains, *before_ik)].limb, frame.locals);
     add_keys(motion.on_rig, frame.time, frame.locals);
     add_keys(plain_clip, frame.time, plain_locals(motion.plain, chains, frame, before_ik.has_value()));
   }

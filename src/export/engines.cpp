@@ -54,11 +54,11 @@ std::string as_comments(std::string_view mark, std::string text, const std::vect
   return comments + '\n';
 }
 
-ExportWriter begin(const play::Frame& frame, const std::string& name, const EngineInfo& engine) {
+ExportWriter start_writer(const play::Frame& frame, const std::string& name, const EngineInfo& engine) {
   const std::size_t index = *scene::find_named(frame.world->chains, name);
   const scene::Chain& chain = frame.world->chains[index];
   ExportWriter writer{*frame.world, chain, chain.tuning, frame.chains[index]};
-  writer.line("{} Chain {} for {}, tuned at {:g} solves per second.", engine.comment, quoted(name),
+  writer.line("{} Chain {} for {}, tuned at {:g} solves per second.", engine.comment, string_literal(name),
               engine.title, frame.world->rate);
   return writer;
 }
@@ -79,7 +79,7 @@ base::Job<Export> export_chain(scene::World world, std::string chain, double tim
   const play::Frame frame = co_await play::play_to(play::before_start(std::make_shared<scene::World>(world)),
                                                    play::frame_at(world, time), stop);
   if (!info.variant) {
-    ExportWriter writer = begin(frame, chain, info);
+    ExportWriter writer = start_writer(frame, chain, info);
     info.write(writer);
     if (engine == Engine::unreal) lose_features(writer, own, unreal_solver(own.tuning));
     lose_company(writer, frame, index);
@@ -92,12 +92,12 @@ base::Job<Export> export_chain(scene::World world, std::string chain, double tim
   } catch (const base::Error& error) {
     const std::string why =
         fmt::format("The whole chain: {}. Bake it, or use the cpp export.", one_line(error.what()));
-    co_return Export{begin(frame, chain, info).text, as_comments(info.comment, "", {why})};
+    co_return Export{start_writer(frame, chain, info).text, as_comments(info.comment, "", {why})};
   }
   const Replay replay = co_await compare(world, there, chain, stop);
   const play::Frame played =
       co_await play::play_to(play::before_start(std::make_shared<scene::World>(there)), frame.index, stop);
-  ExportWriter writer = begin(played, chain, info);
+  ExportWriter writer = start_writer(played, chain, info);
   writer.skeleton_moves = replay.skeleton_moves;
   lose_pose(writer, replay);
   lose_features(writer, own, ik::solver_info(writer.tuning.solver, writer.tuning.variant));
@@ -106,7 +106,8 @@ base::Job<Export> export_chain(scene::World world, std::string chain, double tim
   std::string told =
       replay_text(replay, *info.variant, own.tuning.variant == *info.variant, own.tuning.tolerance);
   for (const std::string& carrier : carriers_of(played, chain))
-    told += fmt::format("\nChain {} carries this one. Export it too, and run it first.", quoted(carrier));
+    told +=
+        fmt::format("\nChain {} carries this one. Export it too, and run it first.", string_literal(carrier));
   co_return Export{writer.text, as_comments(info.comment, told, writer.lost), there};
 }
 

@@ -18,12 +18,11 @@ std::string one_line(std::string_view text) {
   return line;
 }
 
-std::string quoted(std::string_view name) { return one_line(scene::quote(name)); }
+std::string string_literal(std::string_view name) { return one_line(scene::quote(name)); }
 
-std::string quoted(const std::vector<std::string>& names) {
+std::string string_literals(const std::vector<std::string>& names) {
   std::string list;
-  for (const std::string& name : names)
-    list.append(list.empty() ? "" : ", ").append(quoted(std::string_view(name)));
+  for (const std::string& name : names) list.append(list.empty() ? "" : ", ").append(string_literal(name));
   return list;
 }
 

@@ -39,8 +39,9 @@ struct ExportWriter {
 std::string one_line(std::string_view text);
 
 /// The same as a string literal of GDScript, JavaScript, C# and C++. It is safe in a line comment too.
-std::string quoted(std::string_view name);
-std::string quoted(const std::vector<std::string>& names);
+std::string string_literal(std::string_view name);
+/// With commas between them.
+std::string string_literals(const std::vector<std::string>& names);
 
 /// "x, y, z", with the digits that a float holds, and each with `suffix`.
 std::string xyz(const ik::Vec3& v, std::string_view suffix = "");

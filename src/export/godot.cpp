@@ -32,7 +32,7 @@ void godot_limits(ExportWriter& writer) {
 std::pair<std::string, bool> godot_pole(const ExportWriter& writer, const std::vector<std::string>& names) {
   const ik::Armature& armature = writer.armature();
   const auto pose = [&](std::size_t j) {
-    return fmt::format("skeleton.get_bone_global_pose(skeleton.find_bone({}))", quoted(names[j]));
+    return fmt::format("skeleton.get_bone_global_pose(skeleton.find_bone({}))", string_literal(names[j]));
   };
   const std::string root = pose(0) + ".origin";
   const std::optional<ik::Vec3>& pole = writer.state.goal.pole;
@@ -54,7 +54,7 @@ std::pair<std::string, bool> godot_pole(const ExportWriter& writer, const std::v
       in_world  ? fmt::format("skeleton.to_local({})", in(ik::Mat4(1), *pole))
       : on_bone ? fmt::format(
                       "skeleton.get_bone_global_pose(skeleton.get_bone_parent(skeleton.find_bone({}))) * {}",
-                      quoted(names[0]), in(ik::engines::root_parent(armature), *pole))
+                      string_literal(names[0]), in(ik::engines::root_parent(armature), *pole))
                 : in(armature.to_world, *pole);
   if (writer.tuning.bend < 0) return {fmt::format("2 * {} - {}", root, point), true};
   return {point, in_world || on_bone};
@@ -78,7 +78,7 @@ void godot_look_at(ExportWriter& writer, const std::vector<std::string>& names) 
     const double share = ik::engines::aim_share(j, writer.bones());
     const std::string look = fmt::format("look_{}", j);
     writer.line("var {0} := LookAtModifier3D.new()\nskeleton.add_child({0})", look);
-    writer.line("{0}.bone_name = {1}\n{0}.target_node = $Target.get_path()", look, quoted(names[j]));
+    writer.line("{0}.bone_name = {1}\n{0}.target_node = $Target.get_path()", look, string_literal(names[j]));
     writer.line("{}.forward_axis = SkeletonModifier3D.BONE_AXIS_{}_{}", look,
                 forward.negative ? "MINUS" : "PLUS", letters[forward.index]);
     writer.line("{0}.primary_rotation_axis = Vector3.AXIS_{1}\n{0}.relative = true", look, letters[upright]);
@@ -102,15 +102,17 @@ void write_godot(ExportWriter& writer) {
   writer.line("# Paste it into _ready() of a node above the model, with a Node3D named Target as its child.");
   if (std::abs(scale - 1) > 1e-6) writer.line("# Lengths are in the skeleton's units, each {:.6g} m.", scale);
   writer.line("var skeleton: Skeleton3D = find_children(\"*\", \"Skeleton3D\", true, false).filter(");
-  writer.line("\tfunc(found: Skeleton3D) -> bool: return found.find_bone({}) >= 0)[0]", quoted(names[0]));
+  writer.line("\tfunc(found: Skeleton3D) -> bool: return found.find_bone({}) >= 0)[0]",
+              string_literal(names[0]));
   if (tuning.solver == ik::Solver::look_at) return godot_look_at(writer, names);
 
   const bool two_bone = tuning.solver == ik::Solver::two_bone;
   if (two_bone) add_godot_pole(writer, names);
   writer.line("var ik := {}.new()", ik::solver_info(tuning.solver, tuning.variant).title);
-  writer.line("skeleton.add_child(ik)\nik.setting_count = 1\nik.set_root_bone_name(0, {})", quoted(names[0]));
-  if (two_bone) writer.line("ik.set_middle_bone_name(0, {})", quoted(names[1]));
-  writer.line("ik.set_end_bone_name(0, {})", quoted(names.back()));
+  writer.line("skeleton.add_child(ik)\nik.setting_count = 1\nik.set_root_bone_name(0, {})",
+              string_literal(names[0]));
+  if (two_bone) writer.line("ik.set_middle_bone_name(0, {})", string_literal(names[1]));
+  writer.line("ik.set_end_bone_name(0, {})", string_literal(names.back()));
   writer.line("ik.set_target_node(0, $Target.get_path())\nik.influence = {}", tuning.weight);
   if (two_bone) return writer.line("ik.set_pole_node(0, pole.get_path())");
   writer.line("ik.min_distance = {:.6g}\nik.max_iterations = {}", tuning.tolerance / scale,

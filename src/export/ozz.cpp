@@ -87,7 +87,7 @@ void write_ozz(ExportWriter& writer) {
     writer.line("// Model space is in the file's units, each {:.6g} m.", metres_a_unit(writer));
   writer.line("using namespace ozz::math;\nconst int joints[] = {{");
   for (const std::string& name : file_names(writer.world, writer.chain))
-    writer.line("    ozz::animation::FindJoint(skeleton, {}),", quoted(name));
+    writer.line("    ozz::animation::FindJoint(skeleton, {}),", string_literal(name));
   writer.line("}};\n{}", R"(const auto turn = [&](int joint, const SimdQuaternion& correction) {
   SimdQuaternion four[4];
   Transpose4x4(&locals[joint / 4].rotation.x, &four->xyzw);

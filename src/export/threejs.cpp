@@ -42,9 +42,9 @@ void write_threejs(ExportWriter& writer) {
   writer.line(
       "// It needs THREE and CCDIKSolver, the loaded scene as `model`, and any Object3D as `target`.");
   if (const auto names = threejs_names(writer.world, writer.chain)) {
-    writer.line("const bones = [{}].map((name) => model.getObjectByName(name));", quoted(*names));
+    writer.line("const bones = [{}].map((name) => model.getObjectByName(name));", string_literals(*names));
   } else {
-    writer.line("const bones = [{}].map((name) =>", quoted(file_names(writer.world, writer.chain)));
+    writer.line("const bones = [{}].map((name) =>", string_literals(file_names(writer.world, writer.chain)));
     writer.line(
         "  model.getObjectsByProperty(\"isBone\", true).find((bone) => bone.userData.name === name));");
     lose_namesakes(writer);

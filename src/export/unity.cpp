@@ -112,7 +112,7 @@ void write_unity(ExportWriter& writer) {
       "var animator = GetComponentInParent<Animator>();\nvar nodes = "
       "animator.GetComponentsInChildren<Transform>();");
   writer.line("var bones = System.Array.ConvertAll(new[] {{ {} }},",
-              quoted(file_names(writer.world, writer.chain)));
+              string_literals(file_names(writer.world, writer.chain)));
   writer.line(
       "    boneName => System.Array.Find(nodes, node => node.name == boneName && "
       "!node.GetComponent<Renderer>()));");

@@ -15,7 +15,7 @@ std::string unreal_vector(const ik::Vec3& v) { return fmt::format("FVector({})",
 void unreal_two_bone(ExportWriter& writer, const std::vector<std::string>& names) {
   const auto& joints = writer.state.solved.joints;
   const std::optional<ik::Vec3> pole = play::effective_pole(writer.state);
-  writer.line("Node.IKBone.BoneName = TEXT({});", quoted(names.back()));
+  writer.line("Node.IKBone.BoneName = TEXT({});", string_literal(names.back()));
   writer.line("Node.JointTargetLocation = {};  // Y and Z swapped: Z is up.",
               unreal_vector(pole.value_or(3.0 * joints[1] - joints[0] - joints[2]) * centimetres));
   writer.lose(pole && writer.pole_rides(),
@@ -31,7 +31,7 @@ void unreal_ccd_root(ExportWriter& writer) {
   if (parent < 0)
     return writer.line("// CCDIK does not turn its Root Bone: add a bone above the chain, and name that.");
   writer.line("Node.RootBone.BoneName = TEXT({});  // The parent: CCDIK does not turn its Root Bone.",
-              quoted(rig::name_in_file(*writer.world.rig->data, parent)));
+              string_literal(rig::name_in_file(*writer.world.rig->data, parent)));
 }
 
 }  // namespace
@@ -59,7 +59,7 @@ void write_unreal(ExportWriter& writer) {
   writer.line("// The {} node; centimetres.\nNode.Alpha = {};", node.title, tuning.weight);
   if (node.solver == ik::Solver::two_bone) return unreal_two_bone(writer, names);
   if (node.solver == ik::Solver::look_at) {
-    writer.line("Node.BoneToModify.BoneName = TEXT({});", quoted(names[names.size() - 2]));
+    writer.line("Node.BoneToModify.BoneName = TEXT({});", string_literal(names[names.size() - 2]));
     writer.line("Node.LookAt_Axis.Axis = {};\nNode.LookAt_Axis.bInLocalSpace = false;",
                 unreal_vector(glm::normalize(writer.chain.forward)));
     writer.lose(writer.bones() > 1, "Sharing the turn: the node turns the last bone alone.");
@@ -68,9 +68,9 @@ void write_unreal(ExportWriter& writer) {
   if (node.solver == ik::Solver::ccd) {
     unreal_ccd_root(writer);
   } else {
-    writer.line("Node.RootBone.BoneName = TEXT({});", quoted(names[0]));
+    writer.line("Node.RootBone.BoneName = TEXT({});", string_literal(names[0]));
   }
-  writer.line("Node.TipBone.BoneName = TEXT({});", quoted(names.back()));
+  writer.line("Node.TipBone.BoneName = TEXT({});", string_literal(names.back()));
   writer.line("Node.Precision = {:.9g};\nNode.MaxIterations = {};", tuning.tolerance * centimetres,
               tuning.iterations);
   if (node.solver != ik::Solver::ccd) return;

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "play/folding.hpp"
 #include "play/limbs.hpp"
-#include "play/over_clip.hpp"
 #include "play/scripted.hpp"
 
 namespace play {
@@ -25,8 +25,6 @@ void add_stay_pose(Assembly& assembly, std::size_t member, const Goal& goal) {
     (*assembly.stay_pose)[limb.joints[j]].rotation = to_rotation(goal.stay_pose[j]);
 }
 
-}  // namespace
-
 ik::Settings settings_of(const Tuning& tuning) {
   return {.solver = tuning.solver,
           .tolerance = tuning.tolerance,
@@ -40,6 +38,8 @@ ik::Settings settings_of(const Tuning& tuning) {
           .angle_tolerance = ik::radians(tuning.angle_tolerance),
           .step_size = tuning.step_size};
 }
+
+}  // namespace
 
 void use_tuning(Assembly& assembly, const Tuning& tuning) {
   assembly.settings = settings_of(tuning);

@@ -33,8 +33,6 @@ struct Assembly {
   ik::Body body() const { return {joints, origin, rotation, stretches}; }
 };
 
-ik::Settings settings_of(const Tuning& tuning);
-
 /// An assembly takes these settings, and their script.
 void use_tuning(Assembly& assembly, const Tuning& tuning);
 

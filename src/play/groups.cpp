@@ -10,10 +10,10 @@
 namespace play {
 namespace {
 
-/// Disjoint sets, each known by its least member.
-class Sets {
+/// Each set is known by its least member.
+class DisjointSets {
  public:
-  explicit Sets(std::size_t size) : parents_(size) { std::iota(parents_.begin(), parents_.end(), 0); }
+  explicit DisjointSets(std::size_t size) : parents_(size) { std::iota(parents_.begin(), parents_.end(), 0); }
 
   std::size_t find(std::size_t item) {
     while (parents_[item] != item) item = parents_[item] = parents_[parents_[item]];
@@ -36,7 +36,7 @@ bool moves_its_root(const Chain& chain) {
 
 /// Joins the chains that turn one node. A loop depends on all the nodes between its ends, and a tip on its
 /// own place.
-void join_on_rig(const Frame& frame, const ChainIndex& index, Sets& sets) {
+void join_on_rig(const Frame& frame, const ChainIndex& index, DisjointSets& sets) {
   const World& world = *frame.world;
   const ik::Skeleton& skeleton = world.rig->data->skeleton;
   std::map<int, std::size_t> turned_by;
@@ -82,7 +82,7 @@ std::size_t ChainIndex::operator[](std::string_view name) const {
 
 std::vector<Group> groups_of(const Frame& frame, const ChainIndex& index) {
   const World& world = *frame.world;
-  Sets sets(world.chains.size());
+  DisjointSets sets(world.chains.size());
   for (std::size_t i = 0; i < world.chains.size(); ++i) {
     const Chain& chain = world.chains[i];
     if (chain.attach) sets.join(index[chain.attach->chain], i);

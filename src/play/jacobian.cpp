@@ -57,7 +57,7 @@ void find_singular_values(TipJacobian& jacobian) {
 
 /// `axis_of(joint, own)` gives a hinge's or a slide's own axis in the world.
 template <class AxisOf>
-TipJacobian build(const ChainFrame& state, const std::vector<Vec3>& joints, const AxisOf& axis_of) {
+TipJacobian build_jacobian(const ChainFrame& state, const std::vector<Vec3>& joints, const AxisOf& axis_of) {
   TipJacobian jacobian{.flat = lies_flat(state, joints)};
   for (int j = 0; j + 1 < std::ssize(joints); ++j) {
     const ik::JointType& type = state.limb.types[j];
@@ -86,14 +86,15 @@ TipJacobian build(const ChainFrame& state, const std::vector<Vec3>& joints, cons
 }  // namespace
 
 TipJacobian jacobian_of(const ChainFrame& state) {
-  return build(state, state.shown.joints,
-               [&](int joint, const Vec3& own) { return frame_above(state.limb, state.shown, joint) * own; });
+  return build_jacobian(state, state.shown.joints, [&](int joint, const Vec3& own) {
+    return frame_above(state.limb, state.shown, joint) * own;
+  });
 }
 
 TipJacobian jacobian_at(const ChainFrame& state, const std::vector<Vec3>& joints,
                         std::span<const Vec3> axes) {
   const bool is_start = joints == state.start.joints;
-  return build(state, joints, [&](int joint, const Vec3& own) {
+  return build_jacobian(state, joints, [&](int joint, const Vec3& own) {
     if (is_start) return frame_above(state.limb, state.start, joint) * own;
     return joint < std::ssize(axes) ? axes[joint] : Vec3(std::nan(""));
   });

@@ -153,7 +153,7 @@ void keep_last(std::vector<T>& items, T item, std::size_t count) {
   items.push_back(std::move(item));
 }
 
-void remember(const Frame& frame, ChainFrame& state) {
+void record_echo(const Frame& frame, ChainFrame& state) {
   const World& world = *frame.world;
   if (world.echo.trail > 0) {
     keep_last(state.trail, state.shown.joints.back(),
@@ -199,7 +199,7 @@ void play_frame(Frame& frame, int index, const Tracing& tracing, base::Stop stop
     frame.locals.resize(frame.world->rig->data->skeleton.nodes.size());
     frame.matrices.resize(frame.locals.size());
   }
-  for (ChainFrame& state : frame.chains) remember(frame, state);
+  for (ChainFrame& state : frame.chains) record_echo(frame, state);
 }
 
 void seek(Frame& frame, int index, const Tracing& tracing) {

@@ -8,6 +8,18 @@
 namespace play {
 namespace {
 
+/// How far each missed goal is off: "12 mm and 4.0°". With none missed, the target's error.
+std::string miss_text(const Result& result) {
+  std::string text;
+  for (const TaskReport& task : result.tasks) {
+    if (!task.is_goal || task.met) continue;
+    const bool by_angle = task.field == "orientation" || (task.angle_error > 0 && task.error < 1e-4);
+    text +=
+        (text.empty() ? "" : " and ") + (by_angle ? angle_text(task.angle_error) : length_text(task.error));
+  }
+  return text.empty() ? length_text(result.error) : text;
+}
+
 /// What a chain that has reached has not quite done.
 std::string shortcoming(const ChainFrame& state) {
   for (const TaskReport& task : state.result.tasks) {
@@ -81,17 +93,6 @@ std::string_view status_text(ik::Status status) {
 std::string_view status_text(const ChainFrame& state) {
   return state.result.script && !state.result.breakdown.empty() ? "script fault"
                                                                 : status_text(state.result.status);
-}
-
-std::string miss_text(const Result& result) {
-  std::string text;
-  for (const TaskReport& task : result.tasks) {
-    if (!task.is_goal || task.met) continue;
-    const bool by_angle = task.field == "orientation" || (task.angle_error > 0 && task.error < 1e-4);
-    text +=
-        (text.empty() ? "" : " and ") + (by_angle ? angle_text(task.angle_error) : length_text(task.error));
-  }
-  return text.empty() ? length_text(result.error) : text;
 }
 
 std::string result_text(const ChainFrame& state) {

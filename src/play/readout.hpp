@@ -23,9 +23,6 @@ std::string_view status_text(ik::Status status);
 /// The same, unless a script has gone wrong.
 std::string_view status_text(const ChainFrame& state);
 
-/// How far each missed goal is off: "12 mm and 4.0°". With none missed, the target's error.
-std::string miss_text(const Result& result);
-
 /// One line under a chain's title.
 std::string result_text(const ChainFrame& state);
 

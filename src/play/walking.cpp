@@ -14,7 +14,7 @@
 namespace play {
 namespace {
 
-constexpr double response = 0.15;  // Seconds in which the speed follows what is wanted.
+constexpr double response_time = 0.15;  // Seconds in which the speed follows what is wanted.
 
 Quat facing(double heading) { return ik::turn_about({0, 1, 0}, ik::radians(heading)); }
 Vec3 on_floor(const Stance& stance) { return {stance.x, 0, stance.z}; }
@@ -36,19 +36,19 @@ double approach(const Body& body, const Vec3& goal, double dt, Gait& gait) {
   const Vec3 way = Vec3{goal.x, 0, goal.z} - on_floor(gait.at);
   const double left = std::max(0.0, glm::length(way) - 0.1 * body.speed * body.period);
   const double turn = left > 0 ? shortest(ik::degrees(std::atan2(-way.z, way.x)) - gait.at.heading) : 0;
-  const double settle = 1 - std::exp(-dt / response);
+  const double settle = 1 - std::exp(-dt / response_time);
   gait.at.heading =
       shortest(gait.at.heading + std::clamp(turn * settle, -body.turn_rate * dt, body.turn_rate * dt));
-  const double wanted =
-      std::min(body.speed, left / (3 * response)) * std::pow(std::max(0.0, std::cos(ik::radians(turn))), 4);
+  const double wanted = std::min(body.speed, left / (3 * response_time)) *
+                        std::pow(std::max(0.0, std::cos(ik::radians(turn))), 4);
   gait.speed += (wanted - gait.speed) * settle;
   gait.at = ahead(gait.at, gait.speed * dt);
   return left;
 }
 
 /// Lifts, carries and plants one foot. Returns how far through its swing it is, or 0 while it is planted.
-double step(const Body& body, const Chain& leg, const Gait& gait, double distance_left, double dt, Foot& foot,
-            Stance& landing) {
+double move_foot(const Body& body, const Chain& leg, const Gait& gait, double distance_left, double dt,
+                 Foot& foot, Stance& landing) {
   const auto swing_at = [&](double time) {
     return (glm::fract(time / body.period + leg.target.as<scene::Footstep>()->phase + 1e-9) - body.duty) /
            (1 - body.duty);
@@ -148,7 +148,7 @@ void walk(std::size_t index, std::span<const std::size_t> legs, Frame& frame) {
     const Chain& chain = world.chains[legs[i]];
     ChainFrame& leg = frame.chains[legs[i]];
     Stance landing;
-    const double swing = step(body, chain, gait, distance_left, dt, gait.feet[i], landing);
+    const double swing = move_foot(body, chain, gait, distance_left, dt, gait.feet[i], landing);
     const Stance& foot = gait.feet[i].at;
     const double height = chain.joints.back().y + body.lift * std::sin(ik::pi * swing);
     carry(leg.limb, state.to_world);

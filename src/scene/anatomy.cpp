@@ -127,7 +127,7 @@ std::vector<BranchPair> find_pairs(const Tree& tree) {
     for (const int child : tree.children[hub]) {
       if (const auto branch = branch_at(tree, child)) branches.push_back(*branch);
     }
-    const auto unlike = [&](const Branch& a, const Branch& b) {
+    const auto mismatch = [&](const Branch& a, const Branch& b) {
       const Vec3 roots = tree.places[a.limb.root] - tree.places[b.limb.root];
       const Vec3 tips = tree.places[a.path.back()] - tree.places[b.path.back()];
       const double skew = glm::length(ik::across(roots, ik::direction_or(tips, upward)));
@@ -143,8 +143,8 @@ std::vector<BranchPair> find_pairs(const Tree& tree) {
       const Branch first = branches.back();
       branches.pop_back();
       const auto twin =
-          std::ranges::min_element(branches, {}, [&](const Branch& other) { return unlike(first, other); });
-      if (unlike(first, *twin) > 0.2) continue;
+          std::ranges::min_element(branches, {}, [&](const Branch& other) { return mismatch(first, other); });
+      if (mismatch(first, *twin) > 0.2) continue;
       pairs.push_back({first, *twin});
       branches.erase(twin);
     }
@@ -198,7 +198,7 @@ int find_head(const Tree& tree, const std::vector<BranchPair>& pairs) {
 }
 
 /// How sure the shape is that the creature faces this way: its head, its toes, its knees, and its names.
-double faces(const Tree& tree, const std::vector<BranchPair>& legs, int head, const Vec3& way) {
+double facing_score(const Tree& tree, const std::vector<BranchPair>& legs, int head, const Vec3& way) {
   const auto ahead = [&](int from, int to) {
     return glm::dot(tree.places[to] - tree.places[from], way) / tree.height;
   };
@@ -272,7 +272,7 @@ Anatomy find_anatomy(const RigUse& use) {
   if (found.head >= 0) found.neck = tree.parent(found.head);
 
   found.forward = ik::direction_or(glm::cross(across, upward), {0, 0, 1});
-  if (faces(tree, legs, found.head, found.forward) < 0) found.forward = -found.forward;
+  if (facing_score(tree, legs, found.head, found.forward) < 0) found.forward = -found.forward;
   std::ranges::sort(legs, std::greater(), [&](const BranchPair& pair) {
     return glm::dot(tree.places[pair[0].elbow], found.forward);
   });

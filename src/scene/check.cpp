@@ -37,7 +37,7 @@ void each(std::string_view path, const std::vector<Item>& items, const Check& ch
     at(fmt::format("{}.{}.", path, i), [&] { check(items[i], i); });
 }
 
-void one_a_bone(std::string_view key, std::size_t size, std::size_t bones) {
+void check_one_a_bone(std::string_view key, std::size_t size, std::size_t bones) {
   if (size != bones) fail("{}: has {} entries, but needs one for each of the {} bones", key, size, bones);
 }
 
@@ -119,7 +119,7 @@ void check_ride(const World& world, const Chain& chain) {
 }
 
 void check_tuning(const World& world, const Chain& chain, const Tuning& tuning, std::size_t bones) {
-  if (!tuning.limits.empty()) one_a_bone("limits", tuning.limits.size(), bones);
+  if (!tuning.limits.empty()) check_one_a_bone("limits", tuning.limits.size(), bones);
   if (tuning.bend == 0) fail("bend: must be 1 or -1");
   const bool has_hand =
       bones == 3 && ((chain.orientation && chain.orientation->joint.value_or(2) == 2) || is_leg(chain));
@@ -216,7 +216,7 @@ void check_chain(const World& world, const Indices& earlier, const Chain& chain)
   if (chain.target.as<Loop>()) at("target.loop: ", [&] { check_loop(world, earlier, chain); });
   check_tuning(world, chain, chain.tuning, bones);
   if (chain.pinned) at("pinned.", [&] { check_tuning(world, chain, *chain.pinned, bones); });
-  if (!chain.stretch.empty()) one_a_bone("stretch", chain.stretch.size(), bones);
+  if (!chain.stretch.empty()) check_one_a_bone("stretch", chain.stretch.size(), bones);
   if (chain.orientation) check_direction("orientation.direction", chain.orientation->direction);
   if (chain.orientation && static_cast<std::size_t>(chain.orientation->joint.value_or(0)) >= bones)
     fail("orientation.joint: {} is out of range; the limits are 0 and {}", *chain.orientation->joint,
@@ -225,16 +225,16 @@ void check_chain(const World& world, const Indices& earlier, const Chain& chain)
   if (chain.up) check_direction("up", *chain.up);
   if (chain.up && glm::length(glm::cross(glm::normalize(*chain.up), glm::normalize(chain.forward))) < 1e-6)
     fail("up: must not be in line with forward");
-  if (!chain.stay_pose.empty()) one_a_bone("stay_pose", chain.stay_pose.size(), bones);
+  if (!chain.stay_pose.empty()) check_one_a_bone("stay_pose", chain.stay_pose.size(), bones);
   check_in_order("input", chain.input);
   each("input", chain.input,
-       [&](const InputKey& key, std::size_t) { one_a_bone("angles", key.angles.size(), bones); });
+       [&](const InputKey& key, std::size_t) { check_one_a_bone("angles", key.angles.size(), bones); });
   each("off", chain.off, [](const Pair& span, std::size_t) {
     if (span[1] < span[0]) fail("1: the span ends before it begins");
   });
   if (chain.start) {
-    one_a_bone("start.rotations", chain.start->rotations.size(), bones);
-    if (!chain.start->shifts.empty()) one_a_bone("start.shifts", chain.start->shifts.size(), bones);
+    check_one_a_bone("start.rotations", chain.start->rotations.size(), bones);
+    if (!chain.start->shifts.empty()) check_one_a_bone("start.shifts", chain.start->shifts.size(), bones);
     for (const Quat& rotation : chain.start->rotations) {
       if (std::abs(glm::length(rotation) - 1) > 0.01) fail("start.rotations: each must have length 1");
     }

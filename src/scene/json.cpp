@@ -15,9 +15,9 @@ namespace {
 using Json = nlohmann::json;
 
 /// Finds what must be refused before a tree is built: bad syntax, deep nesting and repeated keys.
-class Screen : public nlohmann::json_sax<Json> {
+class Precheck : public nlohmann::json_sax<Json> {
  public:
-  explicit Screen(std::string_view text) : text_(text) {
+  explicit Precheck(std::string_view text) : text_(text) {
     if (text.find('\0') != std::string_view::npos)
       base::fail("it holds a zero byte, as UTF-16 does; save it as UTF-8");
   }
@@ -251,8 +251,8 @@ std::string quote(std::string_view text) { return dump(Json(text)); }
 
 void read_json(const Field& field, std::string_view json, const std::string& path) {
   constexpr bool ignore_comments = true;
-  Screen screen(json);
-  Json::sax_parse(json, &screen, Json::input_format_t::json, true, ignore_comments);
+  Precheck precheck(json);
+  Json::sax_parse(json, &precheck, Json::input_format_t::json, true, ignore_comments);
   const Json tree = Json::parse(json, nullptr, true, ignore_comments);
   // A newer file's unknown keys would hide the real cause.
   if (path.empty() && tree.contains("version") && tree["version"].is_number() &&

@@ -361,7 +361,7 @@ struct World {
   bool operator==(const World&) const = default;
 };
 
-/// The index of the chain or body of that name.
+/// The index of the chain, body or prop of that name.
 template <class Named>
 std::optional<std::size_t> find_named(const std::vector<Named>& items, std::string_view name) {
   for (std::size_t i = 0; i < items.size(); ++i) {

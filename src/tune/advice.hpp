@@ -18,8 +18,7 @@ struct Setting {
   int iterations = 0;
   double tolerance = 0;
   double share = 0;
-  double share_slow =
-      0;  ///< If it meets the request: its share of the same motion at a quarter of the speed.
+  double share_slow = 0;  ///< Only if it meets the request: the share at a quarter of the speed.
   double share_fast = 0;  ///< The same at twice the speed.
   double mean_iterations = 0;
   int frames = 0;

@@ -1,4 +1,4 @@
-#include "play/over_clip.hpp"
+#include "play/folding.hpp"
 
 #include <algorithm>
 #include <glm/gtc/quaternion.hpp>
