@@ -1,6 +1,7 @@
 #include "bake/bake.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 #include "bake/glb.hpp"
 #include "bake/motion.hpp"

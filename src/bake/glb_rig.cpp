@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <glm/gtc/color_space.hpp>
 #include <glm/gtc/type_ptr.hpp>
 #include <map>

@@ -1,5 +1,8 @@
 #include "bake/project.hpp"
 
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
 #include <glm/matrix.hpp>
 #include <map>
 

@@ -1,5 +1,6 @@
 // GDScript for Godot 4.6's skeleton modifiers.
 
+#include <cmath>
 #include <glm/matrix.hpp>
 
 #include "export/bone_names.hpp"

@@ -1,5 +1,6 @@
 #include "lesson/cases.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <random>
 

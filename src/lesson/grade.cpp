@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 
 #include "play/assembly.hpp"
 #include "play/limbs.hpp"

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <glm/gtc/quaternion.hpp>
+#include <tuple>
+#include <utility>
 
 #include "scene/field.hpp"
 

@@ -1,6 +1,7 @@
 #include "play/frame.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <glm/gtc/quaternion.hpp>
 
 namespace play {

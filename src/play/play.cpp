@@ -4,6 +4,7 @@
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
 #include <glm/matrix.hpp>
+#include <utility>
 
 #include "play/goals.hpp"
 #include "play/limbs.hpp"

@@ -1,5 +1,6 @@
 #include "play/posing.hpp"
 
+#include <cmath>
 #include <glm/gtc/quaternion.hpp>
 #include <glm/matrix.hpp>
 

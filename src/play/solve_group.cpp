@@ -1,6 +1,7 @@
 #include "play/solve_group.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <glm/gtc/quaternion.hpp>
 
 #include "base/error.hpp"

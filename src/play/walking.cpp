@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
+#include <tuple>
 
 #include "play/assembly.hpp"
 #include "play/footing.hpp"

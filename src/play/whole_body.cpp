@@ -1,9 +1,10 @@
 #include "play/whole_body.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <functional>
 #include <glm/gtc/quaternion.hpp>
 
-#include "play/footing.hpp"
 #include "play/planting.hpp"
 #include "play/posing.hpp"
 #include "scene/rigging.hpp"

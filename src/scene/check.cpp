@@ -1,8 +1,10 @@
 #include "scene/check.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <set>
+#include <stdexcept>
 
 #include "base/error.hpp"
 #include "scene/engines.hpp"

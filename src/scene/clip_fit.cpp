@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
+#include <tuple>
 
 #include "ik/cut.hpp"
 #include "scene/limb_shape.hpp"

@@ -1,6 +1,7 @@
 #include "scene/rigging.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <glm/common.hpp>
 #include <glm/matrix.hpp>
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 #include "ik/engines/settings.hpp"
 #include "play/play.hpp"

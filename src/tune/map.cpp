@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <tuple>
 
 #include "play/assembly.hpp"
 #include "play/mistakes.hpp"

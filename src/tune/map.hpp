@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "base/scheduler.hpp"
 #include "play/frame.hpp"
 

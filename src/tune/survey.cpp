@@ -6,6 +6,7 @@
 #include <chrono>
 #include <cmath>
 #include <set>
+#include <tuple>
 
 #include "play/assembly.hpp"
 #include "play/limbs.hpp"
