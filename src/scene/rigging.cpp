@@ -1,6 +1,7 @@
 #include "scene/rigging.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <glm/common.hpp>
 #include <glm/matrix.hpp>
 
@@ -41,6 +42,15 @@ int common_ancestor(const ik::Skeleton& skeleton, int a, int b) {
     later = skeleton.nodes[later].parent;
   }
   return a == b ? a : -1;
+}
+
+bool is_at_or_below(const ik::Skeleton& skeleton, int node, int above) {
+  return common_ancestor(skeleton, node, above) == above;
+}
+
+int top_joint(const rig::Rig& rig, int joint) {
+  while (rig::parent_joint(rig, joint) >= 0) joint = rig::parent_joint(rig, joint);
+  return joint;
 }
 
 ik::Skeleton scaled_skeleton(const RigUse& use) {

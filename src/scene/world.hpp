@@ -361,7 +361,7 @@ struct World {
   bool operator==(const World&) const = default;
 };
 
-/// The index of the chain or body of that name.
+/// The index of the chain, body or prop of that name.
 template <class Named>
 std::optional<std::size_t> find_named(const std::vector<Named>& items, std::string_view name) {
   for (std::size_t i = 0; i < items.size(); ++i) {
@@ -380,6 +380,10 @@ inline bool on_rig(const Chain& chain) { return chain.kind == ChainKind::on_rig;
 inline bool is_leg(const Chain& chain) { return chain.target.as<Footstep>() != nullptr; }
 inline bool takes(const Tuning& tuning, ik::Feature feature) {
   return ik::solver_info(tuning.solver, tuning.variant).takes(feature);
+}
+/// Null for a free joint, and past the chain's last bone.
+inline const Limit* limit_of(const Tuning& tuning, std::size_t joint) {
+  return joint < tuning.limits.size() && tuning.limits[joint] ? &*tuning.limits[joint] : nullptr;
 }
 inline bool iterates(const Tuning& tuning) { return takes(tuning, ik::Feature::iterations); }
 inline bool closes_loop(const Chain& chain) { return chain.target.as<Loop>() && !chain.target.held; }

@@ -1,7 +1,9 @@
-#include "play/over_clip.hpp"
+#include "play/folding.hpp"
 
 #include <algorithm>
 #include <glm/gtc/quaternion.hpp>
+#include <tuple>
+#include <utility>
 
 #include "scene/field.hpp"
 
