@@ -57,13 +57,17 @@ std::string nearest(std::string_view word, std::span<const std::string> candidat
 
 std::string valid_utf8(std::string_view text) { return utf8::replace_invalid(text); }
 std::u32string code_points(std::string_view text) { return utf8::utf8to32(valid_utf8(text)); }
+std::string to_utf8(std::u32string_view letters) { return utf8::utf32to8(letters); }
+
+std::string_view without_bom(std::string_view text) {
+  return text.substr(text.starts_with("\xef\xbb\xbf") ? 3 : 0);
+}
+
 std::optional<double> to_number(std::string_view text) {
   std::istringstream stream{std::string(text)};
   stream.imbue(std::locale::classic());
   double number = 0;
   return stream >> number && stream.eof() ? std::optional(number) : std::nullopt;
 }
-
-std::string to_utf8(std::u32string_view letters) { return utf8::utf32to8(letters); }
 
 }  // namespace base

@@ -17,9 +17,12 @@ std::string nearest(std::string_view word, std::span<const std::string> candidat
 std::string valid_utf8(std::string_view text);
 std::u32string code_points(std::string_view text);
 
+std::string to_utf8(std::u32string_view letters);
+
+/// Without the byte-order mark that some editors begin UTF-8 with.
+std::string_view without_bom(std::string_view text);
+
 /// All of `text` as a finite number, whatever the locale.
 std::optional<double> to_number(std::string_view text);
-
-std::string to_utf8(std::u32string_view letters);
 
 }  // namespace base

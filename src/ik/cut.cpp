@@ -72,8 +72,8 @@ void read_pose(const Skeleton& skeleton, std::span<const Transform> locals, Cut&
                     local.scale};
     cut.rest_axes[j] =
         j == 0 ? Mat3(carrier.at_rest) : cut.rest_axes[parent] * Mat3(detail::matrix_of(cut.binds[parent]));
-    const Quat basis = cut.bases[j] = detail::rotation_of(cut.rest_axes[j]);
-    cut.input[j] = {glm::normalize(basis * local.rotation * glm::conjugate(basis * cut.binds[j].rotation))};
+    cut.bases[j] = detail::rotation_of(cut.rest_axes[j]);
+    cut.input[j] = {detail::joint_rotation(cut.bases[j], cut.binds[j].rotation, local.rotation)};
   }
   detail::shape_cut(cut, carrier.posed);
 }
@@ -81,10 +81,9 @@ void read_pose(const Skeleton& skeleton, std::span<const Transform> locals, Cut&
 void write_pose(const Cut& cut, std::span<const JointPose> pose, std::span<Transform> locals) noexcept {
   for (std::size_t j = 0; j < cut.nodes.size(); ++j) {
     Transform& local = locals[cut.nodes[j]];
-    const Quat& basis = cut.bases[j];
     if (pose[j].rotation != cut.input[j].rotation)
       local.rotation =
-          glm::normalize(glm::conjugate(basis) * pose[j].rotation * basis * cut.binds[j].rotation);
+          glm::normalize(detail::node_rotation(cut.bases[j], cut.binds[j].rotation, pose[j].rotation));
     if (pose[j].shift != Vec3(0) && detail::mean_scale(cut.shift_axes[j]) != 0)
       local.translation = cut.binds[j].translation + glm::inverse(cut.shift_axes[j]) * pose[j].shift;
   }

@@ -23,11 +23,8 @@ JointPose blend_joint(const JointType& type, const JointContext& joint, const Jo
                       const JointPose& to, double weight) noexcept {
   if (weight <= 0) return from;
   if (weight >= 1) return to;
-  // A free root's shift is no business of its type.
-  const auto turns_legally = [&](const JointPose& pose) {
-    return is_legal(type, joint, {pose.rotation, project(type, joint, pose).shift});
-  };
-  if (!turns_legally(from) || !turns_legally(to)) return joints::blend(Free{}, joint, from, to, weight);
+  if (!joints::turns_legally(type, joint, from) || !joints::turns_legally(type, joint, to))
+    return joints::blend(Free{}, joint, from, to, weight);
   return std::visit([&](const auto& each) { return joints::blend(each, joint, from, to, weight); }, type);
 }
 

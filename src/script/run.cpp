@@ -154,7 +154,7 @@ std::string clean_code(std::string_view bytes) {
   if (bytes.size() > max_kilobytes << 10U) base::fail("a script may have at most {} kB", max_kilobytes);
   if (bytes.find('\0') != std::string_view::npos)
     base::fail("it holds a zero byte, as UTF-16 and compiled Lua do; save it as text in UTF-8");
-  std::string code = base::valid_utf8(bytes.substr(bytes.starts_with("\uFEFF") ? 3 : 0));
+  std::string code = base::valid_utf8(base::without_bom(bytes));
   for (std::size_t at = code.find('\r'); at != std::string::npos; at = code.find('\r', at))
     code.replace(at, code.compare(at, 2, "\r\n") == 0 ? 2 : 1, "\n");
   return code;

@@ -102,7 +102,7 @@ void describe_axes(const State& state, Step& step) {
   step.columns.assign(state.links.size() - 1, Vec3(0));
   for (const EndEffector& effector : state.effectors) {
     const bool pinned = state.links[effector.joint].holds;
-    const int end = pinned ? effector.joint : std::get<Position>(state.tasks[effector.task].kind).joint;
+    const int end = pinned ? effector.joint : goal_of(state, effector).joint;
     for (int j = state.links[end].parent; j != none; j = state.links[j].parent) {
       const bool slides = std::holds_alternative<Slide>(*state.links[j].type);
       step.columns[j] +=

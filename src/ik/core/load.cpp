@@ -110,7 +110,7 @@ bool load_links(State& state, const Problem& problem, std::span<const JointPose>
     parent.child = j;
     parent.context.bone = joints[j].offset;
     state.lengths[j - 1] = glm::length(joints[j].offset + link.context.input.shift);
-    const double travel = slide ? std::max(std::abs(slide->min), std::abs(slide->max)) : 0;
+    const double travel = slide ? joints::most_travel(*slide) : 0;
     parent.span = std::max(parent.span, link.span + state.lengths[j - 1] + travel);
   }
   state.size = state.links[0].span > 0 ? state.links[0].span : 1;
@@ -225,7 +225,7 @@ bool has_fitting_shape(const State& state, bool chain, int goals) {
   const bool any_length = state.solver->takes(Feature::iterations);
   if (state.effectors.empty()) return any_length || bones == 2 || bones == 3;
   const EndEffector& effector = state.effectors[0];
-  return std::get<Position>(state.tasks[effector.task].kind).joint == bones &&
+  return goal_of(state, effector).joint == bones &&
          (any_length || effector.joint == 2 || (bones == 2 && !engine));
 }
 

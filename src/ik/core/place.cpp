@@ -166,7 +166,7 @@ Shell shell_of(const State& state, int joint) {
     const Link& link = state.links[j];
     const auto* slide = std::get_if<Slide>(link.type);
     if (stretches(state)) growth *= std::max(1.0, most_stretch(state.body.stretches[j]));
-    if (slide) travel += std::max(std::abs(slide->min), std::abs(slide->max));
+    if (slide) travel += joints::most_travel(*slide);
     if (slide || (j != joint && link.mobility.kind != Turning::none)) {
       const Vec3 at_rest =
           state.positions[j] - (slide ? parent_frame(state, j) * state.pose[j].shift : Vec3(0));
@@ -186,7 +186,7 @@ bool within_reach(const State& state) {
   return std::ranges::all_of(state.effectors, [&](const EndEffector& effector) {
     const auto [center, reach] = shell_of(state, effector.joint);
     const double distance = glm::distance(center, effector.target);
-    const double tolerance = *state.tasks[effector.task].tolerance;
+    const double tolerance = tolerance_of(state, effector);
     return distance <= reach.outer + tolerance && distance >= reach.inner - tolerance;
   });
 }

@@ -145,6 +145,23 @@ inline bool is_at_limit(const State& state, int joint) {
   return at_limit(*state.links[joint].type, state.links[joint].context, state.pose[joint]);
 }
 
+/// The task that an end effector serves. Its joint is the tip, even where the end effector is the wrist.
+inline const Position& goal_of(const State& state, const EndEffector& effector) {
+  return std::get<Position>(state.tasks[effector.task].kind);
+}
+inline double tolerance_of(const State& state, const EndEffector& effector) {
+  return *state.tasks[effector.task].tolerance;
+}
+
+/// The first task of a kind that has some weight, or null.
+template <class Kind>
+const Kind* first_asked(const State& state) {
+  for (const Task& task : state.tasks) {
+    if (task.weight > 0 && std::holds_alternative<Kind>(task.kind)) return &std::get<Kind>(task.kind);
+  }
+  return nullptr;
+}
+
 // place.cpp: from the pose to positions, and back.
 
 /// Forward kinematics, then `measure`.

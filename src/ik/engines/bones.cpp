@@ -45,9 +45,8 @@ void place_bones(State& state, int first) {
 void store_bones(State& state) {
   const Armature& armature = armature_of(state);
   for (int j = 0; j < last_joint(state); ++j) {
-    const Quat& basis = armature.bases[j];
-    state.pose[j].rotation = glm::normalize(basis * state.bones[j].local.rotation *
-                                            glm::conjugate(basis * armature.binds[j].rotation));
+    state.pose[j].rotation =
+        joint_rotation(armature.bases[j], armature.binds[j].rotation, state.bones[j].local.rotation);
   }
   place(state);
 }
@@ -82,14 +81,14 @@ Quat lerp_turn(const Quat& turn, double weight) {
 }
 
 std::optional<Vec3> given_pole(const State& state) {
-  const Pole* pole = asked<Pole>(state);
+  const Pole* pole = first_asked<Pole>(state);
   if (!pole || !pole->point) return std::nullopt;
   return in_world(state.body, pole->bend < 0 ? 2.0 * state.positions[0] - *pole->point : *pole->point);
 }
 
 Vec3 needed_pole(const State& state) {
   if (const auto point = given_pole(state)) return *point;
-  const Pole* pole = asked<Pole>(state);
+  const Pole* pole = first_asked<Pole>(state);
   const Vec3 axis = state.body.rotation * (state.frames[1] * armature_of(state).bend_axis);
   const Vec3 root = bone_position(state, 0);
   return root + glm::cross(target_in_world(state) - root, pole && pole->bend < 0 ? -axis : axis);

@@ -68,16 +68,6 @@ void slerp_from(State& state, const From& from) {
   place(state);
 }
 
-/// The first task of a kind that has some weight, or null.
-template <class Kind>
-const Kind* asked(const State& state) {
-  for (const Task& task : state.tasks) {
-    if (task.weight > 0 && std::holds_alternative<Kind>(task.kind)) return &std::get<Kind>(task.kind);
-  }
-  return nullptr;
-}
-
-/// In the world.
 inline Vec3 target_in_world(const State& state) { return in_world(state.body, state.effectors[0].target); }
 
 /// The pole in the world, mirrored if the bend is flipped.

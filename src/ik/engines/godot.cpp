@@ -264,7 +264,7 @@ void godot_iterate(State& state) {
   };
   // The first iteration is made even on the target.
   while (has_iterations(state) &&
-         (state.outcome.iterations == 0 || miss() > *state.tasks[state.effectors[0].task].tolerance)) {
+         (state.outcome.iterations == 0 || miss() > tolerance_of(state, state.effectors[0]))) {
     begin_engine_iteration(state, miss());
     state.solver->step(state);
     rebuild(state, state.settings.max_turn);
@@ -311,7 +311,7 @@ void godot_two_bone(State& state) {
 
 // Each bone turns about its upright axis, and then nods, until one of its own axes points at the target.
 void godot_look_at(State& state) {
-  const Aim* aim = asked<Aim>(state);
+  const Aim* aim = first_asked<Aim>(state);
   if (!aim) return;
   load_bones(state);
   const Armature& armature = armature_of(state);

@@ -64,7 +64,7 @@ void ozz_two_bone(State& state) {
 
 // Each joint turns the point on the line of sight that is as far away as the target is, onto the target.
 void ozz_aim(State& state) {
-  const Aim* aim = asked<Aim>(state);
+  const Aim* aim = first_asked<Aim>(state);
   if (!aim) return;
   load_bones(state);
   const int last = last_joint(state) - 1;

@@ -20,8 +20,7 @@ Vec3 in_bone_frame(const Armature& armature, std::size_t joint, const Vec3& dire
 }
 
 Quat local_rotation(const Armature& armature, std::size_t joint, const Quat& turn) {
-  const Quat& basis = armature.bases[joint];
-  return glm::conjugate(basis) * turn * basis * armature.binds[joint].rotation;
+  return detail::node_rotation(armature.bases[joint], armature.binds[joint].rotation, turn);
 }
 
 Mat4 root_parent(const Armature& armature) {

@@ -113,7 +113,7 @@ void unity_two_bone(State& state) {
 
 // MultiAimConstraint with no world up: each bone takes the shortest turn that points one of its own axes.
 void unity_aim(State& state) {
-  const Aim* aim = asked<Aim>(state);
+  const Aim* aim = first_asked<Aim>(state);
   if (!aim) return;
   load_bones(state);
   for (int j = 0; j < last_joint(state); ++j) {

@@ -42,7 +42,7 @@ bool has_one_point_to_reach(const State& state) {
 
 void follow_with_root(State& state) {
   if (!has_one_point_to_reach(state)) return;
-  const auto& position = std::get<Position>(state.tasks[state.effectors[0].task].kind);
+  const auto& position = goal_of(state, state.effectors[0]);
   move_root(state, state.pose[0].shift + position.target - state.positions[position.joint]);
 }
 
@@ -65,7 +65,7 @@ void reach_with_free_root(State& state, void (*reach)(State&), bool from_input) 
   reach(state);
   state.settings.iterations = budget;
   state.root_has_dofs = true;
-  state.stalled = descend(state, {1 - invisible, 3}, Guard::free_root);
+  state.stalled = descend(state, {standing_still, 3}, Guard::free_root);
   state.root_has_dofs = false;
 }
 

@@ -52,7 +52,7 @@ double shortest_limb(const State& state) {
   double shortest = state.size;
   for (const EndEffector& effector : state.effectors) {
     double length = 0;
-    int joint = std::get<Position>(state.tasks[effector.task].kind).joint;
+    int joint = goal_of(state, effector).joint;
     for (bool at_hub = false; joint > 0 && !at_hub; joint = state.links[joint].parent) {
       length += glm::length(state.links[joint].offset);
       at_hub = is_hub(state, state.links[joint].parent);

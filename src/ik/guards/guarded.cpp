@@ -14,8 +14,7 @@ void hold_orientations(State& state) {
   bool any = false;
   for (const EndEffector& effector : state.effectors) {
     Link& link = state.links[effector.joint];
-    const bool ends_limb =
-        link.child == none || std::get<Position>(state.tasks[effector.task].kind).joint != effector.joint;
+    const bool ends_limb = link.child == none || goal_of(state, effector).joint != effector.joint;
     link.holds = link.orientation != none && ends_limb && std::holds_alternative<Free>(*link.type);
     any = any || link.holds;
   }

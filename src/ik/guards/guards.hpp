@@ -19,8 +19,10 @@ void guarded(State& state) {
 
 // iterate.cpp
 
-/// An iteration that leaves more than this share of the cost has got nowhere.
+// An iteration that leaves more than this share of the cost is:
+inline constexpr double crawling = 0.9;
 inline constexpr double deadlocked = 0.998;
+inline constexpr double standing_still = 1 - invisible;
 
 /// Repeats the solver's step until it arrives, stalls or has no iterations left, and gets it out of
 /// deadlocks.

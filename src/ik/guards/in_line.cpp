@@ -17,7 +17,7 @@ bool lay_in_line(State& state, bool straighten_beyond) {
     total += state.lengths[i];
     if (state.lengths[i] > state.lengths[longest]) longest = i;
   }
-  const double slack = std::min(negligible * total, *state.tasks[effector.task].tolerance);
+  const double slack = std::min(negligible * total, tolerance_of(state, effector));
   const bool beyond = distance > total + slack;
   const bool straighten = distance >= total - slack && (straighten_beyond || !beyond);
   if (!straighten && distance > 2 * state.lengths[longest] - total + slack) return false;

@@ -3,10 +3,6 @@
 namespace ik::detail {
 namespace {
 
-// Shares of the cost that an iteration leaves.
-constexpr double crawling = 0.9;
-constexpr double standing_still = 1 - invisible;
-
 constexpr double in_line_slack = 1e-3;  // Radians.
 constexpr Patience rescue_patience{0.98, 2};
 

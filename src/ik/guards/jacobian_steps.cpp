@@ -163,7 +163,6 @@ void marquardt_step(State& state, double& mu, Guard guard) {
 }
 
 bool descend(State& state, const Patience& patience, Guard guard) {
-  constexpr double crawling = 0.9;         // Of the cost.
   constexpr double nearly_in_line = 0.01;  // Radians.
   double mu = first_mu;
   bool may_unlock = patience.unlocks;

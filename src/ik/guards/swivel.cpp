@@ -32,8 +32,7 @@ bool swivel(State& state, const Bend& bend, double weight, double allowed) {
   const JointPose from = state.path_pose[0];
   const auto fits = [&](double share) {
     const JointPose pose{turn_about(axis, share * angle) * from.rotation, from.shift};
-    if (!is_legal(*link.type, link.context, {pose.rotation, project(*link.type, link.context, pose).shift}))
-      return false;
+    if (!joints::turns_legally(*link.type, link.context, pose)) return false;
     set_joint(state, first, pose);
     place_path(state);
     return path_moved(state) <= allowed;

@@ -147,7 +147,7 @@ void pose_limited(const PlannedLimb& limb) {
   record_unplaced(state, Pass::bend, 1);
   limb.aim_shoulder(normal, limb.plan.side);
   record(state, Pass::aim, 0);
-  if (limb.exact() || limb.miss() <= *state.tasks[state.effectors[0].task].tolerance) return;
+  if (limb.exact() || limb.miss() <= tolerance_of(state, state.effectors[0])) return;
 
   state.before_trial = state.pose;
   if (!limb.reaches_another_way(normal)) return restore(state, state.before_trial);
@@ -175,7 +175,7 @@ void keep_elbow_near(const PlannedLimb& limb) {
   const Vec3 normal = !limb.bones.hinge ? glm::normalize(bent)
                                         : unit_axis(*limb.bones.hinge) *
                                               (glm::dot(limb.bones.hinge->axis, bent) < 0 ? -1.0 : 1.0);
-  const double asked_miss = std::max(limb.miss(), *state.tasks[state.effectors[0].task].tolerance);
+  const double asked_miss = std::max(limb.miss(), tolerance_of(state, state.effectors[0]));
   const double to_go =
       limb.plan.flat ? 0 : angle_around(limb.plan.axis, side, state.positions[1] - state.positions[0]);
   const double most = state.allowed_move / glm::length(across(elbow, limb.plan.axis));

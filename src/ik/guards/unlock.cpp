@@ -127,7 +127,7 @@ Unlocking unlock_limb(State& state, const EndEffector& effector, double slack, b
   constexpr double worth_a_jump = 0.5;  // Of the cost.
   constexpr double precision = 1e-3;    // Of the tolerance.
   const Vec3 target = effector.target;
-  const double tolerance = *state.tasks[effector.task].tolerance;
+  const double tolerance = tolerance_of(state, effector);
   const double locked = squared(target - state.positions[effector.joint]);
   choose_path(state, start_of_limb(state, effector.joint), effector.joint);
   if (state.path.size() < 2 || locked <= tolerance * tolerance) return Unlocking::not_locked;

@@ -69,6 +69,19 @@ inline JointPose sample_of(const JointType& type, const JointContext& joint, con
   return std::visit([&](const auto& each) { return joints::sample(each, joint, random); }, type);
 }
 
+/// Whether the rotation is legal, whatever the shift: a free root's is no business of its type.
+inline bool turns_legally(const JointType& type, const JointContext& joint, const JointPose& pose) {
+  return is_legal(type, joint, {pose.rotation, ik::project(type, joint, pose).shift});
+}
+
+/// The hinge's unit axis, reversed if it has more room to turn the other way.
+inline Vec3 roomier_axis(const Hinge& hinge) {
+  return unit_axis(hinge) * (hinge.min + hinge.max < 0 ? -1.0 : 1.0);
+}
+
+/// The furthest that a slide can be from its place at rest.
+inline double most_travel(const Slide& slide) { return std::max(std::abs(slide.min), std::abs(slide.max)); }
+
 inline Quat shortest_arc(const Quat& from, const Quat& to, double weight) {
   return turn_by(weight * turn_vector(to * glm::conjugate(from))) * from;
 }

@@ -132,9 +132,9 @@ void stand_upright(State& state, const Aim& aim) {
 }  // namespace
 
 void look_at(State& state) {
-  const auto task = std::ranges::find_if(state.tasks, [](const Task& each) { return each.weight > 0; });
-  if (task == state.tasks.end()) return;
-  const Aim& aim = std::get<Aim>(task->kind);
+  const Aim* const asked = first_asked<Aim>(state);
+  if (!asked) return;
+  const Aim& aim = *asked;
   choose_path(state, 0, aim.joint);
   const auto turns = [&](int joint) { return state.links[joint].mobility.kind != Turning::none; };
 

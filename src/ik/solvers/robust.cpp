@@ -141,7 +141,7 @@ void robust(State& state) {
   if (state.limited && is_warm(state) && !is_asked(state, Feature::orientation)) unlock(state, clear_bend);
   // A free root takes up any miss, which is smoother than a jump.
   if (!within_reach(state) || (state.settings.free_root && is_warm(state))) {
-    state.stalled = descend(state, {1 - invisible, 4}, Guard::none);
+    state.stalled = descend(state, {standing_still, 4}, Guard::none);
     return;
   }
   descend(state, first_patience, Guard::none);

@@ -19,10 +19,8 @@ TwoBones two_bones_of(const State& state) {
 }
 
 Pole pole_of(const State& state) {
-  for (const Task& task : state.tasks) {
-    if (const auto* pole = std::get_if<Pole>(&task.kind); pole && task.weight > 0) return *pole;
-  }
-  return {};
+  const Pole* pole = first_asked<Pole>(state);
+  return pole ? *pole : Pole{};
 }
 
 TwoBonePlan plan_two_bones(const State& state, const TwoBones& bones, double soften) {

@@ -54,9 +54,7 @@ inline void find_elbow_axis(const TwoBones& bones, const Vec3& lower, TwoBonePla
     // A straight limb bends the way that its hinge has more room for.
     if (squared(normal) <= least2) {
       const Vec3 line = squared(bones.upper) > 0 ? bones.upper : lower;
-      normal = !bones.hinge
-                   ? turn_axis(line, line)
-                   : unit_axis(*bones.hinge) * (bones.hinge->min + bones.hinge->max < 0 ? -1.0 : 1.0);
+      normal = bones.hinge ? joints::roomier_axis(*bones.hinge) : turn_axis(line, line);
     }
   }
   plan.normal = normal * (1 / glm::length(normal));

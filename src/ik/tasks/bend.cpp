@@ -77,7 +77,7 @@ InputShape input_shape(State& state, std::size_t first) {
   for (std::size_t i = first + 1; i + 1 < state.path.size(); ++i) {
     const auto* hinge = std::get_if<Hinge>(state.links[state.path[i]].type);
     if (hinge && glm::length(across(unit_axis(*hinge), axis)) > clear_bend)
-      return {shape.tip, unit_axis(*hinge) * (hinge->min + hinge->max < 0 ? -1.0 : 1.0)};
+      return {shape.tip, joints::roomier_axis(*hinge)};
   }
   return {shape.tip, turn_axis(axis, axis)};
 }

@@ -18,8 +18,7 @@ bool is_uneven(const Vec3& scale) {
 
 /// The local rotation of a bone's node that gives the bone this rotation in the chain.
 Quat local_rotation(const Limb& limb, std::size_t bone, const Quat& rotation) {
-  const Quat& basis = limb.bases[bone];
-  return glm::normalize(glm::conjugate(basis) * rotation * basis * limb.bind[bone].rotation);
+  return glm::normalize(detail::node_rotation(limb.bases[bone], limb.bind[bone].rotation, rotation));
 }
 
 /// This thread's cut, shaped as the limb is. A limb with no nodes is given some that do nothing but hold its

@@ -201,7 +201,7 @@ void read_motion(Text& text, std::span<const Channel> channels, Rig& rig) {
 }  // namespace bvh
 
 Rig read_bvh(std::string_view bytes) {
-  bvh::Text text{bytes.substr(bytes.starts_with("\xef\xbb\xbf") ? 3 : 0)};
+  bvh::Text text{base::without_bom(bytes)};
   Rig rig;
   const std::vector<bvh::Channel> channels = bvh::read_hierarchy(text, rig);
   bvh::read_motion(text, channels, rig);

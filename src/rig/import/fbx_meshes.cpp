@@ -5,6 +5,7 @@
 #include "rig/import/fbx_parts.hpp"
 #include "rig/import/fbx_transform.hpp"
 #include "rig/import/mesh_finish.hpp"
+#include "rig/import/numbers.hpp"
 #include "rig/import/triangulate.hpp"
 #include "rig/skin.hpp"
 
@@ -43,8 +44,6 @@ struct Part {
   Mesh mesh;
 };
 
-bool is_below(double index, std::size_t count) { return index >= 0 && index < static_cast<double>(count); }
-
 Attribute read_attribute(const Record& element, const std::string& name, std::size_t width) {
   Attribute attribute{.values = numbers(child(element, name)), .width = width};
   if (text(child(element, "ReferenceInformationType")) != "Direct")
@@ -61,7 +60,7 @@ ik::Vec3 attribute_at(const Attribute& attribute, const Corner& corner) {
   std::size_t place = corner.*attribute.mapping;
   const std::size_t count = attribute.values.size() / attribute.width;
   if (!attribute.indices.empty()) {
-    const bool given = place < attribute.indices.size() && is_below(attribute.indices[place], count);
+    const bool given = place < attribute.indices.size() && is_index(attribute.indices[place], count);
     place = given ? static_cast<std::size_t>(attribute.indices[place]) : count;
   }
   ik::Vec3 value{0};
@@ -106,7 +105,7 @@ std::vector<Bone> read_skin(MeshReader& reader, const Object& model, const Objec
       continue;
     }
     for (std::size_t i = 0; i < indices.size(); ++i) {
-      if (is_below(indices[i], points.size())) {
+      if (is_index(indices[i], points.size())) {
         add_weight(points[static_cast<std::size_t>(indices[i])], bones.size(), weights[i],
                    reader.rig.warnings);
       } else {
@@ -136,7 +135,7 @@ void for_each_polygon(const Record& geometry, std::size_t points, Allowance& all
   std::vector<Corner> corners;
   for (std::size_t i = 0, polygon = 0; i < listed.size(); ++i) {
     const double point = listed[i] < 0 ? -1 - listed[i] : listed[i];
-    if (!is_below(point, points)) base::fail("a polygon uses a vertex that its mesh lacks");
+    if (!is_index(point, points)) base::fail("a polygon uses a vertex that its mesh lacks");
     corners.push_back({static_cast<std::size_t>(point), i, polygon});
     if (listed[i] >= 0 && i + 1 < listed.size()) continue;
     if (corners.size() >= 3) visit(corners);
@@ -160,7 +159,7 @@ void read_geometry(MeshReader& reader, int place, const Object& geometry) {
   const auto part_of = [&](const Corner& corner) -> Part& {
     const double given = attribute_at(slots, corner).x;
     const std::size_t slot =
-        is_below(given, materials.size()) ? static_cast<std::size_t>(given) : materials.size();
+        is_index(given, materials.size()) ? static_cast<std::size_t>(given) : materials.size();
     const auto [entry, added] = parts.try_emplace(slot);
     Part& part = entry->second;
     if (added) {

@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "base/text.hpp"
 #include "rig/import/fbx_records.hpp"
 #include "rig/import/numbers.hpp"
 
@@ -108,7 +109,7 @@ Record take_record(TextReader& reader, int depth) {
 }  // namespace
 
 File parse_text(std::string_view bytes) {
-  TextReader reader{bytes.substr(bytes.starts_with("\xef\xbb\xbf") ? 3 : 0)};
+  TextReader reader{base::without_bom(bytes)};
   File file;
   while (peek(reader) != 0) {
     const Record& record = file.top.children.emplace_back(take_record(reader, 0));

@@ -45,6 +45,10 @@ std::size_t size_field(const Json& object, const char* key) {
   return static_cast<std::size_t>(value);
 }
 
+os::Path path_of(const std::string& uri, const os::Path& folder) {
+  return folder / os::to_path(base::valid_utf8(decode_uri(uri)));
+}
+
 struct Layout {
   std::size_t count = 0;
   std::size_t width = 0;
@@ -92,7 +96,7 @@ std::string_view view_bytes(const Document& document, const Json& view) {
 std::optional<std::string> read_uri(const std::string& uri, const os::Path& folder,
                                     std::vector<std::string>& warnings) {
   if (uri.starts_with("data:")) return decode_base64(uri.substr(uri.find(',') + 1));
-  const os::Path path = folder / os::to_path(base::valid_utf8(decode_uri(uri)));
+  const os::Path path = path_of(uri, folder);
   std::error_code ignored;
   if (!std::filesystem::is_regular_file(path, ignored)) return std::nullopt;
   return read_named_file(path, folder, warnings);
@@ -116,9 +120,7 @@ Document parse(std::string_view bytes, const os::Path& folder) {
     const std::string uri = buffer.value("uri", "");
     std::optional<std::string> found =
         uri.empty() ? std::string(binary) : read_uri(uri, folder, document.warnings);
-    if (!found)
-      base::fail("its buffer {} is missing",
-                 os::to_text(folder / os::to_path(base::valid_utf8(decode_uri(uri)))));
+    if (!found) base::fail("its buffer {} is missing", os::to_text(path_of(uri, folder)));
     const std::string& data = document.buffers.emplace_back(std::move(*found));
     if (const std::size_t length = size_field(buffer, "byteLength"); data.size() < length) {
       base::fail("buffer {} is truncated: it has {} of {} bytes", document.buffers.size() - 1, data.size(),
@@ -173,7 +175,7 @@ std::vector<double> read_accessor(const Document& document, const Json& index, s
     const auto values = read_numbers(document, sparse->at("values"), accessor.at("componentType"), layout);
     for (std::size_t i = 0; i < places.size(); ++i) {
       const double first = std::floor(places[i]) * static_cast<double>(width);
-      if (!(first >= 0 && first < static_cast<double>(numbers.size()))) {
+      if (!is_index(first, numbers.size())) {
         base::fail("accessor {} has a sparse index out of range", index.dump());
       }
       std::copy_n(&values[i * width], width, &numbers[static_cast<std::size_t>(first)]);

@@ -5,6 +5,7 @@
 #include "rig/import/allowance.hpp"
 #include "rig/import/gltf_parts.hpp"
 #include "rig/import/mesh_finish.hpp"
+#include "rig/import/numbers.hpp"
 #include "rig/skin.hpp"
 
 namespace rig::gltf {
@@ -73,7 +74,7 @@ std::vector<Vertex> read_vertices(const Primitive& primitive, const Paint& paint
       for (int part = 0; part < 4; ++part) {
         if (!(weights[i][part] > 0)) continue;
         const double joint = joints[i][part];
-        if (!(joint >= 0 && joint < static_cast<double>(bones)))
+        if (!is_index(joint, bones))
           base::fail("a vertex follows joint {} of a skin that has {}", joint, bones);
         add_weight(vertices[i], static_cast<std::size_t>(joint), weights[i][part], primitive.warnings);
       }
@@ -100,8 +101,7 @@ std::vector<std::uint32_t> read_triangles(const Primitive& primitive, Mode mode,
     std::array triangle{corners[mode == fan ? 0 : i], corners[i + 1], corners[i + 2]};
     if (mode == strip && i % 2 == 1) std::swap(triangle[1], triangle[2]);
     for (const double corner : triangle) {
-      if (!(corner >= 0 && corner < static_cast<double>(vertices)))
-        base::fail("a triangle uses a vertex that its mesh lacks");
+      if (!is_index(corner, vertices)) base::fail("a triangle uses a vertex that its mesh lacks");
       indices.push_back(static_cast<std::uint32_t>(corner));
     }
   }

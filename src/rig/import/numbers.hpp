@@ -27,4 +27,9 @@ std::optional<Number> parse_number(std::string_view word) {
   return number;
 }
 
+/// Whether a number from a file is a place in a list of `count`. NaN is not.
+inline bool is_index(double number, std::size_t count) {
+  return number >= 0 && number < static_cast<double>(count);
+}
+
 }  // namespace rig
