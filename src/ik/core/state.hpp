@@ -112,6 +112,12 @@ struct State {
   Vector misses_before_probe;  ///< One a task.
 };
 
+// check.cpp
+
+/// Whether the problem's sizes and indices fit each other and the workspace. `poses` is the size of the start
+/// pose.
+Misuse check_problem(const State& state, const Problem& problem, std::size_t poses, const Extras& extras);
+
 // load.cpp
 
 void reserve(State& state, std::size_t joints, std::size_t tasks);
@@ -187,6 +193,8 @@ void take_roll_from_input(State& state);
 
 /// Whether the body, its hinges and its tasks all keep to the XY plane.
 bool is_flat(const State& state);
+
+// reach.cpp
 
 /// The distances from `center` that a joint can have, limits aside.
 struct Shell {
