@@ -28,7 +28,7 @@ std::size_t closing_dollar(std::string_view text, std::size_t open) {
   return npos;
 }
 
-/// Prices and shell variables do not.
+/// False for prices and shell variables.
 bool looks_like_tex(std::string_view text, std::size_t open, std::size_t close) {
   return !is_blank(text, open + 1) && !is_blank(text, close - 1) && !is_word(text, close + 1);
 }

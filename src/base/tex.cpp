@@ -15,16 +15,17 @@ using Kind = Formula::Kind;
 
 /// Commands that stand for one character, as "name character" pairs.
 constexpr std::string_view named_characters =
-    "alpha α beta β gamma γ delta δ epsilon ϵ varepsilon ε zeta ζ eta η theta θ vartheta ϑ iota ι kappa κ "
-    "lambda λ mu μ nu ν xi ξ pi π rho ρ sigma σ tau τ upsilon υ phi ϕ varphi φ chi χ psi ψ omega ω Gamma Γ "
-    "Delta Δ Theta Θ Lambda Λ Xi Ξ Pi Π Sigma Σ Upsilon Υ Phi Φ Psi Ψ Omega Ω partial ∂ nabla ∇ infty ∞ ell "
-    "ℓ "
-    "prime ′ top ⊤ dagger † degree ° angle ∠ ldots … dots … cdots ⋯ forall ∀ exists ∃ cdot · times × pm ± mp "
-    "∓ "
-    "div ÷ ast ∗ circ ∘ cup ∪ cap ∩ le ≤ leq ≤ ge ≥ geq ≥ ne ≠ neq ≠ approx ≈ equiv ≡ sim ∼ propto ∝ in ∈ "
-    "notin ∉ subset ⊂ perp ⊥ parallel ‖ ll ≪ gg ≫ to → rightarrow → leftarrow ← gets ← Rightarrow ⇒ mapsto ↦ "
-    "sum ∑ prod ∏ int ∫ | ‖ Vert ‖ lVert ‖ rVert ‖ vert | lvert | rvert | langle ⟨ rangle ⟩ { { } } % % $ $ "
-    "& & # # _ _ ";
+    "alpha α beta β gamma γ delta δ epsilon ϵ varepsilon ε zeta ζ eta η theta θ vartheta ϑ iota ι "
+    "kappa κ lambda λ mu μ nu ν xi ξ pi π rho ρ sigma σ tau τ upsilon υ phi ϕ varphi φ chi χ psi ψ "
+    "omega ω "
+    "Gamma Γ Delta Δ Theta Θ Lambda Λ Xi Ξ Pi Π Sigma Σ Upsilon Υ Phi Φ Psi Ψ Omega Ω "
+    "partial ∂ nabla ∇ infty ∞ ell ℓ prime ′ top ⊤ dagger † degree ° angle ∠ ldots … dots … cdots ⋯ "
+    "forall ∀ exists ∃ "
+    "cdot · times × pm ± mp ∓ div ÷ ast ∗ circ ∘ cup ∪ cap ∩ "
+    "le ≤ leq ≤ ge ≥ geq ≥ ne ≠ neq ≠ approx ≈ equiv ≡ sim ∼ propto ∝ in ∈ notin ∉ subset ⊂ perp ⊥ "
+    "parallel ‖ ll ≪ gg ≫ to → rightarrow → leftarrow ← gets ← Rightarrow ⇒ mapsto ↦ "
+    "sum ∑ prod ∏ int ∫ "
+    "| ‖ Vert ‖ lVert ‖ rVert ‖ vert | lvert | rvert | langle ⟨ rangle ⟩ { { } } % % $ $ & & # # _ _ ";
 constexpr std::string_view function_names =
     " sin cos tan arcsin arccos arctan acos asin atan log ln exp min max det dim ker lim arg ";
 
@@ -112,7 +113,10 @@ class TexParser {
         script = item();
       }
       const bool is_degree = above.text == "∘" || (above.parts.size() == 1 && above.parts[0].text == "∘");
-      if (is_degree) std::tie(base, above) = std::pair(Formula{.parts = {base, atom(U'°')}}, Formula());
+      if (is_degree) {
+        base = Formula{.parts = {base, atom(U'°')}};
+        above = Formula();
+      }
       made.parts.push_back(below.empty() && above.empty() ? base
                                                           : Formula{Kind::scripts, "", {base, below, above}});
     }

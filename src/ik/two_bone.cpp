@@ -11,11 +11,12 @@ TwoBoneAngles two_bone_angles(double upper, double lower, double x, double y, in
 }
 
 TwoBonePositions two_bone_positions(double upper, double lower, const Vec3& target, const Vec3& pole) {
+  constexpr double at_root2 = 1e-30;  // Of the reach squared: a target this near gives no direction.
   const double outer = upper + lower;
   const double inner = std::abs(upper - lower);
   const double distance2 = squared(target);
 
-  if (distance2 >= outer * outer || distance2 <= inner * inner + 1e-30 * outer * outer) {
+  if (distance2 >= outer * outer || distance2 <= inner * inner + at_root2 * outer * outer) {
     const Vec3 axis = direction_or(target, direction_or(pole, {1, 0, 0}));
     if (distance2 >= outer * outer) return {axis * upper, axis * outer};
     return {axis * (upper >= lower ? upper : -upper), axis * inner};

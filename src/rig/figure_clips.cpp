@@ -37,8 +37,9 @@ void place_foot(Posture& posture, int side, const ik::Vec3& ankle, double foot_p
 /// The heel lands at phase 0. The foot slides back at a steady speed, rolls onto its toes, and swings
 /// through.
 void step(Posture& posture, int side, double phase) {
-  constexpr double stance = 0.6, landing = 0.25,
-                   speed = 0.95;  // A share of the cycle, metres, metres a cycle.
+  constexpr double stance = 0.6;    // Of the cycle.
+  constexpr double landing = 0.25;  // Metres ahead.
+  constexpr double speed = 0.95;    // Metres a cycle.
   const auto ease = [phase](double from, double to) { return glm::smoothstep(from, to, phase); };
   const double lift = std::pow(std::sin(ik::pi * std::max(phase - stance, 0.0) / (1 - stance)), 2);
   const ik::Vec3 travel(0, 0.05 * lift, landing - speed * (phase - ease(stance, 1)));

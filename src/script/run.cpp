@@ -21,16 +21,6 @@ struct Solve {
   Run run;
 
   double miss() const { return glm::distance(run.points.back(), request.target); }
-
-  void move(int joint, const Vec3& to, int line) {
-    run.points[joint] = to;
-    if (line == 0) return;
-    trace->steps.push_back({.iteration = run.iterations,
-                            .pass = ik::Pass::assign,
-                            .joint = joint,
-                            .joints = run.points,
-                            .line = line});
-  }
 };
 
 Solve& solve_of(lua_State* lua) { return *static_cast<Solve*>(lua_touserdata(lua, lua_upvalueindex(1))); }
@@ -59,8 +49,15 @@ int write_point(lua_State* lua) {
     return luaL_error(lua,
                       "p[%d] became NaN or infinite: is acos given more than 1, or something divided by 0?",
                       joint + 1);
-  const bool traced = solve.trace && solve.trace->steps.size() < solve.trace->max_steps;
-  solve.move(joint, *point, traced ? std::max(1, Sandbox::line_of(lua)) : 0);
+  solve.run.points[joint] = *point;
+  if (solve.trace && solve.trace->steps.size() < solve.trace->max_steps) {
+    const int line = std::max(1, Sandbox::line_of(lua));
+    solve.trace->steps.push_back({.iteration = solve.run.iterations,
+                                  .pass = ik::Pass::assign,
+                                  .joint = joint,
+                                  .joints = solve.run.points,
+                                  .line = line});
+  }
   return 0;
 }
 

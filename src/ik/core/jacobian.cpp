@@ -64,8 +64,11 @@ void Jacobian::build(const Kinematics& body) {
 }
 
 void Jacobian::scale_column(std::size_t dof, double factor) {
-  if (!dense_) column_scales_[dof] *= factor;
-  for (std::size_t i = 0; dense_ && i < entries_.rows; ++i) entries_(i, dof) *= factor;
+  if (dense_) {
+    for (std::size_t i = 0; i < entries_.rows; ++i) entries_(i, dof) *= factor;
+  } else {
+    column_scales_[dof] *= factor;
+  }
 }
 
 Jacobian::Screw Jacobian::twist_of(std::size_t dof) const {

@@ -43,6 +43,9 @@ struct Link {
 
 /// How far a guarded step moves a joint for a given cost. One that several goals share is stiffer: a spine
 /// has the longest levers, and would otherwise do the arms' work.
-inline double compliance(const Link& link) { return link.goals > 1 ? 0.316 : 1; }
+inline double compliance(const Link& link) {
+  constexpr double shared = 0.316;  // Its square is what counts: ten times as stiff.
+  return link.goals > 1 ? shared : 1;
+}
 
 }  // namespace ik::detail

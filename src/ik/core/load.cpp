@@ -205,13 +205,13 @@ void reserve(State& state, std::size_t joints, std::size_t tasks) {
   reserve_all(joints + 1, state.links, state.pose, state.frames, state.positions, state.lengths,
               state.axes_before, state.axes_after, state.before_step, state.before_trial,
               state.before_restarts, state.start, state.saved_positions, state.start_positions,
-              state.first_dof, state.first_carried, state.path, state.path_pose, state.path_bones,
-              state.path_bends, state.path_sides, state.bones, state.plain_armature.binds,
-              state.plain_armature.bases);
+              state.first_dof, state.first_carried, state.path, state.path_pose, state.path_points,
+              state.path_bones, state.path_bends, state.path_sides, state.bones, state.default_armature.binds,
+              state.default_armature.bases);
   reserve_all(tasks, state.tasks, state.effectors, state.carried, state.misses_before_probe);
   reserve_all(joints + tasks, state.pulls);
   reserve_all(dofs, state.dofs, state.delta, state.gradient, state.column_scales, state.scaled_delta,
-              state.overshoot);
+              state.frozen_delta);
   reserve_all(goal_rows, state.residuals, state.held_residuals);
   reserve_all(preference_rows, state.preference_residuals);
   reserve_all(std::max(goal_rows, preference_rows), state.predicted_change);
@@ -247,7 +247,7 @@ Misuse load(State& state, const Problem& problem, std::span<const JointPose> sta
   place(state);
   if (is_engine(state.solver->variant)) {
     state.armature = problem.armature;
-    if (!state.armature) make_plain_armature(state);
+    if (!state.armature) make_default_armature(state);
     state.held_joint.reset();
     state.start_error = 0;
   }

@@ -9,7 +9,7 @@ namespace ik::detail {
 namespace {
 
 /// Turns two rows in their plane until they are square to each other. Returns false if they were already.
-bool make_square(Matrix& matrix, Vector& vector, std::size_t i, std::size_t j) {
+bool orthogonalize(Matrix& matrix, Vector& vector, std::size_t i, std::size_t j) {
   const std::span<double> a = matrix.row(i);
   const std::span<double> b = matrix.row(j);
   const double aa = dot(a, a);
@@ -58,7 +58,8 @@ double decompose(Matrix& matrix, Vector& vector) {
   for (int sweep = 0; turned && sweep < most_sweeps; ++sweep) {
     turned = false;
     for (std::size_t i = 0; i < matrix.rows; ++i) {
-      for (std::size_t j = i + 1; j < matrix.rows; ++j) turned = make_square(matrix, vector, i, j) || turned;
+      for (std::size_t j = i + 1; j < matrix.rows; ++j)
+        turned = orthogonalize(matrix, vector, i, j) || turned;
     }
   }
   double largest2 = 0;

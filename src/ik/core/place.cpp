@@ -135,7 +135,11 @@ void take_roll_from_input(State& state) {
   if (!stretches(state)) return;
   // Under an uneven scale a roll moves the joints below it, which only a move that is recorded may do.
   const bool harmless = was_arrived ? state.arrived : state.cost <= cost * (1 + invisible);
-  harmless&& state.outcome.iterations > 0 ? amend_record(state) : restore(state, state.before_step);
+  if (harmless && state.outcome.iterations > 0) {
+    amend_record(state);
+  } else {
+    restore(state, state.before_step);
+  }
 }
 
 bool is_flat(const State& state) {

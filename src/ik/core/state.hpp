@@ -24,7 +24,7 @@ struct EndEffector {
   int next = none;  ///< Another at the same joint.
 };
 
-/// A wish that the arm `from` a joint should point along `to`.
+/// Asks that the arm `from` a joint point along `to`.
 struct Pull {
   Vec3 from{0};
   Vec3 to{0};
@@ -88,7 +88,7 @@ struct State {
   Jacobian jacobian;
   Jacobian preference_jacobian;
   Vector residuals, held_residuals, preference_residuals, predicted_change;
-  Vector delta, gradient, column_scales, scaled_delta, overshoot;
+  Vector delta, gradient, column_scales, scaled_delta, frozen_delta;
 
   // Sweeps.
   std::vector<Pull> pulls;
@@ -98,12 +98,12 @@ struct State {
   // Work on one limb. All have an entry for each joint of `path`.
   std::vector<int> path;
   Poses path_pose;
-  std::vector<Vec3> path_bones, path_bends;
+  std::vector<Vec3> path_points, path_bones, path_bends;
   Vector path_sides;
 
   // Engines.
   const Armature* armature = nullptr;
-  Armature plain_armature;
+  Armature default_armature;
   Mat4 root_parent{1};  ///< In the world.
   GodotRoot godot_root;
   std::vector<EngineBone> bones;

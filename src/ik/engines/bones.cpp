@@ -6,11 +6,11 @@
 namespace ik::detail {
 
 const Armature& armature_of(const State& state) {
-  return state.armature ? *state.armature : state.plain_armature;
+  return state.armature ? *state.armature : state.default_armature;
 }
 
-void make_plain_armature(State& state) {
-  Armature& armature = state.plain_armature;
+void make_default_armature(State& state) {
+  Armature& armature = state.default_armature;
   armature.to_world = glm::mat4_cast(state.body.rotation);
   armature.bases.assign(state.links.size(), no_turn);
   armature.binds.clear();

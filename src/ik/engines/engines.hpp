@@ -32,7 +32,7 @@ void unity_aim(State& state);
 /// The problem's armature. A body with none is a skeleton with no rest rotations, whose bones' positions are
 /// its offsets.
 const Armature& armature_of(const State& state);
-void make_plain_armature(State& state);
+void make_default_armature(State& state);
 
 /// Makes `state.bones` from the pose.
 void load_bones(State& state);

@@ -4,9 +4,11 @@
 // become rotations, as swings from the incoming pose, and no joint may have turned by more than the cap. From
 // one frame to the next they keep each bone's direction in the skeleton's space, whatever the clip does.
 
+#include <algorithm>
+#include <cmath>
 #include <glm/matrix.hpp>
-
 #include <utility>
+
 #include "ik/engines/engines.hpp"
 #include "ik/engines/godot_math.hpp"
 
@@ -123,7 +125,7 @@ void move_point(State& state, int joint, const vec3& to, Toward pass) {
   if (next >= 0 && bone_of(state, next).length > 0) {
     const GodotBone& bone = bone_of(state, next);
     const vec3 span = pass == Toward::root ? to - bone.point : point_of(state, next + 1) - to;
-    if (std::abs(glm::dot(bone.direction, normalized(span)) + 1.0) < 1e-5) {
+    if (std::abs(glm::dot(bone.direction, normalized(span)) + 1.0) < double_epsilon) {
       const vec3 whole = bone.direction * bone.length;
       point = pass == Toward::root ? bone.point + whole : point_of(state, next + 1) - whole;
       return;
@@ -138,7 +140,7 @@ void move_point(State& state, int joint, const vec3& to, Toward pass) {
 vec3 on_plane(const vec3& span, const vec3& given_axis, const quat& frame) {
   const vec3 axis = normalized(given_axis);
   const vec3 local = undo(frame, span);
-  if (std::abs(glm::dot(normalized(local), axis)) > 1 - 1e-5) return span;
+  if (std::abs(glm::dot(normalized(local), axis)) > 1 - double_epsilon) return span;
   const vec3 flat = flattened(normalized(local), axis);
   return frame * (is_tiny(glm::length(local)) ? flat : normalized(flat) * glm::length(local));
 }
@@ -152,9 +154,9 @@ vec3 in_cone(const vec3& span, float half_angle, const vec3& forward, const quat
   vec3 way = undo(cone, normalized(normalized(local)));
   if (const float lean = angle(way, up); lean > half_angle) {
     const vec3 side(way.x, 0, way.z);
-    const vec3 axis = length2(side) > epsilon           ? normalized(glm::cross(up, normalized(side)))
-                      : std::abs(lean - pi) < 1e-5 * pi ? any_perpendicular(up)
-                                                        : normalized(glm::cross(up, way));
+    const vec3 axis = length2(side) > epsilon ? normalized(glm::cross(up, normalized(side)))
+                      : std::abs(lean - pi) < double_epsilon * pi ? any_perpendicular(up)
+                                                                  : normalized(glm::cross(up, way));
     way = normalized(about(axis, half_angle) * up);
   }
   return frame * (cone * way * glm::length(local));
@@ -235,7 +237,7 @@ void godot_jacobian(State& state) {
     const vec3 arm = point_of(state, tip) - bone.point;
     const vec3 torque = glm::cross(arm, target - point_of(state, tip));
     if (bone.length == 0 || is_tiny(length2(torque))) continue;
-    const double step = glm::length(torque) / std::max<double>(1e-5, length2(arm));
+    const double step = glm::length(torque) / std::max<double>(double_epsilon, length2(arm));
     const quat turn = about(normalized(torque), static_cast<float>(std::min(step, state.settings.max_turn)));
     for (int k = j; k < tip; ++k) {
       move_point(state, k + 1, bone.point + turn * (point_of(state, k + 1) - bone.point), Toward::tip);

@@ -13,6 +13,7 @@ namespace ik::detail::godot {
 using glm::mat3, glm::quat, glm::vec3;
 
 inline constexpr float epsilon = 1e-5F;
+inline constexpr double double_epsilon = 1e-5;  ///< Not quite the same number as `epsilon`.
 inline constexpr quat identity{1, 0, 0, 0};
 
 inline bool is_tiny(float value) { return std::abs(value) < epsilon; }

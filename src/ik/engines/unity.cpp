@@ -72,8 +72,8 @@ void unity_chain(State& state) {
 // The weight moves the target, not the joints. The elbow bends in the plane that it came in with.
 void unity_two_bone(State& state) {
   constexpr double no_plane = 1e-8;  // m⁴: a cross product, squared.
-  constexpr double too_straight =
-      1e-3;  // Of the reach squared: an elbow this near the line ignores the hint.
+  // Of the reach squared: an elbow this near the line ignores the hint.
+  constexpr double too_straight = 1e-3;
   if (state.effectors.empty()) return;
   load_bones(state);
   const double weight = state.settings.weight;

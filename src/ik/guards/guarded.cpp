@@ -61,7 +61,11 @@ void solve_with_guards(State& state, void (*reach)(State&)) {
   resume_glide(state);
   if (!state.arrived || !iterates) hold_orientations(state);
   if (!state.arrived) relax(state);
-  state.settings.free_root ? reach_with_free_root(state, reach, !unchanged || !searches) : reach(state);
+  if (state.settings.free_root) {
+    reach_with_free_root(state, reach, !unchanged || !searches);
+  } else {
+    reach(state);
+  }
   const bool preferences_moved = iterates && pursue_preferences(state);
   if (iterates) take_roll_from_input(state);
   glide(state);

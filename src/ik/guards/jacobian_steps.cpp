@@ -18,7 +18,7 @@ double column_scale(const State& state, const Dof& dof) {
   return compliance(state.links[dof.joint]) * (dof.local.slides ? state.size : 1);
 }
 
-double cost_a_limb(const State& state) {
+double cost_per_limb(const State& state) {
   return state.cost / static_cast<double>(std::max<std::size_t>(state.effectors.size(), 1));
 }
 
@@ -53,18 +53,18 @@ bool add_bounded_step(State& state, const Method& method) {
     method(state.scaled_delta);
     if (!std::isfinite(dot(state.scaled_delta, state.scaled_delta))) return any_frozen;
     bool froze = false;
-    state.overshoot.assign(count, 0);
+    state.frozen_delta.assign(count, 0);
     for (std::size_t d = 0; d < count; ++d) {
       const double wanted = state.delta[d] + scales[d] * state.scaled_delta[d];
       const double allowed = std::clamp(wanted, state.dofs[d].local.low, state.dofs[d].local.high);
       if (allowed == wanted || scales[d] == 0) continue;
-      state.overshoot[d] = (allowed - state.delta[d]) / scales[d];
+      state.frozen_delta[d] = (allowed - state.delta[d]) / scales[d];
       state.delta[d] = allowed;
       scales[d] = 0;
       any_frozen = froze = true;
     }
     if (!froze || round == most_rounds) break;
-    discount(state, state.overshoot);
+    discount(state, state.frozen_delta);
     for (std::size_t d = 0; d < count; ++d) {
       if (scales[d] == 0) jacobian.scale_column(d, 0);
     }
@@ -147,7 +147,7 @@ void guarded_pseudoinverse(State& state) {
 void guarded_dls(State& state) {
   // Damping that grows with the error keeps the chain steady out of reach.
   const double lambda = state.settings.damping * state.size;
-  const double miss = std::sqrt(cost_a_limb(state));
+  const double miss = std::sqrt(cost_per_limb(state));
   Step step = choose_damped_step(state, lambda * lambda + miss * std::min(miss, state.size) / 2);
   if (step.guard == Guard::none) step.guard = Guard::damping;
   take_step(state, std::move(step), state.settings.step_size.value_or(1), radians(45));
@@ -155,7 +155,7 @@ void guarded_dls(State& state) {
 
 void marquardt_step(State& state, double& mu, Guard guard) {
   constexpr double least_mu = 0.01;
-  Step step = choose_damped_step(state, mu * cost_a_limb(state));
+  Step step = choose_damped_step(state, mu * cost_per_limb(state));
   const bool helped = try_step(state, 1);
   mu = helped ? std::max(mu / 2, least_mu) : mu * 8;
   if (guard != Guard::none) step.guard = guard;

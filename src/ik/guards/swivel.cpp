@@ -82,8 +82,8 @@ bool mirror(State& state, std::size_t first, const Bend& bend, double allowed) {
 }
 
 bool face_pole(State& state, const Pole& pole, double weight) {
-  constexpr std::size_t most_mirrors =
-      3;  // A turntable, and a shoulder with no length, may come before the arm.
+  // A turntable, and a shoulder with no length, may come before the arm.
+  constexpr std::size_t most_mirrors = 3;
   const Bend bend = read_bend(state, pole);
   if (squared(bend.bulge) == 0 || !bend.alone) return false;
   save_path(state);

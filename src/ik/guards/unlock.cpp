@@ -156,17 +156,26 @@ Unlocking unlock_limb(State& state, const EndEffector& effector, double slack, b
     Curl even{first, first + 1, last - 1};
     even.cost = make_curl(state, even, target);
     even = refine(state, even, 2 * way / static_cast<double>(last - first), target, close_enough);
-    if (even.cost < best.cost * (found ? deadlocked : 1)) std::tie(best, found) = std::pair(even, true);
+    if (even.cost < best.cost * (found ? deadlocked : 1)) {
+      best = even;
+      found = true;
+    }
   }
   if (searches && best.cost > worth_a_jump * locked) {
     Curl single = best_single_bend(state, target, curls ? 4 * locked : locked);
     if (single.first > 0)
       single = refine(state, single, std::copysign(0.4, single.angle), target, close_enough);
-    if (single.first > 0 && single.cost < worth_a_jump * locked)
-      std::tie(best, found) = std::pair(single, true);
+    if (single.first > 0 && single.cost < worth_a_jump * locked) {
+      best = single;
+      found = true;
+    }
   }
-  found ? void(make_curl(state, best, target)) : restore_path(state);
-  return found ? Unlocking::moved : Unlocking::in_vain;
+  if (!found) {
+    restore_path(state);
+    return Unlocking::in_vain;
+  }
+  make_curl(state, best, target);
+  return Unlocking::moved;
 }
 
 }  // namespace

@@ -53,8 +53,10 @@ std::optional<int> blame(State& state, const Task& task) {
           push += sign * row.residual * glm::dot(axis, dof.slides ? row.linear * state.size : torque);
         }
         const double room = (push > 0 ? dof.high : -dof.low) / (dof.slides ? state.size : 1);
-        if (room <= 2 * invisible && std::abs(push) > hardest)
-          std::tie(hardest, worst) = std::pair(std::abs(push), j);
+        if (room <= 2 * invisible && std::abs(push) > hardest) {
+          hardest = std::abs(push);
+          worst = j;
+        }
       }
     }
   };

@@ -49,15 +49,15 @@ void place_short(ShortChain& chain) {
   if (beyond && settings.solver == Solver::fabrik) {
     classic::straighten(points, bones, target);
     result.iterations = 1;
-  }
-  for (const bool sweeps = result.iterations == 0;
-       sweeps && std::sqrt(cost) > settings.tolerance && result.iterations < settings.iterations;
-       ++result.iterations) {
-    const auto unheard = [](Pass, int) {};
-    settings.solver == Solver::fabrik ? classic::fabrik(points, bones, target, unheard)
-                                      : classic::ccd(points, target, unheard);
-    const double before = std::exchange(cost, squared(target - points.back()));
-    if (!(cost <= deadlocked * before)) return std::nullopt;
+  } else {
+    for (; std::sqrt(cost) > settings.tolerance && result.iterations < settings.iterations;
+         ++result.iterations) {
+      const auto unheard = [](Pass, int) {};
+      settings.solver == Solver::fabrik ? classic::fabrik(points, bones, target, unheard)
+                                        : classic::ccd(points, target, unheard);
+      const double before = std::exchange(cost, squared(target - points.back()));
+      if (!(cost <= deadlocked * before)) return std::nullopt;
+    }
   }
   if (result.iterations == 0) return std::nullopt;
 

@@ -32,8 +32,8 @@ Vec3 point_in_range(const Sight& sight, const Vec3& pivot, const Vec3& target) {
 /// The turn of one joint that would bring the target into sight. It is exact for the last joint alone: a
 /// target that is nearer to a lower joint than the eye is may be in sight at no turn of that joint.
 Vec3 turn_needed(const State& state, int joint, bool last, const Sight& sight, const Vec3& target) {
-  constexpr double least_gain2 =
-      0.1;  // Where turning hardly moves the target in view, do not turn without end.
+  // Where turning hardly moves the target in view, do not turn without end.
+  constexpr double least_gain2 = 0.1;
   const Vec3 pivot = state.positions[joint];
   if (last) {
     const Pull pull{point_in_range(sight, pivot, target) - pivot, target - pivot};
@@ -48,8 +48,8 @@ Vec3 turn_needed(const State& state, int joint, bool last, const Sight& sight, c
   return scale * best_turn(state, joint, {&pull, 1});
 }
 
-/// Has each joint of the path for which `takes_part(joint)` holds make its share of `needed(joint, last,
-/// sight)`. Every joint has a share at first; later, those at their limits leave theirs to the others.
+/// Each joint of the path that `takes_part(joint)` makes its share of `needed(joint, last, sight)`. Every
+/// joint has a share at first; later, those at their limits leave theirs to the others.
 template <class TakesPart, class Needed>
 void share_turn(State& state, const Aim& aim, const TakesPart& takes_part, const Needed& needed) {
   const auto shares = [&](int joint) {

@@ -2,7 +2,8 @@
 
 #include "ik/core/state.hpp"
 
-// The solvers, without their guards. Each is in the source file of its heading.
+// Running a solve, the bare sweeps, the textbook variant and iklab's own solvers. Each is in the source file
+// of its heading.
 
 namespace ik::detail {
 

@@ -32,7 +32,7 @@ struct TwoBonePlan {
 };
 
 /// From 0 for a bend of up to 6° to 1 for one of 12° and more, by the square of its sine.
-inline double clarity(const Vec3& upper, const Vec3& lower, const Vec3& normal) {
+inline double bend_clarity(const Vec3& upper, const Vec3& lower, const Vec3& normal) {
   constexpr double slight = 0.011;
   constexpr double plain = 0.043;
   const double scale = squared(upper) * squared(lower);
@@ -43,10 +43,10 @@ inline double clarity(const Vec3& upper, const Vec3& lower, const Vec3& normal) 
 /// Sets the plan's normal and hinge share. A slight bend in the input leaves the choice to the rest pose.
 inline void find_elbow_axis(const TwoBones& bones, const Vec3& lower, TwoBonePlan& plan) {
   Vec3 normal = glm::cross(bones.upper, lower);
-  plan.hinge_share = clarity(bones.upper, lower, normal);
+  plan.hinge_share = bend_clarity(bones.upper, lower, normal);
   if (plan.hinge_share < 1) {
     const Vec3 at_rest = glm::cross(bones.upper, bones.lower);
-    const double rest_share = clarity(bones.upper, bones.lower, at_rest);
+    const double rest_share = bend_clarity(bones.upper, bones.lower, at_rest);
     const double least2 = invisible * invisible * squared(bones.upper) * squared(lower);
     normal += at_rest * ((1 - plan.hinge_share) * rest_share);
     plan.hinge_share = std::max(plan.hinge_share, rest_share);

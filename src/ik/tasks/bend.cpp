@@ -5,15 +5,15 @@
 namespace ik::detail {
 namespace {
 
-/// Fills `state.path_bones` with the path's joints from index `first` on, as seen from that joint, at rest or
-/// in the input pose. Returns its length.
+/// Fills `state.path_points` with the path's joints from index `first` on, as seen from that joint, at rest
+/// or in the input pose. Returns its length.
 double lay_out(State& state, std::size_t first, bool at_rest) {
-  state.path_bones.assign(state.path.size(), Vec3(0));
+  state.path_points.assign(state.path.size(), Vec3(0));
   Quat frame = no_turn;
   double length = 0;
   for (std::size_t i = first + 1; i < state.path.size(); ++i) {
     const Link& link = state.links[state.path[i]];
-    state.path_bones[i] = state.path_bones[i - 1] + frame * link.offset;
+    state.path_points[i] = state.path_points[i - 1] + frame * link.offset;
     if (!at_rest) frame *= link.context.input.rotation;
     length += glm::length(link.offset);
   }
@@ -31,10 +31,10 @@ Vec3 bulge_of(const State& state, const Vec3& axis, const PositionOf& position_o
 /// Marks the joints that stand opposite the first one that is clearly off the line. False if none is off it.
 bool mark_zigzag(State& state, bool at_rest) {
   const double clear = clear_bend * lay_out(state, 0, at_rest);
-  const Vec3 axis = direction_or(state.path_bones.back(), Vec3(0));
+  const Vec3 axis = direction_or(state.path_points.back(), Vec3(0));
   Vec3 knee(0);
   for (std::size_t i = 1; i + 1 < state.path.size(); ++i) {
-    const Vec3 off = across(state.path_bones[i], axis);
+    const Vec3 off = across(state.path_points[i], axis);
     if (squared(knee) == 0 && glm::length(off) > clear) knee = glm::normalize(off);
     if (glm::dot(off, knee) < -clear) state.path_sides[i] *= -1;
   }
@@ -65,11 +65,11 @@ InputShape input_shape(State& state, std::size_t first) {
   InputShape shape;
   for (const bool at_rest : {false, true}) {
     const double length = lay_out(state, first, at_rest);
-    const Vec3 tip = state.path_bones.back();
-    const Vec3 line = glm::length(tip) > negligible * length ? tip : state.path_bones[first + 1];
+    const Vec3 tip = state.path_points.back();
+    const Vec3 line = glm::length(tip) > negligible * length ? tip : state.path_points[first + 1];
     if (!at_rest) shape.tip = line;
     const Vec3 axis = direction_or(line, {1, 0, 0});
-    const Vec3 bulge = bulge_of(state, axis, [&](std::size_t i) { return state.path_bones[i]; });
+    const Vec3 bulge = bulge_of(state, axis, [&](std::size_t i) { return state.path_points[i]; });
     if (glm::length(bulge) > invisible * length) return {shape.tip, glm::cross(glm::normalize(bulge), axis)};
   }
   // A straight limb bends the way that its first hinge has more room for. One along the limb only rolls it.

@@ -79,7 +79,10 @@ Result solve_goal(Scratch& scratch, const Body& body, const Goal& goal, const Se
   result.angle_error = turn.angle_error;
   const bool says_more =
       result.status == Status::reached || (turn.limited_joint && result.status == Status::stalled);
-  if (says_more) std::tie(result.status, result.limited_joint) = std::pair(turn.status, turn.limited_joint);
+  if (says_more) {
+    result.status = turn.status;
+    result.limited_joint = turn.limited_joint;
+  }
   return result;
 }
 

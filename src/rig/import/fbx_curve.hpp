@@ -8,7 +8,7 @@ namespace rig::fbx {
 
 /// The control point of a Bézier span on one side of a key.
 struct Handle {
-  double slope = 0;         ///< A second.
+  double slope = 0;         ///< The change in value in a second.
   double weight = 1.0 / 3;  ///< Its distance in time, as a share of the span.
 };
 

@@ -121,8 +121,8 @@ void replace_tracks(Clip& clip, std::vector<Track> tracks, std::span<const Heir>
 std::vector<int> apply_inheritance(const Scene& scene, Rig& rig) {
   std::vector<Heir> heirs = read_heirs(scene, rig.skeleton);
   Allowance allowance = key_allowance;
-  std::vector<std::vector<Track>> poses{
-      whole_tracks({}, rig.skeleton, heirs, allowance)};  // Rest, then clips.
+  // The rest pose, then each clip.
+  std::vector<std::vector<Track>> poses{whole_tracks({}, rig.skeleton, heirs, allowance)};
   for (const Clip& clip : rig.clips) poses.push_back(whole_tracks(clip, rig.skeleton, heirs, allowance));
   for (const Heir& heir : heirs) {
     if (heir.rule == Inherit::plainly) continue;

@@ -205,10 +205,10 @@ void read_meshes(const Scene& scene, std::span<const int> nodes, const os::Path&
   MeshReader reader{scene, nodes, folder, rig};
   for (int place = 0; place < std::ssize(scene.models); ++place) {
     for (const Object* geometry : sources(*scene.models[place], "Geometry")) {
+      const bool is_rig_control = geometry->subkind == "Line" || geometry->subkind == "NurbsCurve";
       if (geometry->subkind == "Mesh") {
         read_geometry(reader, place, *geometry);
-      } else if (geometry->subkind != "Line" &&
-                 geometry->subkind != "NurbsCurve") {  // Those are rig controls.
+      } else if (!is_rig_control) {
         rig.warnings.push_back(
             fmt::format("its {} geometry is left out; export it as polygons", geometry->subkind));
       }

@@ -10,7 +10,7 @@ namespace rig {
 
 inline constexpr std::size_t max_file_megabytes = 512;
 
-/// For those that a file gives a weight or animates.
+/// Given only where a file weights or animates a morph target.
 inline constexpr const char* morph_warning = "its morph targets (blend shapes) are ignored";
 
 Rig read_gltf(const os::Path& path, std::string_view bytes);
