@@ -2,9 +2,13 @@
 
 // Jobs under way. The desktop runs them on os::Pool.
 
+#include <atomic>
 #include <memory>
+#include <optional>
+#include <utility>
 
 #include "base/job.hpp"
+#include "base/stop.hpp"
 
 namespace base {
 

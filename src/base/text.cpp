@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <locale>
 #include <numeric>
 #include <sstream>
 #include <vector>

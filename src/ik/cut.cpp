@@ -4,6 +4,7 @@
 #include <glm/gtc/quaternion.hpp>
 #include <glm/matrix.hpp>
 #include <stdexcept>
+#include <string>
 
 #include "ik/core/stretch.hpp"
 

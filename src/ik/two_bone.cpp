@@ -1,5 +1,8 @@
 #include "ik/two_bone.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include "ik/core/triangle.hpp"
 
 namespace ik {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <lua.hpp>
+#include <utility>
 
 #include "base/error.hpp"
 #include "base/text.hpp"

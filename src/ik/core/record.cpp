@@ -1,4 +1,5 @@
 #include <tuple>
+#include <utility>
 
 #include "ik/core/state.hpp"
 

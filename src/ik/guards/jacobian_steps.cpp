@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "ik/classic/dls.hpp"
 #include "ik/classic/pseudoinverse.hpp"

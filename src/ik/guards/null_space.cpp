@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "ik/core/linearize.hpp"
 #include "ik/guards/guards.hpp"

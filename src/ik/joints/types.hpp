@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <glm/gtc/quaternion.hpp>
 #include <limits>
 

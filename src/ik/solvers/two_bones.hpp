@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
+
 #include "ik/core/triangle.hpp"
 #include "ik/tasks/bend.hpp"
 #include "ik/two_bone.hpp"

@@ -1,6 +1,7 @@
 #include "ik/tasks/bend.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace ik::detail {
 namespace {

@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <map>
 #include <set>
+#include <utility>
 
 #include "rig/import/fbx_parts.hpp"
 #include "rig/import/fbx_transform.hpp"

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <utility>
 
 #include "rig/import/fbx_parts.hpp"
 #include "rig/import/resample.hpp"

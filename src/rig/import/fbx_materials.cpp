@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "rig/import/fbx_parts.hpp"
 #include "rig/import/fbx_transform.hpp"

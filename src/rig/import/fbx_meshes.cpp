@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <glm/gtc/type_ptr.hpp>
 #include <glm/matrix.hpp>
+#include <map>
+#include <utility>
 
 #include "rig/import/fbx_parts.hpp"
 #include "rig/import/fbx_transform.hpp"

@@ -2,6 +2,8 @@
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
 #include <limits>
+#include <map>
+#include <utility>
 
 #include "rig/import/fbx_curve.hpp"
 #include "rig/import/fbx_parts.hpp"

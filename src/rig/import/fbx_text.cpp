@@ -1,6 +1,8 @@
 // A record is `Name: value, value { records }`, an array is `*3 { a: 1,2,3 }`, and `;` begins a comment.
 
+#include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "base/text.hpp"
 #include "rig/import/fbx_records.hpp"

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <glm/gtc/type_ptr.hpp>
 #include <set>
 

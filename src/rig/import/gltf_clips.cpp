@@ -1,4 +1,6 @@
+#include <algorithm>
 #include <map>
+#include <utility>
 
 #include "base/error.hpp"
 #include "rig/import/allowance.hpp"

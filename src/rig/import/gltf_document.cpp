@@ -1,6 +1,9 @@
 #include "rig/import/gltf_document.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <limits>
+#include <utility>
 
 #include "base/error.hpp"
 #include "base/text.hpp"

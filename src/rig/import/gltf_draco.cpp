@@ -1,3 +1,6 @@
+#include <cstdint>
+#include <map>
+
 #include <draco/compression/decode.h>
 
 #include "rig/import/allowance.hpp"

@@ -1,6 +1,8 @@
+#include <algorithm>
 #include <glm/gtc/color_space.hpp>
 #include <glm/gtc/type_ptr.hpp>
 #include <numeric>
+#include <utility>
 
 #include "rig/import/allowance.hpp"
 #include "rig/import/gltf_parts.hpp"

@@ -2,6 +2,8 @@
 
 // The parts of the glTF reader. `places` gives each of the file's nodes its index in the rig, or -1.
 
+#include <map>
+
 #include <glm/ext/matrix_double3x2.hpp>
 
 #include "rig/import/gltf_document.hpp"
