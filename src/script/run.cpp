@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <lua.hpp>
+#include <utility>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
@@ -21,16 +22,6 @@ struct Solve {
   Run run;
 
   double miss() const { return glm::distance(run.points.back(), request.target); }
-
-  void move(int joint, const Vec3& to, int line) {
-    run.points[joint] = to;
-    if (line == 0) return;
-    trace->steps.push_back({.iteration = run.iterations,
-                            .pass = ik::Pass::assign,
-                            .joint = joint,
-                            .joints = run.points,
-                            .line = line});
-  }
 };
 
 Solve& solve_of(lua_State* lua) { return *static_cast<Solve*>(lua_touserdata(lua, lua_upvalueindex(1))); }
@@ -59,8 +50,15 @@ int write_point(lua_State* lua) {
     return luaL_error(lua,
                       "p[%d] became NaN or infinite: is acos given more than 1, or something divided by 0?",
                       joint + 1);
-  const bool traced = solve.trace && solve.trace->steps.size() < solve.trace->max_steps;
-  solve.move(joint, *point, traced ? std::max(1, Sandbox::line_of(lua)) : 0);
+  solve.run.points[joint] = *point;
+  if (solve.trace && solve.trace->steps.size() < solve.trace->max_steps) {
+    const int line = std::max(1, Sandbox::line_of(lua));
+    solve.trace->steps.push_back({.iteration = solve.run.iterations,
+                                  .pass = ik::Pass::assign,
+                                  .joint = joint,
+                                  .joints = solve.run.points,
+                                  .line = line});
+  }
   return 0;
 }
 
@@ -154,7 +152,7 @@ std::string clean_code(std::string_view bytes) {
   if (bytes.size() > max_kilobytes << 10U) base::fail("a script may have at most {} kB", max_kilobytes);
   if (bytes.find('\0') != std::string_view::npos)
     base::fail("it holds a zero byte, as UTF-16 and compiled Lua do; save it as text in UTF-8");
-  std::string code = base::valid_utf8(bytes.substr(bytes.starts_with("\uFEFF") ? 3 : 0));
+  std::string code = base::valid_utf8(base::without_bom(bytes));
   for (std::size_t at = code.find('\r'); at != std::string::npos; at = code.find('\r', at))
     code.replace(at, code.compare(at, 2, "\r\n") == 0 ? 2 : 1, "\n");
   return code;

@@ -18,52 +18,6 @@ void reserve_all(std::size_t size, Buffers&... buffers) {
   (buffers.reserve(size), ...);
 }
 
-bool is_below(std::span<const Joint> joints, int joint, int ancestor) {
-  while (joint > ancestor) joint = joints[joint].parent;
-  return joint == ancestor;
-}
-
-Misuse check_task(std::span<const Joint> joints, const TaskKind& kind) {
-  const auto exists = [&](int joint) { return joint >= 0 && joint < std::ssize(joints); };
-  const auto unless = [](bool fits) { return fits ? Misuse::none : Misuse::no_such_joint; };
-  return std::visit(
-      Overloaded{
-          [&](const Loop& loop) { return unless(exists(loop.joint) && exists(loop.other)); },
-          [&](const Pole& pole) {
-            return unless(exists(pole.root) && exists(pole.tip) && is_below(joints, pole.tip, pole.root));
-          },
-          [&](const Stay& stay) {
-            return stay.pose.empty() || stay.pose.size() == joints.size() ? Misuse::none : Misuse::wrong_size;
-          },
-          [&](const Avoid&) { return Misuse::none; },
-          [&](const auto& goal) { return unless(exists(goal.joint)); },
-      },
-      kind);
-}
-
-Misuse check(const State& state, const Problem& problem, std::size_t poses, const Extras& extras) {
-  const std::span<const Joint> joints = problem.body.joints;
-  const std::size_t tasks = problem.tasks.size();
-  if (joints.empty() || joints[0].parent != none) return Misuse::malformed_body;
-  for (int j = 1; j < std::ssize(joints); ++j) {
-    if (joints[j].parent < 0 || joints[j].parent >= j) return Misuse::malformed_body;
-  }
-  const History* history = extras.history;
-  const Armature* armature = problem.armature;
-  if (poses != joints.size() || problem.input.size() != joints.size() ||
-      (!problem.body.stretches.empty() && problem.body.stretches.size() != joints.size()) ||
-      (!extras.results.empty() && extras.results.size() != tasks) ||
-      (history && (history->destination.size() != joints.size() || history->targets.size() != tasks)) ||
-      (armature && (armature->binds.size() != joints.size() || armature->bases.size() != joints.size()))) {
-    return Misuse::wrong_size;
-  }
-  if (joints.size() > state.joint_room || tasks > state.task_room) return Misuse::small_workspace;
-  for (const Task& task : problem.tasks) {
-    if (const Misuse misuse = check_task(joints, task.kind); misuse != Misuse::none) return misuse;
-  }
-  return Misuse::none;
-}
-
 /// Returns whether the body is a chain.
 bool load_links(State& state, const Problem& problem, std::span<const JointPose> start) {
   const std::span<const Joint> joints = problem.body.joints;
@@ -110,7 +64,7 @@ bool load_links(State& state, const Problem& problem, std::span<const JointPose>
     parent.child = j;
     parent.context.bone = joints[j].offset;
     state.lengths[j - 1] = glm::length(joints[j].offset + link.context.input.shift);
-    const double travel = slide ? std::max(std::abs(slide->min), std::abs(slide->max)) : 0;
+    const double travel = slide ? joints::most_travel(*slide) : 0;
     parent.span = std::max(parent.span, link.span + state.lengths[j - 1] + travel);
   }
   state.size = state.links[0].span > 0 ? state.links[0].span : 1;
@@ -225,7 +179,7 @@ bool has_fitting_shape(const State& state, bool chain, int goals) {
   const bool any_length = state.solver->takes(Feature::iterations);
   if (state.effectors.empty()) return any_length || bones == 2 || bones == 3;
   const EndEffector& effector = state.effectors[0];
-  return std::get<Position>(state.tasks[effector.task].kind).joint == bones &&
+  return goal_of(state, effector).joint == bones &&
          (any_length || effector.joint == 2 || (bones == 2 && !engine));
 }
 
@@ -251,13 +205,13 @@ void reserve(State& state, std::size_t joints, std::size_t tasks) {
   reserve_all(joints + 1, state.links, state.pose, state.frames, state.positions, state.lengths,
               state.axes_before, state.axes_after, state.before_step, state.before_trial,
               state.before_restarts, state.start, state.saved_positions, state.start_positions,
-              state.first_dof, state.first_carried, state.path, state.path_pose, state.path_bones,
-              state.path_bends, state.path_sides, state.bones, state.plain_armature.binds,
-              state.plain_armature.bases);
+              state.first_dof, state.first_carried, state.path, state.path_pose, state.path_points,
+              state.path_bones, state.path_bends, state.path_sides, state.bones, state.default_armature.binds,
+              state.default_armature.bases);
   reserve_all(tasks, state.tasks, state.effectors, state.carried, state.misses_before_probe);
   reserve_all(joints + tasks, state.pulls);
   reserve_all(dofs, state.dofs, state.delta, state.gradient, state.column_scales, state.scaled_delta,
-              state.overshoot);
+              state.frozen_delta);
   reserve_all(goal_rows, state.residuals, state.held_residuals);
   reserve_all(preference_rows, state.preference_residuals);
   reserve_all(std::max(goal_rows, preference_rows), state.predicted_change);
@@ -269,7 +223,7 @@ void reserve(State& state, std::size_t joints, std::size_t tasks) {
 
 Misuse load(State& state, const Problem& problem, std::span<const JointPose> start, const Extras& extras,
             Trace* trace) {
-  if (const Misuse misuse = check(state, problem, start.size(), extras); misuse != Misuse::none)
+  if (const Misuse misuse = check_problem(state, problem, start.size(), extras); misuse != Misuse::none)
     return misuse;
   state.body = problem.body;
   state.settings = problem.settings;
@@ -293,7 +247,7 @@ Misuse load(State& state, const Problem& problem, std::span<const JointPose> sta
   place(state);
   if (is_engine(state.solver->variant)) {
     state.armature = problem.armature;
-    if (!state.armature) make_plain_armature(state);
+    if (!state.armature) make_default_armature(state);
     state.held_joint.reset();
     state.start_error = 0;
   }

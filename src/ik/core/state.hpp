@@ -24,7 +24,7 @@ struct EndEffector {
   int next = none;  ///< Another at the same joint.
 };
 
-/// A wish that the arm `from` a joint should point along `to`.
+/// Asks that the arm `from` a joint point along `to`.
 struct Pull {
   Vec3 from{0};
   Vec3 to{0};
@@ -88,7 +88,7 @@ struct State {
   Jacobian jacobian;
   Jacobian preference_jacobian;
   Vector residuals, held_residuals, preference_residuals, predicted_change;
-  Vector delta, gradient, column_scales, scaled_delta, overshoot;
+  Vector delta, gradient, column_scales, scaled_delta, frozen_delta;
 
   // Sweeps.
   std::vector<Pull> pulls;
@@ -98,12 +98,12 @@ struct State {
   // Work on one limb. All have an entry for each joint of `path`.
   std::vector<int> path;
   Poses path_pose;
-  std::vector<Vec3> path_bones, path_bends;
+  std::vector<Vec3> path_points, path_bones, path_bends;
   Vector path_sides;
 
   // Engines.
   const Armature* armature = nullptr;
-  Armature plain_armature;
+  Armature default_armature;
   Mat4 root_parent{1};  ///< In the world.
   GodotRoot godot_root;
   std::vector<EngineBone> bones;
@@ -111,6 +111,12 @@ struct State {
 
   Vector misses_before_probe;  ///< One a task.
 };
+
+// check.cpp
+
+/// Whether the problem's sizes and indices fit each other and the workspace. `poses` is the size of the start
+/// pose.
+Misuse check_problem(const State& state, const Problem& problem, std::size_t poses, const Extras& extras);
 
 // load.cpp
 
@@ -145,6 +151,23 @@ inline bool is_at_limit(const State& state, int joint) {
   return at_limit(*state.links[joint].type, state.links[joint].context, state.pose[joint]);
 }
 
+/// The task that an end effector serves. Its joint is the tip, even where the end effector is the wrist.
+inline const Position& goal_of(const State& state, const EndEffector& effector) {
+  return std::get<Position>(state.tasks[effector.task].kind);
+}
+inline double tolerance_of(const State& state, const EndEffector& effector) {
+  return *state.tasks[effector.task].tolerance;
+}
+
+/// The first task of a kind that has some weight, or null.
+template <class Kind>
+const Kind* first_asked(const State& state) {
+  for (const Task& task : state.tasks) {
+    if (task.weight > 0 && std::holds_alternative<Kind>(task.kind)) return &std::get<Kind>(task.kind);
+  }
+  return nullptr;
+}
+
 // place.cpp: from the pose to positions, and back.
 
 /// Forward kinematics, then `measure`.
@@ -170,6 +193,8 @@ void take_roll_from_input(State& state);
 
 /// Whether the body, its hinges and its tasks all keep to the XY plane.
 bool is_flat(const State& state);
+
+// reach.cpp
 
 /// The distances from `center` that a joint can have, limits aside.
 struct Shell {

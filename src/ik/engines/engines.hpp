@@ -32,7 +32,7 @@ void unity_aim(State& state);
 /// The problem's armature. A body with none is a skeleton with no rest rotations, whose bones' positions are
 /// its offsets.
 const Armature& armature_of(const State& state);
-void make_plain_armature(State& state);
+void make_default_armature(State& state);
 
 /// Makes `state.bones` from the pose.
 void load_bones(State& state);
@@ -68,16 +68,6 @@ void slerp_from(State& state, const From& from) {
   place(state);
 }
 
-/// The first task of a kind that has some weight, or null.
-template <class Kind>
-const Kind* asked(const State& state) {
-  for (const Task& task : state.tasks) {
-    if (task.weight > 0 && std::holds_alternative<Kind>(task.kind)) return &std::get<Kind>(task.kind);
-  }
-  return nullptr;
-}
-
-/// In the world.
 inline Vec3 target_in_world(const State& state) { return in_world(state.body, state.effectors[0].target); }
 
 /// The pole in the world, mirrored if the bend is flipped.

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "ik/guards/guards.hpp"
 
@@ -14,8 +15,7 @@ void hold_orientations(State& state) {
   bool any = false;
   for (const EndEffector& effector : state.effectors) {
     Link& link = state.links[effector.joint];
-    const bool ends_limb =
-        link.child == none || std::get<Position>(state.tasks[effector.task].kind).joint != effector.joint;
+    const bool ends_limb = link.child == none || goal_of(state, effector).joint != effector.joint;
     link.holds = link.orientation != none && ends_limb && std::holds_alternative<Free>(*link.type);
     any = any || link.holds;
   }
@@ -62,7 +62,11 @@ void solve_with_guards(State& state, void (*reach)(State&)) {
   resume_glide(state);
   if (!state.arrived || !iterates) hold_orientations(state);
   if (!state.arrived) relax(state);
-  state.settings.free_root ? reach_with_free_root(state, reach, !unchanged || !searches) : reach(state);
+  if (state.settings.free_root) {
+    reach_with_free_root(state, reach, !unchanged || !searches);
+  } else {
+    reach(state);
+  }
   const bool preferences_moved = iterates && pursue_preferences(state);
   if (iterates) take_roll_from_input(state);
   glide(state);

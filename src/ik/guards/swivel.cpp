@@ -32,8 +32,7 @@ bool swivel(State& state, const Bend& bend, double weight, double allowed) {
   const JointPose from = state.path_pose[0];
   const auto fits = [&](double share) {
     const JointPose pose{turn_about(axis, share * angle) * from.rotation, from.shift};
-    if (!is_legal(*link.type, link.context, {pose.rotation, project(*link.type, link.context, pose).shift}))
-      return false;
+    if (!joints::turns_legally(*link.type, link.context, pose)) return false;
     set_joint(state, first, pose);
     place_path(state);
     return path_moved(state) <= allowed;
@@ -83,8 +82,8 @@ bool mirror(State& state, std::size_t first, const Bend& bend, double allowed) {
 }
 
 bool face_pole(State& state, const Pole& pole, double weight) {
-  constexpr std::size_t most_mirrors =
-      3;  // A turntable, and a shoulder with no length, may come before the arm.
+  // A turntable, and a shoulder with no length, may come before the arm.
+  constexpr std::size_t most_mirrors = 3;
   const Bend bend = read_bend(state, pole);
   if (squared(bend.bulge) == 0 || !bend.alone) return false;
   save_path(state);
