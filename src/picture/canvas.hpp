@@ -75,7 +75,7 @@ using Facet = std::array<Vec3, 4>;
 void draw_stage(Canvas& canvas);
 void place_labels(Canvas& canvas);
 
-// panels.cpp
+// multiples.cpp
 /// The chains that get a panel each; none unless the scene is in small multiples.
 std::vector<std::size_t> multiples_of(const scene::Scene& scene);
 /// Each panel's area, and the camera in it.
@@ -125,6 +125,8 @@ void draw_limit_handles(const Canvas& canvas, std::size_t chain);
 std::optional<std::pair<Vec3, double>> placement_circle(const ik::Step& step);
 void draw_step_guides(Canvas& canvas, std::size_t chain, int index);
 void draw_step_marks(Canvas& canvas, std::size_t chain, int index);
+
+// narration_card.cpp
 void draw_narration(const Canvas& canvas, const Rect& card);
 /// The room that the card takes under a picture of that width; 0 where it is not shown.
 double narration_height(const scene::Scene& scene, double width);

@@ -1,43 +1,16 @@
-// One scene in several panels: a strip of a solve's moves, and small multiples of its chains.
-
-#include <fmt/format.h>
+#include "picture/panels.hpp"
 
 #include <algorithm>
 
-#include "base/markup.hpp"
-#include "lesson/stepping.hpp"
-#include "picture/canvas.hpp"
-#include "play/quantities.hpp"
-#include "play/readout.hpp"
-
 namespace picture {
-namespace {
 
-constexpr double heading_pitch = 16;
-constexpr double narrow_panel = 170;  // A result takes two lines in it.
-constexpr Font panel_font{12, true};
-
-/// What lies inside a panel's frame and is not for the scene.
 Rect without_margins(const Rect& cell, double heading) {
   const double side = std::min(22.0, cell.size().x / 9);
   return {cell.low + Vec2{side, side + heading}, cell.high - side};
 }
 
-std::vector<Rect> grid_of(const Rect& area, int count, int columns) {
-  const Vec2 size = area.size() / Vec2(columns, (count + columns - 1) / columns);
-  std::vector<Rect> cells;
-  for (int i = 0; i < count; ++i) {
-    const Vec2 low = area.low + size * Vec2(i % columns, i / columns);
-    cells.push_back({low, low + size});
-  }
-  return cells;
-}
-
-/// The grid in which the camera is nearest. `heading` gives the room for words at the top of a cell of some
-/// width.
-template <class Heading>
 std::vector<Rect> best_grid(const Rect& area, int count, const scene::Camera& camera,
-                            const Heading& heading) {
+                            const std::function<double(double)>& heading) {
   const auto scale_with = [&](int columns) {
     const Rect cell = grid_of(area, count, columns)[0];
     return projection_for(camera, without_margins(cell, heading(cell.size().x))).scale;
@@ -60,12 +33,6 @@ void open_panel(const Canvas& canvas) {
   canvas.add(Pane{frame.inset(0.5)});
 }
 
-struct HeadingLine {
-  std::string text;
-  Font font;
-  Color color;
-};
-
 std::vector<HeadingLine> wrapped(const std::vector<HeadingLine>& texts, const Theme& theme,
                                  double cell_width) {
   std::vector<HeadingLine> lines;
@@ -85,175 +52,6 @@ void close_panel(Canvas& canvas, const std::vector<HeadingLine>& heading) {
     at.y += heading_pitch;
   }
   place_labels(canvas);
-}
-
-struct StripPanel {
-  int index = 0;
-  std::vector<HeadingLine> heading;
-};
-
-/// The moves that the author chose or, failing that, the first strides and the last.
-std::vector<StripPanel> strip_panels(Picture& picture, const Subject& subject,
-                                     const play::ChainFrame& state) {
-  constexpr std::size_t most = 12;
-  const scene::Scene& scene = subject.scene;
-  const Theme& theme = subject.theme;
-  const auto last = static_cast<int>(state.trace.steps.size());
-  std::vector<int> moves =
-      scene.strip.moves.empty() ? lesson::stops(state.trace, scene.figure.stride) : scene.strip.moves;
-  const bool cut = scene.strip.moves.empty() && moves.size() > most;
-  if (cut) moves.erase(moves.begin() + most - 1, moves.end() - 1);
-  if (scene.strip.captions.size() > moves.size())
-    picture.omissions.push_back(fmt::format("strip.captions: there are {}, but only {} panels.",
-                                            scene.strip.captions.size(), moves.size()));
-  std::vector<StripPanel> panels;
-  for (std::size_t i = 0; i < moves.size(); ++i) {
-    if (moves[i] > last)
-      picture.omissions.push_back(
-          fmt::format("strip.moves.{}: the solve has only {} moves, so that panel shows its end.", i, last));
-    auto& [index, heading] = panels.emplace_back(StripPanel{std::min(moves[i], last)});
-    const bool captioned = i < scene.strip.captions.size() && !scene.strip.captions[i].empty();
-    const bool explained = scene.show.explanation && !captioned;
-    const std::string number =
-        scene.strip.numbering == scene::Numbering::none ? ""
-        : scene.strip.numbering == scene::Numbering::numbers
-            ? fmt::format("{}. ", i + 1)
-            : fmt::format("({}) ", std::string(i / 26 + 1, static_cast<char>('a' + i % 26)));
-    if (captioned) {
-      heading.push_back({fmt::format("{0}{1}{0}{2}", base::bold_mark, number,
-                                     play::live_text(scene.strip.captions[i], scene, subject.frame)),
-                         {12},
-                         theme.text});
-    } else {
-      heading.push_back(
-          {number + (explained ? lesson::narrate(state, index).heading : ""), panel_font, theme.text});
-    }
-    const double error = glm::distance(lesson::joints_at(state, index).back(), state.goal.target);
-    if (explained && !state.goal.looks)
-      heading.push_back({"tip " + play::length_text(error) + " off", {11}, theme.muted});
-  }
-  if (!cut) return panels;
-  const std::string skipped = play::count_text(last - moves[most - 2], "move");
-  panels.back().heading.insert(panels.back().heading.begin(),
-                               {"… " + skipped + " later", panel_font, theme.accent});
-  picture.omissions.push_back(fmt::format(
-      "The strip skips from move {} to move {}. Choose its panels in strip.moves.", moves[most - 2], last));
-  return panels;
-}
-
-/// Holds every pose, FABRIK's circles, and the notes that stand at points.
-scene::Camera strip_camera(const scene::Scene& scene, const play::ChainFrame& state,
-                           const std::vector<StripPanel>& panels) {
-  const Projection view = projection_for(*scene.view.camera, {});
-  std::vector<Vec3> seen{state.goal.target};
-  for (const StripPanel& panel : panels) {
-    const std::vector<Vec3> joints = lesson::joints_at(state, panel.index);
-    seen.insert(seen.end(), joints.begin(), joints.end());
-    const auto circle = panel.index > 0 ? placement_circle(state.trace.steps[panel.index - 1]) : std::nullopt;
-    for (const Vec3& side : {view.right, -view.right, view.up, -view.up}) {
-      if (circle) seen.push_back(circle->first + side * circle->second);
-    }
-  }
-  for (const scene::Note& note : scene.notes) {
-    if (scene.show.notes && note.chain.empty() && note.type != scene::NoteType::caption)
-      seen.push_back(note.at);
-  }
-  return fit_points(*scene.view.camera, seen);
-}
-
-double multiple_heading(const scene::Scene& scene, double cell_width) {
-  return !scene.show.titles ? 0 : heading_pitch * (cell_width < narrow_panel ? 2.5 : 1.5);
-}
-
-}  // namespace
-
-void draw_strip(Picture& picture, const Rect& area, const Subject& subject) {
-  const std::size_t chain = *scene::find_named(subject.frame.world->chains, subject.scene.view.step->chain);
-  const play::ChainFrame& state = subject.frame.chains[chain];
-  const std::vector<StripPanel> panels = strip_panels(picture, subject, state);
-  const scene::Camera camera = strip_camera(subject.scene, state, panels);
-  const auto heading = [&](double cell_width) {
-    std::size_t lines = 0;
-    for (const StripPanel& panel : panels)
-      lines = std::max(lines, wrapped(panel.heading, subject.theme, cell_width).size());
-    return heading_pitch * static_cast<double>(lines);
-  };
-  const Rect room{area.low, area.high - Vec2{0, captions_height(subject.scene, area.size().x)}};
-  const auto count = static_cast<int>(panels.size());
-  const int columns = std::min(subject.scene.strip.columns, count);
-  const std::vector<Rect> cells =
-      columns > 0 ? grid_of(room, count, columns) : best_grid(room, count, camera, heading);
-  const double heading_height = heading(cells[0].size().x);
-  scene::Scene shown = subject.scene;
-  for (int i = 0; i < count; ++i) {
-    shown.view.step->index = panels[i].index;
-    Canvas canvas{{shown, subject.frame, subject.theme},
-                  picture,
-                  cells[i].inset(3),
-                  projection_for(camera, without_margins(cells[i], heading_height))};
-    canvas.only = scene::trunk_of(canvas.world(), chain);
-    open_panel(canvas);
-    canvas.group("notes");
-    if (shown.show.notes) draw_notes(canvas);
-    canvas.group("guides", chain);
-    if (shown.show.limits) draw_limits(canvas, chain);
-    draw_step_guides(canvas, chain, panels[i].index);
-    canvas.group("chain", chain);
-    draw_chain(canvas, chain);
-    canvas.group("target", chain);
-    if (shown.show.targets) draw_target(canvas, {}, state.goal.target, !play::out_of_reach(state.result), 5);
-    canvas.group("marks", chain);
-    draw_step_marks(canvas, chain, panels[i].index);
-    close_panel(canvas, panels[i].heading);
-  }
-  Canvas whole{subject, picture, area};
-  whole.add(Pane{area});
-  draw_captions(whole, area.high.y);
-}
-
-std::vector<std::size_t> multiples_of(const scene::Scene& scene) {
-  std::vector<std::size_t> chains;
-  for (std::size_t i = 0; i < scene.world.chains.size() && scene.show.multiples && !scene.view.step; ++i) {
-    if (!scene.world.chains[i].attach) chains.push_back(i);
-  }
-  if (chains.size() < 2 || chains.size() > scene::max_panels) chains.clear();
-  return chains;
-}
-
-std::vector<std::pair<Rect, Projection>> lay_out_multiples(const scene::Scene& scene, const Rect& area) {
-  const auto heading = [&](double cell_width) { return multiple_heading(scene, cell_width); };
-  std::vector<std::pair<Rect, Projection>> panels;
-  for (const Rect& cell :
-       best_grid(area.inset(3), static_cast<int>(multiples_of(scene).size()), *scene.view.camera, heading))
-    panels.emplace_back(cell.inset(3),
-                        projection_for(*scene.view.camera, without_margins(cell, heading(cell.size().x))));
-  return panels;
-}
-
-void draw_multiples(const Canvas& whole, const Rect& area) {
-  const std::vector<std::size_t> chains = multiples_of(whole.scene);
-  const auto panels = lay_out_multiples(whole.scene, area);
-  for (std::size_t i = 0; i < chains.size() && chains[i] < whole.frame.chains.size(); ++i) {
-    Canvas canvas{whole, whole.picture, panels[i].first, panels[i].second, {}, whole.blamed, chains[i]};
-    auto& spots = canvas.picture.hotspots;
-    const auto first = std::ssize(spots);
-    open_panel(canvas);
-    draw_stage(canvas);
-    const scene::Chain& chain = canvas.world().chains[chains[i]];
-    std::vector<HeadingLine> heading{
-        {base::marked(scene::title_of(chain), canvas.scene.maths),
-         {14, true},
-         chain_color(canvas.theme, chain)},
-        {play::result_text(canvas.frame.chains[chains[i]]), {12}, canvas.theme.muted}};
-    if (const std::size_t dot = heading[1].text.find(" · ");
-        dot != std::string::npos && canvas.area.size().x < narrow_panel)
-      heading[1].text.replace(dot, std::string_view(" · ").size(), "\n");
-    if (!canvas.scene.show.titles) heading.clear();
-    close_panel(canvas, heading);
-    spots.erase(std::remove_if(spots.begin() + first, spots.end(),
-                               [&](const Hotspot& spot) { return !canvas.area.contains(spot.from); }),
-                spots.end());
-  }
 }
 
 }  // namespace picture

@@ -29,6 +29,16 @@ void add(Picture& picture, Shape shape) {
     picture.shapes.push_back(std::move(shape));
 }
 
+std::vector<Rect> grid_of(const Rect& area, int count, int columns) {
+  const Vec2 size = area.size() / Vec2(columns, (count + columns - 1) / columns);
+  std::vector<Rect> cells;
+  for (int i = 0; i < count; ++i) {
+    const Vec2 low = area.low + size * Vec2(i % columns, i / columns);
+    cells.push_back({low, low + size});
+  }
+  return cells;
+}
+
 double distance_to_segment(const Vec2& point, const Vec2& from, const Vec2& to) {
   const Vec2 along = to - from;
   const double squared = glm::dot(along, along);

@@ -52,6 +52,9 @@ struct Rect {
   }
 };
 
+/// Equal cells, row by row.
+std::vector<Rect> grid_of(const Rect& area, int count, int columns);
+
 /// With both ends together it is a disc.
 struct Capsule {
   Vec2 from;

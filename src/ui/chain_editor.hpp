@@ -8,7 +8,7 @@ namespace ui {
 
 inline constexpr std::size_t most_rows = 40;
 
-/// One chain being edited, with its field under the key at hand.
+/// One chain being edited. `state` is null while the frame shown is from before a change to its bones.
 struct Editor {
   Session& session;
   std::size_t index;
@@ -23,5 +23,9 @@ struct Editor {
 
 // limit_editors.cpp
 void edit_limits(const Editor& editor, const scene::Field& field);
+
+// target_editors.cpp
+void edit_own_target(const Editor& editor, const scene::Field& field);
+void edit_rotation(const Editor& editor, const scene::Field& field);
 
 }  // namespace ui

@@ -76,13 +76,17 @@ void edit_authored(Session& session, std::string_view name, std::string& text, i
 void edit_ground(Session& session);
 void edit_props(Session& session);
 
+// target_editors.cpp
+
+/// A new motion begins at `near`, and suits something `size` metres long.
+void edit_target(Session& session, scene::Target& target, const scene::Field& field, const ik::Vec3& near,
+                 double size);
+
 // chain_editors.cpp
 
 /// The control for one of a chain's keys; "lengths" and "bones" are its bone lengths and their count.
 void edit_chain(Session& session, std::size_t chain, std::string_view key);
 void edit_chain(Session& session, std::size_t chain, std::initializer_list<std::string_view> keys);
-void edit_target(Session& session, scene::Target& target, const scene::Field& field, const ik::Vec3& near,
-                 double size);
 std::optional<std::size_t> choose_chain(Session& session);
 
 /// A chain's name, its status, and the sentence about its last solve.
