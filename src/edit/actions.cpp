@@ -82,7 +82,7 @@ bool can_undo(const Session& s) {
   return !s.open.drag && (s.open.document.can_undo() || (left_edits(s) && !has_work_to_lose(s)));
 }
 
-void build(Session& s, std::size_t chain) {
+void show_new_chain(Session& s, std::size_t chain) {
   select(s, chain);
   s.open.tab = Tab::build;
   frame_all(s);
@@ -103,8 +103,8 @@ constexpr Action table[]{
     {"Edit", "Undo", "Ctrl+Z", undo, can_undo},
     {"Edit", "Redo", "Ctrl+Shift+Z", [](Session& s) { travel(s, &Document::redo); }, [](const Session& s) { return s.open.document.can_redo() && !s.open.drag; }},
     {"", "", "Ctrl+Y", [](Session& s) { press(s, "Ctrl+Shift+Z"); }},
-    {"Edit", "Add a chain", "", [](Session& s) { build(s, add_chain(s.scene().world)); }},
-    {"Edit", "Duplicate the chain", "Ctrl+D", [](Session& s) { build(s, duplicate_chain(s.scene().world, *current_chain(s))); }, has_chain},
+    {"Edit", "Add a chain", "", [](Session& s) { show_new_chain(s, add_chain(s.scene().world)); }},
+    {"Edit", "Duplicate the chain", "Ctrl+D", [](Session& s) { show_new_chain(s, duplicate_chain(s.scene().world, *current_chain(s))); }, has_chain},
     {"Edit", "Remove the chain", "Delete", [](Session& s) { remove_chain(s.scene(), *current_chain(s)); s.open.editing = {}; s.open.drag.reset(); },
      [](const Session& s) { return s.open.editing.selected && has_chain(s); }},
     {"Edit", "Add a lesson page", "", [](Session& s) { lesson::add_page(s.scene()); s.open.authoring = true; s.open.tab = Tab::controls; }},

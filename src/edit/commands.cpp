@@ -57,8 +57,7 @@ bool step(Session& session, scene::Stride stride, int direction) {
     toggle_stepper(session);
     return true;
   }
-  const auto chain = scene::find_named(scene.world.chains, scene.view.step->chain);
-  const play::ChainFrame* state = chain ? state_of(session, *chain) : nullptr;
+  const play::ChainFrame* state = stepped_state(session);
   if (!state || session.open.solving) return true;
   const int before = std::min(scene.view.step->index, static_cast<int>(state->trace.steps.size()));
   scene.view.step->index = lesson::next_stop(state->trace, before, stride, direction);

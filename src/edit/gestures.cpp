@@ -70,7 +70,8 @@ void drag_note(scene::Note& note, const Drag& drag, const picture::Projection& p
                const Vec3& place) {
   if (drag.spot.handle.part == picture::note_point) note.at = place;
   if (drag.spot.handle.part == picture::note_end)
-    note.vector = note.vector.value_or(projection.in_world({60, 0})) + projection.in_world(move);
+    note.vector =
+        note.vector.value_or(projection.in_world(picture::default_note_line)) + projection.in_world(move);
   if (drag.spot.handle.part != picture::note_text) return;
   const Vec2 offset = glm::round((drag.spot.from + drag.spot.to) / 2.0 + drag.last - drag.pressed_at -
                                  projection(drag.spot.place));

@@ -4,6 +4,7 @@
 
 #include "edit/commands.hpp"
 #include "edit/documents.hpp"
+#include "edit/scripts.hpp"
 #include "lesson/exercises.hpp"
 #include "lesson/pages.hpp"
 
@@ -58,9 +59,7 @@ void turn_to(Session& session, int page) {
 void restore_script(Session& session) {
   scene::Script* script = asked_script(session);
   // A file of the author's own is where they keep their work.
-  if (!script || open_record(session).code.empty() ||
-      (!script->file.empty() && !script->file.starts_with("starter:")))
-    return;
+  if (!script || open_record(session).code.empty() || is_own_file(*script)) return;
   *script = {.code = open_record(session).code, .as = script->as};
   session.open.document.settle_quietly();
 }

@@ -9,13 +9,13 @@ namespace edit {
 namespace {
 
 /// The handle slides on a ball round the joint, on the half where it was taken.
-void drag_limit_axis(scene::Limit& limit, const picture::LimitArc& ball, const ik::Quat& frame,
+void drag_limit_axis(scene::Limit& limit, const picture::LimitArc& ball,
                      const picture::Projection& projection, const Vec2& pointer) {
   const ik::Vec3 flat = projection.in_world(pointer - projection(ball.center));
   const double depth = std::sqrt(std::max(0.0, ik::squared(ball.u) - ik::squared(flat)));
   const ik::Vec3 axis = flat + projection.toward * std::copysign(depth, glm::dot(ball.u, projection.toward));
   if (ik::squared(axis) > 0)
-    limit.axis = glm::round(glm::conjugate(frame) * glm::normalize(axis) * 1e3) / 1e3;
+    limit.axis = glm::round(glm::conjugate(ball.frame) * glm::normalize(axis) * 1e3) / 1e3;
 }
 
 }  // namespace
@@ -29,13 +29,13 @@ void drag_limit(scene::Chain& chain, const play::ChainFrame& state, Drag& drag,
   if (!drag.arc) drag.arc = picture::limit_arc(state, handle.part, handle.kind, projection);
   if (!limit || !drag.arc) return;
   const picture::LimitArc& arc = *drag.arc;
-  if (handle.kind == Kind::limit_axis) return drag_limit_axis(*limit, arc, arc.frame, projection, pointer);
+  if (handle.kind == Kind::limit_axis) return drag_limit_axis(*limit, arc, projection, pointer);
 
   const glm::dmat2 to_screen(projection.direction(arc.u), projection.direction(arc.v));
   if (std::abs(glm::determinant(to_screen)) < 1) return;  // Seen edge on.
   const Vec2 on_circle = glm::inverse(to_screen) * (pointer - projection(arc.center));
   const double angle = std::round(ik::degrees(std::atan2(on_circle.y, on_circle.x)));
-  const auto near = [&](double last) {
+  const auto unwrapped = [&](double last) {
     return std::clamp(last + std::remainder(angle - last, 360), -720.0, 720.0);
   };
   if (limit->type == scene::LimitType::cone) {
@@ -43,9 +43,9 @@ void drag_limit(scene::Chain& chain, const play::ChainFrame& state, Drag& drag,
   } else if (handle.kind == Kind::limit_swing || handle.kind == Kind::limit_side_swing) {
     (handle.kind == Kind::limit_swing ? limit->swing : limit->side_swing) = std::abs(angle);
   } else if (handle.kind == Kind::limit_min) {
-    limit->min = std::clamp(std::round(near(limit->min)), limit->max - 360, limit->max);
+    limit->min = std::clamp(std::round(unwrapped(limit->min)), limit->max - 360, limit->max);
   } else {
-    limit->max = std::clamp(std::round(near(limit->max)), limit->min, limit->min + 360);
+    limit->max = std::clamp(std::round(unwrapped(limit->max)), limit->min, limit->min + 360);
   }
 }
 

@@ -57,8 +57,8 @@ void refresh_shot(Session& session, base::Scheduler& scheduler, double patience)
 }
 
 void refresh_surveys(Session& session, base::Scheduler& scheduler) {
-  constexpr std::chrono::milliseconds grace(
-      100);  // Letting a short job finish keeps the plots moving in a drag.
+  // Letting a short job finish keeps the plots moving in a drag.
+  constexpr std::chrono::milliseconds grace(100);
   SceneEvaluator& evaluator = session.open.evaluator;
   const auto chain = current_chain(session);
   session.open.findings.surveys = nullptr;

@@ -3,8 +3,13 @@
 #include "base/error.hpp"
 #include "edit/commands.hpp"
 #include "lesson/pages.hpp"
+#include "script/starters.hpp"
 
 namespace edit {
+
+bool is_own_file(const scene::Script& script) {
+  return !script.file.empty() && !script.file.starts_with(script::starter_prefix);
+}
 
 std::optional<std::size_t> graded_chain(const Session& session) {
   const auto& chains = session.scene().world.chains;

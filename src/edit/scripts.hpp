@@ -6,6 +6,9 @@
 
 namespace edit {
 
+/// Whether it is a file of the user's own, not a starter or code kept in the scene.
+bool is_own_file(const scene::Script& script);
+
 /// The script that the open exercise asks for, or else the current chain's, if it is to be graded.
 std::optional<std::size_t> graded_chain(const Session& session);
 

@@ -79,6 +79,13 @@ const play::ChainFrame* state_of(const Session& session, std::size_t chain) {
              : nullptr;
 }
 
+const play::ChainFrame* stepped_state(const Session& session) {
+  const scene::Scene& scene = session.scene();
+  const auto chain =
+      scene.view.step ? scene::find_named(scene.world.chains, scene.view.step->chain) : std::nullopt;
+  return chain ? state_of(session, *chain) : nullptr;
+}
+
 bool in_step(const Session& session) {
   if (!session.open.shot) return false;
   const scene::World& shown = *session.open.shot->frame.world;

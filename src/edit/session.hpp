@@ -186,6 +186,9 @@ std::optional<std::size_t> current_chain(const Session& session);
 /// The chain's state on the frame shown, or null if that frame is from before a change to its bones.
 const play::ChainFrame* state_of(const Session& session, std::size_t chain);
 
+/// The same for the chain in the stepper; null too outside the stepper.
+const play::ChainFrame* stepped_state(const Session& session);
+
 /// Whether the frame shown has the scene's chains, bones and bodies, so that indices mean the same in both.
 bool in_step(const Session& session);
 

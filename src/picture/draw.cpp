@@ -84,10 +84,14 @@ void draw_guides(Canvas& canvas) {
   }
 }
 
+double matrix_card_bottom(const scene::Scene& scene, const Rect& whole) {
+  return whole.low.y + std::min(matrix_card_height(scene, whole.size().x), 0.6 * whole.size().y);
+}
+
 /// What is left for the scene itself under the Jacobian's card and beside the landscape, which in a tall
 /// picture goes above it.
 Rect stage_of(const scene::Scene& scene, Rect area) {
-  area.low.y += std::min(matrix_card_height(scene, area.size().x), 0.6 * area.size().y);
+  area.low.y = matrix_card_bottom(scene, area);
   if (scene.show.landscape && area.size().x > 0.9 * area.size().y)
     area.high.x -= std::min(0.5 * area.size().x, area.size().y);
   else if (scene.show.landscape)
@@ -98,8 +102,7 @@ Rect stage_of(const scene::Scene& scene, Rect area) {
 void draw_cards(const Canvas& canvas, const Rect& whole) {
   const auto chain = studied_chain(canvas);
   const Color fill = canvas.picture.background.a == 0 ? Color{} : canvas.theme.panel;
-  const double top =
-      whole.low.y + std::min(matrix_card_height(canvas.scene, whole.size().x), 0.6 * whole.size().y);
+  const double top = matrix_card_bottom(canvas.scene, whole);
   const auto open = [&](const Rect& card) {
     std::erase_if(canvas.picture.hotspots, [&](const Hotspot& spot) { return card.contains(spot.from); });
     canvas.add(Pane{card, fill});
@@ -136,14 +139,14 @@ Projection scene_projection(const scene::Scene& scene, const Rect& whole,
   const Rect free = above_words(scene, whole).inset(margin);
   const auto titled =
       scene.show.multiples && scene.view.step ? 1 : std::ranges::count_if(scene.world.chains, has_title);
-  const auto lens_past = [&](const Vec2& taken) {
+  const auto projection_past = [&](const Vec2& taken) {
     return projection_for(*scene.view.camera, {free.low + taken, free.high});
   };
-  if (!scene.show.titles || titled == 0 || titled > most_titles) return lens_past({0, 0});
-  if (scene.show.reach && titled <= 3) return lens_past({0, 52});
+  if (!scene.show.titles || titled == 0 || titled > most_titles) return projection_past({0, 0});
+  if (scene.show.reach && titled <= 3) return projection_past({0, 52});
   // The titles are a list in the corner: the scene goes under it or, if that leaves more room, beside it.
-  const Projection under = lens_past({0, 22 * titled});
-  const Projection beside = lens_past({230, 0});
+  const Projection under = projection_past({0, 22 * titled});
+  const Projection beside = projection_past({230, 0});
   return titled > 2 && beside.scale > under.scale ? beside : under;
 }
 

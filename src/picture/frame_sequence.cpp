@@ -142,7 +142,7 @@ Picture compose(const scene::Scene& scene, const play::Shot& shot, const Finding
 }
 
 FrameSequence::FrameSequence(scene::Scene scene) : FrameSequence(std::move(scene), Unframed()) {
-  frame_poses();
+  widen_camera();
 }
 
 FrameSequence::FrameSequence(scene::Scene scene, Unframed)
@@ -188,10 +188,10 @@ FrameSequence::FrameSequence(scene::Scene scene, std::optional<double> seconds)
   seconds_ = seconds.value_or(scene_.world.duration);
   length_ = std::max(
       1, static_cast<int>(std::lround(seconds_ * fps - 1e-9)));  // Half a frame is too short to show.
-  frame_poses();
+  widen_camera();
 }
 
-void FrameSequence::frame_poses() {
+void FrameSequence::widen_camera() {
   if (has_camera_) return;
   FrameSequence trial = *this;
   trial.scene_.map.reset();
@@ -229,10 +229,10 @@ void FrameSequence::wind(int index) {
   };
   go(lap_, shot_.frame);
   if (shot_.pinned) go(pinned_lap_, *shot_.pinned);
-  find();
+  update_map();
 }
 
-void FrameSequence::find() {
+void FrameSequence::update_map() {
   if (!scene_.map) return;
   const Projection projection = projection_for(*scene_.view.camera, {});
   const auto request =

@@ -67,9 +67,9 @@ class FrameSequence {
  private:
   struct Unframed {};
   FrameSequence(scene::Scene scene, Unframed);
-  void find();
-  /// Widens the camera to hold every pose of the sequence.
-  void frame_poses();
+  void update_map();
+  /// To hold every pose of the sequence, unless the author chose the camera.
+  void widen_camera();
 
   scene::Scene scene_;
   play::Shot shot_;

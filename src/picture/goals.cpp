@@ -61,27 +61,28 @@ void draw_path(const Canvas& canvas, const scene::Target& target, const Handle& 
 }
 
 void draw_other_goals(Canvas& canvas, std::size_t index) {
+  const scene::Chain& chain = canvas.world().chains[index];
   const play::ChainFrame& state = canvas.frame.chains[index];
   const play::Goal& goal = state.goal;
-  const auto color_of = [&](std::string_view field) {
+  const auto task_color = [&](std::string_view field) {
     const play::TaskReport* task = play::find_task(state.result, field);
     return task && task->met ? canvas.theme.target : canvas.theme.warning;
   };
-  if (scene::closes_loop(canvas.world().chains[index])) {
+  if (scene::closes_loop(chain)) {
     const Vec2 pin = canvas.projection(goal.target);
-    canvas.add(Line{{pin, canvas.projection(canvas.joints_of(index).back())}, 1.5, color_of("target"), 3});
-    canvas.add(Ring{pin, 2.2 * bone_radius(canvas, state) + 3, 2, color_of("target")});
+    canvas.add(Line{{pin, canvas.projection(canvas.joints_of(index).back())}, 1.5, task_color("target"), 3});
+    canvas.add(Ring{pin, 2.2 * bone_radius(canvas, state) + 3, 2, task_color("target")});
   }
   if (goal.aim) {
     const Vec2 at = canvas.projection(goal.aim->at);
     canvas.handle({Handle::Kind::aim, index}, goal.aim->at, 10);
-    canvas.add(Ring{at, 7, 1.6, color_of("aim")});
+    canvas.add(Ring{at, 7, 1.6, task_color("aim")});
     for (const Vec2& arm : {Vec2{11, 0}, Vec2{0, 11}})
-      canvas.add(Line{{at - arm, at + arm}, 1.2, color_of("aim")});
+      canvas.add(Line{{at - arm, at + arm}, 1.2, task_color("aim")});
     canvas.labels.avoid(at, at, 11);
     canvas.labels.add({at, {1, 0}, "aim", canvas.theme.muted, 15});
   }
-  if (!goal.orientation || scene::is_leg(canvas.world().chains[index])) return;
+  if (!goal.orientation || scene::is_leg(chain)) return;
   // The way that the bone should point, with a flag on its side to show the roll. The bone carries a flag
   // too.
   const auto bone = static_cast<std::size_t>(goal.oriented_joint);
@@ -96,12 +97,12 @@ void draw_other_goals(Canvas& canvas, std::size_t index) {
         faded(color, 0.3), color);
   };
   const Vec2 end = canvas.projection(from + *goal.orientation * along * 50.0);
-  canvas.arrow(canvas.projection(from), end, 1.8, color_of("orientation"));
+  canvas.arrow(canvas.projection(from), end, 1.8, task_color("orientation"));
   canvas.labels.avoid(canvas.projection(from), end, 8);
-  if (color_of("orientation") != canvas.theme.target && !canvas.step_in(index))
+  if (task_color("orientation") != canvas.theme.target && !canvas.step_in(index))
     flag(state.shown.joints[bone + 1], play::whole_turn(state.limb, state.shown, bone),
-         chain_color(canvas.theme, canvas.world().chains[index]));
-  flag(from, *goal.orientation, color_of("orientation"));
+         chain_color(canvas.theme, chain));
+  flag(from, *goal.orientation, task_color("orientation"));
 }
 
 void draw_pole(Canvas& canvas, std::size_t index) {
@@ -110,11 +111,11 @@ void draw_pole(Canvas& canvas, std::size_t index) {
   const auto pole = chain.swivel && scene::swivels(chain) && canvas.selected(index)
                         ? swivel_diamond(state)
                         : play::effective_pole(state);
-  if (!pole || scene::is_leg(canvas.world().chains[index])) return;
+  if (!pole || scene::is_leg(chain)) return;
   const std::vector<Vec3> joints = canvas.joints_of(index);
   const Vec2 at = canvas.projection(*pole);
   const Vec2 elbow = canvas.projection(joints[joints.size() / 2]);
-  const double size = scene::on_rig(canvas.world().chains[index]) ? 8 : 13;
+  const double size = scene::on_rig(chain) ? 8 : 13;
   const Theme& theme = canvas.theme;
   canvas.add(Line{{at, elbow}, 1, faded(theme.muted, 0.55), 3});
   canvas.handle({Handle::Kind::pole, index}, *pole, size);
@@ -122,7 +123,7 @@ void draw_pole(Canvas& canvas, std::size_t index) {
       {at + Vec2{0, -size}, at + Vec2{0.78 * size, 0}, at + Vec2{0, size}, at + Vec2{-0.78 * size, 0}},
       theme.muted, mix(theme.muted, theme.text, 0.5), 1.3);
   canvas.labels.avoid(at, at, size);
-  if (has_title(canvas.world().chains[index])) canvas.labels.add({at, {1, 0}, "pole", theme.muted, size + 5});
+  if (has_title(chain)) canvas.labels.add({at, {1, 0}, "pole", theme.muted, size + 5});
 }
 
 void draw_target(Canvas& canvas, const Handle& handle, const Vec3& place, bool in_reach, double radius) {

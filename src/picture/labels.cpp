@@ -56,7 +56,7 @@ std::optional<Rect> Labels::find_room(const Label& label, const Vec2& half, cons
         std::ranges::count_if(avoided_, [&](const Capsule& capsule) { return touches(box, capsule); });
     if (!best || crossed < fewest) std::tie(best, fewest) = std::pair(box, crossed);
   }
-  if (best || !label.whole) return best;
+  if (best || !label.authored) return best;
   const Vec2 middle =
       glm::min(glm::max(label.anchor - Vec2{0, label.gap + half.y}, area.low + half), area.high - half);
   return Rect{middle - half, middle + half};
@@ -67,15 +67,15 @@ void Labels::place(Picture& picture, const Rect& area, const Theme& theme, bool 
                         [](const Label& label) { return label.offset.has_value(); });
   for (Label& label : waiting_) {
     label.font = theme.font(label.font);
-    const std::string whole =
-        std::exchange(label.text, shorten(label.text, label.font, area.size().x * (label.whole ? 1 : 0.5)));
+    const std::string uncut = std::exchange(
+        label.text, shorten(label.text, label.font, area.size().x * (label.authored ? 1 : 0.5)));
     const Rect extent = extent_of(typeset(label.text, label.font), label.font);
     Vec2 half = extent.size() / 2.0 + Vec2{2, 0};
     if (label.ringed) half = Vec2(std::max(half.x, half.y) + 2.5);
     const std::optional<Rect> box = find_room(label, half, area);
-    if (label.whole && !whole.empty() && (!box || label.text != whole))
+    if (label.authored && !uncut.empty() && (!box || label.text != uncut))
       picture.omissions.push_back(
-          fmt::format("The note \"{:.40}\" does not fit in the picture.", base::plain_text(whole)));
+          fmt::format("The note \"{:.40}\" does not fit in the picture.", base::plain_text(uncut)));
     if (!box || label.text.empty()) continue;
     taken_.push_back(*box);
     const Vec2 reach{std::max(0.0, half.x - half.y / 2), 0};
@@ -83,8 +83,8 @@ void Labels::place(Picture& picture, const Rect& area, const Theme& theme, bool 
       picture::add(picture, Line{{label.anchor, edge}, theme.line_width, label.color});
       picture::add(picture, Capsule{label.anchor, label.anchor, 2, label.color});
     }
-    if (plate && !label.ringed && half.x > 1.6 * half.y)  // Behind a lone symbol it would only be a blot.
-
+    // Behind a lone symbol a plate would only be a blot.
+    if (plate && !label.ringed && half.x > 1.6 * half.y)
       picture::add(picture, Capsule{box->center() - reach, box->center() + reach, half.y + 1,
                                     faded(theme.background, 0.8)});
     if (label.ringed) picture::add(picture, Capsule{box->center(), box->center(), half.x, theme.background});

@@ -16,7 +16,7 @@ struct Label {
   std::optional<Hotspot> spot;  ///< Lets the pointer take it. Placing fills in where.
   bool leader = false;          ///< A line runs from it to the anchor.
   bool ringed = false;
-  bool whole = false;  ///< An author wrote it, so it is shown even where there is no room.
+  bool authored = false;  ///< Then it is shown even where there is no room.
 };
 
 /// Places labels so that none meets another, and as few as possible cross a bone.

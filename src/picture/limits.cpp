@@ -133,13 +133,13 @@ std::optional<LimitArc> limit_arc(const play::ChainFrame& state, std::size_t bon
   if (const auto* ball = std::get_if<ik::SwingTwist>(&type))
     return swing_twist_arc(state, bone, *ball, handle, projection);
   if (handle != Handle::Kind::limit_min && handle != Handle::Kind::limit_max) return std::nullopt;
-  if (const auto* hinge = std::get_if<ik::Hinge>(&state.limb.types[bone])) {
+  if (const auto* hinge = std::get_if<ik::Hinge>(&type)) {
     const Vec3 axis = glm::normalize(hinge->axis);
     const Vec3 along = axis * glm::dot(arm, axis);
     return LimitArc{joint + frame * along, frame * (arm - along), frame * glm::cross(axis, arm), hinge->min,
                     hinge->max};
   }
-  const auto* cone = std::get_if<ik::Cone>(&state.limb.types[bone]);
+  const auto* cone = std::get_if<ik::Cone>(&type);
   if (!cone) return std::nullopt;
   // A cone is shown by its cut across the line of sight.
   const Vec3 u = frame * (state.limb.cones_on_input ? state.limb.input.rotations[bone] * arm : arm);

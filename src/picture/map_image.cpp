@@ -91,19 +91,20 @@ void draw_map_legend(Canvas& canvas, double bottom) {
   if (stacked) y -= 14;
   const auto swatch = [&](Color fill, const char* name) {
     const Vec2 low{x, y};
-    canvas.outlined({low, low + Vec2{10, 0}, low + 10.0, low + Vec2{0, 10}}, faded(fill, opacity),
-                    fill.a > 0 ? fill : theme.muted);
+    canvas.outlined(Rect{low, low + 10.0}.corners(), faded(fill, opacity), fill.a > 0 ? fill : theme.muted);
     right = std::max(right, canvas.write(low + Vec2{16, 5}, name, font, theme.muted).high.x + 14);
-    stacked ? y += 15 : x = right;
+    if (stacked) {
+      y += 15;
+    } else {
+      x = right;
+    }
   };
   if (!by_error) swatch(unfinished, "not reached");
   if (!canvas.map->request.tuning.limits.empty()) swatch(blocked, "limit in the way");
   swatch({}, "out of reach");
   const Rect card{corner - Vec2{8, 20}, {right - 6, bottom - 2}};
-  canvas.picture.shapes.emplace(
-      canvas.picture.shapes.begin() + first_shape,
-      Polygon{{card.low, {card.high.x, card.low.y}, card.high, {card.low.x, card.high.y}},
-              faded(theme.background, 0.9)});
+  canvas.picture.shapes.emplace(canvas.picture.shapes.begin() + first_shape,
+                                Polygon{card.corners(), faded(theme.background, 0.9)});
   canvas.labels.keep_clear(card);
 }
 

@@ -28,8 +28,7 @@ void draw_narration(const Canvas& canvas, const Rect& card) {
   const auto fitted = [&](const std::string& text, const Font& font, double room) {
     return shrink_to_fit(text, theme.font(font), room);
   };
-  canvas.outlined({card.low, {card.high.x, card.low.y}, card.high, {card.low.x, card.high.y}}, theme.panel,
-                  theme.control);
+  canvas.outlined(card.corners(), theme.panel, theme.control);
   const Rect heading = canvas.write(inner.low + Vec2{0, 6}, story.heading, {14, true}, theme.accent);
   write(canvas.picture, tall ? Vec2{inner.low.x, inner.high.y - 24} : Vec2{inner.high.x, inner.low.y + 6},
         story.formula, fitted(story.formula, {14}, tall ? width : width - heading.size().x - 16), theme.text,

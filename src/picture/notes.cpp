@@ -28,7 +28,7 @@ struct NoteDrawing {
     if (note.offset) label.offset = Vec2{(*note.offset)[0], (*note.offset)[1]};
     if (canvas.editing && canvas.editing->places_notes)
       label.spot = Hotspot{handle(note_text), canvas.projection.under(label.anchor)};
-    label.whole = true;
+    label.authored = true;
     canvas.labels.add(std::move(label));
   }
 
@@ -91,8 +91,9 @@ struct NoteDrawing {
   }
 
   void line(const Vec3& from) const {
-    const Vec3 to = spans_joints(note) ? joints[note.to]
-                                       : from + note.vector.value_or(canvas.projection.in_world({60, 0}));
+    const Vec3 to = spans_joints(note)
+                        ? joints[note.to]
+                        : from + note.vector.value_or(canvas.projection.in_world(default_note_line));
     const Vec2 a = canvas.projection(from);
     const Vec2 b = canvas.projection(to);
     const Color ink = color(note.type == NoteType::arrow ? canvas.theme.text : canvas.theme.muted);

@@ -6,26 +6,30 @@
 namespace picture {
 namespace {
 
-bool sound(const Vec2& point) { return std::abs(point.x) < 1e8 && std::abs(point.y) < 1e8; }
-bool sound(const std::vector<Vec2>& points, std::size_t least) {
+bool drawable(const Vec2& point) { return std::abs(point.x) < 1e8 && std::abs(point.y) < 1e8; }
+bool drawable(const std::vector<Vec2>& points, std::size_t least) {
   return points.size() >= least &&
-         std::ranges::all_of(points, [](const Vec2& point) { return sound(point); });
+         std::ranges::all_of(points, [](const Vec2& point) { return drawable(point); });
 }
 
-bool sound(const Capsule& capsule) { return sound(capsule.from) && sound(capsule.to + capsule.radius); }
-bool sound(const Ring& ring) { return sound(ring.center + ring.radius); }
-bool sound(const Line& line) { return sound(line.points, 2); }
-bool sound(const Polygon& polygon) { return sound(polygon.points, 3); }
-bool sound(const Text& text) { return sound(text.origin) && !text.text.empty(); }
-bool sound(const Bitmap& bitmap) { return sound(bitmap.origin) && sound(bitmap.across + bitmap.down); }
-bool sound(const Skin&) { return true; }
-bool sound(const Pane&) { return true; }
-bool sound(const Group&) { return true; }
+bool drawable(const Capsule& capsule) {
+  return drawable(capsule.from) && drawable(capsule.to + capsule.radius);
+}
+bool drawable(const Ring& ring) { return drawable(ring.center + ring.radius); }
+bool drawable(const Line& line) { return drawable(line.points, 2); }
+bool drawable(const Polygon& polygon) { return drawable(polygon.points, 3); }
+bool drawable(const Text& text) { return drawable(text.origin) && !text.text.empty(); }
+bool drawable(const Bitmap& bitmap) {
+  return drawable(bitmap.origin) && drawable(bitmap.across + bitmap.down);
+}
+bool drawable(const Skin&) { return true; }
+bool drawable(const Pane&) { return true; }
+bool drawable(const Group&) { return true; }
 
 }  // namespace
 
 void add(Picture& picture, Shape shape) {
-  if (std::visit([](const auto& any) { return sound(any); }, shape))
+  if (std::visit([](const auto& any) { return drawable(any); }, shape))
     picture.shapes.push_back(std::move(shape));
 }
 

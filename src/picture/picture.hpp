@@ -1,6 +1,6 @@
 #pragma once
 
-// An ordered list of flat shapes, in points with y down. GL and SVG paint it and decide nothing.
+// An ordered list of flat shapes, in points with y down. Painters show it and decide nothing.
 
 #include <glm/ext/vector_double2.hpp>
 #include <memory>
@@ -44,6 +44,7 @@ struct Rect {
   Vec2 size() const { return high - low; }
   Vec2 center() const { return (low + high) / 2.0; }
   Rect inset(double by) const { return {low + by, high - by}; }
+  std::vector<Vec2> corners() const { return {low, {high.x, low.y}, high, {low.x, high.y}}; }
   bool contains(const Vec2& p) const {
     return p.x >= low.x && p.x <= high.x && p.y >= low.y && p.y <= high.y;
   }
@@ -178,6 +179,9 @@ struct Handle {
 
 /// The `part` of a note's handle.
 enum NotePart : std::size_t { note_point, note_text, note_end };
+
+/// In points: an arrow or a guide whose note gives no vector.
+inline constexpr Vec2 default_note_line{60, 0};
 
 struct Hotspot {
   Handle handle;

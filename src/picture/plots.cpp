@@ -44,7 +44,7 @@ struct Entry {
 };
 
 /// One plot being drawn in its cell.
-struct Plot {
+struct PlotCell {
   Picture& picture;
   const Subject& subject;
   const Plots& plots;
@@ -150,7 +150,7 @@ std::string curve_title(const Subject& subject, const tune::Convergence& curve) 
                       : base::marked(scene::title_of(chain), subject.scene.maths);
 }
 
-void draw_convergence(Plot plot) {
+void draw_convergence(PlotCell plot) {
   using Curve = tune::Convergence;
   const std::vector<Curve> curves =
       tune::convergence(plot.subject.frame, plot.subject.pinned, plot.plots.chain);
@@ -162,7 +162,7 @@ void draw_convergence(Plot plot) {
   for (std::size_t i = 0; i < curves.size() && curves.size() > 1; ++i)
     entries.push_back({curve_title(plot.subject, curves[i]), color_of_curve(curves[i]), i});
   entries.push_back({"tolerance", plot.theme().target, std::nullopt, 4.5});
-  plot.heading("Error per iteration", entries);
+  plot.heading(plot_titles[static_cast<int>(scene::Plot::convergence)], entries);
   Axes& axes = plot.axes;
   axes.x_max = scene::iterates(plot.chain().tuning) ? std::clamp(plot.chain().tuning.iterations, 1, 30) : 1;
   if (!plot.plots.chosen.empty() && plot.subject.scene.view.paused)
@@ -224,17 +224,16 @@ void draw_convergence(Plot plot) {
   if (plot.hovered()) plot.readout(entries);
 }
 
-enum class Measure { iterations, error, speed };
-
-double measured(const tune::Sample& sample, Measure measure) {
-  const double value = measure == Measure::iterations ? sample.iterations
-                       : measure == Measure::error    ? sample.error
-                                                      : sample.speed;
+double measured(const tune::Sample& sample, scene::Plot measure) {
+  const double value = measure == scene::Plot::iterations ? sample.iterations
+                       : measure == scene::Plot::error    ? sample.error
+                                                          : sample.speed;
   return std::isnan(value) ? 0 : value;
 }
 
 /// The worst sample of each of `count` stretches, so that no spike is lost between pixels.
-std::vector<tune::Sample> worst_of(const std::vector<tune::Sample>& samples, Measure measure, double count) {
+std::vector<tune::Sample> worst_of(const std::vector<tune::Sample>& samples, scene::Plot measure,
+                                   double count) {
   const std::size_t stretches = std::min(samples.size(), static_cast<std::size_t>(std::max(count, 1.0)));
   std::vector<tune::Sample> worst;
   for (std::size_t i = 0; i < stretches; ++i) {
@@ -247,9 +246,9 @@ std::vector<tune::Sample> worst_of(const std::vector<tune::Sample>& samples, Mea
   return worst;
 }
 
-void draw_bars(const Plot& plot, const std::vector<tune::Sample>& samples, Color color) {
+void draw_bars(const PlotCell& plot, const std::vector<tune::Sample>& samples, Color color) {
   const Rect& box = plot.axes.box;
-  const auto bars = worst_of(samples, Measure::iterations, box.size().x / 6);
+  const auto bars = worst_of(samples, scene::Plot::iterations, box.size().x / 6);
   const double pitch = box.size().x / static_cast<double>(bars.size());
   for (std::size_t i = 0; i < bars.size(); ++i) {
     const double x = box.low.x + pitch * (static_cast<double>(i) + 0.5);
@@ -265,8 +264,8 @@ void draw_bars(const Plot& plot, const std::vector<tune::Sample>& samples, Color
   }
 }
 
-void draw_series(const Plot& plot, const std::vector<tune::Sample>& samples, Measure measure, Color color,
-                 double dash = 0) {
+void draw_series(const PlotCell& plot, const std::vector<tune::Sample>& samples, scene::Plot measure,
+                 Color color, double dash = 0) {
   Line line{{}, 1.4 * plot.theme().line_width, color, dash};
   for (const tune::Sample& sample : worst_of(samples, measure, plot.axes.box.size().x / 2)) {
     line.points.emplace_back(plot.axes.x(sample.time), plot.axes.y(measured(sample, measure)));
@@ -274,18 +273,16 @@ void draw_series(const Plot& plot, const std::vector<tune::Sample>& samples, Mea
   add(plot.picture, std::move(line));
 }
 
-std::string readout(const tune::Survey& survey, Measure measure, std::size_t frame) {
+std::string readout(const tune::Survey& survey, scene::Plot measure, std::size_t frame) {
   const tune::Sample& sample = survey.samples[std::min(frame, survey.samples.size() - 1)];
-  if (measure == Measure::speed) return fmt::format("{:.0f} °/s", sample.speed);
+  if (measure == scene::Plot::speed) return fmt::format("{:.0f} °/s", sample.speed);
   return fmt::format("{}, {}",
-                     measure == Measure::error ? play::length_text(sample.error)
-                                               : play::count_text(sample.iterations, "iteration"),
+                     measure == scene::Plot::error ? play::length_text(sample.error)
+                                                   : play::count_text(sample.iterations, "iteration"),
                      play::status_text(sample.status));
 }
 
-void draw_timeline(Plot plot, Measure measure) {
-  constexpr const char* titles[]{"Iterations along the timeline", "Error along the timeline",
-                                 "Fastest joint"};
+void draw_timeline(PlotCell plot, scene::Plot measure) {
   const scene::World& world = *plot.subject.frame.world;
   const tune::Surveys* surveys = plot.plots.surveys;
   const Color color = chain_color(plot.theme(), plot.chain());
@@ -293,32 +290,32 @@ void draw_timeline(Plot plot, Measure measure) {
   std::vector<Entry> entries;
   if (surveys && surveys->pinned)
     entries.push_back({std::string(scene::pinned_title(plot.chain())), plot.theme().accent, std::nullopt, 3});
-  if (surveys && measure == Measure::iterations && surveys->current.summary.share_reached < 1)
+  if (surveys && measure == scene::Plot::iterations && surveys->current.summary.share_reached < 1)
     entries.push_back({"striped: missed", plot.theme().text});
-  if (surveys && measure == Measure::iterations && surveys->current.summary.unreachable > 0)
+  if (surveys && measure == scene::Plot::iterations && surveys->current.summary.unreachable > 0)
     entries.push_back({"out of reach", plot.theme().miss});
   if (!surveys) entries.push_back({"working…", plot.theme().muted});
-  plot.heading(titles[static_cast<int>(measure)], entries);
+  plot.heading(plot_titles[static_cast<int>(measure)], entries);
   axes.x_max = world.duration;
-  double most = measure == Measure::iterations ? std::min(plot.chain().tuning.iterations, 30) : 0;
+  double most = measure == scene::Plot::iterations ? std::min(plot.chain().tuning.iterations, 30) : 0;
   for (const tune::Survey* survey :
        {surveys ? &surveys->current : nullptr, surveys && surveys->pinned ? &*surveys->pinned : nullptr}) {
     for (std::size_t i = 0; survey && i < survey->samples.size(); ++i)
       most = std::max(most, measured(survey->samples[i], measure));
   }
-  if (measure == Measure::error) {
+  if (measure == scene::Plot::error) {
     plot.error_scale(HUGE_VAL, most);
   } else {
-    plot.linear_scale(most, measure == Measure::speed ? " °/s" : "");
+    plot.linear_scale(most, measure == scene::Plot::speed ? " °/s" : "");
   }
   for (const double share : {0.0, 0.5, 1.0})
     plot.x_label(world.duration * share, fmt::format("{:.3g} s", world.duration * share));
 
   add(plot.picture, Group{"curve", plot.chain().name});
   if (surveys && !surveys->current.samples.empty()) {
-    if (measure == Measure::iterations) draw_bars(plot, surveys->current.samples, color);
+    if (measure == scene::Plot::iterations) draw_bars(plot, surveys->current.samples, color);
     if (surveys->pinned) draw_series(plot, surveys->pinned->samples, measure, plot.theme().accent, 3);
-    if (measure != Measure::iterations) draw_series(plot, surveys->current.samples, measure, color);
+    if (measure != scene::Plot::iterations) draw_series(plot, surveys->current.samples, measure, color);
     if (plot.hovered()) {
       const auto frame = static_cast<std::size_t>(axes.value_at(plot.plots.pointer->x) * world.rate);
       entries = {{fmt::format("{:.2f} s", static_cast<double>(frame) / world.rate), plot.theme().text},
@@ -373,19 +370,18 @@ void draw_plots(Picture& picture, const Rect& area, const Subject& subject, cons
   const int columns = area.size().x / count >= 300 && area.size().y < 300 ? count
                       : area.size().x < 440                               ? 1
                                                                           : std::min(count, 2);
-  const Vec2 size = area.size() / Vec2(columns, (count + columns - 1) / columns);
-  if (size.x <= 100 || size.y <= 70) {
+  const std::vector<Rect> cells = grid_of(area, count, columns);
+  if (const Vec2 size = cells[0].size(); size.x <= 100 || size.y <= 70) {
     picture.omissions.emplace_back(
         "There is no room for the plots. Make the figure taller, or choose fewer.");
     return;
   }
   for (int i = 0; i < count; ++i) {
-    const Vec2 low = area.low + size * Vec2(i % columns, i / columns);
-    const Plot plot{picture, subject, plots, {low, low + size}};
+    const PlotCell plot{picture, subject, plots, cells[i]};
     if (chosen[i] == scene::Plot::convergence) {
       draw_convergence(plot);
     } else {
-      draw_timeline(plot, static_cast<Measure>(static_cast<int>(chosen[i]) - 1));
+      draw_timeline(plot, chosen[i]);
     }
   }
 }

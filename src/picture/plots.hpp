@@ -5,6 +5,10 @@
 
 namespace picture {
 
+/// In the order of scene::Plot.
+inline constexpr const char* plot_titles[]{"Error per iteration", "Iterations along the timeline",
+                                           "Error along the timeline", "Fastest joint"};
+
 struct Plots {
   std::size_t chain = 0;
   const tune::Surveys* surveys = nullptr;  ///< Of that chain; null while they are being made.

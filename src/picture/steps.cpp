@@ -109,9 +109,11 @@ void draw_step_marks(Canvas& canvas, std::size_t chain, int index) {
   if (index == 0) return;
   const ik::Step& step = state.trace.steps[index - 1];
   const auto before = lesson::joints_at(state, index - 1);
-  if (step.pass == ik::Pass::jacobian)
-    return canvas.scene.show.jacobian && studied_chain(canvas) == chain ? void()
-                                                                        : draw_columns(canvas, chain);
+  if (step.pass == ik::Pass::jacobian) {
+    const bool drawn_as_overlay = canvas.scene.show.jacobian && studied_chain(canvas) == chain;
+    if (!drawn_as_overlay) draw_columns(canvas, chain);
+    return;
+  }
   if (step.joint < 0 || step.pass == ik::Pass::rebuild) return;
   const Vec2 from = canvas.projection(before[step.joint]);
   const Vec2 to = canvas.projection(after[step.joint]);

@@ -240,7 +240,7 @@ void edit_map(Session& session, bool detailed) {
   scene::Scene& scene = session.scene();
   const auto chain = current_chain(session);
   if (!chain) return;
-  const scene::Field field = scene::find_field(scene::field_of(scene), "map");
+  const scene::Field field = field_at(session, "map");
   if (bool on = scene.map.has_value(); checkbox(field.info.label, field.info.help, on)) {
     scene.map = on ? std::optional(scene::MapOverlay{scene.world.chains[*chain].name}) : std::nullopt;
   }

@@ -22,15 +22,14 @@ void chain_card(Session& session, std::size_t index) {
   const Scope scope(chain.name);
   chain_status(session, index);
   const bool two_bone = chain.tuning.solver == ik::Solver::two_bone;
-  if (const play::ChainFrame* solved = state_of(session, index); solved && solved->lead != index) {
+  const play::ChainFrame* state = state_of(session, index);
+  if (state && state->lead != index) {
     hint(fmt::format("It shares joints with \"{}\", and is solved by that chain's settings.",
-                     session.open.shot->frame.world->chains[solved->lead].name));
+                     session.open.shot->frame.world->chains[state->lead].name));
     edit_chain(session, index, "weight");
   } else if (two_bone) {
     edit_chain(session, index, {"broken", "bend", "swivel", "weight", "lengths", "stretch"});
-    if (const play::ChainFrame* state = state_of(session, index);
-        state && !scene::on_rig(chain) && !scene::is_leg(chain))
-      cosine_box(*state);
+    if (state && !scene::on_rig(chain) && !scene::is_leg(chain)) cosine_box(*state);
   } else {
     edit_chain(session, index,
                {"broken", "script", "tolerance", "iterations", "weight", "max_turn", "damping", "stay",
@@ -47,8 +46,7 @@ void chain_card(Session& session, std::size_t index) {
 void body_card(Session& session, std::size_t index) {
   scene::Body& body = session.scene().world.bodies[index];
   const Scope scope(body.name);
-  const scene::Fields fields =
-      members_of(scene::find_field(scene::field_of(session.scene()), fmt::format("bodies.{}", index)));
+  const scene::Fields fields = members_of(field_at(session, fmt::format("bodies.{}", index)));
   heading(body.name, theme().muted, "", {});
   if (body.goal.held && scene::has_motion(body.goal) &&
       button("Put the goal back on its path", "A dragged goal stays where you leave it until you do this.",

@@ -117,6 +117,10 @@ bool edit_optional(const Session& session, const scene::Info& info, const scene:
 
 }  // namespace
 
+scene::Field field_at(Session& session, std::string_view path) {
+  return scene::find_field(scene::field_of(session.scene()), path);
+}
+
 scene::Fields members_of(const scene::Field& field) {
   if (const auto* optional = std::get_if<scene::Optional>(&field.slot))
     return optional->present ? members_of(optional->open()) : scene::Fields{};
@@ -124,7 +128,7 @@ scene::Fields members_of(const scene::Field& field) {
 }
 
 scene::Fields overlay_switches(Session& session) {
-  scene::Fields switches = members_of(scene::find_field(scene::field_of(session.scene()), "show"));
+  scene::Fields switches = members_of(field_at(session, "show"));
   std::erase_if(switches, [&](const scene::Field& field) {
     const std::string_view key = field.info.key;
     return !session.scene().world.rig && (key == "mesh" || key == "xray" || key == "skeleton");
@@ -180,7 +184,7 @@ bool edit_field(const Session& session, const scene::Field& field) {
 }
 
 bool edit_field(Session& session, std::string_view path) {
-  return edit_field(session, scene::find_field(scene::field_of(session.scene()), path));
+  return edit_field(session, field_at(session, path));
 }
 
 }  // namespace ui

@@ -7,6 +7,7 @@
 #include "edit/commands.hpp"
 #include "edit/controls.hpp"
 #include "lesson/stepping.hpp"
+#include "picture/plots.hpp"
 #include "ui/panels.hpp"
 
 namespace ui {
@@ -42,14 +43,12 @@ void edit_print_width(Session& session, const scene::Info& info) {
 bool choose_plots(std::vector<scene::Plot>& plots) {
   const std::vector<scene::Plot> before = plots;
   if (plots.empty()) hint("iklab chooses the plots until you tick one.");
-  constexpr std::string_view names[]{"Error per iteration", "Iterations along the timeline",
-                                     "Error along the timeline", "Fastest joint"};
-  for (std::size_t i = 0; i < std::size(names); ++i) {
+  for (std::size_t i = 0; i < std::size(picture::plot_titles); ++i) {
     const auto plot = static_cast<scene::Plot>(i);
     bool chosen = std::ranges::count(plots, plot) > 0;
-    if (!checkbox(names[i], "Draws this plot.", chosen)) continue;
+    if (!checkbox(picture::plot_titles[i], "Draws this plot.", chosen)) continue;
     std::erase(plots, plot);
-    if (chosen && plots.size() < std::size(names)) plots.push_back(plot);
+    if (chosen && plots.size() < std::size(picture::plot_titles)) plots.push_back(plot);
   }
   return plots != before;
 }
@@ -59,9 +58,7 @@ void edit_strip(Session& session) {
   scene::Strip& strip = scene.strip;
   const Scope scope("strip");
   if (!scene.view.step) hint("Press S to see the strip here.");
-  const auto chain =
-      scene.view.step ? scene::find_named(scene.world.chains, scene.view.step->chain) : std::nullopt;
-  const play::ChainFrame* state = chain ? state_of(session, *chain) : nullptr;
+  const play::ChainFrame* state = stepped_state(session);
   if (!state) return;
   for (const std::string_view path :
        {"strip.numbering", "strip.columns", "show.explanation", "show.joint_numbers", "show.from_one"})
@@ -105,8 +102,7 @@ void figure_tab(Session& session) {
   size_presets(session.scene().figure);
   scene::Figure& figure = session.scene().figure;
   const scene::Content before = figure.content;
-  for (const scene::Field& field :
-       members_of(scene::find_field(scene::field_of(session.scene()), "figure"))) {
+  for (const scene::Field& field : members_of(field_at(session, "figure"))) {
     if (!field.relevant) continue;
     if (field.info.key == "plots") {
       if (!choose_plots(figure.plots) || !figure.print_width) continue;

@@ -53,7 +53,7 @@ void edit_notes(Session& session) {
   for (std::size_t i = 0; i < notes.size(); ++i) {
     const std::string path = fmt::format("notes.{}", i);
     const Scope scope(path);
-    const scene::Fields fields = members_of(scene::find_field(scene::field_of(session.scene()), path));
+    const scene::Fields fields = members_of(field_at(session, path));
     const auto& type = std::get<scene::Choice>(scene::member(fields, "type").slot);
     const bool open = session.open.open_note == i;
     if (list_row(type.names[type.index], open, notes[i].text))

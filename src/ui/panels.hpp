@@ -30,6 +30,8 @@ void figure_tab(Session& session);
 /// The control that suits the field.
 bool edit_field(const Session& session, const scene::Field& field);
 bool edit_field(Session& session, std::string_view path);
+/// Of the open scene.
+scene::Field field_at(Session& session, std::string_view path);
 scene::Fields members_of(const scene::Field& field);
 /// The members of `show` that mean something in this scene.
 scene::Fields overlay_switches(Session& session);

@@ -48,8 +48,8 @@ void prose(std::string_view marked, Color color, Type type, double right_margin)
   ImGui::BeginGroup();
   for (const std::string& line : picture::wrap(marked, font, width)) {
     picture::Font fitted = font;
-    fitted.size *=
-        std::min(1.0, width / std::max(1.0, picture::text_width(line, font)));  // A formula cannot be broken.
+    // A formula cannot be broken.
+    fitted.size *= std::min(1.0, width / std::max(1.0, picture::text_width(line, font)));
     const picture::TextBox box = picture::typeset(line, fitted);
     const double above = std::round(std::max(0.8 * line_height, box.ascent));
     ImGui::Dummy(

@@ -34,6 +34,7 @@ std::string report(const edit::Session& session, const Backdrop& backdrop, doubl
                                      "aim",
                                      "pole",
                                      "target"};
+  static_assert(std::size(kinds) == static_cast<std::size_t>(picture::Handle::Kind::target) + 1);
   std::string places;
   const auto place = [&](std::string_view name, const Vec2& low, const Vec2& high) {
     places += fmt::format("{}{}: [{:.0f}, {:.0f}, {:.0f}, {:.0f}]", places.empty() ? "" : ",\n",

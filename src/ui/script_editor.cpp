@@ -80,7 +80,7 @@ void script_source(Session& session, std::size_t chain) {
   auto& script = session.scene().world.chains[chain].tuning.script;
   label("File",
         "A .lua file, which is read again whenever you save it. You can also drop one on the window.");
-  std::string file = script->file.starts_with("starter:") ? "" : script->file;
+  std::string file = edit::is_own_file(*script) ? script->file : "";
   if (text_input("File", file, false, "none: the code is kept in the scene")) {
     if (file.empty()) script = {.code = script->text, .as = script->as};
     if (!file.empty()) attempt(session, [&] { edit::use_script_file(session, chain, file); });
@@ -107,7 +107,7 @@ void edit_script(Session& session, std::size_t chain) {
   const play::ChainFrame* state = state_of(session, chain);
   const script::Run* run = state && state->result.script ? &*state->result.script : nullptr;
   const Scope scope("script");
-  const bool in_file = !script.file.empty() && !script.file.starts_with("starter:");
+  const bool in_file = edit::is_own_file(script);
   const int line = edit::marked_line(session, chain);
   const bool graded = edit::graded_chain(session) == chain;
   if (graded) show_score(session);

@@ -52,8 +52,7 @@ void timeline(Session& session) {
 
 void stepper(Session& session) {
   scene::Scene& scene = session.scene();
-  const auto chain = scene::find_named(scene.world.chains, scene.view.step->chain);
-  const play::ChainFrame* state = chain ? state_of(session, *chain) : nullptr;
+  const play::ChainFrame* state = stepped_state(session);
   const int moves = state ? static_cast<int>(state->trace.steps.size()) : 0;
   int& index = scene.view.step->index;
   if (button(session.open.step_clock ? "Pause" : "Play", "Plays the solve slowly. (Space)", {.width = 64}))

@@ -72,8 +72,7 @@ void edit_props(Session& session) {
   for (std::size_t i = 0; i < world.props.size() && in_step(session); ++i) {
     const Scope scope(world.props[i].name);
     heading(world.props[i].name, {}, "", {});
-    const scene::Fields fields =
-        members_of(scene::find_field(scene::field_of(session.scene()), fmt::format("props.{}", i)));
+    const scene::Fields fields = members_of(field_at(session, fmt::format("props.{}", i)));
     const play::Placement& placed = session.open.shot->frame.props[i];
     if (world.rig && edit_field(session, scene::member(fields, "joint"))) {
       const scene::Ride on_joint{world.props[i].joint};
