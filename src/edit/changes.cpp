@@ -1,8 +1,10 @@
 #include "edit/changes.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <glm/common.hpp>
 #include <set>
+#include <utility>
 
 #include "play/limbs.hpp"
 #include "play/readout.hpp"

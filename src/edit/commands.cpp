@@ -2,6 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
 #include "edit/changes.hpp"
 #include "lesson/stepping.hpp"
 #include "rig/rig.hpp"

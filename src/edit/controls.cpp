@@ -1,5 +1,6 @@
 #include "edit/controls.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/error.hpp"

@@ -1,6 +1,8 @@
 #include "edit/document.hpp"
 
 #include <algorithm>
+#include <tuple>
+#include <utility>
 
 #include "base/error.hpp"
 #include "edit/changes.hpp"

@@ -1,5 +1,7 @@
 #include "edit/documents.hpp"
 
+#include <utility>
+
 #include "edit/changes.hpp"
 #include "edit/lessons.hpp"
 #include "edit/scripts.hpp"

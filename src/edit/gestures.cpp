@@ -6,6 +6,7 @@
 #include <cmath>
 #include <glm/common.hpp>
 #include <glm/matrix.hpp>
+#include <utility>
 
 #include "edit/changes.hpp"
 #include "edit/commands.hpp"

@@ -1,7 +1,9 @@
 #include "edit/scene_evaluator.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
+#include <utility>
 
 #include "edit/changes.hpp"
 #include "edit/commands.hpp"

@@ -2,6 +2,7 @@
 
 // Keeps a session's results in step with its scene and with time. All solving is done in jobs.
 
+#include <chrono>
 #include <map>
 
 #include "export/engines.hpp"

@@ -1,5 +1,8 @@
 #include "edit/scripts.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include "base/error.hpp"
 #include "edit/commands.hpp"
 #include "lesson/pages.hpp"

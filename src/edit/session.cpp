@@ -1,5 +1,7 @@
 #include "edit/session.hpp"
 
+#include <tuple>
+
 namespace edit {
 
 Tab tab_of(scene::Panel panel) {

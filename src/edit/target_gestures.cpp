@@ -2,6 +2,8 @@
 
 #include <glm/gtc/quaternion.hpp>
 
+#include <cmath>
+
 #include "edit/gestures.hpp"
 #include "play/limbs.hpp"
 #include "play/posing.hpp"

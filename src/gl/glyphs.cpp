@@ -1,6 +1,8 @@
 #include "gl/glyphs.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <tuple>
 
 #include "picture/font.hpp"
 #include "picture/formula.hpp"

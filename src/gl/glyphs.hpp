@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <tuple>
 
 #include "gl/objects.hpp"
 #include "gl/triangles.hpp"

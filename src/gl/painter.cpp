@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/common.hpp>
+#include <tuple>
 
 #include "base/error.hpp"
 #include "gl/glyphs.hpp"

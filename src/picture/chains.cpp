@@ -1,6 +1,7 @@
 // Chains themselves, and the other poses that are drawn behind them.
 
 #include <algorithm>
+#include <cmath>
 
 #include "picture/canvas.hpp"
 #include "picture/marks.hpp"

@@ -3,6 +3,7 @@
 #include "scene/ground.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <glm/common.hpp>
 
 #include "picture/canvas.hpp"

@@ -1,5 +1,6 @@
 #include "picture/marks.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace picture {

@@ -1,6 +1,7 @@
 // The author's notes in the scene: labels, measurements, arrows, guides and markers.
 
 #include <algorithm>
+#include <cmath>
 
 #include "picture/canvas.hpp"
 #include "play/quantities.hpp"

@@ -2,6 +2,8 @@
 
 #include <glm/gtc/quaternion.hpp>
 
+#include <cmath>
+
 #include "picture/canvas.hpp"
 
 namespace picture {

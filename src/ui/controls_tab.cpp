@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cmath>
+
 #include "play/readout.hpp"
 #include "scene/target.hpp"
 #include "ui/panels.hpp"

@@ -1,6 +1,7 @@
 // What stands over the window: the help, a question, the file browser.
 
 #include <algorithm>
+#include <utility>
 
 #include "edit/actions.hpp"
 #include "ui/drawing.hpp"

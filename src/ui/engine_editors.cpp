@@ -1,5 +1,7 @@
 // The controls that choose an engine, and those that an engine states in a way of its own.
 
+#include <utility>
+
 #include "edit/changes.hpp"
 #include "scene/engines.hpp"
 #include "ui/panels.hpp"

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "edit/commands.hpp"
 #include "edit/controls.hpp"

@@ -8,6 +8,8 @@
 #include <charconv>
 #include <cmath>
 #include <map>
+#include <tuple>
+#include <utility>
 
 #include "base/error.hpp"
 #include "play/readout.hpp"

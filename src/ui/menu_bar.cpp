@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "edit/actions.hpp"
 #include "edit/documents.hpp"

@@ -2,6 +2,9 @@
 
 #include <glm/common.hpp>
 
+#include <algorithm>
+#include <cmath>
+
 #include "picture/font.hpp"
 #include "picture/text.hpp"
 #include "ui/drawing.hpp"

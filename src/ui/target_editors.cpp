@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
+#include <tuple>
 
 #include "edit/target_gestures.hpp"
 #include "play/limbs.hpp"

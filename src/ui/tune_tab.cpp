@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "edit/changes.hpp"
 #include "edit/commands.hpp"

@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <glm/common.hpp>
+#include <utility>
 
 #include "edit/actions.hpp"
 #include "lesson/pages.hpp"
