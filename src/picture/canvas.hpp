@@ -78,6 +78,8 @@ void place_labels(Canvas& canvas);
 // multiples.cpp
 /// The chains that get a panel each; none unless the scene is in small multiples.
 std::vector<std::size_t> multiples_of(const scene::Scene& scene);
+/// Adds an omission if that is why `multiples_of` gives none.
+void note_too_many_multiples(Picture& picture, const scene::Scene& scene);
 /// Each panel's area, and the camera in it.
 std::vector<std::pair<Rect, Projection>> lay_out_multiples(const scene::Scene& scene, const Rect& area);
 void draw_multiples(const Canvas& whole, const Rect& area);

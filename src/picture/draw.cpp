@@ -208,6 +208,7 @@ void draw_scene(Picture& picture, const Rect& whole, const Subject& subject) {
   const auto stepped =
       scene.view.step ? scene::find_named(canvas.world().chains, scene.view.step->chain) : std::nullopt;
   if (scene.show.multiples && stepped) canvas.only = scene::trunk_of(canvas.world(), *stepped);
+  note_too_many_multiples(picture, scene);
   const bool in_panels = !multiples_of(scene).empty();
   if (in_panels) draw_multiples(canvas, above_words(scene, whole));
   canvas.add(Pane{area});

@@ -1,5 +1,7 @@
 // Small multiples: a panel for each chain, all with one camera.
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "base/markup.hpp"
@@ -15,15 +17,28 @@ double multiple_heading(const scene::Scene& scene, double cell_width) {
   return !scene.show.titles ? 0 : heading_pitch * (cell_width < narrow_panel ? 2.5 : 1.5);
 }
 
-}  // namespace
-
-std::vector<std::size_t> multiples_of(const scene::Scene& scene) {
+/// The chains that the scene asks a panel for.
+std::vector<std::size_t> wanted_multiples(const scene::Scene& scene) {
   std::vector<std::size_t> chains;
   for (std::size_t i = 0; i < scene.world.chains.size() && scene.show.multiples && !scene.view.step; ++i) {
     if (!scene.world.chains[i].attach) chains.push_back(i);
   }
+  return chains;
+}
+
+}  // namespace
+
+std::vector<std::size_t> multiples_of(const scene::Scene& scene) {
+  std::vector<std::size_t> chains = wanted_multiples(scene);
   if (chains.size() < 2 || chains.size() > scene::max_panels) chains.clear();
   return chains;
+}
+
+void note_too_many_multiples(Picture& picture, const scene::Scene& scene) {
+  if (const std::size_t count = wanted_multiples(scene).size(); count > scene::max_panels)
+    picture.omissions.push_back(
+        fmt::format("show.multiples: there are {} chains, but at most {} panels, so all are drawn in one.",
+                    count, scene::max_panels));
 }
 
 std::vector<std::pair<Rect, Projection>> lay_out_multiples(const scene::Scene& scene, const Rect& area) {

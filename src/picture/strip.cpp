@@ -9,6 +9,7 @@
 #include "picture/panels.hpp"
 #include "play/quantities.hpp"
 #include "play/readout.hpp"
+#include "rig/rig.hpp"
 
 namespace picture {
 namespace {
@@ -89,12 +90,23 @@ scene::Camera strip_camera(const scene::Scene& scene, const play::ChainFrame& st
   return fit_points(*scene.view.camera, seen);
 }
 
+void note_undrawn(Picture& picture, const Subject& subject, std::size_t chain) {
+  const scene::World& world = *subject.frame.world;
+  const scene::Show& show = subject.scene.show;
+  if (show.mesh && world.rig && !world.rig->data->meshes.empty())
+    picture.omissions.emplace_back("A strip does not draw the rig's mesh.");
+  if (!world.ground.empty()) picture.omissions.emplace_back("A strip does not draw the ground.");
+  if (show.poles && play::effective_pole(subject.frame.chains[chain]) && !scene::is_leg(world.chains[chain]))
+    picture.omissions.emplace_back("A strip does not draw the chain's pole.");
+}
+
 }  // namespace
 
 void draw_strip(Picture& picture, const Rect& area, const Subject& subject) {
   const std::size_t chain = *scene::find_named(subject.frame.world->chains, subject.scene.view.step->chain);
   const play::ChainFrame& state = subject.frame.chains[chain];
   const std::vector<StripPanel> panels = strip_panels(picture, subject, state);
+  note_undrawn(picture, subject, chain);
   const scene::Camera camera = strip_camera(subject.scene, state, panels);
   const auto heading = [&](double cell_width) {
     std::size_t lines = 0;
