@@ -1,7 +1,9 @@
 #include "edit/scene_evaluator.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
+#include <utility>
 
 #include "edit/changes.hpp"
 #include "edit/commands.hpp"
@@ -57,8 +59,8 @@ void refresh_shot(Session& session, base::Scheduler& scheduler, double patience)
 }
 
 void refresh_surveys(Session& session, base::Scheduler& scheduler) {
-  constexpr std::chrono::milliseconds grace(
-      100);  // Letting a short job finish keeps the plots moving in a drag.
+  // Letting a short job finish keeps the plots moving in a drag.
+  constexpr std::chrono::milliseconds grace(100);
   SceneEvaluator& evaluator = session.open.evaluator;
   const auto chain = current_chain(session);
   session.open.findings.surveys = nullptr;

@@ -1,5 +1,7 @@
 #include "edit/session.hpp"
 
+#include <tuple>
+
 namespace edit {
 
 Tab tab_of(scene::Panel panel) {
@@ -77,6 +79,13 @@ const play::ChainFrame* state_of(const Session& session, std::size_t chain) {
   return bones(*session.open.shot->frame.world) == bones(session.scene().world)
              ? &session.open.shot->frame.chains[chain]
              : nullptr;
+}
+
+const play::ChainFrame* stepped_state(const Session& session) {
+  const scene::Scene& scene = session.scene();
+  const auto chain =
+      scene.view.step ? scene::find_named(scene.world.chains, scene.view.step->chain) : std::nullopt;
+  return chain ? state_of(session, *chain) : nullptr;
 }
 
 bool in_step(const Session& session) {
