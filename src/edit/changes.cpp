@@ -211,13 +211,16 @@ void rename_chain(Scene& scene, std::size_t chain, const std::string& name) {
     if (other.attach) mend(other.attach->chain);
     if (other.target.as<Loop>()) mend(other.target.as<Loop>()->chain);
   }
+  const auto mend_values = [&](std::string& text) {
+    const std::string value = '{' + old + '.';
+    for (std::size_t at = 0; (at = text.find(value, at)) != std::string::npos; at += name.size() + 2)
+      text.replace(at + 1, old.size(), name);
+  };
   for (Note& note : scene.notes) {
     mend(note.chain);
-    const std::string value = '{' + old + '.';
-    for (std::size_t at = 0; (at = note.text.find(value, at)) != std::string::npos; at += name.size() + 2) {
-      note.text.replace(at + 1, old.size(), name);
-    }
+    mend_values(note.text);
   }
+  std::ranges::for_each(scene.strip.captions, mend_values);
   for (std::size_t i = 0; scene.controls && i < scene.controls->size(); ++i) {
     if (std::string& path = (*scene.controls)[i]; path.starts_with("chains." + old + '.'))
       path.replace(path.find('.') + 1, old.size(), name);

@@ -1,6 +1,7 @@
 #include "edit/documents.hpp"
 
 #include <utility>
+#include "base/text.hpp"
 
 #include "edit/changes.hpp"
 #include "edit/lessons.hpp"
@@ -78,7 +79,8 @@ void back_to_previous(Session& session) {
 
 void open_source(Session& session, const std::string& source) {
   const auto chain = current_chain(session);
-  if (source.ends_with(".lua") && chain && is_scripted(session.scene().world.chains[*chain].tuning)) {
+  if (base::lower(source).ends_with(".lua") && chain &&
+      is_scripted(session.scene().world.chains[*chain].tuning)) {
     attempt(session, [&] { use_script_file(session, *chain, source); });
     return;
   }

@@ -54,7 +54,7 @@ std::string literal(const ik::TaskKind& kind) {
             return fmt::format("ik::Pole{{{}, {}, {}, {}}}", p.root, p.tip, literal(p.point), p.bend);
           },
           [](const ik::Stay& stay) {
-            return std::string(stay.pose.empty() ? "ik::Stay{}" : "ik::Stay{near}");
+            return std::string(stay.pose.empty() ? "ik::Stay{}" : "ik::Stay{stay_pose}");
           },
           [](const ik::Avoid& a) {
             return fmt::format("ik::Avoid{{{{{}, {}}}}}", literal(a.sphere.center), a.sphere.radius);
@@ -107,7 +107,7 @@ void write_cpp(ExportWriter& writer) {
               "The bones' own axes and units, on which an engine's variant depends. Give the problem an "
               "ik::Armature.");
   if (assembly.stay_pose && assembly.settings.stay > 0 && takes(writer.tuning, ik::Feature::stay))
-    write_pose(writer, "near", *assembly.stay_pose);
+    write_pose(writer, "stay_pose", *assembly.stay_pose);
   write_settings(writer, assembly.settings);
 
   writer.line("\n  const std::vector<ik::Task> tasks{{");

@@ -32,8 +32,10 @@ class CaseMaker {
         made.target = made.joints.back() + direction(flat) * (by_jacobian ? 0.002 : 0.08);
     }
     for (const bool flat : {true, false}) {
-      for (int bones = 2; bones <= 6; ++bones)
-        add("an ordinary target" + where(flat), Judged::arrives, bent(bones, flat), between(0.55, 0.8), flat);
+      for (int bones = 2; bones <= 6; ++bones) {
+        const double share = between(0.55, 0.8);  // Compilers differ in which argument they would draw first.
+        add("an ordinary target" + where(flat), Judged::arrives, bent(bones, flat), share, flat);
+      }
     }
     Case& moved = add("a root far from the origin", Judged::arrives, bent(4, true), 0.7, true);
     for (Vec3& joint : moved.joints) joint += Vec3{30, -20, 0};

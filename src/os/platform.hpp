@@ -17,6 +17,9 @@ namespace os {
 /// The folder for iklab's settings, which may not exist yet.
 Path config_folder();
 
+/// The top folder of each drive, on a system that has more than one.
+std::vector<std::string> drives();
+
 /// Returns once the file's contents are on the disk.
 std::error_code sync_file(const Path& path);
 

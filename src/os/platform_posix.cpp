@@ -121,6 +121,8 @@ Path config_folder() {
 #endif
 }
 
+std::vector<std::string> drives() { return {}; }
+
 std::error_code sync_file(const Path& path) {
   int file = open(path.c_str(), O_WRONLY | O_CLOEXEC);
   const int error = file < 0 || retry([&] { return fsync(file); }) != 0 ? errno : 0;

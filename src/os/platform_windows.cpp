@@ -90,6 +90,14 @@ Path config_folder() {
   return Path(folder ? folder : L"\\") / "iklab";
 }
 
+std::vector<std::string> drives() {
+  std::vector<std::string> roots;
+  for (char letter = 'A'; letter <= 'Z'; ++letter) {
+    if ((GetLogicalDrives() >> (letter - 'A') & 1) != 0) roots.push_back({letter, ':', '\\'});
+  }
+  return roots;
+}
+
 std::error_code sync_file(const Path& path) {
   const Handle file(
       CreateFileW(path.c_str(), GENERIC_WRITE, FILE_SHARE_READ, nullptr, OPEN_EXISTING, 0, nullptr));

@@ -78,6 +78,7 @@ std::vector<std::string> shortcomings(const FrameSequence& sequence) {
   if (sequence.scene().figure.ui) return {};
   const Picture picture = sequence.picture();
   std::vector<std::string> sentences = picture.omissions;
+  if (!sequence.omission().empty()) sentences.push_back(sequence.omission());
   Rect pane{{}, picture.size};
   for (const Shape& shape : picture.shapes) {
     if (const auto* next = std::get_if<Pane>(&shape)) pane = next->area;
@@ -174,7 +175,11 @@ FrameSequence::FrameSequence(scene::Scene scene, std::optional<double> seconds)
     constexpr std::size_t most_steps = 800;
     wind(0);
     steps_ = lesson::stops(shot_.frame.chains[*chain_of_interest(scene_)].trace, scene_.figure.stride);
-    if (steps_.size() > most_steps) steps_.resize(most_steps);
+    if (steps_.size() > most_steps) {
+      omission_ =
+          fmt::format("The recording stops after {} of the solve's {} steps.", most_steps, steps_.size());
+      steps_.resize(most_steps);
+    }
     steps_.push_back(steps_.back());  // Rests on the result.
     seconds = seconds.value_or(seconds_a_step * static_cast<double>(steps_.size()));
   } else {

@@ -53,6 +53,9 @@ class FrameSequence {
   double seconds() const { return seconds_; }
   int length() const { return length_; }
 
+  /// What the sequence as a whole leaves out; usually empty.
+  const std::string& omission() const { return omission_; }
+
   /// Goes on to picture `index`, which must not lie behind.
   void wind(int index);
 
@@ -77,6 +80,7 @@ class FrameSequence {
   std::optional<play::Lap> lap_;
   std::optional<play::Lap> pinned_lap_;
   std::vector<int> steps_;  ///< The stepper's index in each picture.
+  std::string omission_;
   double begin_ = 0;
   double seconds_ = 0;
   int length_ = 1;

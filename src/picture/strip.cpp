@@ -96,6 +96,8 @@ void note_undrawn(Picture& picture, const Subject& subject, std::size_t chain) {
   if (show.mesh && world.rig && !world.rig->data->meshes.empty())
     picture.omissions.emplace_back("A strip does not draw the rig's mesh.");
   if (!world.ground.empty()) picture.omissions.emplace_back("A strip does not draw the ground.");
+  if (!world.obstacles.empty() || !world.props.empty() || !world.bodies.empty())
+    picture.omissions.emplace_back("A strip draws no obstacles, props or bodies.");
   if (show.poles && play::effective_pole(subject.frame.chains[chain]) && !scene::is_leg(world.chains[chain]))
     picture.omissions.emplace_back("A strip does not draw the chain's pole.");
 }

@@ -87,7 +87,11 @@ void draw_titles(Canvas& canvas) {
   bool fit = canvas.scene.show.reach;
   for (std::size_t i = 0; i < canvas.world().chains.size(); ++i) {
     if (!has_title(canvas.world().chains[i]) || !canvas.shows(i)) continue;
-    if (titles.size() == most_titles) return;
+    if (titles.size() == most_titles) {
+      canvas.picture.omissions.push_back(
+          fmt::format("With more than {} chains, their titles are left out.", most_titles));
+      return;
+    }
     const Title title = title_above(canvas, i);
     fit = fit && canvas.area.contains(title.box.low) && canvas.area.contains(title.box.high) &&
           std::ranges::none_of(titles, [&](const Title& other) { return other.box.overlaps(title.box); });

@@ -34,7 +34,7 @@ Vec3 point_at(const Target& target, double time) {
   if (const Orbit* lap = lap_of(target))
     return on_lap(*lap, !target.as<Orbit>(), 2 * ik::pi * time / lap->period + ik::radians(lap->phase));
   if (const auto* jumps = target.as<Jumps>())
-    return jumps->points[static_cast<std::size_t>(time / jumps->every + 1e-9) % jumps->points.size()];
+    return jumps->points[static_cast<std::uint64_t>(time / jumps->every + 1e-9) % jumps->points.size()];
   const Keys& keys = std::get<Keys>(target.motion);
   const auto next = std::ranges::upper_bound(keys, time, {}, &Key::time);
   if (next == keys.begin()) return next->point;

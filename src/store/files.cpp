@@ -73,7 +73,9 @@ Scene read_in(std::string_view json, const os::Path& folder, const os::Path& lin
     const os::Path file = os::to_path(rig->file);
     std::error_code ignored;
     const bool by_link = !fs::exists(folder / file, ignored) && fs::exists(link_folder / file, ignored);
-    rig->file = os::to_text(fs::weakly_canonical(fs::absolute((by_link ? link_folder : folder) / file)));
+    const os::Path whole = fs::absolute((by_link ? link_folder : folder) / file);
+    const os::Path real = fs::weakly_canonical(whole, ignored);
+    rig->file = os::to_text(real.empty() ? whole : real);  // Reading it will name the cause.
   }
   read_scripts(scene, folder);
   try {
@@ -184,8 +186,9 @@ std::vector<std::string> unseen_contents(const Scene& scene, const os::Path& des
         return !page.speaker_notes.empty() || page.exercise;
       }))
     sentences.emplace_back("The image holds its whole lesson, with any speaker notes and answers.");
-  if (std::ranges::any_of(scene.world.chains,
-                          [](const scene::Chain& chain) { return chain.tuning.script.has_value(); }))
+  if (std::ranges::any_of(scene.world.chains, [](const scene::Chain& chain) {
+        return chain.tuning.script || (chain.pinned && chain.pinned->script);
+      }))
     sentences.emplace_back("The image holds its scene, and so the text of its script.");
   return sentences;
 }

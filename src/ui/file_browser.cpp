@@ -5,6 +5,7 @@
 
 #include "base/text.hpp"
 #include "edit/documents.hpp"
+#include "os/platform.hpp"
 #include "rig/import/import.hpp"
 #include "ui/drawing.hpp"
 #include "ui/panels.hpp"
@@ -43,7 +44,11 @@ void enter(const os::Path& folder, bool saving) {
   browser.problem = error ? error.message() : "";
   std::ranges::sort(browser.entries, {},
                     [](const Listed& entry) { return std::pair(entry.file, base::lower(entry.name)); });
-  if (browser.folder.has_relative_path()) browser.entries.insert(browser.entries.begin(), {false, ".."});
+  if (browser.folder.has_relative_path()) {
+    browser.entries.insert(browser.entries.begin(), {false, ".."});
+  } else {
+    for (const std::string& drive : os::drives()) browser.entries.push_back({false, drive});
+  }
 }
 
 void save_to(Session& session, os::Path path) {
@@ -89,7 +94,10 @@ void file_browser(Session& session, bool saving, bool just_opened) {
   same_line();
   if (button("Cancel", "", {.width = width})) dismiss(session);
 
-  const os::Path path = browser.folder / os::to_path(browser.name);
+  // Windows' "Copy as path" puts quotes round it.
+  const bool quoted = browser.name.size() > 2 && browser.name.starts_with('"') && browser.name.ends_with('"');
+  const os::Path path =
+      browser.folder / os::to_path(quoted ? browser.name.substr(1, browser.name.size() - 2) : browser.name);
   if (std::error_code ignored; confirmed && fs::is_directory(path, ignored)) {
     next_folder = path;
     browser.name.clear();

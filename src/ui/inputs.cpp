@@ -5,8 +5,8 @@
 #include <imgui_stdlib.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
+#include <cstdlib>
 #include <map>
 #include <tuple>
 #include <utility>
@@ -61,12 +61,10 @@ std::optional<double> type_number(double width) {
   if (ImGui::IsItemActive() || typing.frames < 3) return std::nullopt;
   typing.id = 0;
   std::ranges::replace(typing.text, ',', '.');
-  const std::size_t first = std::min(typing.text.find_first_not_of(" +"), typing.text.size());
-  double value = 0;
-  const auto result =
-      std::from_chars(typing.text.data() + first, typing.text.data() + typing.text.size(), value);
-  if (result.ec != std::errc{} || !std::isfinite(value)) return std::nullopt;
-  return value;
+  // A unit may follow.
+  char* end = nullptr;
+  const double value = std::strtod(typing.text.c_str(), &end);
+  return end != typing.text.c_str() && std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
 
 double pointer_share(const Rect& track) {

@@ -27,8 +27,8 @@ void add_prop(Session& session) {
   // The rod runs through both hands where there are two, and always has its own handle clear of theirs.
   ik::Vec3 span(state ? 0.6 * play::reach_of(*state).outer : 0.3, 0, 0);
   for (std::size_t i = 0; state && state->pulls_body && i < world.chains.size(); ++i) {
-    const play::ChainFrame& other = *state_of(session, i);
-    if (other.pulls_body && other.goal.target != hand) span = other.goal.target - hand;
+    const play::ChainFrame* other = state_of(session, i);
+    if (other && other->pulls_body && other->goal.target != hand) span = other->goal.target - hand;
   }
   scene::Prop prop{.name = "prop",
                    .at = {.held = hand + span / 2.0},

@@ -105,6 +105,13 @@ test("a damaged link gives a message", async (t) => {
 
 test("a script is graded, and its exercise stays done", async (t) => {
   const page = await open(t, "site/lesson-21-your-own-solver.html", { hash: "#page=4" });
+  // The page's cases are the desktop's.
+  writeFileSync(join(folder, "wrong.lua"), "function iterate(p, lengths, target) p[#p] = target end");
+  const { failures } = JSON.parse(iklab("grade", "wrong.lua", "--as", "two-bone"));
+  const first = await open(t, "site/lesson-21-your-own-solver.html", { hash: "#page=2" });
+  await first.getByLabel("Lua code").fill(readFileSync(join(folder, "wrong.lua"), "utf8"));
+  for (const { message } of failures.slice(0, 3)) await first.getByText(message).first().waitFor();
+
   await page.getByLabel("Lua code").fill(readFileSync(join(root, "tests/script/solutions/ccd.lua"), "utf8"));
   await page.getByText("✓ Done").waitFor();
   await page.getByRole("link", { name: "Contents" }).click();

@@ -113,8 +113,10 @@ TEST(Edits, RenamingAndRemovingMendWhatNamesTheChain) {
   Document document(
       built_in("compare", {"map.chain=fabrik", R"(notes=[{"chain": "fabrik", "text": "{fabrik.error}"}])"}),
       "");
+  document.scene.strip.captions = {"{fabrik.error}"};
   rename_chain(document.scene, 0, "first");
   document.settle();
+  EXPECT_EQ(std::exchange(document.scene.strip.captions, {})[0], "{first.error}");
   EXPECT_EQ(document.scene.notes[0].text, "{first.error}");
   EXPECT_EQ(*document.scene.world.chains[1].target.as<SameAs>(), "first");
   remove_chain(document.scene, 0);

@@ -159,6 +159,18 @@ TEST(Tasks, WeightsShareAMissThatCannotBeAvoided) {
   }
 }
 
+TEST(Tasks, ACrowdOfObstaclesGivesOnePoseInAnyWorkspace) {
+  const auto pose_in = [](std::size_t room) {
+    Rig rig = rig_of(straight_chain(4), {.solver = Solver::dls, .iterations = 50});
+    rig.tasks = {{Position{4, {0.5, 0.375, 0}}}};
+    for (int i = 0; i < 8; ++i) rig.tasks.push_back({Avoid{{{0.35 + 0.005 * i, 0.05, 0}, 0.225}}});
+    Workspace workspace(room, rig.tasks.size());
+    solve(Problem{{rig.joints}, rig.tasks, rig.input, rig.settings}, rig.pose, workspace);
+    return rig.pose;
+  };
+  EXPECT_EQ(pose_in(5), pose_in(50));
+}
+
 TEST(Tasks, StayDrawsTheChainToAnotherPose) {
   Rig rig = rig_of(straight_chain(4), {.solver = Solver::dls, .iterations = 200});
   for (int j = 0; j < 4; ++j) rig.pose[j].rotation = turn_about({0, 0, 1}, j % 2 == 0 ? 0.9 : -0.5);

@@ -134,6 +134,19 @@ scene::Scene strip_with(std::vector<std::string> more) {
   return built_in("compare", more);
 }
 
+TEST(Figures, SayWhatTheyLeaveOut) {
+  const auto strip_of = [](const std::string& name, const std::string& chain) {
+    return shortcomings_of(
+        support::built_in(name, {"figure.content=strip", "step.chain=" + chain, "strip.moves=[0, 1]"}));
+  };
+  EXPECT_THAT(strip_of("obstacle", "arm"), Contains(HasSubstr("obstacles")));
+  EXPECT_THAT(strip_of("demo", "arm"), Contains(HasSubstr("pole")));
+  scene::Scene crowd = support::built_in("demo");
+  for (int i = 0; i < 12; ++i)
+    crowd.world.chains.emplace_back(scene::Chain(crowd.world.chains[0])).name = std::to_string(i);
+  EXPECT_THAT(shortcomings_of(crowd), Contains(HasSubstr("titles are left out")));
+}
+
 TEST(Strip, SaysWhatItSkipsAndKeepsItsNotesAndItsCircles) {
   const Picture picture = still(strip_with({}));
   const std::vector<std::string> words = words_in(picture);

@@ -55,7 +55,7 @@ void linearize(State& state) {
   state.jacobian.rows.clear();
   for (const Task& task : state.tasks) {
     if (task.weight > 0 && is_goal(task.kind))
-      add_rows(state, task.kind, {state.jacobian.rows, task.weight, flat});
+      add_rows(state, task.kind, {state.jacobian.rows, rows_a_goal * state.tasks.size(), task.weight, flat});
   }
   state.jacobian.build(kinematics_of(state));
   state.residuals.clear();

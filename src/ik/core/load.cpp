@@ -200,8 +200,8 @@ void reserve(State& state, std::size_t joints, std::size_t tasks) {
   joints = std::max(joints, state.joint_room);
   tasks = std::max(tasks, state.task_room);
   const std::size_t dofs = 3 * joints + 3;  // With a free root's.
-  const std::size_t goal_rows = 3 * tasks;
-  const std::size_t preference_rows = 4 * joints;
+  const std::size_t goal_rows = rows_a_goal * tasks;
+  const std::size_t preference_rows = preference_rows_a_joint * (joints + 1);
   reserve_all(joints + 1, state.links, state.pose, state.frames, state.positions, state.lengths,
               state.axes_before, state.axes_after, state.before_step, state.before_trial,
               state.before_restarts, state.start, state.saved_positions, state.start_positions,

@@ -104,6 +104,11 @@ bool try_step(State& state, double scale) {
   return false;
 }
 
+// Radians a joint may turn in one step. J describes only small turns, and the transpose aims its steps less
+// well.
+constexpr double most_inverse_turn = radians(45);
+constexpr double most_transpose_turn = radians(30);
+
 /// The whole step where it helps, as in the textbook; otherwise halved until it does, instead of shaking.
 void take_step(State& state, Step step, double scale, double max_turn) {
   constexpr int most_halvings = 12;
@@ -136,13 +141,13 @@ void guarded_transpose(State& state) {
   Step step = choose_step(state, [&](Vector& delta) {
     classic::transpose(state.jacobian, state.residuals, state.settings.step_size, delta);
   });
-  take_step(state, std::move(step), 1, radians(30));
+  take_step(state, std::move(step), 1, most_transpose_turn);
 }
 
 void guarded_pseudoinverse(State& state) {
   Step step = choose_step(
       state, [&](Vector& delta) { classic::pseudoinverse(state.jacobian, state.residuals, delta); });
-  take_step(state, std::move(step), state.settings.step_size.value_or(1), radians(45));
+  take_step(state, std::move(step), state.settings.step_size.value_or(1), most_inverse_turn);
 }
 
 void guarded_dls(State& state) {
@@ -151,7 +156,7 @@ void guarded_dls(State& state) {
   const double miss = std::sqrt(cost_per_limb(state));
   Step step = choose_damped_step(state, lambda * lambda + miss * std::min(miss, state.size) / 2);
   if (step.guard == Guard::none) step.guard = Guard::damping;
-  take_step(state, std::move(step), state.settings.step_size.value_or(1), radians(45));
+  take_step(state, std::move(step), state.settings.step_size.value_or(1), most_inverse_turn);
 }
 
 void marquardt_step(State& state, double& mu, Guard guard) {

@@ -33,7 +33,8 @@ void choose_preferred_step(State& state, std::span<const Task> tasks, Feature ki
   double share = 0;
   for (const Task& task : tasks) {
     if (task.weight == 0 || feature_of(task.kind) != kind) continue;
-    add_rows(state, task.kind, {preference.rows, std::sqrt(task.weight), flat});
+    add_rows(state, task.kind,
+             {preference.rows, preference_rows_a_joint * state.links.size(), std::sqrt(task.weight), flat});
     share = std::max(share, std::min(task.weight, 1.0));
   }
   preference.build(kinematics_of(state));

@@ -36,7 +36,7 @@ std::optional<Status> impossibility(const State& state, const Task& task) {
 /// Of the joints at their limits, the one that the goal presses hardest against its limit.
 std::optional<int> blame(State& state, const Task& task) {
   state.jacobian.rows.clear();
-  add_rows(state, task.kind, {state.jacobian.rows});
+  add_rows(state, task.kind, {state.jacobian.rows, rows_a_goal * state.tasks.size()});
   if (state.jacobian.rows.empty()) return std::nullopt;
   std::optional<int> worst;
   double hardest = 0;

@@ -15,18 +15,22 @@ struct Miss {
   bool met = true;
 };
 
+constexpr std::size_t rows_a_goal = 3;
+constexpr std::size_t preference_rows_a_joint = 4;
+
 /// Where a task puts its rows.
 struct Rows {
   std::vector<Row>& rows;
+  std::size_t most = 0;  ///< From the problem's size, so that a larger workspace gives the same pose.
   double weight = 1;
   bool flat = false;
 
-  /// Leaves a row out if there is no room, which only a crowd of obstacles can bring about.
+  /// Leaves a row out past `most`, which only a crowd of obstacles can bring about.
   void add(Row row) const {
     row.linear *= weight;
     row.angular *= weight;
     row.residual *= weight;
-    if (rows.size() < rows.capacity()) rows.push_back(row);
+    if (rows.size() < most) rows.push_back(row);
   }
 
   /// Rows for the X, Y and Z of a point's move.

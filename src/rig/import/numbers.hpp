@@ -4,7 +4,9 @@
 #include <array>
 #include <bit>
 #include <charconv>
+#include <cstdlib>
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace rig {
@@ -22,8 +24,16 @@ template <class Number>
 std::optional<Number> parse_number(std::string_view word) {
   if (word.starts_with('+')) word.remove_prefix(1);
   Number number = 0;
-  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
-  if (error != std::errc() || end != word.data() + word.size()) return std::nullopt;
+  if constexpr (std::is_integral_v<Number>) {
+    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
+    if (error != std::errc() || end != word.data() + word.size()) return std::nullopt;
+  } else {
+    // libc++ has no from_chars for these, and iklab never leaves the C locale.
+    const std::string text(word);
+    char* end = nullptr;
+    number = std::strtod(text.c_str(), &end);
+    if (text.empty() || end != text.c_str() + text.size()) return std::nullopt;
+  }
   return number;
 }
 
