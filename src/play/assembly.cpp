@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "ik/core/per_thread.hpp"
 #include "play/folding.hpp"
 #include "play/limbs.hpp"
 #include "play/scripted.hpp"
@@ -131,7 +132,7 @@ void solve(Assembly& assembly, std::span<ik::JointPose> pose, Solution& solution
   if (assembly.settings.solver == ik::Solver::script)
     return solve_scripted(assembly, pose, solution, stop, trace);
   if (needs_folding(assembly)) return solve_folded(assembly, pose, solution, stop, history, trace);
-  thread_local ik::Workspace workspace;
+  auto& workspace = ik::detail::per_thread<ik::Workspace>();
   workspace.reserve(assembly.joints.size(), assembly.tasks.size());
   solution.results.resize(assembly.tasks.size());
   const ik::Problem problem{assembly.body(), assembly.tasks, assembly.input, assembly.settings,

@@ -1,4 +1,5 @@
 #include "play/scripted.hpp"
+#include "ik/core/per_thread.hpp"
 
 #include <glm/gtc/quaternion.hpp>
 
@@ -27,7 +28,7 @@ void solve_scripted(const Assembly& assembly, std::span<ik::JointPose> pose, Sol
     carried = turn * carried;
   }
 
-  thread_local ik::Workspace workspace;
+  auto& workspace = ik::detail::per_thread<ik::Workspace>();
   workspace.reserve(assembly.joints.size(), assembly.tasks.size());
   solution.results.resize(assembly.tasks.size());
   solution.outcome = ik::solve({assembly.body(), assembly.tasks, assembly.input, settings}, pose, workspace,

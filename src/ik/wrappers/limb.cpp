@@ -3,6 +3,7 @@
 #include <glm/matrix.hpp>
 #include <stdexcept>
 
+#include "ik/core/per_thread.hpp"
 #include "ik/core/stretch.hpp"
 #include "ik/trace.hpp"
 #include "ik/wrappers/scratch.hpp"
@@ -24,7 +25,7 @@ Quat local_rotation(const Limb& limb, std::size_t bone, const Quat& rotation) {
 /// This thread's cut, shaped as the limb is. A limb with no nodes is given some that do nothing but hold its
 /// bones.
 const Cut& cut_of(const Limb& limb, const std::vector<Joint>& joints) {
-  thread_local Cut cut;
+  auto& cut = detail::per_thread<Cut>();
   const std::size_t count = joints.size();
   cut.joints = joints;
   cut.stretches.resize(count);

@@ -3,13 +3,14 @@
 #include <stdexcept>
 #include <string>
 
+#include "ik/core/per_thread.hpp"
 #include "ik/solvers/solvers.hpp"
 
 namespace ik::detail {
 
 Scratch& thread_scratch(std::size_t joints) {
   constexpr std::size_t usual_tasks = 8;  // So that a goal's first pole or obstacle finds its room ready.
-  thread_local Scratch scratch;
+  auto& scratch = per_thread<Scratch>();
   if (scratch.joints.size() != joints) {
     scratch.joints.resize(joints);
     scratch.input.resize(joints);
