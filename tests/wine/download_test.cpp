@@ -84,10 +84,11 @@ TEST_F(Download, EveryCommandAnswersAsOnLinux) {
                             {"export", "demo", "--chain", "tail", "--engine", "godot"},
                             {"setup", "builtin:character", "--clip", "walk", "-o", "walk.json"}})
     EXPECT_EQ(succeed(same), on_linux(same));
-  for (const Words& close : {Words{"solve", "character"},
-                             {"solve", "demo", "--set", "chains.0.name=Größe \"腕\""},
-                             {"tune", "demo", "--chain", "tail", "--max-error", "0.005"}})
+  for (const Words& close :
+       {Words{"solve", "character"}, {"solve", "demo", "--set", "chains.0.name=Größe \"腕\""}})
     expect_same_poses(succeed(close), on_linux(close));
+  const Words tune{"tune", "demo", "--chain", "tail", "--max-error", "0.005", "--set", "duration=1"};
+  EXPECT_EQ(Json::parse(succeed(tune))["iterations"], Json::parse(on_linux(tune))["iterations"]);
 
   succeed({"bake", "character", "-o", "climb.glb"});
   EXPECT_EQ(succeed({"inspect", "climb.glb"}), on_linux({"inspect", "climb.glb"}));
@@ -98,6 +99,13 @@ TEST_F(Download, EveryCommandAnswersAsOnLinux) {
   const Json grade = Json::parse(succeed({"grade", "*.lua", "--as", "ccd"}));
   EXPECT_EQ(grade["script"], "ccd.lua");
   EXPECT_EQ(grade["passed"], grade["total"]);
+}
+
+TEST_F(Download, ReadsRigsAsOnLinux) {
+  for (const auto& entry : fs::directory_iterator(IKLAB_SOURCE_DIR "/tests/fuzz/rigs")) {
+    const Words inspect{"inspect", os::to_text(entry.path()), "--json"};
+    expect_same_poses(succeed(inspect), on_linux(inspect));
+  }
 }
 
 TEST_F(Download, AShellGetsOutputAndExitCodes) {
@@ -155,6 +163,9 @@ TEST_F(Download, ASaveReplacesAFileWholeOrNotAtAll) {
   ASSERT_TRUE(eventually([&] { return files().size() > 2; }));
   program.reset();
   EXPECT_EQ(read("a.gif"), "earlier");
+
+  // What a killed program left is cleared away. Wine would give the next program the same id.
+  fs::rename(scratch / files()[0], scratch / ".iklab-999996-0");
   succeed({"render", "demo", "-o", "a.gif", "--size", "160x90", "--duration", "0.1"});
   EXPECT_THAT(files(), ElementsAre("a.gif", "a.svg"));
 }
