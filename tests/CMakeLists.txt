@@ -11,6 +11,9 @@ function(iklab_tests name)
   target_include_directories(${name}_tests PRIVATE .)
   target_compile_definitions(${name}_tests PRIVATE IKLAB_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   iklab_configure(${name}_tests)
+  if(NOT name STREQUAL ik)  # Only there is the tests' own code busy. Elsewhere optimising it costs more than it saves.
+    target_compile_options(${name}_tests PRIVATE -O0)
+  endif()
   gtest_discover_tests(${name}_tests TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
                        PROPERTIES TIMEOUT 600)
 endfunction()
@@ -41,6 +44,7 @@ if(IKLAB_APP AND NOT WIN32)  # These use a POSIX shell. tests/wine runs the Wind
   target_include_directories(wine_tests PRIVATE .)
   target_compile_definitions(wine_tests PRIVATE IKLAB_SOURCE_DIR="${PROJECT_SOURCE_DIR}" IKLAB_PROGRAM="$<TARGET_FILE:iklab>")
   add_dependencies(wine_tests iklab)
+  target_compile_options(wine_tests PRIVATE -O0)
   iklab_configure(wine_tests)
   if(NOT IKLAB_SANITIZE AND UNIX)
     add_test(NAME package.serves_other_projects

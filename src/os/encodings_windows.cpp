@@ -28,7 +28,8 @@ std::string decode_base64(const std::string& text) {
 
 std::string decode_uri(const std::string& uri) {
   std::string text = uri;
-  return SUCCEEDED(UrlUnescapeA(text.data(), nullptr, nullptr, URL_UNESCAPE_INPLACE)) ? text.c_str() : uri;
+  if (FAILED(UrlUnescapeA(text.data(), nullptr, nullptr, URL_UNESCAPE_INPLACE))) return uri;
+  return text.substr(0, text.find('\0'));
 }
 
 }  // namespace os
