@@ -22,14 +22,14 @@ void drag_limit_axis(scene::Limit& limit, const picture::LimitArc& ball,
 
 void drag_limit(scene::Chain& chain, const play::ChainFrame& state, Drag& drag,
                 const picture::Projection& projection, const Vec2& pointer) {
-  using Kind = picture::Handle::Kind;
   const picture::Handle& handle = drag.spot.handle;
   if (handle.part >= std::min(chain.tuning.limits.size(), state.limb.types.size())) return;
   auto& limit = chain.tuning.limits[handle.part];
   if (!drag.arc) drag.arc = picture::limit_arc(state, handle.part, handle.kind, projection);
   if (!limit || !drag.arc) return;
   const picture::LimitArc& arc = *drag.arc;
-  if (handle.kind == Kind::limit_axis) return drag_limit_axis(*limit, arc, projection, pointer);
+  if (handle.kind == picture::Handle::Kind::limit_axis)
+    return drag_limit_axis(*limit, arc, projection, pointer);
 
   const glm::dmat2 to_screen(projection.direction(arc.u), projection.direction(arc.v));
   if (std::abs(glm::determinant(to_screen)) < 1) return;  // Seen edge on.
@@ -40,9 +40,10 @@ void drag_limit(scene::Chain& chain, const play::ChainFrame& state, Drag& drag,
   };
   if (limit->type == scene::LimitType::cone) {
     limit->angle = std::abs(angle);
-  } else if (handle.kind == Kind::limit_swing || handle.kind == Kind::limit_side_swing) {
-    (handle.kind == Kind::limit_swing ? limit->swing : limit->side_swing) = std::abs(angle);
-  } else if (handle.kind == Kind::limit_min) {
+  } else if (handle.kind == picture::Handle::Kind::limit_swing ||
+             handle.kind == picture::Handle::Kind::limit_side_swing) {
+    (handle.kind == picture::Handle::Kind::limit_swing ? limit->swing : limit->side_swing) = std::abs(angle);
+  } else if (handle.kind == picture::Handle::Kind::limit_min) {
     limit->min = std::clamp(std::round(unwrapped(limit->min)), limit->max - 360, limit->max);
   } else {
     limit->max = std::clamp(std::round(unwrapped(limit->max)), limit->min, limit->min + 360);

@@ -10,7 +10,7 @@
 namespace gl {
 namespace {
 
-constexpr int side = 1024;
+constexpr int atlas_side = 1024;
 constexpr int shifts = 4;  // Places within a pixel at which a letter can stand.
 
 }  // namespace
@@ -18,7 +18,7 @@ constexpr int shifts = 4;  // Places within a pixel at which a letter can stand.
 Glyphs::Glyphs() : texture_(make_texture(GL_NEAREST)) {
   const GLint coverage_everywhere[]{GL_RED, GL_RED, GL_RED, GL_RED};
   glTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_RGBA, coverage_everywhere);
-  glTexImage2D(GL_TEXTURE_2D, 0, GL_R8, side, side, 0, GL_RED, GL_UNSIGNED_BYTE, nullptr);
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_R8, atlas_side, atlas_side, 0, GL_RED, GL_UNSIGNED_BYTE, nullptr);
 }
 
 const Glyphs::Slot& Glyphs::slot(const Key& key, const std::function<void()>& flush) {
@@ -26,9 +26,9 @@ const Glyphs::Slot& Glyphs::slot(const Key& key, const std::function<void()>& fl
   const auto [letter, size, bold, italic, code, face, shift] = key;
   const picture::Glyph glyph =
       picture::rasterize(letter, {size, bold, italic, code, face}, static_cast<double>(shift) / shifts);
-  if (glyph.coverage.empty() || glyph.width > side || glyph.height > side) return slots_[key];
-  if (x_ + glyph.width > side) std::tie(x_, y_, row_height_) = std::tuple(0, y_ + row_height_, 0);
-  if (y_ + glyph.height > side) {
+  if (glyph.coverage.empty() || glyph.width > atlas_side || glyph.height > atlas_side) return slots_[key];
+  if (x_ + glyph.width > atlas_side) std::tie(x_, y_, row_height_) = std::tuple(0, y_ + row_height_, 0);
+  if (y_ + glyph.height > atlas_side) {
     flush();
     slots_.clear();
     x_ = y_ = row_height_ = 0;
@@ -53,8 +53,8 @@ void Glyphs::add(const picture::Text& text, Triangles& triangles, const std::fun
     const auto& [offset, texels] = slot(
         {letter, std::round(font.size * 8) / 8, font.bold, font.italic, font.code, font.face, shift}, flush);
     triangles.add_textured(picture::Vec2{std::floor(x), std::round(pen.y)} + offset, {texels.size().x, 0},
-                           {0, texels.size().y}, {texels.low / double{side}, texels.high / double{side}},
-                           text.color);
+                           {0, texels.size().y},
+                           {texels.low / double{atlas_side}, texels.high / double{atlas_side}}, text.color);
     pen.x += picture::advance(letter, font);
   }
 }

@@ -13,6 +13,8 @@
 namespace web {
 namespace {
 
+using Json = nlohmann::json;
+
 nlohmann::json json_of(scene::Scene scene) { return nlohmann::json::parse(write_json(field_of(scene))); }
 
 }  // namespace
@@ -41,7 +43,6 @@ std::string link_to(const Source& source, scene::Scene scene) {
 }
 
 scene::Scene follow_link(Source source, std::string_view link) {
-  using Json = nlohmann::json;
   const auto shallow = [](int depth, Json::parse_event_t, const Json&) {
     if (depth > 32) base::fail("it is nested too deeply");
     return true;
