@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 
 const build = process.argv[2];
-const page = (/** @type {string} */ name) => readFileSync(join(import.meta.dirname, "page", name), "utf8");
+const page = (/** @type {string} */ name) => readFileSync(new URL(`page/${name}`, import.meta.url), "utf8");
 const wasm = gzipSync(readFileSync(join(build, "module.wasm")), { level: 9 }).toString("base64");
 const glue = readFileSync(join(build, "module.js"), "utf8").replace(/^\s*\/\/.*\n/gm, "").replace(/^\s+/gm, "");
 

@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import { chromium } from "playwright-core";
 
@@ -12,7 +12,7 @@ import { chromium } from "playwright-core";
 /** @typedef {HTMLElement & {ready: Promise<void>, seek(seconds: number): void, frame: Frame}} Figure */
 
 const folder = mkdtempSync(join(tmpdir(), "iklab-"));
-const program = join(import.meta.dirname, "../../build/iklab");
+const program = fileURLToPath(new URL("../../build/iklab", import.meta.url));
 const iklab = (/** @type {string[]} */ ...words) => execFileSync(program, words, { cwd: folder, encoding: "utf8", stdio: "pipe", maxBuffer: 1e9 });
 const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
 const browser = await chromium.launch({ executablePath, args: ["--disable-gpu"] });
