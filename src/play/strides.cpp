@@ -12,27 +12,40 @@ namespace play {
 namespace {
 
 constexpr Vec3 level{1, 0, 1};
+// How far a foot reaches behind its ankle and past its ball, as shares of the way between those.
+constexpr double usual_heel = 0.4;
+constexpr double usual_toes = 0.4;
 
 /// The places of a leg's hip, its ankle and the ball of its foot, through the lap.
 struct FootPoints {
   int hip_node = 0;
   int ankle_node = 0;
   int ball_node = 0;
+  std::optional<int> toe_node;
   double leg = 0;
   std::vector<Vec3> hips;
   std::vector<Vec3> ankles;
   std::vector<Vec3> balls;
 };
 
-int ball_of(const ik::Skeleton& skeleton, const Frame& frame, int ankle) {
-  int ball = ankle;
+/// The node itself if it has no child.
+int farthest_child(const ik::Skeleton& skeleton, const Frame& frame, int parent) {
+  int farthest = parent;
   const auto reach = [&](int node) {
-    return glm::distance(node_position(frame, node), node_position(frame, ankle));
+    return glm::distance(node_position(frame, node), node_position(frame, parent));
   };
-  for (int node = ankle + 1; node < std::ssize(skeleton.nodes); ++node) {
-    if (skeleton.nodes[node].parent == ankle && reach(node) > reach(ball)) ball = node;
+  for (int node = parent + 1; node < std::ssize(skeleton.nodes); ++node) {
+    if (skeleton.nodes[node].parent == parent && reach(node) > reach(farthest)) farthest = node;
   }
-  return ball;
+  return farthest;
+}
+
+/// The joint at the end of the toes, on a rig that has one at a likely distance.
+std::optional<int> toe_of(const ik::Skeleton& skeleton, const Frame& frame, int ankle, int ball) {
+  const int toe = farthest_child(skeleton, frame, ball);
+  const double toes = glm::distance(node_position(frame, toe), node_position(frame, ball));
+  const double foot = glm::distance(node_position(frame, ball), node_position(frame, ankle));
+  return toes > usual_toes * foot && toes < foot ? std::optional(toe) : std::nullopt;
 }
 
 /// For each step of the lap: how the point that the foot stands on moves, or none while the foot is in the
@@ -127,7 +140,9 @@ Strides find_strides(const ik::Skeleton& skeleton, const Frame& frame) {
     const Limb& limb = frame.chains[i].limb;
     const int ankle = world.chains[i].carries.empty() ? limb.nodes.back()
                                                       : rig::find_joint(*use.data, world.chains[i].carries);
-    feet.push_back({limb.nodes[0], ankle, ball_of(skeleton, frame, ankle), limb_length(frame, limb)});
+    const int ball = farthest_child(skeleton, frame, ankle);
+    feet.push_back(
+        {limb.nodes[0], ankle, ball, toe_of(skeleton, frame, ankle, ball), limb_length(frame, limb)});
     strides.feet.push_back({i});
   }
   const auto steps = static_cast<int>(std::clamp(std::ceil(strides.lap * 60), 1.0, 3600.0));
@@ -142,7 +157,9 @@ Strides find_strides(const ik::Skeleton& skeleton, const Frame& frame) {
           feet[f].ankles.emplace_back(placement_of(skeleton, locals, feet[f].ankle_node).position);
       const Vec3 foot =
           feet[f].balls.emplace_back(placement_of(skeleton, locals, feet[f].ball_node).position) - ankle;
-      strides.feet[f].soles.push_back({ankle, ankle - 0.4 * foot, ankle + 1.4 * foot});
+      const Vec3 toe = feet[f].toe_node ? placement_of(skeleton, locals, *feet[f].toe_node).position
+                                        : ankle + (1 + usual_toes) * foot;
+      strides.feet[f].soles.push_back({ankle, ankle - usual_heel * foot, toe});
     }
   }
   for (FootTrack& track : strides.feet) track.holds.assign(steps + 1, Vec3(0));

@@ -118,12 +118,16 @@ scene::Scene Figure::framed() const {
   if (figure.content == scene::Content::steps ||
       (figure.content == scene::Content::scene && scene.show.plots && !scene.world.chains.empty()))
     figure.content = scene.show.plots ? scene::Content::scene_and_plots : scene::Content::scene;
-  // A lesson's words speak of the plots that a wide picture has.
   const auto& shot = session_.open.shot;
   const auto chain = current_chain(session_);
-  if (scene.lesson && figure.plots.empty() && shot && chain && *chain < shot->frame.chains.size())
-    figure.plots =
+  if (figure.content == scene::Content::scene_and_plots && figure.plots.empty() && shot && chain &&
+      *chain < shot->frame.chains.size()) {
+    // A lesson's words speak of the plots that a wide picture has.
+    const auto usual =
         picture::usual_plots({800, 160}, shot->frame, shot->pinned ? &*shot->pinned : nullptr, {*chain});
+    if (scene.lesson) figure.plots = usual;
+    if (usual.empty()) figure.content = scene::Content::scene;
+  }
   scene.show.skeleton |= scene.show.mesh;
   scene.show.mesh = false;
   return scene;

@@ -85,6 +85,29 @@ TEST(Feet, ClimbStepsWithoutSlidingSinkingOrPopping) {
   }
 }
 
+TEST(Feet, LongToesStayOutOfTheSteps) {
+  for (int offset = 0; offset < 40; offset += 5) {
+    World world = figure();
+    auto rig = std::make_shared<rig::Rig>(*world.rig->data);
+    for (const std::string side : {".l", ".r"}) {
+      rig->joints.push_back(static_cast<int>(rig->skeleton.nodes.size()));
+      rig->skeleton.nodes.push_back({"toe-end" + side, rig::find_joint(*rig, "toe" + side), {{0, 0, 0.11}}});
+    }
+    world.rig->data = rig;
+    world.duration = 2;
+    world.ground = make_ground(scene::Terrain::steps, {0, 0, offset / 100.0}, {0, 0, 1}, 1.7);
+    world.rig->travel = true;
+    for_each_frame(world, [&](const play::Frame& frame) {
+      for (const std::string side : {".l", ".r"}) {
+        const Vec3 end = solved(frame, "toe-end" + side)[3];
+        const double in_flat_walk = std::min(0.0, in_clip(frame, "toe-end" + side)[3].y);
+        ASSERT_GT(end.y - ground_height(world.ground, end), in_flat_walk - 0.005)
+            << offset << " at " << frame.time;
+      }
+    });
+  }
+}
+
 TEST(Body, ComesAlongWithAHandWhileTheFeetStay) {
   World world = figure("idle");
   chain(world, "left-arm").target = {

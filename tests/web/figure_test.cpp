@@ -132,7 +132,7 @@ TEST(WebFigure, ChoosingAScriptBringsItsEditor) {
 TEST(WebFigure, TextStaysText) {
   EXPECT_THAT(to_html("<img src=x> & co"), testing::StartsWith("&lt;img src=x&gt; &amp; co"));
   Figure figure({source_of("demo", {"paused=true", R"(chains.0.name="><b>)", "chains.0.title=<i>"})});
-  const Shown& shown = settle(figure);
+  const Shown shown = settle(figure);
   EXPECT_THAT(shown.panel, HasSubstr("&lt;i&gt;"));
   EXPECT_THAT(shown.panel + shown.handles, Not(testing::ContainsRegex("<[bi]>")));
 }
