@@ -173,20 +173,11 @@ double peak_megabytes(const std::string& id) {
 
 void report_run(std::string_view what, const Words& arguments, const fs::path& folder) {
   double own = 0;
-  double children = 0;
   const double time = milliseconds([&] {
     const Run run(arguments, folder);
-    for (double now = 0; (now = peak_megabytes(run.id)) > 0; std::this_thread::sleep_for(10ms)) {
-      own = now;
-      std::error_code gone;
-      for (fs::directory_iterator task("/proc/" + run.id + "/task", gone);
-           !gone && task != fs::directory_iterator(); task.increment(gone)) {
-        std::ifstream list(task->path() / "children");
-        for (std::string child; list >> child;) children = std::max(children, peak_megabytes(child));
-      }
-    }
+    for (double now = 0; (now = peak_megabytes(run.id)) > 0; std::this_thread::sleep_for(10ms)) own = now;
   });
-  fmt::print("{}: {:.2f} s, {:.0f} MB, ffmpeg {:.0f} MB\n", what, time / 1000, own, children);
+  fmt::print("{}: {:.2f} s, {:.0f} MB\n", what, time / 1000, own);
 }
 
 void commands(const fs::path& folder) {
