@@ -7,6 +7,7 @@ dependencies:
   - cxx-compiler
   - cmake>=3.25
   - ninja
+  - ccache
   - pkg-config
   - git
   - sdl2

@@ -25,5 +25,6 @@ const std::map<std::string_view, std::string_view>& assets::files() {
   add_library(iklab_assets STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/index.cpp)
   target_include_directories(iklab_assets PUBLIC ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../assets)
   target_compile_features(iklab_assets PUBLIC cxx_std_20)
-  set_target_properties(iklab_assets PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
+  set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/index.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  set_target_properties(iklab_assets PROPERTIES UNITY_BUILD ON EXPORT_COMPILE_COMMANDS OFF)
 endfunction()

@@ -3,6 +3,11 @@ if(NOT TARGET GTest::gmock_main)
 endif()
 include(GoogleTest)
 
+if(TARGET iklab_headers)
+  iklab_precompile(iklab_test_headers OPTIONS -O0 -pthread LINK iklab::ik iklab::base GTest::gmock
+                   HEADERS <gmock/gmock.h> <filesystem> <random> <base/error.hpp> <play/play.hpp> <scene/field.hpp>)
+endif()
+
 # Makes NAME_tests from the sources in tests/NAME; further arguments are the libraries under test.
 function(iklab_tests name)
   file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
@@ -13,6 +18,10 @@ function(iklab_tests name)
   iklab_configure(${name}_tests)
   if(NOT name STREQUAL ik)  # Only there is the tests' own code busy. Elsewhere optimising it costs more than it saves.
     target_compile_options(${name}_tests PRIVATE -O0)
+    if(TARGET iklab_test_headers)
+      target_compile_options(${name}_tests PRIVATE -pthread)
+      target_precompile_headers(${name}_tests REUSE_FROM iklab_test_headers)
+    endif()
   endif()
   gtest_discover_tests(${name}_tests TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
                        PROPERTIES TIMEOUT 600)
@@ -35,7 +44,7 @@ if(IKLAB_APP AND NOT WIN32)  # These use a POSIX shell. tests/wine runs the Wind
   iklab_tests(script iklab::store)
   iklab_tests(lesson iklab::edit iklab::store)
   iklab_tests(edit iklab::edit iklab::store)
-  iklab_tests(web iklab::web iklab::store nlohmann_json::nlohmann_json)
+  iklab_tests(web iklab::web_player iklab::store nlohmann_json::nlohmann_json)
   iklab_tests(app iklab::app nlohmann_json::nlohmann_json)
   target_compile_definitions(app_tests PRIVATE IKLAB_PROGRAM="$<TARGET_FILE:iklab>")
   add_dependencies(app_tests iklab)

@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "web/shapes.hpp"
+#include "web/player/shapes.hpp"
 
 /// The width of a letter in a CSS font. imports.js provides it.
 extern "C" double iklab_measure(char32_t letter, const char* font);

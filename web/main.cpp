@@ -1,6 +1,6 @@
 // The WebAssembly module's one function.
 
-#include "web/player.hpp"
+#include "web/player/player.hpp"
 
 /// The reply lasts until the next call.
 extern "C" const char* iklab_call(const char* request) {

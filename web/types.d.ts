@@ -1,4 +1,4 @@
-// What the page and src/web/player.cpp say to each other, and what bundle.mjs and Emscripten provide.
+// What the page and src/web/player/player.cpp say to each other, and what bundle.mjs and Emscripten provide.
 
 /** Lengths are in hundredths of a point. */
 interface Shape {

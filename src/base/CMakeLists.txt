@@ -1,1 +1,1 @@
-iklab_core_library(base PUBLIC fmt::fmt PRIVATE iklab_utfcpp)
+iklab_library(base CORE OPTIMISE 1 LINK PUBLIC fmt::fmt PRIVATE iklab_utfcpp)

@@ -1,1 +1,1 @@
-iklab_core_library(edit PUBLIC iklab::picture iklab::export)
+iklab_library(edit CORE OPTIMISE g LINK PUBLIC iklab::picture iklab::export)

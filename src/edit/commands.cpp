@@ -125,7 +125,7 @@ void apply_advice(Session& session, const std::string& chain, const tune::Settin
   if (setting.iterations > 0) trunk.tuning.iterations = setting.iterations;
 }
 
-void capture(Session& session, Capture kind, std::optional<scene::Content> content) {
+void request_capture(Session& session, Capture kind, std::optional<scene::Content> content) {
   if (session.progress && kind != Capture::still) {
     session.progress->stop_asked = true;
     return;

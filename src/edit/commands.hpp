@@ -32,6 +32,6 @@ void set_up_rig(Session& session);
 void apply_advice(Session& session, const std::string& chain, const tune::Setting& setting);
 
 /// Starts a capture, or ends the live recording that is running.
-void capture(Session& session, Capture kind, std::optional<scene::Content> content = std::nullopt);
+void request_capture(Session& session, Capture kind, std::optional<scene::Content> content = std::nullopt);
 
 }  // namespace edit

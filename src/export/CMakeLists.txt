@@ -1,1 +1,1 @@
-iklab_core_library(export PUBLIC iklab::play PRIVATE iklab::tune)
+iklab_library(export CORE OPTIMISE g LINK PUBLIC iklab::play PRIVATE iklab::tune)

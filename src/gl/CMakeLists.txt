@@ -1,1 +1,1 @@
-iklab_library(gl PUBLIC iklab::picture PRIVATE iklab_glad iklab_assets)
+iklab_library(gl LINK PUBLIC iklab::picture PRIVATE iklab_glad iklab_assets)

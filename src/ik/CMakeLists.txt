@@ -1,7 +1,7 @@
 if(NOT TARGET glm::glm)
   find_package(glm REQUIRED)
 endif()
-iklab_core_library(ik PUBLIC glm::glm)
+iklab_library(ik CORE SEPARATE LINK PUBLIC glm::glm)
 
 # For find_package(iklab): the public headers, the library and its target. The headers in subfolders are private.
 include(CMakePackageConfigHelpers)

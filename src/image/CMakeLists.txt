@@ -1,1 +1,1 @@
-iklab_library(image PUBLIC iklab::base PRIVATE PNG::PNG iklab::os)
+iklab_library(image LINK PUBLIC iklab::base PRIVATE PNG::PNG iklab::os)

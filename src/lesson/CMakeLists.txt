@@ -1,1 +1,1 @@
-iklab_core_library(lesson PUBLIC iklab::play)
+iklab_library(lesson CORE OPTIMISE g LINK PUBLIC iklab::play)

@@ -1,1 +1,1 @@
-iklab_core_library(picture PUBLIC iklab::tune iklab::lesson PRIVATE iklab_assets Freetype::Freetype)
+iklab_library(picture CORE OPTIMISE 1 LINK PUBLIC iklab::tune iklab::lesson PRIVATE iklab_assets Freetype::Freetype)

@@ -1,1 +1,1 @@
-iklab_core_library(play PUBLIC iklab::scene)
+iklab_library(play CORE LINK PUBLIC iklab::scene)

@@ -6,6 +6,7 @@
 #include <glm/matrix.hpp>
 #include <utility>
 
+#include "ik/cut.hpp"
 #include "play/goals.hpp"
 #include "play/limbs.hpp"
 #include "play/planting.hpp"

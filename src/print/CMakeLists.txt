@@ -1,1 +1,1 @@
-iklab_library(print PUBLIC iklab::picture PRIVATE iklab_cairo Freetype::Freetype)
+iklab_library(print OPTIMISE g LINK PUBLIC iklab::picture PRIVATE iklab_cairo Freetype::Freetype)

@@ -1,1 +1,1 @@
-iklab_core_library(rig PUBLIC iklab::ik iklab::base)
+iklab_library(rig CORE LINK PUBLIC iklab::ik iklab::base)

@@ -1,1 +1,1 @@
-iklab_core_library(script PUBLIC iklab::ik iklab::base PRIVATE iklab_lua iklab_assets)
+iklab_library(script CORE LINK PUBLIC iklab::ik iklab::base PRIVATE iklab_lua iklab_assets)

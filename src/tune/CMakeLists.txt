@@ -1,1 +1,1 @@
-iklab_core_library(tune PUBLIC iklab::play)
+iklab_library(tune CORE OPTIMISE 1 LINK PUBLIC iklab::play)

@@ -128,15 +128,15 @@ void figure_tab(Session& session) {
   checkbox("Pointer in live recordings", "Draws the pointer where you moved it.", preferences.draw_pointer);
   const double width = share_of_line(3);
   if (button("Still", "Saves the picture in the frame. (F12)", {.width = width, .chosen = true}))
-    capture(session, Capture::still);
+    request_capture(session, Capture::still);
   same_line();
   if (button("One lap", "Records the whole timeline as a seamless loop. (F9)",
              {.width = width, .chosen = true, .enabled = !session.progress}))
-    capture(session, Capture::lap);
+    request_capture(session, Capture::lap);
   same_line();
   if (button("Live", "Records what you do until you stop it. (F10)",
              {.width = width, .chosen = true, .enabled = !session.progress}))
-    capture(session, Capture::live);
+    request_capture(session, Capture::live);
   rule();
   if (figure.content == scene::Content::strip &&
       disclosure("Strip", "Its panels, their numbers and their captions.", true))

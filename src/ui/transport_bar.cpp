@@ -84,14 +84,14 @@ void stepper(Session& session) {
 
 void capture_buttons(Session& session) {
   if (button("Screenshot", "Saves a still, as set in the Figure tab. (F12)", {.width = 98}))
-    capture(session, Capture::still);
+    request_capture(session, Capture::still);
   same_line();
   const bool stepping = session.scene().view.step.has_value();
   if (button("Record",
              stepping ? "Records this solve, step by step. (F9)"
                       : "Records one seamless lap, as set in the Figure tab. (F9)",
              {.width = 78, .color = theme().miss})) {
-    capture(session, Capture::lap);
+    request_capture(session, Capture::lap);
   }
 }
 

@@ -130,7 +130,7 @@ void pin_buttons(scene::Chain& chain) {
 void plot_files(Session& session) {
   const double width = share_of_line(2);
   if (button("Save the plots", "With the Figure tab's format, size and theme.", {.width = width}))
-    capture(session, Capture::still, scene::Content::plots);
+    request_capture(session, Capture::still, scene::Content::plots);
   same_line();
   if (button("Save as CSV", "The data of every plot.",
              {.width = width, .enabled = session.open.findings.surveys != nullptr})) {

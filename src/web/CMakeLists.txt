@@ -1,1 +1,1 @@
-iklab_core_library(web PUBLIC iklab::edit PRIVATE nlohmann_json::nlohmann_json)
+iklab_library(web CORE OPTIMISE g LINK PUBLIC iklab::picture PRIVATE nlohmann_json::nlohmann_json)

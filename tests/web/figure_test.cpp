@@ -1,13 +1,13 @@
 // A figure as the page drives it, with no browser.
 
-#include "web/figure.hpp"
+#include "web/player/figure.hpp"
 
 #include <nlohmann/json.hpp>
 
 #include "support/failure.hpp"
 #include "support/scenes.hpp"
 #include "web/html.hpp"
-#include "web/player.hpp"
+#include "web/player/player.hpp"
 #include "web/rig_json.hpp"
 
 namespace web {

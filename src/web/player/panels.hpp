@@ -3,7 +3,7 @@
 // The parts of a figure that are HTML. Private to this folder.
 
 #include "edit/session.hpp"
-#include "web/form.hpp"
+#include "web/player/form.hpp"
 
 namespace web {
 

@@ -13,7 +13,7 @@
 #include "scene/engines.hpp"
 #include "scene/xml.hpp"
 #include "web/html.hpp"
-#include "web/panels.hpp"
+#include "web/player/panels.hpp"
 
 namespace web {
 namespace {

@@ -1,4 +1,4 @@
-#include "web/shapes.hpp"
+#include "web/player/shapes.hpp"
 
 #include <fmt/format.h>
 

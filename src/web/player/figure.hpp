@@ -3,9 +3,9 @@
 // One <iklab-figure>: what it remembers, what the reader's acts do to it, and what it shows.
 
 #include "edit/session.hpp"
-#include "web/form.hpp"
-#include "web/source.hpp"
-#include "web/turns.hpp"
+#include "web/player/form.hpp"
+#include "web/player/source.hpp"
+#include "web/player/turns.hpp"
 
 namespace web {
 

@@ -1,4 +1,4 @@
-#include "web/source.hpp"
+#include "web/player/source.hpp"
 
 #include <nlohmann/json.hpp>
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "edit/commands.hpp"
-#include "web/panels.hpp"
+#include "web/player/panels.hpp"
 
 namespace web {
 namespace {

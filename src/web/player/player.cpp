@@ -1,4 +1,4 @@
-#include "web/player.hpp"
+#include "web/player/player.hpp"
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
@@ -6,7 +6,7 @@
 #include "base/error.hpp"
 #include "play/frame_json.hpp"
 #include "scene/json.hpp"
-#include "web/shapes.hpp"
+#include "web/player/shapes.hpp"
 
 namespace web {
 namespace {

@@ -1,4 +1,4 @@
-#include "web/turns.hpp"
+#include "web/player/turns.hpp"
 
 #include <algorithm>
 #include <chrono>

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "web/figure.hpp"
+#include "web/player/figure.hpp"
 
 namespace web {
 

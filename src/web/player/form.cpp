@@ -1,4 +1,4 @@
-#include "web/form.hpp"
+#include "web/player/form.hpp"
 
 #include <fmt/format.h>
 

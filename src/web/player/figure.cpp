@@ -1,4 +1,4 @@
-#include "web/figure.hpp"
+#include "web/player/figure.hpp"
 
 #include <fmt/format.h>
 
@@ -17,7 +17,7 @@
 #include "scene/xml.hpp"
 #include "script/starters.hpp"
 #include "web/html.hpp"
-#include "web/panels.hpp"
+#include "web/player/panels.hpp"
 
 namespace web {
 namespace {

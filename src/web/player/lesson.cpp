@@ -9,7 +9,7 @@
 #include "play/quantities.hpp"
 #include "scene/xml.hpp"
 #include "web/html.hpp"
-#include "web/panels.hpp"
+#include "web/player/panels.hpp"
 
 namespace web {
 namespace {
