@@ -2,7 +2,7 @@
 install(TARGETS iklab)
 install(FILES assets/iklab.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
 install(FILES assets/iklab.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
-install(FILES README.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES third_party/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/third_party)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 set_target_properties(iklab PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)

@@ -30,6 +30,9 @@ endfunction()
 iklab_tests(ik iklab::ik)
 # It replaces new and delete, and GCC takes them for a mismatch once they are inlined.
 set_source_files_properties(ik/allocations.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+if(WIN32)
+  add_executable(hold wine/hold.cpp)
+endif()
 if(IKLAB_APP AND NOT WIN32)  # These use a POSIX shell. tests/wine runs the Windows program from one.
   iklab_tests(base iklab::base)
   iklab_tests(os iklab::os)

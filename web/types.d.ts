@@ -18,7 +18,8 @@ interface Progress {
   lesson: string;
   ask: string;
   done: boolean;
-  code: string;
+  /** From the module, only if it has changed. */
+  code?: string;
 }
 
 interface Source {
@@ -52,7 +53,7 @@ interface Shown {
 /** Each request's own fields, and its reply. */
 interface Calls {
   open: [Source & { figure: number; next: string; reducedMotion: boolean; records: Progress[] }, { scene: string; title: string }];
-  step: [{ figure: number; events: [string, string][]; seconds: number; width: number; height: number; dark: boolean }, Shown];
+  step: [{ figure: number; events: [string, string][]; seconds: number; width: number; height: number; dark: boolean; records: Progress[] }, Shown];
   save: [{ figure: number }, { scene: string; title: string }];
   link: [{ figure: number }, { link: string }];
   frame: [Source & { time: number }, object];

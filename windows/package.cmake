@@ -25,7 +25,7 @@ endforeach()
 target_link_options(iklab_console PRIVATE -municode)
 
 install(TARGETS iklab iklab_console DESTINATION . COMPONENT zip)
-install(FILES README.md LICENSE DESTINATION . COMPONENT zip)
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION . COMPONENT zip)
 install(FILES third_party/README.md DESTINATION third_party COMPONENT zip)
 install(DIRECTORY docs examples DESTINATION . COMPONENT zip)
 install(DIRECTORY build-web/licences DESTINATION . COMPONENT zip)

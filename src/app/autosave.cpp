@@ -1,5 +1,6 @@
 #include "app/autosave.hpp"
 
+#include <algorithm>
 #include <charconv>
 
 #include "edit/documents.hpp"
@@ -43,68 +44,90 @@ void remove_backup(const os::Path& backup) {
   fs::remove(stamp_of(backup), ignored);
 }
 
-/// The newest backup whose program no longer runs. A name begins with that program's process id.
-std::optional<os::Path> orphan() {
-  std::optional<os::Path> newest;
+/// A backup is named "PROCESS-TIME-INDEX.json". This is the part that those of one run share.
+std::string run_of(const os::Path& backup) {
+  const std::string name = os::to_text(backup.stem());
+  return name.substr(0, name.find('-', name.find('-') + 1));
+}
+
+/// In order, the backups of the latest run whose program has ended.
+std::vector<os::Path> orphans() {
+  std::vector<os::Path> all;
   std::error_code error;
   for (fs::directory_iterator item(backup_folder(), error); !error && item != fs::directory_iterator();
        item.increment(error)) {
     const std::string name = os::to_text(item->path().filename());
     int id = 0;
     std::from_chars(name.data(), name.data() + name.size(), id);
-    if (!name.ends_with(".json") || id <= 0 || (id != os::process_id() && os::process_is_running(id)))
-      continue;
-    if (!newest || item->last_write_time(error) > fs::last_write_time(*newest, error)) newest = item->path();
+    if (name.ends_with(".json") && id > 0 && (id == os::process_id() || !os::process_is_running(id)))
+      all.push_back(item->path());
   }
-  return newest;
+  if (all.empty()) return all;
+  const std::string latest = run_of(
+      std::ranges::max(all, {}, [&](const os::Path& path) { return fs::last_write_time(path, error); }));
+  std::erase_if(all, [&](const os::Path& path) { return run_of(path) != latest; });
+  std::ranges::sort(all);
+  return all;
 }
 
-void restore(edit::Session& session, const os::Path& backup, const os::Path& own_backup) {
-  edit::attempt(session, [&] {
-    edit::replace_document(session, store::open_scene(os::to_text(backup)),
-                           os::read_file(origin_of(backup), 1));
-    session.open.document.mark_unsaved();
-    session.open.file.known = read_stamp(backup);
-    session.previous.reset();  // Recovered work stays open even if it cannot be played.
-    fs::rename(origin_of(backup), origin_of(own_backup));
-    fs::rename(backup, own_backup);
-    remove_backup(backup);
-  });
+void restore(edit::Session& session, const os::Path& backup) {
+  edit::replace_document(session, store::open_written(os::to_text(backup)),
+                         os::read_file(origin_of(backup), 1));
+  session.open.document.mark_unsaved();
+  session.open.file.known = read_stamp(backup);
+  edit::forget_previous(session);  // Recovered work stays open even if it cannot be played.
 }
 
 }  // namespace
 
 Autosave::Autosave(edit::Session& session)
-    : backup_(backup_folder() / fmt::format("{}-{}.json", os::process_id(),
-                                            std::chrono::system_clock::now().time_since_epoch().count())) {
-  const auto left = orphan();
-  if (!left) return;
+    : run_(fmt::format("{}-{}", os::process_id(),
+                       std::chrono::system_clock::now().time_since_epoch().count())) {
+  const std::vector<os::Path> left = orphans();
+  if (left.empty()) return;
+  const auto restore_all = [this, left](edit::Session& s) {
+    for (const os::Path& backup : left) {
+      edit::attempt(s, [&] {
+        restore(s, backup);
+        back_up(s);
+        remove_backup(backup);
+      });
+    }
+  };
   edit::ask(session, {"Restore unsaved work?",
                       "iklab closed last time with changes that are in no file.",
-                      {{"Restore", [left, own = backup_](edit::Session& s) { restore(s, *left, own); }},
-                       {"Discard", [left](edit::Session&) { remove_backup(*left); }},
+                      {{"Restore", restore_all},
+                       {"Discard", [left](edit::Session&) { std::ranges::for_each(left, remove_backup); }},
                        {"Not now"}}});
 }
 
-void Autosave::back_up(const edit::Session& session) {
-  const edit::Document& document = session.open.document;
-  if (!edit::has_work_to_lose(session)) return forget();
-  scene::Scene scene = document.scene;
-  if (!scene.view.paused) scene.view.time = 0;  // Playing is no reason to write again.
-  if (scene == backed_up_) return;
-  fs::create_directories(backup_folder());
-  const std::string& source = document.source();
-  write_privately(stamp_of(backup_), std::to_string(session.open.file.known));
-  write_privately(origin_of(backup_),
-                  store::is_scene_file(source) ? os::to_text(fs::absolute(os::to_path(source))) : source);
-  write_privately(backup_, store::scene_text(scene, backup_));
-  backed_up_ = scene;
+os::Path Autosave::backup_path(std::size_t index) const {
+  return backup_folder() / fmt::format("{}-{:03}.json", run_, index);
 }
 
-void Autosave::forget() {
-  remove_backup(backup_);
-  backed_up_.reset();
+void Autosave::back_up(const edit::Session& session) {
+  const std::vector<const edit::OpenDocument*> unsaved = edit::unsaved_documents(session);
+  for (std::size_t i = 0; i < unsaved.size(); ++i) {
+    scene::Scene scene = unsaved[i]->document.written();
+    if (!scene.view.paused && !scene.lesson) scene.view.time = 0;  // Playing is no reason to write again.
+    if (i < backed_up_.size() && scene == backed_up_[i]) continue;
+    fs::create_directories(backup_folder());
+    const std::string& source = unsaved[i]->document.source();
+    const os::Path backup = backup_path(i);
+    write_privately(stamp_of(backup), std::to_string(unsaved[i]->file.known));
+    write_privately(origin_of(backup),
+                    store::is_scene_file(source) ? os::to_text(os::whole_path(os::to_path(source))) : source);
+    write_privately(backup, store::scene_text(scene, backup));
+    (i < backed_up_.size() ? backed_up_[i] : backed_up_.emplace_back()) = std::move(scene);
+  }
+  keep_first(unsaved.size());
 }
+
+void Autosave::keep_first(std::size_t count) {
+  for (; backed_up_.size() > count; backed_up_.pop_back()) remove_backup(backup_path(backed_up_.size() - 1));
+}
+
+void Autosave::forget() { keep_first(0); }
 
 bool Autosave::tend(edit::Session& session) {
   try {

@@ -5,7 +5,8 @@
 #include "app/stills.hpp"
 #include "app/web_pages.hpp"
 #include "edit/commands.hpp"
-#include "store/files.hpp"
+#include "lesson/pages.hpp"
+#include "store/images.hpp"
 #include "ui/capture_path.hpp"
 
 namespace app {
@@ -75,7 +76,11 @@ void Captures::take_still(edit::Session& session, scene::Scene scene) {
   if (format == "html") {
     const os::Path page = ui::capture_path(session, ".html");
     std::vector<std::string> notes;
-    os::write_file(page, web_page(scene, "", notes));
+    scene::Scene written = session.open.document.written();
+    scene::Scene shown = lesson::shown_of(written);  // Without the student's scripts.
+    std::tie(shown.view, shown.figure) = std::tie(scene.view, scene.figure);
+    lesson::keep(written, shown);
+    os::write_file(page, web_page(written, "", notes));
     return announce(session, page, notes);
   }
   const std::string extension = format == "svg" || format == "pdf" ? '.' + format : ".png";
@@ -138,7 +143,7 @@ void Captures::record_live(const edit::Session& session, const Drawn& drawn) {
   if (session.preferences.draw_pointer) stamp_pointer(painter_, image, tip, pressed, scale);
   scene.view.paused = true;
   job_->recorder->add(image, job_->plan.format == capture::Motion::png_frames
-                                 ? store::scene_text(scene, job_->plan.path)
+                                 ? store::image_text(scene, job_->plan.path)
                                  : "");
   ++job_->frames;
 }

@@ -210,8 +210,13 @@ int run(const std::vector<std::string>& arguments) {
       ->type_name("CASE")
       ->transform(between(1, 1000));
 
-  CLI::App* starting = app.add_subcommand("starter", "Prints a script with the part to write left out");
+  CLI::App* starting = app.add_subcommand("starter", "Gives a script with the part to write left out");
   starting->add_option("ALGORITHM", options.algorithm, "Which")->transform(algorithms)->required();
+  starting->add_option("-o,--output", options.output, "A .lua file; standard output if left out")
+      ->type_name("FILE");
+
+  for (CLI::App* writing : {rendering, publishing, exporting, setting_up, baking, starting})
+    writing->add_flag("--force", options.force, "Replaces a file even if it holds someone's work");
 
   try {
     app.parse(std::vector(arguments.rbegin(), arguments.rend()));
@@ -226,10 +231,10 @@ int run(const std::vector<std::string>& arguments) {
     if (*setting_up) set_up(options);
     if (*baking) bake_clip(options);
     if (*grading) grade(options);
-    if (*starting) print_starter(options);
+    if (*starting) give_starter(options);
     if (*inspecting) inspect(options);
     if (app.get_subcommands().empty())
-      open_window(options, store::open_scene(options.scene, options.overrides));
+      open_window(options, store::open_written(options.scene, options.overrides));
     return std::fflush(stdout) == 0 ? 0 : complain("cannot write to standard output", 1);
   } catch (const CLI::Success& asked) {
     return app.exit(asked);

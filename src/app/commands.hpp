@@ -22,6 +22,7 @@ struct Options {
   std::string scene = "demo";
   std::vector<std::string> overrides;
   std::string chain;
+  bool force = false;
 
   // The window.
   double scale = 0;
@@ -73,9 +74,9 @@ struct Options {
 /// Parses the arguments, runs the command, and gives the exit status.
 int run(const std::vector<std::string>& arguments);
 
-void open_window(const Options& options, const scene::Scene& scene);
+void open_window(const Options& options, const scene::Scene& written);
 void grade(const Options& options);
-void print_starter(const Options& options);
+void give_starter(const Options& options);
 void render(const Options& options);
 void write_site(const Options& options);
 void solve(const Options& options);

@@ -1,6 +1,7 @@
 #include "app/disk.hpp"
 
 #include "bake/bake.hpp"
+#include "os/platform.hpp"
 #include "store/files.hpp"
 #include "store/scripts.hpp"
 #include "ui/capture_path.hpp"
@@ -19,19 +20,24 @@ base::Job<std::string> bake_to(scene::World world, os::Path path, base::Stop sto
 
 edit::Storage disk() {
   namespace fs = std::filesystem;
-  return {.open = [](const std::string& source) { return store::open_scene(source); },
+  return {.open = [](const std::string& source) { return store::open_written(source); },
           .save =
               [](const scene::Scene& scene, const std::string& file) {
                 const os::Path path = os::to_path(file);
-                os::write_file(path, store::scene_text(scene, path));
-                return os::to_text(fs::absolute(path));
+                const std::string text = store::scene_text(scene, path);
+                const std::optional<os::Path> copy = store::keep_comments(path);
+                os::write_file(path, text);
+                return "Saved " + os::to_text(os::whole_path(path)) +
+                       (copy
+                            ? "\nIts earlier text, with your comments, is in " + os::to_text(copy->filename())
+                            : "");
               },
           .is_built_in = store::is_built_in,
           .is_scene_file = store::is_scene_file,
           .linked =
               [](const std::string& source, const std::string& name) {
                 if (store::is_built_in(name)) return name;
-                const os::Path real = os::real_folder(os::to_path(source)) / os::to_path(name);
+                const os::Path real = os::whole_path(os::to_path(name), os::real_folder(os::to_path(source)));
                 // iklab 1.0 looked beside a link to the lesson.
                 std::error_code ignored;
                 return os::to_text(

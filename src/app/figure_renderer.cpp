@@ -1,7 +1,7 @@
 #include "app/figure_renderer.hpp"
 
 #include "app/disk.hpp"
-#include "store/files.hpp"
+#include "store/images.hpp"
 #include "ui/window.hpp"
 
 namespace app {
@@ -72,7 +72,7 @@ void record_frame(picture::FrameSequence& sequence, int index, FigureRenderer& r
                   const capture::Recording& plan, capture::Recorder& recorder) {
   sequence.wind(index);
   recorder.add(renderer.shoot(sequence), plan.format == capture::Motion::png_frames && plan.embed
-                                             ? store::scene_text(sequence.source(), plan.path)
+                                             ? store::image_text(sequence.source(), plan.path)
                                              : "");
 }
 

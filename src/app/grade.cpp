@@ -5,11 +5,14 @@
 #include <deque>
 #include <future>
 #include <thread>
+#include <variant>
 
 #include "app/commands.hpp"
+#include "app/outputs.hpp"
 #include "os/platform.hpp"
 #include "scene/check.hpp"
 #include "scene/json.hpp"
+#include "script/starters.hpp"
 #include "store/files.hpp"
 #include "store/scripts.hpp"
 
@@ -23,15 +26,17 @@ scene::Homework homework_named(std::string_view name) {
   return homework;
 }
 
-lesson::Grade grade_file(const std::string& file, scene::Homework homework) {
+/// A grade, or why the file cannot be read.
+using Marked = std::variant<lesson::Grade, std::string>;
+
+Marked grade_file(const std::string& file, scene::Homework homework) {
+  std::string code;
   try {
-    return base::finish(lesson::grade(store::read_script(file).text, homework));
+    code = store::read_script(file).text;
   } catch (const base::Error& error) {
-    lesson::Grade unread;
-    for (const lesson::Case& posed : lesson::cases_for(homework))
-      unread.failures.push_back({++unread.total, posed.name, error.what()});
-    return unread;
+    return error.what();
   }
+  return base::finish(lesson::grade(code, homework));
 }
 
 void show_case(Options options, scene::Homework homework) {
@@ -56,13 +61,20 @@ void grade(const Options& options) {
   const scene::Homework homework = homework_named(options.algorithm);
   if (options.shown_case > 0) return show_case(options, homework);
   const std::size_t lanes = std::max(1U, std::thread::hardware_concurrency());
-  std::deque<std::future<lesson::Grade>> running;
+  std::deque<std::future<Marked>> running;
   auto next = options.scripts.begin();
   for (const std::string& file : options.scripts) {
     while (running.size() < lanes && next != options.scripts.end())
       running.push_back(std::async(std::launch::async, grade_file, *next++, homework));
-    const lesson::Grade result = running.front().get();
+    const Marked marked = running.front().get();
     running.pop_front();
+    if (const auto* cause = std::get_if<std::string>(&marked)) {
+      fmt::print(stderr, "iklab: {}; it gets no mark\n", *cause);
+      fmt::print(R"({{"script": {}, "passed": null, "total": {}, "failures": [], "error": {}}}{})",
+                 scene::quote(file), lesson::cases_for(homework).size(), scene::quote(*cause), '\n');
+      continue;
+    }
+    const auto& result = std::get<lesson::Grade>(marked);
     std::string failures;
     for (const lesson::Grade::Failure& failure : result.failures) {
       const std::string command = fmt::format("iklab grade {} --as {} --show {}", os::shell_word(file),
@@ -76,8 +88,13 @@ void grade(const Options& options) {
   }
 }
 
-void print_starter(const Options& options) {
-  fmt::print("{}", store::read_script("starter:" + options.algorithm).text);
+void give_starter(const Options& options) {
+  const std::string code = store::read_script(std::string(script::starter_prefix) + options.algorithm).text;
+  if (options.output.empty()) return fmt::print("{}", code);
+  const os::Path output = os::to_path(options.output);
+  if (os::extension(output) != ".lua")
+    throw UsageError(fmt::format("-o: {} must end in .lua", options.output));
+  write_output(output, code, options.force);
 }
 
 }  // namespace app

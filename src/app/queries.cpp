@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "app/commands.hpp"
+#include "app/outputs.hpp"
 #include "bake/bake.hpp"
 #include "bake/project.hpp"
+#include "base/checksum.hpp"
 #include "lesson/texts.hpp"
 #include "play/frame_json.hpp"
 #include "play/play.hpp"
@@ -122,7 +124,7 @@ void export_settings(const Options& options) {
   const exporter::Export exported =
       base::finish(exporter::export_chain(scene.world, options.chain, scene.view.time, engine));
   if (!options.project.empty())
-    bake::write_project(options.chain, engine, exported, os::to_path(options.project));
+    bake::write_project(options.chain, engine, exported, os::to_path(options.project), options.force);
   fmt::print("{}", exported.text());
 }
 
@@ -144,7 +146,8 @@ void set_up(const Options& options) {
     fmt::print(stderr, "iklab: {} To pick by hand, open the scene and click a root and then a tip.\n",
                sentence);
   scene::complete(scene, store::load_rig);
-  os::write_file(output, store::scene_text(scene, output));
+  scene.checksum = base::blank_checksum;
+  write_output(output, base::with_checksum(store::scene_text(scene, output)), options.force);
   for (const scene::Chain& chain : scene.world.chains)
     fmt::print("{}: {} to {}\n", chain.name, chain.root, chain.tip);
 }
@@ -157,6 +160,7 @@ void bake_clip(const Options& options) {
   if (std::error_code ignored;
       world.rig && std::filesystem::equivalent(output, os::to_path(world.rig->file), ignored))
     base::fail("{}: is the scene's own rig; bake to another file", options.output);
+  if (!options.force) refuse_to_replace_work(output, "");  // Before the long part.
   os::write_file(output, base::finish(bake::bake(world, options.clip)));
 }
 

@@ -9,11 +9,13 @@
 #include "app/web_pages.hpp"
 #include "capture/compare.hpp"
 #include "image/png.hpp"
+#include "lesson/pages.hpp"
 #include "lesson/texts.hpp"
 #include "os/platform.hpp"
 #include "scene/json.hpp"
 #include "scene/names.hpp"
 #include "store/files.hpp"
+#include "store/images.hpp"
 #include "store/styles.hpp"
 
 namespace app {
@@ -33,13 +35,18 @@ void require_current(bool current, const os::Path& path) {
   if (!current) base::fail("{} is stale: the scene now gives another picture", os::to_text(path));
 }
 
-scene::Scene scene_for(const Options& options) {
+scene::Scene written_for(const Options& options) {
   std::vector<std::string> overrides = options.overrides;
   if (!options.style.empty()) {
     scene::Style style = store::open_style(options.style);
     overrides.insert(overrides.begin(), "style=" + write_json(field_of(style)));
   }
-  scene::Scene scene = store::open_scene(options.scene, overrides);
+  return store::open_written(options.scene, overrides);
+}
+
+/// What `written` shows, as the options change it.
+scene::Scene scene_for(const Options& options, const scene::Scene& written) {
+  scene::Scene scene = store::shown_of(written);
   tell(lesson::warnings_of(scene));
   scene::Figure& figure = scene.figure;
   if (!options.size.empty()) std::tie(figure.width, figure.height) = parse_size(options.size);
@@ -68,6 +75,25 @@ scene::Scene scene_for(const Options& options) {
   return scene;
 }
 
+scene::Scene scene_for(const Options& options) { return scene_for(options, written_for(options)); }
+
+bool is_the_source(const Options& options, const os::Path& path) {
+  std::error_code ignored;
+  return std::filesystem::equivalent(os::to_path(options.scene), path, ignored);
+}
+
+/// An image that is made again from itself may be the only copy of its scene.
+void refuse_to_lose_scene(const Options& options, const scene::Scene& written, const scene::Scene& shown,
+                          const os::Path& path) {
+  if (options.force || options.check || !is_the_source(options, path)) return;
+  const std::string_view lost = options.no_embed ? "its scene" : store::left_out_of_image(written, shown);
+  if (!lost.empty())
+    base::fail(
+        "{}: the new image would not hold {}, and this may be the only copy; write another file, or add "
+        "--force",
+        os::to_text(path), lost);
+}
+
 void deliver_text(const std::string& text, const os::Path& path, bool check) {
   if (check) return require_current(os::read_file(path, max_output_megabytes) == text, path);
   os::catch_signals();
@@ -84,10 +110,16 @@ bool png_is_current(const base::Image& image, const os::Path& path) {
 }
 
 void render_still(const Options& options, const os::Path& path) {
-  picture::FrameSequence sequence(scene_for(options));
+  const scene::Scene written = written_for(options);
+  picture::FrameSequence sequence(scene_for(options, written));
+  refuse_to_lose_scene(options, written, sequence.scene(), path);
   sequence.wind(0);
   std::vector<std::string> notes = options.check ? std::vector<std::string>() : shortcomings(sequence);
-  const std::string json = options.no_embed ? "" : embedded_scene(sequence, path, notes);
+  // An image that is checked against itself is asked only about its picture.
+  const std::string json = options.no_embed ? ""
+                           : options.check && is_the_source(options, path)
+                               ? store::carried_json(path)
+                               : embedded_scene(sequence, path, notes);
   os::catch_signals();
   std::optional<Screen> screen;
   const auto painter = [&]() -> gl::Painter& { return (screen ? *screen : screen.emplace()).painter(); };
@@ -151,7 +183,8 @@ void check_recording(picture::FrameSequence& sequence, FigureRenderer& renderer,
 }
 
 void render_motion(const Options& options, const os::Path& path) {
-  scene::Scene scene = scene_for(options);
+  const scene::Scene written = written_for(options);
+  scene::Scene scene = scene_for(options, written);
   std::vector<std::string> notes;
   capture::Recording plan = plan_recording(scene.figure, path, notes);
   tell(notes);
@@ -164,6 +197,9 @@ void render_motion(const Options& options, const os::Path& path) {
   picture::FrameSequence sequence(std::move(scene), seconds);
   plan.seconds = sequence.seconds();
   plan.embed = !options.no_embed;
+  plan.force = options.force;
+  for (int index = 0; plan.format == capture::Motion::png_frames && index < sequence.length(); ++index)
+    refuse_to_lose_scene(options, written, sequence.scene(), capture::frame_path(path, index));
   os::catch_signals();
   Screen screen;
   FigureRenderer renderer(screen.painter());
@@ -186,7 +222,9 @@ void write_page(const Options& options, const os::Path& path) {
     throw UsageError(fmt::format("{}: does not apply to a web page", options.ui ? "--ui" : "--duration"));
   std::vector<std::string> notes;
   if (options.no_embed) notes.emplace_back("A page runs its scene, so it holds it even with --no-embed.");
-  deliver_text(web_page(scene_for(options), options.theme, notes), path, options.check);
+  scene::Scene written = written_for(options);
+  lesson::keep(written, scene_for(options, written));
+  deliver_text(web_page(written, options.theme, notes), path, options.check);
   if (!options.check) tell(notes);
 }
 

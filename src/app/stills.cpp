@@ -9,7 +9,7 @@
 #include "os/encodings.hpp"
 #include "picture/svg.hpp"
 #include "print/pdf.hpp"
-#include "store/files.hpp"
+#include "store/images.hpp"
 #include "store/pdf_scene.hpp"
 
 namespace app {
@@ -43,7 +43,7 @@ std::string embedded_scene(const picture::FrameSequence& sequence, const os::Pat
                            std::vector<std::string>& notes) {
   for (const std::string& sentence : store::unseen_contents(sequence.scene(), path))
     notes.push_back(sentence + " `iklab render --no-embed` leaves the scene out.");
-  return store::scene_text(sequence.source(), path);
+  return store::image_text(sequence.source(), path);
 }
 
 std::string svg_of(const picture::FrameSequence& sequence, std::string_view scene_json,

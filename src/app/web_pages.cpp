@@ -6,14 +6,18 @@
 #include <cctype>
 
 #include "app/commands.hpp"
+#include "app/outputs.hpp"
 #include "app/stills.hpp"
 #include "assets.hpp"
+#include "base/checksum.hpp"
 #include "base/markup.hpp"
 #include "edit/controls.hpp"
 #include "lesson/pages.hpp"
 #include "lesson/texts.hpp"
 #include "os/encodings.hpp"
+#include "os/platform.hpp"
 #include "play/quantities.hpp"
+#include "scene/patch.hpp"
 #include "scene/xml.hpp"
 #include "store/files.hpp"
 #include "web/html.hpp"
@@ -24,8 +28,6 @@ namespace {
 
 using scene::escape_xml;
 
-constexpr std::string_view page_mark = R"(<meta name="generator" content="iklab">)";
-constexpr std::string_view player_mark = "// iklab's web player.";
 constexpr std::string_view player_tag = R"(<script src="iklab.js"></script>)";
 
 std::string_view player() {
@@ -35,12 +37,13 @@ std::string_view player() {
 }
 
 std::string document(std::string_view title, std::string_view body, std::string_view script) {
-  return fmt::format(
-      "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n{}\n"
+  return base::with_checksum(fmt::format(
+      "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+      "<meta name=\"generator\" content=\"iklab\" data-checksum=\"{}\">\n"
       "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<link rel=\"icon\" "
       "href=\"data:,\">\n"
       "<title>{}</title>\n<style>\n{}</style>\n{}{}\n</html>\n",
-      page_mark, escape_xml(title), assets::files().at("site.css"), body, script);
+      base::blank_checksum, escape_xml(title), assets::files().at("site.css"), body, script));
 }
 
 /// In JSON, "<" can stand only in a string. Escaped, it can end neither the element nor a comment.
@@ -68,9 +71,42 @@ std::string stand_in(scene::Scene scene) {
                            : escape_xml(scene.about));
 }
 
+/// Those that any page plays.
+std::vector<std::string> clips_of(const scene::Scene& written) {
+  if (!written.lesson) return {written.world.rig->clip};
+  std::vector<std::string> clips;
+  for (int page = 1; page <= std::ssize(written.lesson->pages); ++page) {
+    if (const auto rig = lesson::shown_of(written, page).world.rig) clips.push_back(rig->clip);
+  }
+  return clips;
+}
+
+/// Takes out what the author has hidden and no reader can bring into view.
+void drop_hidden(scene::Scene& written) {
+  const auto drop = [](scene::Scene& scene) {
+    const scene::Page* page = lesson::open_page(scene);
+    const std::vector<std::string> controls = page ? page->controls : edit::offered_controls(scene);
+    const auto offered = [&](std::string_view path) {
+      return std::ranges::any_of(controls,
+                                 [&](const std::string& control) { return scene::is_within(path, control); });
+    };
+    if (!scene.show.notes && !offered("show.notes")) scene.notes.clear();
+    for (std::size_t i = 0; i < scene.world.chains.size(); ++i) {
+      scene::Chain& chain = scene.world.chains[i];
+      if (!is_scripted(chain.tuning) && !offered(fmt::format("chains.{}.solver", chain.name)) &&
+          !offered(fmt::format("chains.{}.solver", i)))
+        chain.tuning.script.reset();
+    }
+    if (page) lesson::open_page(scene)->speaker_notes.clear();
+  };
+  // A page that needs what the base loses gets it as a change of its own.
+  lesson::change_every_page(written, drop);
+}
+
 std::string figure_element(scene::Scene scene, std::string_view attributes, std::vector<std::string>& notes) {
-  std::string inside = stand_in(scene);
-  const os::Path here = std::filesystem::absolute("page.html");
+  const scene::Scene shown = store::shown_of(scene);
+  std::string inside = stand_in(shown);
+  const os::Path here = os::whole_path("page.html");
   // A page names its rig and its font as files beside it, and tells nothing of the author's folders.
   const auto beside = [&](std::string& file) {
     file = os::to_text(here.parent_path() / os::to_path(file).filename());
@@ -79,7 +115,7 @@ std::string figure_element(scene::Scene scene, std::string_view attributes, std:
     if (!rig->data->meshes.empty() && scene.show.mesh)
       notes.emplace_back("The page shows the rig's skeleton, and leaves out its mesh.");
     if (rig->file != scene::builtin_rig) {
-      inside += carried("rig", web::write_rig(*rig->data, rig->clip));
+      inside += carried("rig", web::write_rig(*rig->data, clips_of(scene)));
       beside(rig->file);
     }
   }
@@ -87,15 +123,12 @@ std::string figure_element(scene::Scene scene, std::string_view attributes, std:
     inside += carried("font", os::base64(*scene.style.font_bytes), "text/plain");
     beside(scene.style.font);
   }
-  for (std::size_t i = 0; scene.lesson && i < scene.lesson->pages.size(); ++i)
-    scene.lesson->pages[i].speaker_notes.clear();
-  for (const std::string& path : edit::offered_controls(scene)) {
-    if (!edit::has_field(scene, path))
+  drop_hidden(scene);
+  for (const std::string& path : edit::offered_controls(shown)) {
+    if (!edit::has_field(shown, path))
       notes.push_back(
           fmt::format("controls: {} is no field of this scene, so the page leaves it out.", path));
   }
-  if (!scene.show.notes && !scene.notes.empty())
-    notes.emplace_back("The page holds its scene, and so the hidden notes.");
   return fmt::format("<iklab-figure linked{}>\n{}{}</iklab-figure>\n", attributes, inside,
                      carried("scene", store::scene_text(scene, here)));
 }
@@ -168,19 +201,20 @@ std::string next_attribute(const std::vector<SitePage>& pages, std::size_t index
 
 }  // namespace
 
-std::string web_page(const scene::Scene& scene, std::string_view theme, std::vector<std::string>& notes) {
+std::string web_page(const scene::Scene& written, std::string_view theme, std::vector<std::string>& notes) {
   const std::string script = fmt::format("<script>\n{}</script>", player());
-  const std::string title = scene.title.empty() ? "iklab figure" : scene.title;
+  const std::string title = written.title.empty() ? "iklab figure" : written.title;
   const std::string figure = figure_element(
-      scene, theme == "light" || theme == "dark" ? fmt::format(R"( theme="{}")", theme) : "", notes);
+      written, theme == "light" || theme == "dark" ? fmt::format(R"( theme="{}")", theme) : "", notes);
   return document(title,
                   fmt::format("<header>{}</header>\n<main>\n{}</main>\n",
-                              web::element("h1", "title", escape_xml(scene.title)), figure),
+                              web::element("h1", "title", escape_xml(written.title)), figure),
                   script);
 }
 
 void write_site(const Options& options) {
-  std::vector<std::pair<std::string, std::string>> files{{"iklab.js", std::string(player())}};
+  std::vector<std::pair<std::string, std::string>> files{
+      {"iklab.js", base::with_checksum(fmt::format("// {}\n{}", base::blank_checksum, player()))}};
   std::vector<std::string> sources = options.scenes;
   for (const bool lessons : {true, false}) {
     for (const store::BuiltIn& entry : store::built_ins()) {
@@ -190,9 +224,9 @@ void write_site(const Options& options) {
   std::vector<SitePage> pages;
   pages.reserve(sources.size());
   for (const std::string& source : sources)
-    pages.push_back({source, free_name(source, pages), store::open_scene(source)});
+    pages.push_back({source, free_name(source, pages), store::open_written(source)});
   for (std::size_t i = 0; i < pages.size(); ++i) {
-    std::vector<std::string> notes = lesson::warnings_of(pages[i].scene);
+    std::vector<std::string> notes = lesson::warnings_of(store::shown_of(pages[i].scene));
     const std::string figure = figure_element(pages[i].scene, next_attribute(pages, i), notes);
     for (const std::string& note : notes) fmt::print(stderr, "iklab: {}: {}\n", pages[i].source, note);
     const std::string body =
@@ -204,11 +238,7 @@ void write_site(const Options& options) {
 
   const os::Path folder = os::to_path(options.output);
   for (const auto& [name, text] : files) {
-    if (!std::filesystem::exists(folder / name)) continue;
-    if (const std::string old = os::read_file(folder / name, 256);
-        !old.starts_with(player_mark) && old.find(page_mark) == std::string::npos)
-      base::fail("{}: iklab did not write this file, so it will not replace it; nothing was written",
-                 os::to_text(folder / name));
+    if (!options.force) refuse_to_replace_work(folder / name, text);
   }
   std::filesystem::create_directories(folder);
   for (const auto& [name, text] : files) os::write_file(folder / name, text);

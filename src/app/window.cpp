@@ -10,6 +10,7 @@
 #include "app/commands.hpp"
 #include "app/disk.hpp"
 #include "app/preferences.hpp"
+#include "app/progress.hpp"
 #include "app/screen.hpp"
 #include "edit/actions.hpp"
 #include "edit/documents.hpp"
@@ -76,7 +77,7 @@ class Window {
       tended_ = now;
       changed |= autosave_.tend(session_);
       changed |= edit::watch_file(session_);
-      keep_records();
+      changed |= progress_.tend(session_);
     }
     if (os::interruption().requested()) return false;  // The backup stays, for the next start to offer.
     if (changed || edit::is_active(session_)) touched_ = now;
@@ -85,21 +86,11 @@ class Window {
       rest_until(now);
     }
     if (session_.quit) autosave_.forget();
-    if (session_.quit) keep_records();
+    if (session_.quit) progress_.tend(session_);
     return !session_.quit;
   }
 
  private:
-  void keep_records() {
-    std::vector<edit::Record> changed;
-    for (const edit::Record& record : session_.records) {
-      if ((record.done || !record.code.empty()) && std::ranges::count(kept_records_, record) == 0)
-        changed.push_back(record);
-    }
-    kept_records_ = session_.records;
-    if (!changed.empty()) edit::attempt(session_, [&] { save_records(changed); });
-  }
-
   Vec2 pixels() const {
     int width = 0;
     int height = 0;
@@ -192,7 +183,7 @@ class Window {
   os::Pool pool_;
   Captures captures_;
   Autosave autosave_;
-  std::vector<edit::Record> kept_records_ = session_.records;
+  ProgressFile progress_;
   bool full_screen_ = false;
   double last_frame_ = clock_seconds();
   double touched_ = last_frame_;
@@ -201,14 +192,13 @@ class Window {
 
 }  // namespace
 
-void open_window(const Options& options, const scene::Scene& scene) {
+void open_window(const Options& options, const scene::Scene& written) {
   std::string problem;
   const edit::Preferences preferences = load_preferences(problem);
   const auto [width, height] =
       options.size.empty() ? std::pair(preferences.width, preferences.height) : parse_size(options.size);
-  edit::Session session(disk(), scene, options.scene);
+  edit::Session session(disk(), written, options.scene);
   session.preferences = preferences;
-  edit::attempt(session, [&] { session.records = load_records(); });
   edit::greet(session);
   if (!problem.empty()) edit::notify(session, problem, true);
   os::catch_signals();

@@ -5,6 +5,7 @@
 
 #include "bake/glb.hpp"
 #include "bake/motion.hpp"
+#include "base/checksum.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "rig/import/gltf_document.hpp"
@@ -56,7 +57,8 @@ base::Job<std::string> bake(scene::World world, std::string clip_name, base::Sto
   }
   if (clip.tracks.empty()) base::fail("there is nothing to bake: the rig has no chain, and no clip moves it");
   add_clip(glb, clip, skeleton, nodes);
-  co_return glb_bytes(std::move(glb));
+  glb.json["asset"]["generator"] = fmt::format("iklab ({})", base::blank_checksum);
+  co_return base::with_checksum(glb_bytes(std::move(glb)));
 }
 
 }  // namespace bake

@@ -2,19 +2,22 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdint>
 #include <glm/matrix.hpp>
 #include <map>
 
 #include "assets.hpp"
 #include "bake/glb.hpp"
 #include "bake/motion.hpp"
+#include "base/checksum.hpp"
 #include "base/error.hpp"
 #include "export/bone_names.hpp"
 #include "export/replay.hpp"
 #include "ik/engines/settings.hpp"
+#include "os/platform.hpp"
 #include "play/play.hpp"
+#include "rig/import/formats.hpp"
 #include "rig/import/gltf_document.hpp"
+#include "scene/rigging.hpp"
 #include "store/files.hpp"
 
 namespace bake {
@@ -30,7 +33,8 @@ constexpr const char* manifest_name = "iklab-files.json";
 /// The model that the engine loads, with at most one clip.
 struct Model {
   Glb glb;
-  double loop = 0;  ///< The seconds after which its clip repeats; 0 if it runs the whole timeline.
+  double loop = 0;          ///< The seconds after which its clip repeats; 0 if it runs the whole timeline.
+  bool is_the_rig = false;  ///< It has the rig's own nodes and clip, so the scene can be played on it.
 };
 
 /// A glTF rig keeps its own file and keys, so that the engine's reading of them is checked too.
@@ -48,12 +52,16 @@ Model model_for(const scene::World& world, const scene::Chain& chain, bool carri
   if (!is_own_file) model.glb = {};
   const std::vector<int> nodes = is_own_file ? rig.file_nodes : add_rig(model.glb, rig);
   // An export finds its bones by name.
+  bool same_names = true;
   for (const int joint : rig.joints) {
-    if (Json& node = model.glb.json["nodes"][nodes[joint]]; node.value("name", "").empty())
+    if (Json& node = model.glb.json["nodes"][nodes[joint]]; node.value("name", "").empty()) {
       node["name"] = rig::name_in_file(rig, joint);
+      same_names &= node["name"] == rig.skeleton.nodes[joint].name;
+    }
   }
-  const Json animations = rig::gltf::list(model.glb.json, "animations");
+  Json animations = rig::gltf::list(model.glb.json, "animations");
   model.glb.json.erase("animations");
+  model.is_the_rig = is_own_file && same_names && !carried && chain.stretch.empty();
   if (carried || !chain.stretch.empty()) {
     add_clip(model.glb, record().on_rig, rig.skeleton, nodes);
   } else if (!world.rig->clip.empty()) {
@@ -61,6 +69,7 @@ Model model_for(const scene::World& world, const scene::Chain& chain, bool carri
     const auto number = static_cast<std::size_t>(&clip - rig.clips.data());
     model.loop = clip.duration;
     if (number < animations.size()) {
+      animations[number]["name"] = clip.name;  // Its name may have come from its place among the others.
       add_item(model.glb, "animations", animations[number]);
     } else {
       add_clip(model.glb, clip, rig.skeleton, nodes);
@@ -157,11 +166,28 @@ Files sources_for(exporter::Engine engine, const exporter::Export& exported) {
   return files;
 }
 
-/// FNV-1a. It only has to notice an edit.
-std::string fingerprint(std::string_view bytes) {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
-  return fmt::format("{:016x}", hash);
+/// The scene that the project replays. It names no file outside the project, and may add one to `files`.
+std::string scene_json(scene::World world, const Model& model, const os::Path& folder, Files& files) {
+  for (scene::Chain& chain : world.chains) {
+    for (scene::Tuning* tuning : {&chain.tuning, chain.pinned ? &*chain.pinned : nullptr}) {
+      if (!tuning || !tuning->script) continue;
+      tuning->script =
+          is_scripted(*tuning)
+              ? std::optional(scene::Script{.code = tuning->script->text, .as = tuning->script->as})
+              : std::nullopt;
+    }
+  }
+  if (auto& rig = world.rig; rig && rig->file != scene::builtin_rig) {
+    const os::Path original = os::to_path(rig->file);
+    const bool is_gltf = !rig->data->file_nodes.empty();
+    const std::string name =
+        model.is_the_rig ? "model.glb" : "rig" + (is_gltf ? ".glb" : os::extension(original));
+    if (!model.is_the_rig)
+      files[name] =
+          is_gltf ? glb_bytes(read_whole(original)) : os::read_file(original, rig::max_file_megabytes);
+    rig->file = os::to_text(os::whole_path(name, folder));
+  }
+  return store::scene_text({.world = std::move(world)}, folder / "scene.json");
 }
 
 /// What running a project leaves in its folder.
@@ -182,16 +208,16 @@ void refuse_other_things(const os::Path& folder, const Files& files) {
     if (written.is_object() && (name == manifest_name || is_engine_cache(entry.path().filename()))) continue;
     const bool ours = written.is_object() && written.contains(name) && files.contains(name) &&
                       entry.is_regular_file() && !entry.is_symlink();
-    if (ours && written[name] == fingerprint(os::read_file(entry.path(), most_megabytes))) continue;
-    base::fail("{}: holds {}, which {}; choose a new or empty folder", os::to_text(folder), name,
-               ours ? "has been changed since iklab wrote it" : "is no part of this project");
+    if (ours && written[name] == base::fingerprint(os::read_file(entry.path(), most_megabytes))) continue;
+    base::fail("{}: holds {}, which {}; choose a new or empty folder, or add --force", os::to_text(folder),
+               name, ours ? "has been changed since iklab wrote it" : "is no part of this project");
   }
 }
 
 }  // namespace
 
 void write_project(const std::string& chain, exporter::Engine engine, const exporter::Export& exported,
-                   const os::Path& folder) {
+                   const os::Path& folder, bool force) {
   if (!exported.replayed) base::fail("there is no project to write:\n{}", exported.verdict);
   const scene::World& world = *exported.replayed;
   const std::size_t index = *scene::find_named(world.chains, chain);
@@ -199,14 +225,14 @@ void write_project(const std::string& chain, exporter::Engine engine, const expo
   Files files = sources_for(engine, exported);
   files["model.glb"] = glb_bytes(model.glb);
   files["motion.json"] = motion_json(world, index, model.loop);
-  files["scene.json"] = store::scene_text({.world = world}, folder / "scene.json");
+  files["scene.json"] = scene_json(world, model, folder, files);
   Json manifest;
-  for (const auto& [name, bytes] : files) manifest[name] = fingerprint(bytes);
+  for (const auto& [name, bytes] : files) manifest[name] = base::fingerprint(bytes);
   files[manifest_name] = manifest.dump(2) + '\n';
 
   try {
     if (fs::is_directory(folder)) os::remove_abandoned(folder / manifest_name);
-    refuse_other_things(folder, files);
+    if (!force) refuse_other_things(folder, files);
     fs::create_directories(folder);
   } catch (const fs::filesystem_error& error) {
     base::fail("{}: cannot write there: {}", os::to_text(folder), error.code().message());

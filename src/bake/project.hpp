@@ -15,6 +15,6 @@ inline bool has_project(exporter::Engine engine) {
 /// `exported` is the chain's export for that engine. The folder may be new, empty, or hold an earlier project
 /// that nobody has changed. Otherwise this throws base::Error, and writes nothing.
 void write_project(const std::string& chain, exporter::Engine engine, const exporter::Export& exported,
-                   const os::Path& folder);
+                   const os::Path& folder, bool force = false);
 
 }  // namespace bake

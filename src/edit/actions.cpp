@@ -4,11 +4,12 @@
 
 #include <algorithm>
 
+#include "edit/authoring.hpp"
 #include "edit/changes.hpp"
 #include "edit/commands.hpp"
 #include "edit/documents.hpp"
 #include "edit/lessons.hpp"
-#include "lesson/pages.hpp"
+#include "edit/references.hpp"
 
 namespace edit {
 namespace {
@@ -68,18 +69,28 @@ void zoom_panels(Session& s, double change) {
 /// The camera is no part of the history, but a rig in another unit would leave the view.
 void travel(Session& s, void (Document::*way)()) {
   const auto unit = [&] { return s.scene().world.rig ? s.scene().world.rig->scale : 1; };
-  const double before = unit();
+  const auto page = [&] { return s.scene().lesson ? s.scene().lesson->page : 0; };
+  const double unit_before = unit();
+  const int page_before = page();
   (s.open.document.*way)();
-  if (unit() != before) frame_all(s);
+  if (page() != page_before) begin_page(s);
+  if (unit() != unit_before) frame_all(s);
 }
 
 void undo(Session& s) {
   if (s.open.document.can_undo()) return travel(s, &Document::undo);
-  back_to_previous(s);
+  resume_lesson(s);
+}
+
+bool in_lesson(const Session& s) { return s.scene().lesson.has_value(); }
+
+void toggle_authoring(Session& s) {
+  s.open.document.set_authoring(!s.open.document.authoring());
+  s.open.tab = Tab::controls;
 }
 
 bool can_undo(const Session& s) {
-  return !s.open.drag && (s.open.document.can_undo() || (left_edits(s) && !has_work_to_lose(s)));
+  return !s.open.drag && (s.open.document.can_undo() || (!s.set_aside.empty() && !has_work_to_lose(s)));
 }
 
 void show_new_chain(Session& s, std::size_t chain) {
@@ -107,8 +118,9 @@ constexpr Action table[]{
     {"Edit", "Duplicate the chain", "Ctrl+D", [](Session& s) { show_new_chain(s, duplicate_chain(s.scene().world, *current_chain(s))); }, has_chain},
     {"Edit", "Remove the chain", "Delete", [](Session& s) { remove_chain(s.scene(), *current_chain(s)); s.open.editing = {}; s.open.drag.reset(); },
      [](const Session& s) { return s.open.editing.selected && has_chain(s); }},
-    {"Edit", "Add a lesson page", "", [](Session& s) { lesson::add_page(s.scene()); s.open.authoring = true; s.open.tab = Tab::controls; }},
-    {"Edit", "Edit the page", "", [](Session& s) { s.open.authoring ^= true; s.open.tab = Tab::controls; }, [](const Session& s) { return s.scene().lesson.has_value(); }, [](const Session& s) { return s.open.authoring; }},
+    {"Edit", "Add a lesson page", "", add_page},
+    {"Edit", "Edit the page", "", toggle_authoring, in_lesson, [](const Session& s) { return s.open.document.authoring(); }},
+    {"Edit", "Apply my edits to every page", "", apply_edits_to_every_page, in_lesson},
     {"Edit", "IK on or off", "I", toggle_ik, has_chain},
     {"", "Broken or fixed", "B", toggle_broken},
     {"View", "Play or pause", "Space", toggle_play},

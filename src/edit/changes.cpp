@@ -15,7 +15,7 @@
 namespace edit {
 namespace {
 
-using scene::Follow, scene::Loop, scene::Note, scene::Orbit, scene::SameAs, scene::Target;
+using scene::Loop, scene::Note, scene::Orbit;
 
 std::vector<std::size_t> moving_with(const World& world, std::size_t chain) {
   std::vector<std::size_t> chains;
@@ -33,13 +33,6 @@ void for_bone_lists(Chain& chain, const Change& change) {
   if (chain.pinned && !chain.pinned->limits.empty()) change(chain.pinned->limits);
   if (!chain.stay_pose.empty()) change(chain.stay_pose);
   for (InputKey& key : chain.input) change(key.angles);
-}
-
-/// One that asks the tip to be where it is without IK.
-Target target_at_rest(const Chain& chain) {
-  return on_rig(chain)
-             ? Target{.motion = Follow{chain.tip, chain.end.value_or(Vec3(0)), chain.end.has_value()}}
-             : Target{.held = chain.joints.back()};
 }
 
 double right_edge(const World& world) {
@@ -181,53 +174,6 @@ std::size_t duplicate_chain(World& world, std::size_t chain) {
   world.chains.push_back(std::move(copy));
   if (stands_alone) move_chain(world, world.chains.size() - 1, offset);
   return world.chains.size() - 1;
-}
-
-void remove_chain(Scene& scene, std::size_t chain) {
-  auto& chains = scene.world.chains;
-  const Chain removed = chains[chain];
-  chains.erase(chains.begin() + static_cast<std::ptrdiff_t>(chain));
-  for (Chain& other : chains) {
-    if (other.attach && other.attach->chain == removed.name) other.attach.reset();
-    if (other.target.as<SameAs>() && *other.target.as<SameAs>() == removed.name)
-      other.target = removed.target;
-    if (other.target.as<Loop>() && other.target.as<Loop>()->chain == removed.name)
-      other.target = target_at_rest(other);
-  }
-  std::erase_if(scene.notes, [&](const Note& note) { return note.chain == removed.name; });
-  if (scene.figure.chain == removed.name) scene.figure.chain.clear();
-  if (scene.map && scene.map->chain == removed.name) scene.map.reset();
-  if (scene.view.step && scene.view.step->chain == removed.name) scene.view.step.reset();
-}
-
-void rename_chain(Scene& scene, std::size_t chain, const std::string& name) {
-  const std::string old = scene.world.chains[chain].name;
-  const auto mend = [&](std::string& reference) {
-    if (reference == old) reference = name;
-  };
-  for (Chain& other : scene.world.chains) {
-    mend(other.name);
-    if (auto* leader = other.target.as<SameAs>()) mend(*leader);
-    if (other.attach) mend(other.attach->chain);
-    if (other.target.as<Loop>()) mend(other.target.as<Loop>()->chain);
-  }
-  const auto mend_values = [&](std::string& text) {
-    const std::string value = '{' + old + '.';
-    for (std::size_t at = 0; (at = text.find(value, at)) != std::string::npos; at += name.size() + 2)
-      text.replace(at + 1, old.size(), name);
-  };
-  for (Note& note : scene.notes) {
-    mend(note.chain);
-    mend_values(note.text);
-  }
-  std::ranges::for_each(scene.strip.captions, mend_values);
-  for (std::size_t i = 0; scene.controls && i < scene.controls->size(); ++i) {
-    if (std::string& path = (*scene.controls)[i]; path.starts_with("chains." + old + '.'))
-      path.replace(path.find('.') + 1, old.size(), name);
-  }
-  mend(scene.figure.chain);
-  if (scene.map) mend(scene.map->chain);
-  if (scene.view.step) mend(scene.view.step->chain);
 }
 
 void fit_to_bones(Scene& scene) {

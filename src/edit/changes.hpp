@@ -45,10 +45,6 @@ InputKey& input_key(Chain& chain, double time);
 std::size_t add_chain(World& world);
 std::size_t duplicate_chain(World& world, std::size_t chain);
 
-/// These mend everything that names the chain.
-void remove_chain(Scene& scene, std::size_t chain);
-void rename_chain(Scene& scene, std::size_t chain, const std::string& name);
-
 /// After a change in the number of bones: resizes whatever has an entry for each.
 void fit_to_bones(Scene& scene);
 

@@ -1,8 +1,11 @@
 #include "edit/documents.hpp"
 
-#include <utility>
-#include "base/text.hpp"
+#include <fmt/format.h>
 
+#include <algorithm>
+#include <utility>
+
+#include "base/text.hpp"
 #include "edit/changes.hpp"
 #include "edit/lessons.hpp"
 #include "edit/scripts.hpp"
@@ -11,8 +14,7 @@
 namespace edit {
 namespace {
 
-void unless_unsaved(Session& session, const std::function<void(Session&)>& proceed) {
-  if (!has_work_to_lose(session)) return proceed(session);
+void ask_to_save(Session& session, const std::function<void(Session&)>& proceed) {
   const auto save_first = [proceed](Session& s) {
     s.after_save = proceed;
     save(s);
@@ -22,12 +24,64 @@ void unless_unsaved(Session& session, const std::function<void(Session&)>& proce
                 {{"Save", save_first}, {"Discard", proceed}, {"Cancel"}}});
 }
 
+void unless_unsaved(Session& session, const std::function<void(Session&)>& proceed) {
+  has_work_to_lose(session) ? ask_to_save(session, proceed) : proceed(session);
+}
+
 void ask_to_replace(Session& session, const scene::Scene& scene, const std::string& source) {
   unless_unsaved(session, [scene, source](Session& s) { replace_document(s, scene, source); });
 }
 
-bool is_built_in_lesson(const Session& session, const Document& document) {
-  return document.scene.lesson && session.storage.is_built_in(document.source()) && !document.pages_edited();
+bool is_changed_lesson(const Session& session, const Document& document) {
+  return document.unsaved() && document.scene.lesson && session.storage.is_built_in(document.source());
+}
+
+/// Drops what was computed, which may be large or still running.
+OpenDocument at_rest(OpenDocument open) {
+  return {.document = std::move(open.document), .file = open.file, .tab = open.tab};
+}
+
+void switch_to(Session& session, OpenDocument next) {
+  forget_previous(session);
+  session.previous = at_rest(std::exchange(session.open, std::move(next)));
+  session.notice = {};
+  if (is_changed_lesson(session, session.previous->document))
+    notify(session, "The last lesson keeps your changes until you quit. Undo goes back to it.");
+  greet(session);
+}
+
+/// False if no such lesson has been set aside.
+bool resume(Session& session, const std::string& source) {
+  const auto find = [source](Session& s) {
+    return std::ranges::find(s.set_aside, source,
+                             [](const OpenDocument& left) { return left.document.source(); });
+  };
+  if (find(session) == session.set_aside.end()) return false;
+  unless_unsaved(session, [find](Session& s) {
+    OpenDocument lesson = std::move(*find(s));
+    s.set_aside.erase(find(s));
+    lesson.document.take_up_records();
+    lesson.attempt.steps_before = lesson.document.steps();
+    switch_to(s, std::move(lesson));
+    notify(s, "The lesson is as you left it.");
+  });
+  return true;
+}
+
+void quit_unless_unsaved(Session& session) {
+  forget_previous(session);
+  const auto end = [](Session& s) { s.quit = true; };
+  if (session.set_aside.empty())
+    return session.open.document.unsaved() ? ask_to_save(session, end) : end(session);
+  std::string titles;
+  for (const OpenDocument* open : unsaved_documents(session)) {
+    if (is_changed_lesson(session, open->document))
+      titles += fmt::format("{}“{}”", titles.empty() ? "" : ", ", open->document.scene.title);
+  }
+  ask(session,
+      {"Keep your changes?",
+       fmt::format("Your changes to {} are in no file. Ticks and code are always kept.", titles),
+       {{"Show me", resume_lesson}, {"Discard", [end](Session& s) { unless_unsaved(s, end); }}, {"Cancel"}}});
 }
 
 void reload(Session& session) {
@@ -36,7 +90,7 @@ void reload(Session& session) {
                [&] { session.open.document.reload(session.storage.open(session.open.document.source())); }))
     return;
   session.open.file = {stamp, stamp};
-  picture::ensure_camera(session.scene());
+  if (session.scene().lesson) begin_page(session);
   session.open.drag.reset();
   session.open.hotspots.clear();
   notify(session, "Reloaded " + session.open.document.source());
@@ -45,30 +99,40 @@ void reload(Session& session) {
 }  // namespace
 
 bool has_work_to_lose(const Session& session) {
-  return session.open.document.unsaved() && !is_built_in_lesson(session, session.open.document);
+  return session.open.document.unsaved() && !is_changed_lesson(session, session.open.document);
 }
 
-bool left_edits(const Session& session) {
-  return session.previous && session.previous->document.unsaved() &&
-         is_built_in_lesson(session, session.previous->document);
+std::vector<const OpenDocument*> unsaved_documents(const Session& session) {
+  std::vector<const OpenDocument*> documents;
+  documents.reserve(session.set_aside.size() + 2);
+  for (const OpenDocument& left : session.set_aside) documents.push_back(&left);
+  if (session.previous && is_changed_lesson(session, session.previous->document))
+    documents.push_back(&*session.previous);
+  if (session.open.document.unsaved()) documents.push_back(&session.open);
+  return documents;
 }
 
 void greet(Session& session) {
   const scene::Scene& scene = session.scene();
   if (scene.figure.theme != scene::ThemeName::automatic)
     set_theme(session, session.preferences.light || scene.figure.theme == scene::ThemeName::light);
-  attempt(session, [&] { restore_script(session); });
   std::string warnings;
   for (const std::string& warning : lesson::warnings_of(scene)) warnings += warning + '\n';
   if (!warnings.empty()) notify(session, warnings);
 }
 
-void replace_document(Session& session, const scene::Scene& scene, const std::string& source) {
-  OpenDocument left = std::exchange(session.open, open_document(session.storage, scene, source));
-  session.previous = OpenDocument{.document = std::move(left.document), .file = left.file, .tab = left.tab};
-  session.notice = {};
-  if (left_edits(session)) notify(session, "Undo brings back the last lesson, with your changes.");
-  greet(session);
+void replace_document(Session& session, const scene::Scene& written, const std::string& source) {
+  switch_to(session, open_document(session, written, source));
+}
+
+void forget_previous(Session& session) {
+  if (session.previous && is_changed_lesson(session, session.previous->document))
+    session.set_aside.push_back(std::move(*session.previous));
+  session.previous.reset();
+}
+
+void resume_lesson(Session& session) {
+  resume(session, std::string(session.set_aside.back().document.source()));
 }
 
 void back_to_previous(Session& session) {
@@ -84,7 +148,18 @@ void open_source(Session& session, const std::string& source) {
     attempt(session, [&] { use_script_file(session, *chain, source); });
     return;
   }
-  attempt(session, [&] { ask_to_replace(session, session.storage.open(source), source); });
+  forget_previous(session);
+  if (source == session.open.document.source() && is_changed_lesson(session, session.open.document)) {
+    // To open the lesson that is open is to begin it again.
+    return ask_to_save(session, [source](Session& s) {
+      replace_document(s, s.storage.open(source), source);
+      s.previous.reset();
+      s.notice = {};
+    });
+  }
+  attempt(session, [&] {
+    if (!resume(session, source)) ask_to_replace(session, session.storage.open(source), source);
+  });
 }
 
 void new_scene(Session& session) {
@@ -97,12 +172,12 @@ void quit(Session& session) {
   if (session.progress) {
     const auto abandon = [](Session& s) {
       if (s.progress) s.progress->cancel_asked = true;
-      unless_unsaved(s, [](Session& done) { done.quit = true; });
+      quit_unless_unsaved(s);
     };
     return ask(session,
                {"A recording is under way", "Quitting now abandons it.", {{"Quit", abandon}, {"Cancel"}}});
   }
-  unless_unsaved(session, [](Session& s) { s.quit = true; });
+  quit_unless_unsaved(session);
 }
 
 void save(Session& session) {
@@ -122,7 +197,10 @@ void save(Session& session) {
 
 void save_as(Session& session, const std::string& file) {
   const auto then = std::exchange(session.after_save, nullptr);
-  if (!attempt(session, [&] { notify(session, "Saved " + session.storage.save(session.scene(), file)); }))
+  if (!attempt(session, [&] {
+        session.open.document.settle();
+        notify(session, session.storage.save(session.open.document.written(), file));
+      }))
     return;
   session.open.document.mark_saved(file);
   const Stamp stamp = session.storage.stamp(file);

@@ -9,15 +9,19 @@ namespace edit {
 /// Takes the theme from the open scene, and shows its rig's warnings.
 void greet(Session& session);
 
-/// Asks nothing. `back_to_previous` can still undo it.
-void replace_document(Session& session, const scene::Scene& scene, const std::string& source);
+/// Asks nothing. `back_to_previous` can still undo it, until `forget_previous`.
+void replace_document(Session& session, const scene::Scene& written, const std::string& source);
 void back_to_previous(Session& session);
+void forget_previous(Session& session);
 
-/// Whether a document that has been left had edits, which Undo brings back.
-bool left_edits(const Session& session);
+/// Goes back to the built-in lesson that was last left with changes.
+void resume_lesson(Session& session);
 
-/// Playing with a built-in lesson is not work to be saved.
+/// Whether leaving the open scene would lose changes. A built-in lesson is set aside with its own.
 bool has_work_to_lose(const Session& session);
+
+/// Every document with changes that are in no file, the open one last.
+std::vector<const OpenDocument*> unsaved_documents(const Session& session);
 
 /// These ask first if there is unsaved work. A source that cannot be read leaves the open scene as it is.
 void open_source(Session& session, const std::string& source);

@@ -1,5 +1,7 @@
 #include "edit/lessons.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "edit/commands.hpp"
@@ -16,52 +18,88 @@ const scene::Exercise* open_exercise(const Session& session) {
   return page && page->exercise ? &*page->exercise : nullptr;
 }
 
-Record& open_record(Session& session) {
-  const Record fresh{session.scene().title, open_exercise(session)->ask};
-  const auto found = std::ranges::find_if(session.records, [&](const Record& record) {
-    return record.lesson == fresh.lesson && record.ask == fresh.ask;
-  });
-  return found == session.records.end() ? session.records.emplace_back(fresh) : *found;
-}
-
-/// Null unless the open exercise asks for a script, and its chain still has one.
-scene::Script* asked_script(Session& session) {
-  const scene::Exercise* exercise = open_exercise(session);
-  auto& chains = session.scene().world.chains;
-  const auto chain = exercise ? scene::find_named(chains, exercise->grade) : std::nullopt;
-  return chain && is_scripted(chains[*chain].tuning) ? &*chains[*chain].tuning.script : nullptr;
-}
-
 void tick_off(Session& session) {
-  session.open.attempt.solved = open_record(session).done = true;
+  session.open.attempt.solved = true;
   session.open.attempt.verdict.clear();
+  if (!session.open.document.authoring())
+    record_for(*session.records, session.scene().title, open_exercise(session)->ask).done = true;
+}
+
+void watch_script(Session& session, const scene::Exercise& exercise) {
+  const std::size_t chain = *scene::find_named(session.scene().world.chains, exercise.grade);
+  const scene::Script& script = *session.scene().world.chains[chain].tuning.script;
+  const Scene authored = session.open.document.authored_page();
+  const auto asked = scene::find_named(authored.world.chains, exercise.grade);
+  const scene::Script own = own_script(session, chain);
+  // Code that came with the page or with a link is not the student's. A file beside the lesson is.
+  const bool is_students =
+      (find_record(*session.records, session.scene().title, exercise.ask).has_script() || is_own_file(own)) &&
+      own.file == script.file && own.code == script.code;
+  session.open.attempt.solved = false;
+  if (is_students && asked && session.open.grade && session.open.grade->failures.empty() &&
+      script.as == authored.world.chains[*asked].tuning.script->as)
+    tick_off(session);
+}
+
+void watch_state(Session& session, const scene::Exercise& exercise) {
+  Attempt& tried = session.open.attempt;
+  const Scene authored = session.open.document.authored_page();
+  const std::string changed = lesson::first_changed(session.scene(), authored);
+  tried.verdict = changed.empty()
+                      ? ""
+                      : fmt::format("You have changed the {}, which this exercise keeps as it was.",
+                                    changed.substr(changed.rfind('.') + 1));
+  if (!lesson::is_brought_about(session.scene(), authored, session.open.shot->frame)) {
+    tried.seen_unsolved = true;
+    return;
+  }
+  const bool acted = session.open.document.steps() != tried.steps_before || session.scene().view.paused;
+  if (is_done(session, session.scene().title, exercise.ask) || (tried.seen_unsolved && acted))
+    return tick_off(session);
+  if (tried.seen_unsolved) return;
+  tried.verdict = "This page came already solved, so it is not ticked off.";
+  if (session.open.document.page_edited()) tried.verdict += " Start again to do it yourself.";
 }
 
 }  // namespace
 
-void turn_to(Session& session, int page) {
-  lesson::turn_page(session.scene(), page);
-  // Turning puts the scene back as written, so unsaved edits must stay within reach of Undo.
-  if (session.open.document.unsaved()) {
-    session.open.document.settle();
-  } else {
-    session.open.document.settle_quietly();
-  }
-  picture::ensure_camera(session.scene());
+void begin_page(Session& session) {
   session.open.page_moves = 0;
   session.open.step_clock.reset();
   session.open.editing = {};
   session.open.drag.reset();
-  session.open.attempt = {};
-  restore_script(session);
+  session.open.attempt = {.steps_before = session.open.document.steps()};
 }
 
-void restore_script(Session& session) {
-  scene::Script* script = asked_script(session);
-  // A file of the author's own is where they keep their work.
-  if (!script || open_record(session).code.empty() || is_own_file(*script)) return;
-  *script = {.code = open_record(session).code, .as = script->as};
-  session.open.document.settle_quietly();
+void turn_to(Session& session, int page) {
+  session.open.document.turn_to(page);
+  begin_page(session);
+}
+
+void restart_page(Session& session) {
+  session.open.document.restart_page();
+  begin_page(session);
+}
+
+void take_records(Session& session, std::span<const Record> before, std::span<const Record> changed) {
+  const auto scripts = [&] {
+    std::vector<std::pair<std::string, std::string>> sources;
+    for (const StudentScript& own : student_scripts(session.scene())) {
+      const Record record = find_record(*session.records, session.scene().title, own.ask);
+      sources.emplace_back(record.code, record.file);
+    }
+    return sources;
+  };
+  const auto shown = scripts();
+  merge_records(*session.records, before, changed);
+  if (scripts() != shown) session.open.document.take_up_records();
+}
+
+scene::Script own_script(const Session& session, std::size_t chain) {
+  const scene::Chain& shown = session.scene().world.chains[chain];
+  if (!session.open.attempt.linked_code.contains(shown.name)) return *shown.tuning.script;
+  Scene page = session.open.document.page_with_records();
+  return *page.world.chains[*scene::find_named(page.world.chains, shown.name)].tuning.script;
 }
 
 void go_on(Session& session, int direction) {
@@ -88,39 +126,28 @@ void go_on(Session& session, int direction) {
 }
 
 bool is_done(const Session& session, std::string_view lesson, std::string_view ask) {
-  return std::ranges::any_of(session.records, [&](const Record& record) {
-    return record.done && record.lesson == lesson && record.ask == ask;
-  });
+  return find_record(*session.records, lesson, ask).done;
 }
 
 void watch_exercise(Session& session) {
   const scene::Exercise* exercise = open_exercise(session);
   // A frame from before the last edit, or from the page before, proves nothing.
-  if (!exercise || !session.open.shot || session.open.shot->frame.world != session.open.document.world())
+  if (!exercise || exercise->withheld || !session.open.shot ||
+      session.open.shot->frame.world != session.open.document.world())
     return;
-  if (const scene::Script* script = asked_script(session)) {
-    if (!script->code.empty()) open_record(session).code = script->code;
-    scene::Scene fresh = session.scene();
-    lesson::turn_page(fresh, fresh.lesson->page);
-    const auto asked =
-        fresh.world.chains[*scene::find_named(fresh.world.chains, exercise->grade)].tuning.script->as;
-    session.open.attempt.solved =
-        session.open.grade && session.open.grade->failures.empty() && script->as == asked;
-    if (session.open.attempt.solved) tick_off(session);
-  } else if (lesson::kind_of(*exercise) == lesson::Asks::state && !session.open.attempt.solved) {
-    const std::string changed = lesson::first_changed(session.scene());
-    session.open.attempt.verdict = changed.empty()
-                                       ? ""
-                                       : "You have changed the " + changed.substr(changed.rfind('.') + 1) +
-                                             ", which this exercise keeps as it was.";
-    if (lesson::is_brought_about(session.scene(), session.open.shot->frame)) tick_off(session);
-  }
+  if (lesson::kind_of(*exercise) == lesson::Asks::script) watch_script(session, *exercise);
+  if (lesson::kind_of(*exercise) == lesson::Asks::state && !session.open.attempt.solved)
+    watch_state(session, *exercise);
 }
 
 void hand_in(Session& session) {
   const scene::Exercise* exercise = open_exercise(session);
   Attempt& tried = session.open.attempt;
   if (!exercise || !session.open.shot) return;
+  if (exercise->withheld) {
+    tried.verdict = "This page came from an image, which does not hold the answer.";
+    return;
+  }
   const std::optional<double> number = lesson::typed_number(tried.typed);
   const bool by_choice = lesson::kind_of(*exercise) == lesson::Asks::choice;
   if (by_choice ? tried.choice == exercise->answer

@@ -6,11 +6,20 @@
 
 namespace edit {
 
-/// Opens a page as its author wrote it, but for a script that the student has begun there.
+/// Opens a page, with whatever has been edited on it and the student's own scripts.
 void turn_to(Session& session, int page);
 
-/// Puts back the script that the student had written for the open page, if there is one.
-void restore_script(Session& session);
+/// Puts the open page back as its author set it. The student's scripts stay.
+void restart_page(Session& session);
+
+/// Forgets what belonged to the visit to the page before.
+void begin_page(Session& session);
+
+/// Brings in what has been done in another window or tab: see `merge_records`.
+void take_records(Session& session, std::span<const Record> before, std::span<const Record> changed);
+
+/// The student's script for a chain of the open page or, if they have none, the page's.
+scene::Script own_script(const Session& session, std::size_t chain);
 
 /// What a clicker does: the page's solver moves, then the next page, then the next lesson.
 void go_on(Session& session, int direction);

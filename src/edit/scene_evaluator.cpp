@@ -237,7 +237,7 @@ void refresh(Session& session, base::Scheduler& scheduler, double patience) {
   }
   session.open.solving = !session.open.evaluator.begun || !session.open.evaluator.player.caught_up();
   if (!session.open.shot) return;
-  if (!left_edits(session)) session.previous.reset();
+  forget_previous(session);
   for (const auto part :
        {refresh_surveys, refresh_map, refresh_advice, refresh_export, refresh_bake, refresh_grade})
     attempt(session, [&] { part(session, scheduler); });

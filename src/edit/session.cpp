@@ -22,17 +22,17 @@ std::optional<scene::Panel> panel_of(Tab tab) {
   return std::nullopt;
 }
 
-OpenDocument open_document(const Storage& storage, scene::Scene scene, std::string source) {
-  const Stamp stamp = storage.stamp(source);
-  const Tab tab = scene.world.rig && scene.world.chains.empty() ? Tab::rig : Tab::controls;
-  picture::ensure_camera(scene);
-  return {.document = Document(std::move(scene), std::move(source), storage.load_rig),
+OpenDocument open_document(const Session& session, scene::Scene written, std::string source) {
+  const Stamp stamp = session.storage.stamp(source);
+  const Tab tab =
+      written.world.rig && written.world.chains.empty() && !written.lesson ? Tab::rig : Tab::controls;
+  return {.document = Document(std::move(written), std::move(source), session.storage, session.records),
           .file = {stamp, stamp},
           .tab = tab};
 }
 
 Session::Session(Storage files, scene::Scene first, std::string source)
-    : storage(std::move(files)), open(open_document(storage, std::move(first), std::move(source))) {}
+    : storage(std::move(files)), open(open_document(*this, std::move(first), std::move(source))) {}
 
 void notify(Session& session, std::string text, bool error) {
   session.notice = {std::move(text), error, error ? 15.0 : 6.0};
@@ -43,6 +43,10 @@ void ask(Session& session, Question question) {
   session.dialog = Dialog::question;
 }
 
+void after_panel(Session& session, std::function<void(Session&)> work) {
+  session.after_panel = std::move(work);
+}
+
 void dismiss(Session& session) {
   session.dialog = Dialog::none;
   session.after_save = nullptr;
@@ -50,7 +54,7 @@ void dismiss(Session& session) {
 
 void set_theme(Session& session, bool light) {
   session.preferences.light = light;
-  session.scene().figure.theme = light ? scene::ThemeName::light : scene::ThemeName::dark;
+  session.open.document.set_theme(light ? scene::ThemeName::light : scene::ThemeName::dark);
 }
 
 bool attempt(Session& session, const std::function<void()>& work) {

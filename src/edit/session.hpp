@@ -34,22 +34,17 @@ struct Preferences {
   bool operator==(const Preferences&) const = default;
 };
 
-/// What a student has done on one exercise.
-struct Record {
-  std::string lesson;  ///< Its title.
-  std::string ask;
-  bool done = false;
-  std::string code;  ///< Of the script that it asks for.
-  bool operator==(const Record&) const = default;
-};
-
 /// The try at the open page's exercise.
 struct Attempt {
   std::string typed;
   int choice = 0;       ///< From 1.
   std::string verdict;  ///< Why it is not done yet, if there is something to say.
   bool hint_shown = false;
-  bool solved = false;  ///< On this visit.
+  bool solved = false;         ///< On this visit.
+  bool seen_unsolved = false;  ///< A page that arrives solved is somebody else's doing.
+  int steps_before = 0;        ///< The document's, when the visit began.
+  std::map<std::string, std::string>
+      linked_code;  ///< By chain: what a link brought, beside the student's own.
 };
 
 struct Session;
@@ -121,7 +116,6 @@ struct OpenDocument {
   std::optional<double> step_clock;  ///< Seconds since the last move, while the solve plays slowly.
   int page_moves = 0;                ///< Solver moves that Next has made on this page.
   Attempt attempt;
-  bool authoring = false;
   std::optional<std::size_t> open_note;  ///< Whose fields the Figure tab shows.
 
   Tab tab = Tab::controls;
@@ -134,14 +128,17 @@ struct OpenDocument {
 };
 
 struct Session {
+  /// `first` is a scene as it is written.
   Session(Storage files, scene::Scene first, std::string source);
 
   Storage storage;
+  std::shared_ptr<Records> records = std::make_shared<Records>();
   OpenDocument open;
-  /// The one before, until this one has shown a frame; or, if it is a lesson with edits, for Undo.
+  /// The one before, until this one has shown a frame.
   std::optional<OpenDocument> previous;
+  /// Built-in lessons that were left with changes, the latest last. Opening one again brings them back.
+  std::vector<OpenDocument> set_aside;
   Preferences preferences;
-  std::vector<Record> records;
 
   double speed = 1;
   scene::Stride stride = scene::Stride::move;
@@ -155,6 +152,7 @@ struct Session {
   Question question;
   std::function<void(Session&)> after_save;
   Notice notice;
+  std::function<void(Session&)> after_panel;
   bool menu_open = false;
   std::optional<std::string> waiting_key;  ///< To be pressed once typing has ended and menus have closed.
 
@@ -166,11 +164,15 @@ struct Session {
   const scene::Scene& scene() const { return open.document.scene; }
 };
 
-OpenDocument open_document(const Storage& storage, scene::Scene scene, std::string source);
+OpenDocument open_document(const Session& session, scene::Scene written, std::string source);
 
 void notify(Session& session, std::string text, bool error = false);
 
 void ask(Session& session, Question question);
+
+/// For what makes the scene anew: it waits until the panel is done, since that holds references into the
+/// scene.
+void after_panel(Session& session, std::function<void(Session&)> work);
 
 /// Closes the dialog, and drops whatever was waiting on it.
 void dismiss(Session& session);

@@ -16,8 +16,9 @@ using Stamp = std::int64_t;
 
 /// Where scenes are kept: all that editing knows about files. Failures throw base::Error.
 struct Storage {
+  /// These two deal in scenes as they are written: see lesson/pages.hpp.
   std::function<scene::Scene(const std::string& source)> open;
-  /// Returns the file's full name.
+  /// Returns what to tell the user.
   std::function<std::string(const scene::Scene& scene, const std::string& file)> save;
   std::function<bool(const std::string& source)> is_built_in;
   /// Whether saving may write back to it.

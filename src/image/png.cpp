@@ -6,6 +6,7 @@
 #include <csetjmp>
 #include <memory>
 
+#include "base/checksum.hpp"
 #include "base/error.hpp"
 
 namespace image {
@@ -60,6 +61,9 @@ std::uint32_t take_number(std::string_view& bytes) {
   const Bytef* big_endian = unsigned_bytes(take(bytes, 4));
   return png_get_uint_32(big_endian);
 }
+
+constexpr std::string_view checksum_start = "tEXtiklab-checksum\0"sv;
+constexpr std::size_t end_size = 12;  // Of the IEND chunk.
 
 std::string inflate_scene(std::string_view packed) {
   for (std::size_t room = 1 << 16; room <= max_scene_bytes; room *= 4) {
@@ -121,6 +125,24 @@ std::string encode_png(const base::Image& image, std::string_view scene, double 
   png_destroy_write_struct(&png, &info);
   if (!written) base::fail("cannot encode the PNG");
   return bytes;
+}
+
+std::string with_checksum(std::string png) {
+  const std::string chunk = std::string(checksum_start) + base::fingerprint(png);
+  const auto number = [](std::size_t value) {
+    std::string bytes(4, '\0');
+    png_save_uint_32(reinterpret_cast<png_bytep>(bytes.data()), static_cast<png_uint_32>(value));
+    return bytes;
+  };
+  return png.insert(
+      png.size() - std::min(end_size, png.size()),
+      number(chunk.size() - 4) + chunk + number(crc32_z(0, unsigned_bytes(chunk), chunk.size())));
+}
+
+bool fits_checksum(std::string_view png) {
+  const std::size_t added = with_checksum("").size();
+  if (png.size() < added + end_size) return false;
+  return with_checksum(std::string(png).erase(png.size() - end_size - added, added)) == png;
 }
 
 base::Image decode_png(std::string_view bytes) {

@@ -35,12 +35,14 @@ void check_value(const scene::Scene& scene, const std::string& name) {
 }  // namespace
 
 Asks kind_of(const scene::Exercise& exercise) {
+  if (exercise.withheld) return *exercise.withheld;
   if (!exercise.until.empty()) return Asks::state;
   if (!exercise.choices.empty()) return Asks::choice;
   return exercise.grade.empty() ? Asks::number : Asks::script;
 }
 
 void check_exercise(const scene::Scene& scene, const scene::Exercise& exercise) {
+  if (exercise.withheld) return;
   std::string place;
   try {
     const std::array kinds{!exercise.until.empty(), exercise.number.has_value(), !exercise.measure.empty(),
@@ -69,12 +71,10 @@ void check_exercise(const scene::Scene& scene, const scene::Exercise& exercise) 
   }
 }
 
-std::string first_changed(const scene::Scene& scene) {
-  scene::Scene fresh = scene;
-  turn_page(fresh, scene.lesson->page);
+std::string first_changed(const scene::Scene& scene, const scene::Scene& authored) {
   for (const std::string& path : open_page(scene)->exercise->keep) {
     try {
-      if (json_at(scene, path) != json_at(fresh, path)) return path;
+      if (json_at(scene, path) != json_at(authored, path)) return path;
     } catch (const base::Error&) {  // The student has removed it.
       return path;
     }
@@ -82,7 +82,7 @@ std::string first_changed(const scene::Scene& scene) {
   return "";
 }
 
-bool is_brought_about(const scene::Scene& scene, const play::Frame& frame) {
+bool is_brought_about(const scene::Scene& scene, const scene::Scene& authored, const play::Frame& frame) {
   const auto holds = [&](const scene::Condition& condition) {
     const std::optional<play::Quantity> live = play::quantity(frame, condition.value);
     try {
@@ -93,7 +93,7 @@ bool is_brought_about(const scene::Scene& scene, const play::Frame& frame) {
     }
   };
   const std::vector<scene::Condition>& until = open_page(scene)->exercise->until;
-  return !until.empty() && std::ranges::all_of(until, holds) && first_changed(scene).empty();
+  return !until.empty() && std::ranges::all_of(until, holds) && first_changed(scene, authored).empty();
 }
 
 std::optional<double> typed_number(std::string_view typed) {

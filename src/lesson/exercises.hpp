@@ -5,18 +5,19 @@
 
 namespace lesson {
 
-enum class Asks { state, number, choice, script };
+using scene::Asks;
 
 Asks kind_of(const scene::Exercise& exercise);
 
 /// `scene` is on the exercise's page. Throws base::Error naming the field.
 void check_exercise(const scene::Scene& scene, const scene::Exercise& exercise);
 
-/// The first of the open exercise's `keep` that is no longer as the page set it; empty if all are.
-std::string first_changed(const scene::Scene& scene);
+/// The first of the open exercise's `keep` that is no longer as in `authored`, the page as its author set it.
+/// Empty if all are.
+std::string first_changed(const scene::Scene& scene, const scene::Scene& authored);
 
-/// Whether the state that the open exercise asks for has come about.
-bool is_brought_about(const scene::Scene& scene, const play::Frame& frame);
+/// Whether the state that the open exercise asks for has come about, with nothing changed that it keeps.
+bool is_brought_about(const scene::Scene& scene, const scene::Scene& authored, const play::Frame& frame);
 
 /// A number as people type it: with a decimal comma, a true minus sign, or a unit after it. Millimetres and
 /// centimetres become metres.

@@ -1,5 +1,6 @@
 #include "os/files.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <charconv>
@@ -50,9 +51,20 @@ Path hidden_beside(const Path& path) {
          fmt::format("{}{}-{:08x}{:08x}", hidden_prefix, process_id(), random(), random());
 }
 
+void write_when_free(const Path& file, const Path& destination,
+                     const std::function<std::error_code()>& step) {
+  const std::error_code error = when_free(file, step);
+  if (error == std::errc::device_or_resource_busy) cannot_write(destination, "another program has it open");
+  if (error) cannot_write(destination, error.message());
+}
+
 void append_to(const Path& hidden, std::string_view bytes, const Path& destination) {
-  std::ofstream file(hidden, std::ios::binary | std::ios::app);
-  if (file) file.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+  std::ofstream file;
+  write_when_free(hidden, destination, [&] {
+    file.open(hidden, std::ios::binary | std::ios::app);
+    return file ? std::error_code() : std::error_code(errno, std::generic_category());
+  });
+  file.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
   if (file) file.close();
   if (!file) cannot_write(destination, last_cause());
 }
@@ -62,9 +74,15 @@ void move_into_place(const Path& hidden, const Path& destination) {
   std::error_code ignored;  // Some file systems keep no permissions.
   const fs::file_status earlier = fs::status(target, ignored);
   if (fs::exists(earlier)) fs::permissions(hidden, earlier.permissions(), ignored);
-  std::error_code error = sync_file(hidden);
-  if (!error) fs::rename(hidden, target, error);
-  if (error) cannot_write(destination, error.message());
+  write_when_free(hidden, destination, [&] { return sync_file(hidden); });
+  // Either of the two may be held.
+  write_when_free(target, destination, [&] {
+    return when_free(hidden, [&] {
+      std::error_code error;
+      fs::rename(hidden, target, error);
+      return error;
+    });
+  });
 }
 
 }  // namespace
@@ -76,14 +94,17 @@ std::string to_text(const Path& path) {
   return {text.begin(), text.end()};
 }
 
-Path real_folder(const Path& file) {
-  std::error_code ignored;  // Reading or writing the file will name the cause.
-  return fs::weakly_canonical(fs::absolute(file, ignored), ignored).parent_path();
-}
+Path real_folder(const Path& file) { return real_path(file).parent_path(); }
 
 std::string path_from(const Path& holder, const Path& file) {
-  const auto relative = std::filesystem::proximate(file, real_folder(holder)).generic_u8string();
-  return {relative.begin(), relative.end()};
+  const Path folder = real_folder(holder);
+  const Path real = real_path(file);
+  const std::string volume = volume_of(real);
+  const auto inside = [&](const Path& path) { return to_path("/" + to_text(path).substr(volume.size())); };
+  const bool near = base::lower(volume) == base::lower(volume_of(folder));
+  std::string path = to_text(near ? inside(real).lexically_relative(inside(folder)) : real);
+  std::ranges::replace(path, static_cast<char>(Path::preferred_separator), '/');
+  return path;
 }
 
 std::string extension(const Path& path) { return base::lower(to_text(path.extension())); }

@@ -16,6 +16,7 @@ std::string to_text(const Path& path);
 Path real_folder(const Path& file);
 
 /// The way to `file` from the real folder of `holder`, with forward slashes, as a scene at `holder` names it.
+/// A file on another drive or share has no such way, and keeps its whole path.
 std::string path_from(const Path& holder, const Path& file);
 
 /// In lower case, with its dot.

@@ -2,6 +2,7 @@
 
 // Every call that differs between operating systems.
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -19,6 +20,19 @@ Path config_folder();
 
 /// The top folder of each drive, on a system that has more than one.
 std::vector<std::string> drives();
+
+/// `file`, taken from `folder` unless it is whole by itself, as a path from the top with no "." or "..".
+/// MinGW's std::filesystem does not know a network share, so whole paths are made only here.
+Path whole_path(const Path& file, const Path& folder = {});
+
+/// The same, at the end of any symbolic links.
+Path real_path(const Path& file, const Path& folder = {});
+
+/// The drive or the network share that a whole path is on. Empty on a system that has one tree.
+std::string volume_of(const Path& whole);
+
+/// Runs `step`, and again for a moment while another program holds `file`, as a virus scanner may.
+std::error_code when_free(const Path& file, const std::function<std::error_code()>& step);
 
 /// Returns once the file's contents are on the disk.
 std::error_code sync_file(const Path& path);

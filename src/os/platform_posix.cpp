@@ -123,6 +123,23 @@ Path config_folder() {
 
 std::vector<std::string> drives() { return {}; }
 
+Path whole_path(const Path& file, const Path& folder) {
+  std::error_code ignored;  // Reading or writing the file will name the cause.
+  return std::filesystem::absolute(folder / file, ignored).lexically_normal();
+}
+
+Path real_path(const Path& file, const Path& folder) {
+  std::error_code error;
+  const Path real = std::filesystem::weakly_canonical(std::filesystem::absolute(folder / file, error), error);
+  return error ? whole_path(file, folder) : real;
+}
+
+std::string volume_of(const Path& /*whole*/) { return ""; }
+
+std::error_code when_free(const Path& /*file*/, const std::function<std::error_code()>& step) {
+  return step();
+}
+
 std::error_code sync_file(const Path& path) {
   int file = open(path.c_str(), O_WRONLY | O_CLOEXEC);
   const int error = file < 0 || retry([&] { return fsync(file); }) != 0 ? errno : 0;

@@ -98,6 +98,43 @@ std::vector<std::string> drives() {
   return roots;
 }
 
+Path whole_path(const Path& file, const Path& folder) {
+  const auto is_slash = [&](std::size_t i) { return file.native()[i] == L'\\' || file.native()[i] == L'/'; };
+  const bool on_share = file.native().size() > 2 && is_slash(0) && is_slash(1);
+  std::wstring joined = file.native();
+  if (!on_share && !file.has_root_name() && !folder.empty())
+    joined.insert(0, file.has_root_directory() ? to_path(volume_of(whole_path(folder))).native()
+                                               : folder.native() + L'\\');
+  std::wstring whole(32'768, L'\0');
+  whole.resize(GetFullPathNameW(joined.c_str(), static_cast<DWORD>(whole.size()), whole.data(), nullptr));
+  return whole.empty() ? joined : whole;
+}
+
+Path real_path(const Path& file, const Path& folder) { return whole_path(file, folder); }
+
+std::string volume_of(const Path& whole) {
+  const std::string text = to_text(whole);
+  if (!text.starts_with("\\\\")) return to_text(whole.root_name());
+  const std::size_t share = text.find('\\', 2);
+  return text.substr(0, share == std::string::npos ? share : text.find('\\', share + 1));
+}
+
+std::error_code when_free(const Path& file, const std::function<std::error_code()>& step) {
+  constexpr int tries = 40;
+  constexpr DWORD pause = 50;  // Milliseconds.
+  const auto is_held = [&] {
+    const Handle alone(
+        CreateFileW(file.c_str(), GENERIC_READ | DELETE, 0, nullptr, OPEN_EXISTING, 0, nullptr));
+    return alone.get() == INVALID_HANDLE_VALUE && GetLastError() == ERROR_SHARING_VIOLATION;
+  };
+  for (int tried = 0; tried < tries; ++tried) {
+    if (!step()) return {};
+    if (!is_held()) return step();  // It may have been let go just now.
+    Sleep(pause);
+  }
+  return std::make_error_code(std::errc::device_or_resource_busy);
+}
+
 std::error_code sync_file(const Path& path) {
   const Handle file(
       CreateFileW(path.c_str(), GENERIC_WRITE, FILE_SHARE_READ, nullptr, OPEN_EXISTING, 0, nullptr));

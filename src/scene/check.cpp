@@ -297,8 +297,7 @@ void check_style(Style style) {
   }
 }
 
-void complete(Scene& scene, RigLoader load_rig) {
-  World& world = scene.world;
+void tidy(World& world) {
   name_chains(world.chains);
   const auto drop_empty_keys = [](Target& target) {
     if (target.as<Keys>() && target.as<Keys>()->empty()) target.motion = std::monostate();
@@ -309,11 +308,18 @@ void complete(Scene& scene, RigLoader load_rig) {
     chain.kind = chain.root.empty() && chain.tip.empty() ? ChainKind::own_joints : ChainKind::on_rig;
     drop_empty_keys(chain.target);
   }
-  if (world.rig) {
-    if (!world.rig->data) at("rig.file: ", [&] { world.rig->data = load_rig(world.rig->file); });
-    if (!world.rig->clip.empty())
-      at("rig.clip: ", [&] { rig::find_clip(*world.rig->data, world.rig->clip); });
-  }
+}
+
+void load_rig_of(World& world, RigLoader load_rig) {
+  if (world.rig && !world.rig->data) at("rig.file: ", [&] { world.rig->data = load_rig(world.rig->file); });
+}
+
+void complete(Scene& scene, RigLoader load_rig) {
+  World& world = scene.world;
+  tidy(world);
+  load_rig_of(world, load_rig);
+  if (world.rig && !world.rig->clip.empty())
+    at("rig.clip: ", [&] { rig::find_clip(*world.rig->data, world.rig->clip); });
   each("props", world.props, [&](const Prop& prop, std::size_t i) {
     if (prop.name.empty() || find_named(world.props, prop.name) != i)
       fail("name: each prop needs a name of its own");
@@ -346,12 +352,6 @@ void complete(Scene& scene, RigLoader load_rig) {
   each("notes", scene.notes, [&](const Note& note, std::size_t) { check_note(world, note); });
   if (scene.map) at("map.chain: ", [&] { chain_named(world, scene.map->chain); });
   if (scene.view.step) at("step.chain: ", [&] { chain_named(world, scene.view.step->chain); });
-  if (const auto& lesson = scene.lesson) {
-    if (lesson->pages.empty()) fail("lesson.pages: needs at least one page");
-    if (static_cast<std::size_t>(lesson->page) > lesson->pages.size()) {
-      fail("lesson.page: {} is past the last page, {}", lesson->page, lesson->pages.size());
-    }
-  }
 }
 
 }  // namespace scene

@@ -5,8 +5,14 @@
 
 namespace scene {
 
-/// Gives unnamed chains names and loads a rig that is not loaded yet, then checks the rules that span fields.
-/// A scene that passes can be played and drawn. Throws base::Error naming the field.
+/// Gives unnamed chains names, and fills in what follows from other fields.
+void tidy(World& world);
+
+/// Unless it is loaded already. Throws base::Error.
+void load_rig_of(World& world, RigLoader load_rig);
+
+/// Does both of those, then checks the rules that span fields. A scene that passes can be played and drawn.
+/// Throws base::Error naming the field.
 void complete(Scene& scene, RigLoader load_rig = load_built_in_rig);
 
 /// For a chain of a completed scene.

@@ -16,19 +16,6 @@ std::optional<std::size_t> as_index(std::string_view text) {
   return index;
 }
 
-/// Empty unless the entries have names.
-std::vector<std::string> names_in(const List& list) {
-  std::vector<std::string> names;
-  for (std::size_t i = 0; i < list.size; ++i) {
-    const Field entry = list.at(i);
-    const auto* object = std::get_if<Object>(&entry.slot);
-    const Fields members = object ? object->fields() : Fields{};
-    if (members.empty() || members[0].info.key != "name") break;
-    names.push_back(*std::get<std::string*>(members[0].slot));
-  }
-  return names;
-}
-
 std::size_t index_by_name(const List& list, std::string_view name) {
   const std::vector<std::string> names = names_in(list);
   if (names.size() < list.size) base::fail("\"{}\" is not an index", name);
@@ -60,6 +47,18 @@ Field child(const Field& parent, std::string_view key) {
 }
 
 }  // namespace
+
+std::vector<std::string> names_in(const List& list) {
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i < list.size; ++i) {
+    const Field entry = list.at(i);
+    const auto* object = std::get_if<Object>(&entry.slot);
+    const Fields members = object ? object->fields() : Fields{};
+    if (members.empty() || members[0].info.key != "name") break;
+    names.push_back(*std::get<std::string*>(members[0].slot));
+  }
+  return names;
+}
 
 const Field& member(const Fields& fields, std::string_view key) {
   const auto found = std::ranges::find(fields, key, [](const Field& field) { return field.info.key; });

@@ -84,6 +84,9 @@ Field field_of(Style& style);
 /// objects on the way are made, and the index just past a list's end extends it. Throws base::Error.
 Field find_field(const Field& from, std::string_view path);
 
+/// Empty unless the entries have names.
+std::vector<std::string> names_in(const List& list);
+
 /// The member with that key. Throws base::Error, suggesting the nearest.
 const Field& member(const Fields& fields, std::string_view key);
 

@@ -63,6 +63,14 @@ class Precheck : public nlohmann::json_sax<Json> {
   std::vector<std::set<std::string>> keys_;
 };
 
+constexpr bool ignore_comments = true;
+
+Json parse(std::string_view json) {
+  Precheck precheck(json);
+  Json::sax_parse(json, &precheck, Json::input_format_t::json, true, ignore_comments);
+  return Json::parse(json, nullptr, true, ignore_comments);
+}
+
 std::string dump(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
 std::string below(const std::string& path, std::string_view key) {
@@ -243,17 +251,41 @@ std::string write_object(const Object& object) {
   return enclose(items, '{', '}');
 }
 
+/// A chain, a body or a prop that `path` names is removed by null, and added by an object with that name.
+bool add_or_remove(Scene& scene, std::string_view path, std::string_view value) {
+  const std::size_t dot = path.find('.');
+  const std::string_view key = path.substr(0, dot);
+  if (dot == std::string_view::npos || (key != "chains" && key != "bodies" && key != "props")) return false;
+  if (value != "null" && !value.starts_with('{')) return false;
+  const Field field = find_field(field_of(scene), key);
+  const List& list = std::get<List>(field.slot);
+  const std::vector<std::string> names = names_in(list);
+  const std::string_view name = path.substr(dot + 1);
+  if (const auto found = std::ranges::find(names, name); found != names.end()) {
+    if (value == "null") list.erase(found - names.begin());
+    return value == "null";
+  }
+  const Json tree = value == "null" ? Json() : parse(value);
+  if (!tree.contains("name") || tree["name"] != Json(name) || list.size == field.info.max_size ||
+      name.find_first_not_of("0123456789") == std::string_view::npos)
+    return false;
+  list.resize(list.size + 1);
+  read(list.at(list.size), tree, std::string(path));
+  return true;
+}
+
 }  // namespace
+
+bool has_comments(std::string_view json) {
+  return !Json::accept(json) && Json::accept(json, ignore_comments);
+}
 
 std::string compact(std::string_view json) { return dump(Json::parse(json)); }
 
 std::string quote(std::string_view text) { return dump(Json(text)); }
 
 void read_json(const Field& field, std::string_view json, const std::string& path) {
-  constexpr bool ignore_comments = true;
-  Precheck precheck(json);
-  Json::sax_parse(json, &precheck, Json::input_format_t::json, true, ignore_comments);
-  const Json tree = Json::parse(json, nullptr, true, ignore_comments);
+  const Json tree = parse(json);
   // A newer file's unknown keys would hide the real cause.
   if (path.empty() && tree.contains("version") && tree["version"].is_number() &&
       tree["version"] > format_version) {
@@ -289,6 +321,7 @@ std::string write_json(const Field& field) {
 }
 
 void set_field(Scene& scene, std::string_view path, std::string_view value) {
+  if (add_or_remove(scene, path, value)) return;
   Field field;
   try {
     field = find_field(field_of(scene), path);

@@ -13,8 +13,11 @@ void read_json(const Field& field, std::string_view json, const std::string& pat
 std::string write_json(const Field& field);
 
 /// Sets the field at `path` from JSON. Text that is not JSON is taken as a string, and text fields take any
-/// unquoted value as it stands.
+/// unquoted value as it stands. A chain, a body or a prop can be added or removed by its name.
 void set_field(Scene& scene, std::string_view path, std::string_view value);
+
+/// Whether it is JSON only because comments are allowed.
+bool has_comments(std::string_view json);
 
 /// Valid JSON in the one spelling that a Patch keeps.
 std::string compact(std::string_view json);

@@ -11,6 +11,7 @@
 namespace scene {
 
 inline constexpr int format_version = 1;
+inline constexpr int max_pages = 200;
 inline constexpr int max_image_side = 16'384;
 
 /// Orthographic. A box of `span` metres about `center` always fits the picture, whatever its shape.
@@ -160,7 +161,9 @@ struct Condition {
   bool operator==(const Condition&) const = default;
 };
 
-/// It has one of `until`, `number`, `measure`, `choices` and `grade`.
+enum class Asks { state, number, choice, script };
+
+/// It has one of `until`, `number`, `measure`, `choices` and `grade`, unless its answer is withheld.
 struct Exercise {
   std::string ask;
   std::vector<Condition> until;
@@ -173,6 +176,7 @@ struct Exercise {
   std::string grade;
   std::string hint;
   std::string explanation;
+  std::optional<Asks> withheld;
   bool operator==(const Exercise&) const = default;
 };
 
@@ -192,8 +196,8 @@ struct Lesson {
   std::vector<Page> pages;
   std::string next;
   std::string part;
-  int page = 0;    ///< From 1; 0 until a page has been applied.
-  Patch replaced;  ///< What the page changed, so that turning it puts those fields back.
+  int page = 0;    ///< From 1, once lesson::prepare has seen it.
+  Patch replaced;  ///< Only until then: see `restore_base` in lesson/pages.cpp.
   bool operator==(const Lesson&) const = default;
 };
 
@@ -218,6 +222,7 @@ struct Scene {
   std::optional<std::vector<std::string>> controls;
   std::optional<Lesson> lesson;
   bool maths = false;
+  std::string checksum;  ///< Of a file that a command wrote: see base/checksum.hpp. Reading drops it.
   /// By the names that the scene and its pages give them. They are read when the scene is.
   std::map<std::string, ScriptFile> script_files;
   bool operator==(const Scene&) const = default;

@@ -28,6 +28,7 @@ template <> struct Choices<Plot> { static constexpr Name names[]{"convergence", 
 template <> struct Choices<Numbering> { static constexpr Name names[]{"none", "numbers", "letters"}; };
 template <> struct Choices<Content> { static constexpr Name names[]{"scene", "scene-and-plots", "plots", "strip", "steps"}; };
 template <> struct Choices<Stride> { static constexpr Name names[]{"move", "pass", "iteration"}; };
+template <> struct Choices<Asks> { static constexpr Name names[]{"state", "number", "choice", "script"}; };
 template <> struct Choices<Panel> { static constexpr Name names[]{"solve", "build", "rig", "tune"}; };
 
 namespace {
@@ -548,6 +549,7 @@ template <> Fields fields(Exercise& exercise) {
       .add(&Exercise::grade, {"grade", "Grade", "A chain whose script must pass every case."})
       .add(&Exercise::hint, {"hint", "Hint", "Shown on request."})
       .add(&Exercise::explanation, {"explanation", "Explanation", "Shown once it is done."})
+      .add(&Exercise::withheld, {"withheld", "Withheld", "In an image: the kind of answer that has been left out."})
       .done();
 }
 
@@ -566,11 +568,11 @@ template <> Fields fields(Page& page) {
 
 template <> Fields fields(Lesson& lesson) {
   return Table(lesson)
-      .add(&Lesson::pages, required(at_most(200, {"pages", "Pages", "In order."})))
+      .add(&Lesson::pages, required(at_most(max_pages, {"pages", "Pages", "In order."})))
       .add(&Lesson::next, {"next", "Next", "The lesson that follows: a built-in name, or a file beside this one."})
       .add(&Lesson::part, {"part", "Part", "The part of a course that the lesson belongs to."})
-      .add(&Lesson::page, {"page", "Page", "The page that is open, from 1.", "", {0, 200}})
-      .add(&Lesson::replaced, {"replaced", "Replaced", "What the open page changed."})
+      .add(&Lesson::page, {"page", "Page", "The page that is open, from 1.", "", {0, max_pages}})
+      .add(&Lesson::replaced, {"replaced", "Replaced", "The base, in a file that the first release saved."})
       .done();
 }
 
@@ -590,6 +592,7 @@ template <> Fields fields(Scene& scene) {
       .add(&Scene::style, {"style", "Style", "Colours, font and sizes."})
       .add(&Scene::controls, at_most(100, {"controls", "Controls", "The fields that a web page offers. Without it, the usual few."}))
       .add(&Scene::lesson, {"lesson", "Lesson", "Pages of text."})
+      .add(&Scene::checksum, {"checksum", "Checksum", "Tells a command that the file is still as it wrote it."})
       .done();
 }
 // clang-format on

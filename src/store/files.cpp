@@ -6,7 +6,7 @@
 #include "base/text.hpp"
 #include "image/png.hpp"
 #include "lesson/pages.hpp"
-#include "lesson/texts.hpp"
+#include "os/platform.hpp"
 #include "rig/import/import.hpp"
 #include "scene/check.hpp"
 #include "scene/json.hpp"
@@ -33,8 +33,17 @@ void apply_override(Scene& scene, std::string_view assignment) {
   try {
     if (equals == std::string_view::npos) base::fail("{}: expected PATH=VALUE", assignment);
     const std::string_view path = assignment.substr(0, equals);
-    set_field(scene, path, assignment.substr(equals + 1));
-    if (path == "lesson.page") lesson::turn_page(scene, scene.lesson->page);
+    const std::string_view value = assignment.substr(equals + 1);
+    if (!scene.lesson || path.starts_with("lesson.")) {
+      set_field(scene, path, value);
+      if (path == "lesson.page" && scene.lesson->page == 0) base::fail("lesson.page: pages count from 1");
+    } else {
+      Scene shown = lesson::shown_of(scene);
+      set_field(shown, path, value);
+      if (path == "lesson") scene.lesson.reset();
+      lesson::keep(scene, shown);
+    }
+    lesson::prepare(scene);
   } catch (const base::Error& error) {
     throw BadOverride(fmt::format("--set {}", error.what()));
   }
@@ -66,16 +75,16 @@ Scene read_in(std::string_view json, const os::Path& folder, const os::Path& lin
     base::fail("larger than the limit of {} MB", scene::max_scene_megabytes);
   Scene scene;
   read_json(field_of(scene), json);
-  if (scene.lesson && scene.lesson->page == 0 && !scene.lesson->pages.empty()) lesson::turn_page(scene, 1);
+  scene.checksum.clear();
+  lesson::prepare(scene);
   for (const std::string& assignment : overrides) apply_override(scene, assignment);
   if (auto& rig = scene.world.rig; rig && rig->file != scene::builtin_rig) {
     if (rig->file.empty()) base::fail("rig.file: must name a file");
     const os::Path file = os::to_path(rig->file);
     std::error_code ignored;
-    const bool by_link = !fs::exists(folder / file, ignored) && fs::exists(link_folder / file, ignored);
-    const os::Path whole = fs::absolute((by_link ? link_folder : folder) / file);
-    const os::Path real = fs::weakly_canonical(whole, ignored);
-    rig->file = os::to_text(real.empty() ? whole : real);  // Reading it will name the cause.
+    const os::Path real = os::real_path(file, folder);
+    const os::Path by_link = os::real_path(file, link_folder);
+    rig->file = os::to_text(!fs::exists(real, ignored) && fs::exists(by_link, ignored) ? by_link : real);
   }
   read_scripts(scene, folder);
   try {
@@ -83,9 +92,7 @@ Scene read_in(std::string_view json, const os::Path& folder, const os::Path& lin
   } catch (const base::Error& error) {
     base::fail("style.{}", error.what());
   }
-  complete(scene, load_rig);
-  lesson::check_formulas(scene);
-  lesson::check_pages(scene, load_rig);
+  lesson::complete_written(scene, load_rig);
   return scene;
 }
 
@@ -97,15 +104,25 @@ std::vector<std::string> asks_of(const Scene& scene) {
   return asks;
 }
 
-/// The rig's path as a file at `destination` holds it.
-std::string rig_path_from(const scene::RigUse& rig, const os::Path& destination) {
-  return rig.file == scene::builtin_rig ? rig.file : os::path_from(destination, os::to_path(rig.file));
-}
-
 }  // namespace
 
-Scene read_scene(std::string_view json, const os::Path& folder, std::span<const std::string> overrides) {
+Scene shown_of(Scene written) {
+  if (!written.lesson) return written;
+  Scene shown = lesson::shown_of(written);
+  complete(shown, load_rig);
+  return shown;
+}
+
+Scene read_written(std::string_view json, const os::Path& folder, std::span<const std::string> overrides) {
   return read_in(json, folder, folder, overrides);
+}
+
+Scene read_scene(std::string_view json, const os::Path& folder, std::span<const std::string> overrides) {
+  return shown_of(read_written(json, folder, overrides));
+}
+
+Scene open_scene(const std::string& source, std::span<const std::string> overrides) {
+  return shown_of(open_written(source, overrides));
 }
 
 std::shared_ptr<const rig::Rig> load_rig(const std::string& file) {
@@ -141,7 +158,7 @@ Scene scene_of_script(const std::string& file, std::span<const std::string> over
       {}, overrides);
 }
 
-Scene open_scene(const std::string& source, std::span<const std::string> overrides) {
+Scene open_written(const std::string& source, std::span<const std::string> overrides) {
   const os::Path path = os::to_path(source);
   if (rig::is_rig_file(path)) return scene_of_rig(source, overrides);
   if (os::extension(path) == ".lua") return scene_of_script(source, overrides);
@@ -160,6 +177,10 @@ Scene open_scene(const std::string& source, std::span<const std::string> overrid
   }
 }
 
+std::string rig_path_from(const scene::RigUse& rig, const os::Path& destination) {
+  return rig.file == scene::builtin_rig ? rig.file : os::path_from(destination, os::to_path(rig.file));
+}
+
 std::string scene_text(Scene scene, const os::Path& destination) {
   if (auto& rig = scene.world.rig) rig->file = rig_path_from(*rig, destination);
   scene.style.font = font_path_from(scene.style, destination);
@@ -173,24 +194,20 @@ std::string scene_text(Scene scene, const os::Path& destination) {
   return json;
 }
 
-std::vector<std::string> unseen_contents(const Scene& scene, const os::Path& destination) {
-  std::vector<std::string> sentences;
-  const std::string rig = scene.world.rig ? rig_path_from(*scene.world.rig, destination) : "";
-  for (const std::string& path : {rig, font_path_from(scene.style, destination)}) {
-    if (os::to_path(path).has_parent_path())
-      sentences.push_back(fmt::format("The image holds its scene, and so the path {}.", path));
-  }
-  if (!scene.show.notes && !scene.notes.empty())
-    sentences.emplace_back("The image holds its scene, and so the hidden notes.");
-  if (scene.lesson && std::ranges::any_of(scene.lesson->pages, [](const scene::Page& page) {
-        return !page.speaker_notes.empty() || page.exercise;
-      }))
-    sentences.emplace_back("The image holds its whole lesson, with any speaker notes and answers.");
-  if (std::ranges::any_of(scene.world.chains, [](const scene::Chain& chain) {
-        return chain.tuning.script || (chain.pinned && chain.pinned->script);
-      }))
-    sentences.emplace_back("The image holds its scene, and so the text of its script.");
-  return sentences;
+std::string carried_json(const os::Path& image) {
+  return json_in(image, os::read_file(image, max_image_megabytes));
+}
+
+std::optional<os::Path> keep_comments(const os::Path& file) {
+  std::error_code error;
+  if (!fs::is_regular_file(file, error) || fs::file_size(file, error) > scene::max_scene_megabytes << 20 ||
+      !scene::has_comments(os::read_file(file, scene::max_scene_megabytes)))
+    return std::nullopt;
+  os::Path copy = os::unused_path(os::real_path(file) += ".bak");
+  if (!fs::copy_file(file, copy, error))
+    base::fail("{}: cannot write: {}. The comments of {} would be lost, so it was not replaced.",
+               os::to_text(copy), error.message(), os::to_text(file.filename()));
+  return copy;
 }
 
 const std::vector<BuiltIn>& built_ins() {

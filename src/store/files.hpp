@@ -15,12 +15,19 @@ struct BadOverride : base::Error {
   using base::Error::Error;
 };
 
-/// A completed scene from JSON. A rig's path starts from `folder`; `overrides` are PATH=VALUE.
-Scene read_scene(std::string_view json, const os::Path& folder = {},
-                 std::span<const std::string> overrides = {});
+/// A scene from JSON, as it is written: see lesson/pages.hpp. A rig's path starts from `folder`. `overrides`
+/// are PATH=VALUE, and in a lesson they belong to the open page.
+Scene read_written(std::string_view json, const os::Path& folder = {},
+                   std::span<const std::string> overrides = {});
 
 /// `source` is a built-in name, a JSON file, a PNG, SVG or PDF that iklab wrote, a rig or a script. Messages
 /// name it.
+Scene open_written(const std::string& source, std::span<const std::string> overrides = {});
+
+/// What one of those shows, completed.
+Scene shown_of(Scene written);
+Scene read_scene(std::string_view json, const os::Path& folder = {},
+                 std::span<const std::string> overrides = {});
 Scene open_scene(const std::string& source, std::span<const std::string> overrides = {});
 
 /// A scene with nothing but a rig: a file, or `builtin_rig`.
@@ -41,8 +48,14 @@ bool is_scene_file(const std::string& source);
 /// The JSON for a file at `destination`. Anything but a .json file carries its scripts' text.
 std::string scene_text(Scene scene, const os::Path& destination);
 
-/// A sentence for each thing that an image at `destination` would carry unseen in its scene.
-std::vector<std::string> unseen_contents(const Scene& scene, const os::Path& destination);
+/// The rig's path as a file at `destination` holds it.
+std::string rig_path_from(const scene::RigUse& rig, const os::Path& destination);
+
+/// The JSON in a PNG, SVG or PDF. Throws base::Error if there is none.
+std::string carried_json(const os::Path& image);
+
+/// Before JSON is written over `file`: copies it beside itself if it has comments, and gives the copy's name.
+std::optional<os::Path> keep_comments(const os::Path& file);
 
 struct BuiltIn {
   std::string name;

@@ -18,8 +18,7 @@ std::optional<std::string> scene_in_pdf(std::string_view pdf) {
   std::optional<std::string> json;
   for (std::size_t at = pdf.find(scene_line); at != std::string_view::npos; at = pdf.find(scene_line, at)) {
     at += scene_line.size();
-    if (!json) json.emplace();
-    json->append(pdf.substr(at, pdf.find('\n', at) - at)).push_back('\n');
+    (json ? json->append("\n") : json.emplace()).append(pdf.substr(at, pdf.find('\n', at) - at));
   }
   return json;
 }

@@ -2,6 +2,7 @@
 
 #include "base/error.hpp"
 #include "lesson/pages.hpp"
+#include "os/platform.hpp"
 #include "scene/json.hpp"
 #include "script/run.hpp"
 #include "script/starters.hpp"
@@ -10,12 +11,10 @@ namespace store {
 
 scene::ScriptFile read_script(const std::string& name, const os::Path& folder) {
   if (name.starts_with(script::starter_prefix)) return {"", script::starter_code(name)};
-  const os::Path path = std::filesystem::absolute(folder / os::to_path(name)).lexically_normal();
+  const os::Path path = os::whole_path(os::to_path(name), folder);
   // A scene from a stranger must not be able to put just any file into an image.
-  std::error_code ignored;
-  const os::Path real = std::filesystem::canonical(path, ignored);
   if (os::extension(path) != ".lua") base::fail("{}: a script's name must end in .lua", name);
-  if (!real.empty() && os::extension(real) != ".lua")
+  if (os::extension(os::real_path(path)) != ".lua")
     base::fail("{}: is a link to a file that is no .lua", name);
   const std::string bytes = os::read_file(path, 1);
   try {
@@ -40,11 +39,8 @@ void read_scripts(scene::Scene& scene, const os::Path& folder) {
     }
   };
   read_those_of(scene.world);
-  for (int page = 1; scene.lesson && page <= std::ssize(scene.lesson->pages); ++page) {
-    scene::Scene turned = scene;
-    lesson::turn_page(turned, page);
-    read_those_of(turned.world);
-  }
+  for (int page = 1; scene.lesson && page <= std::ssize(scene.lesson->pages); ++page)
+    read_those_of(lesson::shown_of(scene, page).world);
 }
 
 std::string place_scripts(std::string json, const scene::Scene& scene, const os::Path& destination,

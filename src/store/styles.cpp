@@ -2,6 +2,7 @@
 
 #include "assets.hpp"
 #include "base/error.hpp"
+#include "os/platform.hpp"
 #include "picture/font.hpp"
 #include "scene/check.hpp"
 #include "scene/json.hpp"
@@ -40,7 +41,7 @@ std::string style_text(scene::Style style, const os::Path& destination) {
 void read_font(scene::Style& style, const os::Path& folder) {
   style.font_bytes.reset();
   if (style.font.empty()) return;
-  const os::Path path = std::filesystem::absolute(folder / os::to_path(style.font)).lexically_normal();
+  const os::Path path = os::whole_path(os::to_path(style.font), folder);
   try {
     style.font_bytes = std::make_shared<std::string>(os::read_file(path, scene::max_font_megabytes));
   } catch (const base::Error& error) {

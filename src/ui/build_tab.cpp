@@ -1,7 +1,11 @@
 // Everything that a scene file can say about a chain, and about the world around it.
 
+#include <fmt/format.h>
+
+#include "edit/authoring.hpp"
 #include "edit/changes.hpp"
 #include "edit/commands.hpp"
+#include "edit/references.hpp"
 #include "ui/panels.hpp"
 
 namespace ui {
@@ -60,6 +64,12 @@ void chain_sections(Session& session, std::size_t chain) {
 }  // namespace
 
 void build_tab(Session& session) {
+  if (const auto& lesson = session.scene().lesson) {
+    hint(fmt::format("What you change here belongs to page {}.", lesson->page));
+    if (button("Apply my edits to every page",
+               "Makes what you have changed on this page on all the others too.", {.width = room()}))
+      after_panel(session, edit::apply_edits_to_every_page);
+  }
   chain_buttons(session);
   if (const auto chain = choose_chain(session)) chain_sections(session, *chain);
   rule();

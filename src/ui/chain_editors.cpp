@@ -7,6 +7,7 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include "base/markup.hpp"
+#include "edit/authoring.hpp"
 #include "edit/changes.hpp"
 #include "edit/commands.hpp"
 #include "edit/controls.hpp"
@@ -126,9 +127,8 @@ void edit_name(const Editor& editor, const scene::Info& info) {
   label(info.label, info.help);
   std::string name = editor.chain.name;
   if (!text_input(info.label, name) || name.empty()) return;
-  if (scene::find_named(editor.session.scene().world.chains, name))
-    return notify(editor.session, fmt::format("Another chain is named \"{}\".", name), true);
-  edit::rename_chain(editor.session.scene(), editor.index, name);
+  after_panel(editor.session,
+              [chain = editor.index, name](Session& s) { rename_everywhere(s, chain, name); });
 }
 
 /// Each of these goals starts out as one that the pose on screen meets.

@@ -29,7 +29,7 @@ struct Browser {
 
 void enter(const os::Path& folder, bool saving) {
   std::error_code error;
-  browser.folder = fs::weakly_canonical(fs::absolute(folder, error), error);
+  browser.folder = os::real_path(folder);
   browser.entries.clear();
   for (fs::directory_iterator item(browser.folder, error); !error && item != fs::directory_iterator();
        item.increment(error)) {
@@ -44,7 +44,7 @@ void enter(const os::Path& folder, bool saving) {
   browser.problem = error ? error.message() : "";
   std::ranges::sort(browser.entries, {},
                     [](const Listed& entry) { return std::pair(entry.file, base::lower(entry.name)); });
-  if (browser.folder.has_relative_path()) {
+  if (os::real_path("..", browser.folder) != browser.folder) {
     browser.entries.insert(browser.entries.begin(), {false, ".."});
   } else {
     for (const std::string& drive : os::drives()) browser.entries.push_back({false, drive});
@@ -80,7 +80,7 @@ void file_browser(Session& session, bool saving, bool just_opened) {
   begin_scroll("files", {0, std::min(300.0, ImGui::GetIO().DisplaySize.y - 260.0)});
   for (const Listed& entry : browser.entries) {
     if (!list_row(entry.name, entry.name == browser.name, entry.file ? "" : "folder")) continue;
-    if (!entry.file) next_folder = browser.folder / os::to_path(entry.name);
+    if (!entry.file) next_folder = os::whole_path(os::to_path(entry.name), browser.folder);
     confirmed = entry.file && std::exchange(browser.name, entry.name) == entry.name;
   }
   ImGui::EndChild();
@@ -96,8 +96,8 @@ void file_browser(Session& session, bool saving, bool just_opened) {
 
   // Windows' "Copy as path" puts quotes round it.
   const bool quoted = browser.name.size() > 2 && browser.name.starts_with('"') && browser.name.ends_with('"');
-  const os::Path path =
-      browser.folder / os::to_path(quoted ? browser.name.substr(1, browser.name.size() - 2) : browser.name);
+  const os::Path path = os::whole_path(
+      os::to_path(quoted ? browser.name.substr(1, browser.name.size() - 2) : browser.name), browser.folder);
   if (std::error_code ignored; confirmed && fs::is_directory(path, ignored)) {
     next_folder = path;
     browser.name.clear();

@@ -75,10 +75,6 @@ void exercise_outcome(Session& session, const scene::Exercise& exercise) {
   const Scope scope("exercise");
   if (tried.solved) return prose(live(session, exercise.explanation), theme().target);
   if (!tried.verdict.empty()) paragraph(tried.verdict, theme().warning);
-  if (!tried.verdict.empty() && lesson::kind_of(exercise) == lesson::Asks::state &&
-      button("Start again", "Puts the page back as it was.")) {
-    attempt(session, [&] { turn_to(session, session.scene().lesson->page); });
-  }
   if (tried.hint_shown) return prose(live(session, exercise.hint), theme().accent);
   if (!exercise.hint.empty()) tried.hint_shown = button("Hint", "A nudge in the right direction.");
 }
@@ -87,7 +83,7 @@ void exercise_outcome(Session& session, const scene::Exercise& exercise) {
 
 void lesson_tab(Session& session) {
   const Scope scope("lesson");
-  if (session.open.authoring && !session.presenting) edit_page(session);
+  if (session.open.document.authoring() && !session.presenting) edit_page(session);
   const scene::Page page = *lesson::open_page(session.scene());
   paragraph(session.scene().title, theme().accent, Type::small);
   prose(live(session, page.title), theme().text, Type::heading);
@@ -98,9 +94,9 @@ void lesson_tab(Session& session) {
   // still.
   ImGuiStorage* storage = ImGui::GetStateStorage();
   const ImGuiID key =
-      ImGui::GetID(fmt::format("{} {} {}", room(), session.open.authoring, page.text).c_str());
-  storage->SetFloat(key,
-                    std::max(session.open.authoring ? 0 : storage->GetFloat(key), ImGui::GetCursorPosY()));
+      ImGui::GetID(fmt::format("{} {} {}", room(), session.open.document.authoring(), page.text).c_str());
+  storage->SetFloat(
+      key, std::max(session.open.document.authoring() ? 0 : storage->GetFloat(key), ImGui::GetCursorPosY()));
   ImGui::SetCursorPosY(storage->GetFloat(key));
   gap(2);
   if (!page.task.empty())
@@ -109,6 +105,9 @@ void lesson_tab(Session& session) {
   gap(2);
   page_controls(session, page.controls);
   if (page.exercise) exercise_outcome(session, *page.exercise);
+  if (session.open.document.page_edited() &&
+      button("Start again", "Puts the page back as it was. Your code stays, and Undo brings back the rest."))
+    after_panel(session, edit::restart_page);
   if (!page.speaker_notes.empty() && !session.presenting &&
       disclosure("Speaker notes", "Presenter mode hides them."))
     prose(live(session, page.speaker_notes), theme().muted);

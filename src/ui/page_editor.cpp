@@ -1,10 +1,12 @@
 // Writing a lesson's page in the window.
 
 #include <fmt/format.h>
+#include <imgui.h>
 
 #include <algorithm>
 
 #include "base/markup.hpp"
+#include "edit/authoring.hpp"
 #include "lesson/pages.hpp"
 #include "lesson/texts.hpp"
 #include "ui/panels.hpp"
@@ -20,6 +22,22 @@ bool has_no_plain_dollars(const scene::Scene& scene, const std::string& but) {
     });
   };
   return is_clear({}) && (!scene.lesson || std::ranges::all_of(scene.lesson->pages, is_clear));
+}
+
+void page_changes(Session& session) {
+  constexpr double button_width = 92;
+  const scene::Scene written = session.open.document.written();
+  const scene::Patch& changes = lesson::open_page(written)->set;
+  if (changes.empty()) hint("Nothing yet. Whatever you change in the scene belongs to this page.");
+  for (const auto& change : changes) {
+    const Scope scope(change.first);
+    if (button("Every page", fmt::format("Gives every page this value: {:.200}", change.second),
+               {.width = button_width}))
+      after_panel(session, [change](Session& s) { apply_to_every_page(s, {change}); });
+    same_line();
+    ImGui::SetCursorPosY(ImGui::GetCursorPosY() + 4);
+    paragraph(change.first, theme().muted, Type::small);
+  }
 }
 
 }  // namespace
@@ -65,23 +83,26 @@ void edit_page(Session& session) {
   hint("Speaker notes");
   edit_authored(session, "Speaker notes", page.speaker_notes, 2);
   if (disclosure("Controls", "The controls that the page offers.")) choose_controls(session, page.controls);
-  if (button("Keep what is on screen as this page", "The page will open with the scene as it is now.",
-             {.width = room(), .chosen = true})) {
-    lesson::keep_as_page(session.scene());
-    notify(session, "The page now opens as it stands.");
+  if (disclosure("What this page changes", "How it differs from the scene that every page starts from.",
+                 true))
+    page_changes(session);
+  if (button("Open the page at this moment", "With the time, the pause and the stepper as they are now.",
+             {.width = room()})) {
+    after_panel(session, [](Session& s) {
+      s.open.document.keep_moment();
+      notify(s, "The page now opens as it stands.");
+    });
   }
   const double width = share_of_line(3);
   if (button("Add a page", "A new page after this one, showing what is on screen.", {.width = width}))
-    return lesson::add_page(session.scene());
+    after_panel(session, edit::add_page);
   same_line();
   if (button("Remove", "Removes this page. Undo brings it back.",
-             {.width = width, .enabled = course.pages.size() > 1})) {
-    course.pages.erase(course.pages.begin() + course.page - 1);
-    return lesson::turn_page(session.scene(), std::max(1, course.page - 1));
-  }
+             {.width = width, .enabled = course.pages.size() > 1}))
+    after_panel(session, edit::remove_page);
   same_line();
   if (button("Done", "Shows the page as a student sees it.", {.width = width}))
-    session.open.authoring = false;
+    after_panel(session, [](Session& s) { s.open.document.set_authoring(false); });
   rule();
 }
 

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "base/text.hpp"
+#include "edit/authoring.hpp"
 #include "edit/commands.hpp"
 #include "os/files.hpp"
 #include "play/readout.hpp"
@@ -49,16 +51,10 @@ void size_rows(Session& session) {
       world.rig->scale = *better;
   }
   if (world.rig->scale == before) return;
-  const double factor = world.rig->scale / before;
-  for (scene::Chain& chain : world.chains) {
-    if (!scene::on_rig(chain)) continue;
-    if (chain.pole) *chain.pole *= factor;
-    if (chain.end) *chain.end *= factor;
-    if (auto* ride = chain.target.as<scene::Ride>()) ride->offset *= factor;
-    if (chain.target.held) *chain.target.held *= factor;
-    if (chain.target.as<scene::Follow>()) chain.target.as<scene::Follow>()->offset *= factor;
-  }
-  frame_all(session);
+  after_panel(session, [scale = std::exchange(world.rig->scale, before)](Session& s) {
+    set_rig_scale(s, scale);
+    frame_all(s);
+  });
 }
 
 void clip_row(Session& session) {

@@ -44,12 +44,21 @@ bool code_box(std::string& code, bool read_only, int marked, Color mark_color) {
               number == marked ? mark_color : faded(theme().muted, 0.7), 1);
   ImGui::SetCursorScreenPos(im(corner + Vec2{gutter, 0}));
   ImGui::PushStyleColor(ImGuiCol_FrameBg, 0U);
+  // An active box keeps its own copy of the text, and would put that back over code from another window.
+  const ImGuiID last_text = ImGui::GetID("last text");
+  const ImGuiID revision = ImGui::GetID("revision");
+  const auto digest = [&] { return static_cast<int>(std::hash<std::string>()(code)); };
+  ImGuiStorage& storage = *ImGui::GetStateStorage();
+  if (storage.GetInt(last_text, digest()) != digest()) storage.SetInt(revision, storage.GetInt(revision) + 1);
+  ImGui::PushID(storage.GetInt(revision));
   std::string earlier = code;
   const bool changed = ImGui::InputTextMultiline(
       "##code", &code, im(size - Vec2{gutter, 0}),
       read_only ? ImGuiInputTextFlags_ReadOnly
                 : ImGuiInputTextFlags_AllowTabInput | ImGuiInputTextFlags_CallbackEdit,
       keep_indentation, &earlier);
+  ImGui::PopID();
+  storage.SetInt(last_text, digest());
   ImGui::PopStyleColor();
   mark("Code");
   pop_type();
@@ -81,7 +90,7 @@ void script_source(Session& session, std::size_t chain) {
   label("File",
         "A .lua file, which is read again whenever you save it. You can also drop one on the window.");
   std::string file = edit::is_own_file(*script) ? script->file : "";
-  if (text_input("File", file, false, "none: the code is kept in the scene")) {
+  if (text_input("File", file, false, "none: type the code here")) {
     if (file.empty()) script = {.code = script->text, .as = script->as};
     if (!file.empty()) attempt(session, [&] { edit::use_script_file(session, chain, file); });
   }
@@ -111,7 +120,7 @@ void edit_script(Session& session, std::size_t chain) {
   const int line = edit::marked_line(session, chain);
   const bool graded = edit::graded_chain(session) == chain;
   if (graded) show_score(session);
-  std::string code = script.text;
+  std::string code = script.code.empty() ? script.text : script.code;
   if (code_box(code, in_file, line, run && line == run->error_line ? theme().miss : theme().accent))
     script = {.code = code, .as = script.as, .text = code};
   if (in_file) hint("This is a file. Edit it in your own editor, and it is read again when you save.");

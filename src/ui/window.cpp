@@ -173,8 +173,10 @@ void lay_out(Session& session, const Vec2& size) {
   viewport(session, layout.middle, projection_of(session, layout, pointer()), layout.points_per_unit);
   settle(true);
   session.open.editing.shapes_ground = false;
-  session.open.editing.places_notes = session.open.tab == Tab::figure || session.open.authoring;
+  session.open.document.composing = session.open.editing.places_notes =
+      session.open.tab == Tab::figure || session.open.document.authoring();
   if (layout.side.size().x > 1) side_panel(session, layout.side);
+  if (const auto work = std::exchange(session.after_panel, nullptr)) attempt(session, [&] { work(session); });
   // The first click of the two has moved the slider.
   if (began_typing() && session.open.document.steps() > session.open.steps_at_click)
     session.open.document.retract();

@@ -74,20 +74,21 @@ rig::Rig rig_in(const Json& json) {
 
 }  // namespace
 
-std::string write_rig(const rig::Rig& rig, std::string_view clip) {
+std::string write_rig(const rig::Rig& rig, std::span<const std::string> clips) {
   Json json{{"joints", rig.joints}, {"clips", Json::array()}};
   for (int column = 0; column < 4; ++column)
     json["placement"].push_back(numbers_of(rig.skeleton.placement[column]));
   for (const auto& [name, parent, rest] : rig.skeleton.nodes)
     json["nodes"].push_back(
         {name, parent, numbers_of(rest.translation), numbers_of(rest.rotation), numbers_of(rest.scale)});
-  if (clip.empty()) return json.dump();
-  const rig::Clip& played = rig::find_clip(rig, clip);
-  Json tracks = Json::array();
-  for (const rig::Track& track : played.tracks)
-    tracks.push_back(
-        {track.node, keys_of(track.translations), keys_of(track.rotations), keys_of(track.scales)});
-  json["clips"].push_back({played.name, played.duration, tracks});
+  for (const rig::Clip& clip : rig.clips) {
+    if (std::ranges::count(clips, clip.name) == 0) continue;
+    Json tracks = Json::array();
+    for (const rig::Track& track : clip.tracks)
+      tracks.push_back(
+          {track.node, keys_of(track.translations), keys_of(track.rotations), keys_of(track.scales)});
+    json["clips"].push_back({clip.name, clip.duration, tracks});
+  }
   return json.dump();
 }
 

@@ -1,12 +1,14 @@
 #pragma once
 
-// A rig as a page carries it: the skeleton and one clip, with no mesh.
+// A rig as a page carries it: the skeleton and the clips that it plays, with no mesh.
+
+#include <span>
 
 #include "rig/rig.hpp"
 
 namespace web {
 
-std::string write_rig(const rig::Rig& rig, std::string_view clip);
+std::string write_rig(const rig::Rig& rig, std::span<const std::string> clips);
 
 /// Throws base::Error if it is damaged.
 rig::Rig read_rig(std::string_view json);

@@ -51,13 +51,8 @@ TEST_F(Files, PathsStartFromTheRealFileBehindALink) {
 
 TEST_F(Files, AnImageSaysWhatItCarriesAndCanCarryNothing) {
   for (const std::string name : {"a.png", "a.svg"}) {
-    const Words render{"render", "scenes/s.json",
-                       "-o",     name,
-                       "--size", "64x64",
-                       "--set",  "show.notes=false",
-                       "--set",  R"(notes=[{"type": "caption", "text": "private"}])"};
-    EXPECT_THAT(iklab(render).errors,
-                testing::AllOf(testing::HasSubstr("rigs/r.gltf"), testing::HasSubstr("hidden notes")));
+    const Words render{"render", "scenes/s.json", "-o", name, "--size", "64x64"};
+    EXPECT_THAT(iklab(render).errors, testing::HasSubstr("rigs/r.gltf"));
     EXPECT_EQ(iklab(render + Words{"--no-embed"}).errors, "");
     expect_failure(1, "holds no scene", {"solve", name});
     expect_failure(1, "made with --no-embed", {"solve", name});
@@ -110,7 +105,7 @@ TEST_F(Files, AnAutosaveIsRetriedIsPrivateAndRemembersTheFilesVersion) {
   std::filesystem::last_write_time(
       scratch / "a.json", std::filesystem::last_write_time(scratch / "a.json") + std::chrono::seconds(5));
   edit::Session next(app::disk(), store::open_scene("demo"), "demo");
-  const app::Autosave offer(next);
+  app::Autosave offer(next);
   ASSERT_EQ(std::exchange(next.dialog, edit::Dialog::none), edit::Dialog::question);
   next.question.answers[0].choose(next);
   EXPECT_EQ(next.scene().world, session.scene().world);

@@ -41,6 +41,11 @@ TEST_F(Scripts, GradePrintsALineAScriptInOrderWhateverIsBroken) {
     nlohmann::json result;
     lines >> result;
     EXPECT_EQ(result["script"], file);
+    if (file == "gone.lua" || file == "s.json") {
+      EXPECT_TRUE(result["passed"].is_null());
+      EXPECT_THAT(result["error"].get<std::string>(), testing::HasSubstr(message));
+      continue;
+    }
     EXPECT_EQ(result["passed"].get<std::size_t>() + result["failures"].size(), result["total"]);
     ASSERT_EQ(result["failures"].empty(), message.empty()) << file;
     if (message.empty()) continue;

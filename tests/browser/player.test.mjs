@@ -22,8 +22,8 @@ const title = "</script><b>x";
 iklab("render", "demo", "-o", "demo.html", "--set", "paused=true", "--set", `chains.0.title=${title}`);
 iklab("site", "lesson-21-your-own-solver", "-o", "site");
 
-async function open(t, name, { hash = "", ...options } = {}) {
-  const page = await browser.newPage(options);
+async function open(t, name, { hash = "", reader = browser, ...options } = {}) {
+  const page = await reader.newPage(options);
   t.after(() => page.close());
   page.on("pageerror", (error) => assert.fail(error));
   await page.goto((name.includes("://") ? name : pathToFileURL(join(folder, name))) + hash);
@@ -118,6 +118,99 @@ test("a script is graded, and its exercise stays done", async (t) => {
   await page.getByText("✓ done").waitFor();
 });
 
+const lesson = "site/lesson-21-your-own-solver.html";
+const solution = readFileSync(join(root, "tests/script/solutions/ccd.lua"), "utf8");
+const editorOf = (page) => page.getByLabel("Lua code");
+
+/** A browser of one person's, whose tabs share their storage. */
+async function newReader(t) {
+  const reader = await browser.newContext();
+  t.after(() => reader.close());
+  return reader;
+}
+
+async function expectCode(page, code) {
+  await expectSleep(page);
+  assert.equal(await editorOf(page).inputValue(), code);
+}
+
+async function copyLink(page) {
+  await expectSleep(page);
+  await page.getByText("Copy a link").click();
+  await page.waitForURL(/#state=/);
+  return page.url();
+}
+
+test("a link's code is shown beside the student's own, and ticks nothing", async (t) => {
+  const solver = await open(t, lesson, { hash: "#page=4" });
+  const plain = await copyLink(solver);
+  await editorOf(solver).fill(solution);
+  await solver.getByText("✓ Done").waitFor();
+  await solver.evaluate(() => history.replaceState(null, "", "#"));
+  const solved = await copyLink(solver);
+
+  const reader = await newReader(t);
+  const page = await open(t, lesson, { hash: "#page=4", reader });
+  await editorOf(page).fill("-- mine");
+  await expectSleep(page);
+  const linked = await open(t, solved, { reader });
+  await linked.getByText(/The link's code passes (\d+) of \1 cases/).waitFor();
+  await expectCode(linked, "-- mine");
+  assert.equal(await linked.getByText("✓").count(), 0);
+  await linked.getByText("Run my code").click();
+  await linked.getByText(/^Passes \d+ of/).waitFor();
+  await expectCode(await open(t, plain, { reader }), "-- mine");
+
+  const own = await copyLink(page);
+  await editorOf(page).fill("-- mine, later");
+  await expectSleep(page);
+  await page.reload();
+  assert.equal(page.url(), own);
+  await expectCode(page, "-- mine, later");
+});
+
+test("a second tab has the student's code, and cannot put older code over it", async (t) => {
+  const reader = await newReader(t);
+  const second = await open(t, lesson, { hash: "#page=3", reader });
+  const first = await open(t, lesson, { hash: "#page=4", reader });
+  await editorOf(first).fill(solution);
+  await first.getByText("✓ Done").waitFor();
+  await second.getByRole("button", { name: "Next" }).click();
+  await second.getByText("✓ Done").waitFor();
+  await expectCode(second, solution);
+  await editorOf(second).fill("-- from the second");
+  await expectSleep(second);
+  await expectCode(first, "-- from the second");
+  await first.reload();
+  await expectCode(first, "-- from the second");
+  await first.getByText("done before").waitFor();
+});
+
+test("code on a page with no exercise is kept, as is the first release's progress", async (t) => {
+  const page = await open(t, lesson);
+  const key = `iklab:${JSON.stringify(["21. Your own solver", "Finish the two-bone solver, so that it passes every case."])}`;
+  await page.evaluate((name) => localStorage.setItem(name, "1-- old"), key);
+  await editorOf(page).fill("-- first page");
+  await expectSleep(page);
+  await page.reload();
+  await expectCode(page, "-- first page");
+  await page.getByRole("button", { name: "Next" }).click();
+  await page.getByText("done before").waitFor();
+  await expectCode(page, "-- old");
+
+  await page.getByText("Download the code").click();
+  for (const [button, holdsCode] of [["Download it as .lua", true], ["Download the scene", false]]) {
+    const [download] = await Promise.all([page.waitForEvent("download"), page.getByText(button).click()]);
+    assert.equal(readFileSync(await download.path(), "utf8").includes("-- old"), holdsCode);
+  }
+});
+
+test("a page holds no speaker notes, and no hidden note that its reader cannot show", () => {
+  const hidden = ["lesson.pages.1.speaker_notes=SECRET", "show.notes=false", 'notes=[{"text": "SECRET"}]'];
+  iklab("render", "lesson-04-pole", "-o", "hidden.html", ...hidden.flatMap((change) => ["--set", change]));
+  assert.ok(!readFileSync(join(folder, "hidden.html"), "utf8").includes("SECRET"));
+});
+
 test("a copied link and a downloaded scene hold the reader's changes", async (t) => {
   const page = await open(t, "demo.html");
   await expectRise(page, () => targetOf(page).press("ArrowUp"));
@@ -196,4 +289,8 @@ test("a site replaces its own files, and no others", () => {
   iklab("site", "lesson-21-your-own-solver", "-o", "site");
   assert.throws(() => iklab("site", "demo", "-o", "site"), /demo.html: iklab did not write this file/);
   assert.equal(readFileSync(join(folder, "site/demo.html"), "utf8"), "mine");
+
+  writeFileSync(join(folder, lesson), `${readFileSync(join(folder, lesson), "utf8")}<p>Due on Friday`);
+  assert.throws(() => iklab("site", "lesson-21-your-own-solver", "-o", "site"), /has been changed since/);
+  iklab("site", "lesson-21-your-own-solver", "-o", "site", "--force");
 });

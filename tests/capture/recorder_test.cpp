@@ -76,7 +76,8 @@ class EveryFormat : public testing::TestWithParam<Motion> {
   /// Runs `attempt` over an earlier file, which must be all that the folder holds afterwards.
   template <class Attempt>
   std::string spare_earlier_file(const Attempt& attempt) const {
-    const Recording recording = named("out");
+    Recording recording = named("out");
+    recording.force = true;
     os::write_file(first_file(recording), "earlier");
     std::string message = error_of([&] { attempt(recording); });
     EXPECT_EQ(folder.names().size(), 1U);

@@ -1,5 +1,6 @@
 #include "edit/changes.hpp"
 #include "edit/document.hpp"
+#include "edit/references.hpp"
 #include "lesson/stepping.hpp"
 #include "play/limbs.hpp"
 #include "play/readout.hpp"
@@ -64,7 +65,7 @@ TEST(Document, AnInvalidChangeIsTakenBack) {
   Document document(built_in("demo"), "demo");
   document.scene.world.chains[1].tuning.solver = ik::Solver::two_bone;
   EXPECT_THROW(document.settle(), base::Error);
-  EXPECT_EQ(document.scene, built_in("demo"));
+  EXPECT_EQ(document.scene.world, built_in("demo").world);
 }
 
 TEST(Document, AReloadLeavesUnsavedWorkUnderUndo) {

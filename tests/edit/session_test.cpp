@@ -26,7 +26,7 @@ class Editing : public testing::Test {
     return {
         .open =
             [this](const std::string& name) {
-              return files.contains(name) ? files[name].contents : store::open_scene(name);
+              return files.contains(name) ? files[name].contents : store::open_written(name);
             },
         .save =
             [this](const scene::Scene& saved, const std::string& name) {

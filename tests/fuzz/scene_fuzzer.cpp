@@ -19,7 +19,7 @@ void exercise(std::string_view json) {
     return;
   scene::Scene scene = store::read_scene(json);
   try {
-    store::read_scene(store::scene_text(scene, "scene.json"));
+    store::read_scene(store::scene_text(store::read_written(json), "scene.json"));
   } catch (const base::Error&) {
     std::abort();
   }

@@ -1,5 +1,6 @@
 // Writing a lesson, and going through one.
 
+#include "edit/authoring.hpp"
 #include "edit/actions.hpp"
 #include "edit/documents.hpp"
 #include "edit/gestures.hpp"
@@ -46,22 +47,22 @@ TEST(Authoring, WhatNamesNothingIsRefusedWithItsPlace) {
 }
 
 TEST(Authoring, APageKeepsWhatIsOnScreenThroughSaving) {
-  scene::Scene scene = support::built_in("demo");
-  lesson::add_page(scene);
+  edit::Session session({.stamp = [](const std::string&) { return 0; }}, support::built_in("demo"), "");
+  scene::Scene& scene = session.scene();
+  edit::add_page(session);
   const scene::World first = scene.world;
+  edit::add_page(session);
   scene.world.chains[1].target = {.held = Vec3{3, 1, 0}};
   scene.world.chains[1].tuning.iterations = 3;
   scene.show.jacobian = true;
-  const scene::World second = scene.world;
-  lesson::add_page(scene);
-  EXPECT_EQ(scene.lesson->pages[1].set.size(), 3U);
-  scene = store::read_scene(store::scene_text(scene, "lesson.json"));
-  lesson::turn_page(scene, 1);
-  EXPECT_EQ(scene.world, first);
-  EXPECT_FALSE(scene.show.jacobian);
-  lesson::turn_page(scene, 2);
-  EXPECT_EQ(scene.world, second);
-  EXPECT_TRUE(scene.show.jacobian);
+  session.open.document.settle();
+  const std::string saved = store::scene_text(session.open.document.written(), "lesson.json");
+  EXPECT_EQ(store::read_written(saved).lesson->pages[1].set.size(), 3U);
+  EXPECT_EQ(store::read_scene(saved).world, scene.world);
+  EXPECT_TRUE(store::read_scene(saved).show.jacobian);
+  const std::string turn[]{"lesson.page=1"};
+  EXPECT_EQ(store::read_scene(saved, {}, turn).world, first);
+  EXPECT_FALSE(store::read_scene(saved, {}, turn).show.jacobian);
 }
 
 TEST(Answers, AreReadAsPeopleTypeThem) {
@@ -74,7 +75,7 @@ TEST(Answers, AreReadAsPeopleTypeThem) {
 class Studying : public testing::Test {
  protected:
   void open(int lesson, int page) {
-    edit::replace_document(session, support::built_in(lesson_name(lesson)), lesson_name(lesson));
+    edit::replace_document(session, support::written(lesson_name(lesson)), lesson_name(lesson));
     edit::turn_to(session, page);
     catch_up();
   }
@@ -113,10 +114,20 @@ TEST_F(Studying, AStateTicksItselfOffButNotByMovingTheTarget) {
   catch_up();
   EXPECT_FALSE(done());
   EXPECT_THAT(session.open.attempt.verdict, testing::HasSubstr("target"));
-  edit::turn_to(session, 5);
+  edit::restart_page(session);
+  catch_up();
   arm().tuning.damping = 0.07;
   catch_up();
   EXPECT_TRUE(done());
+}
+
+TEST_F(Studying, APageThatComesSolvedIsNotTickedOff) {
+  edit::replace_document(session,
+                         support::written(lesson_name(13), {"lesson.page=5", "chains.0.damping=0.07"}), "");
+  catch_up();
+  arm().tuning.damping = 0.071;
+  catch_up();
+  EXPECT_FALSE(done());
 }
 
 TEST_F(Studying, AScriptIsKeptAcrossPagesAndReadAgainFromItsFile) {

@@ -53,7 +53,7 @@ TEST(Course, EveryExerciseStartsUnsolvedAndStaysSoByItself) {
     }
     if (lesson::kind_of(*exercise) != lesson::Asks::state) return;
     support::for_each_frame(student.scene.world, [&](const play::Frame& frame) {
-      ASSERT_FALSE(lesson::is_brought_about(student.scene, frame)) << frame.time;
+      ASSERT_FALSE(lesson::is_brought_about(student.scene, student.authored, frame)) << frame.time;
     });
   });
 }

@@ -21,7 +21,7 @@ using ik::Vec3;
 class Student {
  public:
   Student(const std::string& lesson, int page)
-      : scene(support::built_in(lesson, {"lesson.page=" + std::to_string(page)})) {}
+      : scene(support::built_in(lesson, {"lesson.page=" + std::to_string(page)})), authored(scene) {}
 
   const scene::Page& page() const { return *lesson::open_page(scene); }
 
@@ -66,12 +66,13 @@ class Student {
 
   std::string text() const { return base::plain_text(play::live_text(page().text, scene, frame())); }
 
-  bool has_done_it() const { return lesson::is_brought_about(scene, frame()); }
+  bool has_done_it() const { return lesson::is_brought_about(scene, authored, frame()); }
   bool accepts(double number) const { return lesson::is_right_number(*page().exercise, frame(), number); }
   /// The text of the right choice.
   std::string right_choice() const { return page().exercise->choices.at(page().exercise->answer - 1); }
 
   scene::Scene scene;
+  scene::Scene authored;
 };
 
 inline double most(const std::vector<double>& values) { return *std::ranges::max_element(values); }

@@ -156,22 +156,23 @@ TEST(Reading, OverridesReachAnyField) {
 
 TEST(Reading, WhatIsWrittenReadsBackExactly) {
   std::vector<Scene> scenes{
-      open_scene(version1), open_scene(additions),
+      open_written(version1), open_written(additions),
       built_in("demo", {"chains.0.name=\"<\\u0001\\\"é%s\"", "rate=59.94005994005994"})};
-  for (const BuiltIn& entry : built_ins()) scenes.push_back(built_in(entry.name));
+  for (const BuiltIn& entry : built_ins()) scenes.push_back(open_written(entry.name));
   for (const Scene& scene : scenes) {
-    Scene again = read_scene(*scene_in_svg("<svg>" + svg_metadata(scene_text(scene, "x.json")) + "</svg>"));
+    Scene again = read_written(*scene_in_svg("<svg>" + svg_metadata(scene_text(scene, "x.json")) + "</svg>"));
     if (again.world.rig) again.world.rig->data = scene.world.rig->data;
     EXPECT_EQ(again, scene) << scene.title;
   }
 }
 
 TEST(Compatibility, TheKeptScenesUseEveryFieldAndTheManualNamesEach) {
-  Scene scene = open_scene(version1);
   std::map<std::string, bool> keys;
-  Scene later = open_scene(additions);
-  collect_keys(field_of(scene), keys);
-  collect_keys(field_of(later), keys);
+  for (const auto& file : {version1, additions}) {
+    Scene scene;
+    read_json(field_of(scene), os::read_file(file, 1));
+    collect_keys(field_of(scene), keys);
+  }
   scene::Style grey = store::open_style("grey");
   grey.font = "a file, which tests/app/figures_test.cpp makes";
   collect_keys(field_of(grey), keys);
@@ -223,18 +224,16 @@ TEST(Files, ARigIsFoundFromTheSceneAndSavedRelativeToIt) {
   EXPECT_THAT(message("rig.file=gone.glb"), HasSubstr("gone.glb"));
 }
 
-TEST(Lessons, APageStartsFromTheSceneAsWrittenEvenAfterSaving) {
-  const std::string lesson =
-      R"("lesson": {"pages": [{"text": "a"}, {"text": "b", "set": {"chains.0.iterations": 2}}]}, )";
-  Scene scene = scene_with(R"({"name": "c", )" + stick + '}', lesson);
-  const Scene first = scene;
-  turn_page(scene, 2);
-  EXPECT_EQ(scene.world.chains[0].tuning.iterations, 2);
-  scene.world.chains[0].tuning.weight = 0.5;
-  scene = read_scene(scene_text(scene, "x.json"));
-  EXPECT_EQ(scene.world.chains[0].tuning.weight, 0.5);
-  turn_page(scene, 1);
-  EXPECT_EQ(scene, first);
+TEST(Lessons, AnOverrideBelongsToTheOpenPageEvenAfterSaving) {
+  const std::string json =
+      R"({"version": 1, "chains": [{"name": "c", )" + stick +
+      R"(}], "lesson": {"pages": [{"text": "a"}, {"text": "b", "set": {"chains.0.iterations": 2}}]}})";
+  const std::string overrides[]{"lesson.page=2", "chains.0.weight=0.5"};
+  const std::string saved = scene_text(read_written(json, {}, overrides), "x.json");
+  EXPECT_EQ(read_scene(saved).world.chains[0].tuning.iterations, 2);
+  EXPECT_EQ(read_scene(saved).world.chains[0].tuning.weight, 0.5);
+  const std::string first[]{"lesson.page=1"};
+  EXPECT_EQ(read_scene(saved, {}, first), read_scene(json));
 }
 
 TEST(Lessons, ABadPageIsRefusedOnOpening) {

@@ -106,9 +106,9 @@ TEST(ScriptedChain, ATreeFallsBackAndSaysSo) {
 class ScriptFiles : public testing::Test {
  protected:
   scene::Scene naming(const std::string& file, const std::string& more = "") const {
-    return store::read_scene(fmt::format(R"({{"version": 1, {}"chains": [{}]}})", more,
-                                         chain_with(R"("file": )" + scene::quote(file))),
-                             scratch.path());
+    return store::read_written(fmt::format(R"({{"version": 1, {}"chains": [{}]}})", more,
+                                           chain_with(R"("file": )" + scene::quote(file))),
+                               scratch.path());
   }
 
   static const std::string& text_in(const scene::Scene& scene) {

@@ -15,6 +15,11 @@ inline scene::Scene built_in(const std::string& name, const std::vector<std::str
   return store::open_scene(name, overrides);
 }
 
+/// With all of a lesson's pages.
+inline scene::Scene written(const std::string& name, const std::vector<std::string>& overrides = {}) {
+  return store::open_written(name, overrides);
+}
+
 /// Calls `look` on each frame of the timeline.
 template <class Look>
 void for_each_frame(const scene::World& world, const Look& look) {

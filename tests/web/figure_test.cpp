@@ -17,7 +17,7 @@ using support::error_of;
 using testing::HasSubstr, testing::Not;
 
 Source source_of(const std::string& name, const std::vector<std::string>& overrides = {"paused=true"}) {
-  return {store::scene_text(support::built_in(name, overrides), "page.html")};
+  return {store::scene_text(support::written(name, overrides), "page.html")};
 }
 
 /// Takes the events, and steps until nothing more will change.
@@ -70,14 +70,41 @@ TEST(WebFigure, ALinkLeadsToTheSameState) {
   Figure figure({source});
   settle(figure);
   settle(figure, {{"chains.arm.bend/Bend side", "Flipped"}, {"seek", "2"}});
-  const scene::Scene followed = follow_link(source, link_to(source, figure.session().scene()));
+  const scene::Scene followed =
+      follow_link(figure.written(), link_to(figure.written(), figure.session().scene()));
   EXPECT_EQ(followed.world, figure.session().scene().world);
   EXPECT_EQ(followed.view.time, 2);
 }
 
+TEST(WebFigure, ALinkOfTheFirstReleaseStillLeadsToItsPageAndItsCode) {
+  Figure figure({source_of("lesson-21-your-own-solver", {})});
+  const edit::Records mine{
+      {"21. Your own solver", "Finish FABRIK, so that it passes every case.", false, "-- mine"}};
+  figure.take_records({}, mine);
+  const Shown& shown = settle(figure, {{"link", R"([{"op": "replace", "path": "/lesson/page", "value": 3},
+      {"op": "replace", "path": "/chains/0/script/code", "value": "-- theirs"},
+      {"op": "add", "path": "/chains/0/script/as", "value": "fabrik"},
+      {"op": "replace", "path": "/chains/0/iterations", "value": 7}])"}});
+  EXPECT_EQ(figure.session().scene().lesson->page, 3);
+  EXPECT_EQ(figure.session().scene().world.chains[0].tuning.iterations, 7);
+  EXPECT_EQ(figure.session().scene().world.chains[0].tuning.script->text, "-- theirs");
+  EXPECT_THAT(shown.panel, testing::AllOf(HasSubstr(R"(data-value="-- mine")"), HasSubstr(">-- theirs<")));
+  EXPECT_EQ(*figure.session().records, mine);
+}
+
+TEST(WebFigure, ALinkToASolvedExerciseTicksNothing) {
+  Figure figure({source_of("lesson-13-singularities", {})});
+  const Event solved{"link", R"({"lesson.page": 5, "chains.arm.damping": 0.07, "paused": true})"};
+  EXPECT_THAT(settle(figure, {solved}).panel, HasSubstr("came already solved"));
+  EXPECT_TRUE(figure.session().records->empty());
+  settle(figure, {{"Restart", ""}});
+  EXPECT_THAT(settle(figure, {{"chains.arm.damping/Damping", "0.07"}}).panel, HasSubstr("✓ Done"));
+}
+
 TEST(WebFigure, ADamagedLinkLeavesTheAuthorsScene) {
-  for (const char* link : {"[{", "7", R"([{"op": "copy", "from": "", "path": "/a"}])",
-                           R"([{"op": "add", "path": "/chains/1/iterations", "value": 1e9}])"}) {
+  for (const char* link :
+       {"[{", "7", R"({"chains.1.iterations": 1e9})", R"([{"op": "copy", "from": "", "path": "/a"}])",
+        R"([{"op": "add", "path": "/chains/1/iterations", "value": 1e9}])"}) {
     Figure figure({source_of("demo")});
     EXPECT_THAT(settle(figure, {{"link", link}}).notice, HasSubstr("This link is damaged")) << link;
     EXPECT_EQ(figure.session().scene().world, support::built_in("demo").world);
@@ -87,7 +114,7 @@ TEST(WebFigure, ADamagedLinkLeavesTheAuthorsScene) {
 TEST(WebFigure, ARigTravelsWithItsClip) {
   const scene::Scene scene = support::built_in("character");
   const rig::Rig& rig = *scene.world.rig->data;
-  const std::string json = write_rig(rig, scene.world.rig->clip);
+  const std::string json = write_rig(rig, {&scene.world.rig->clip, 1});
   const scene::Scene read = read_source({source_of("character").scene, json});
   EXPECT_TRUE(read.world.rig->data->meshes.empty());
   const play::Frame desktop = play::frame_of(scene.world, 0.5);

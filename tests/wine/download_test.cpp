@@ -56,7 +56,7 @@ void expect_same_poses(const std::string& ours, const std::string& theirs) {
   for (const auto& [path, value] : first.items()) {
     if (value.is_number()) {
       EXPECT_NEAR(value.get<double>(), second.at(path).get<double>(), 1e-9) << path;
-    } else {
+    } else if (path != "/checksum") {
       EXPECT_EQ(value, second.at(path)) << path;
     }
   }
@@ -168,6 +168,50 @@ TEST_F(Download, ASaveReplacesAFileWholeOrNotAtAll) {
   fs::rename(scratch / files()[0], scratch / ".iklab-999996-0");
   succeed({"render", "demo", "-o", "a.gif", "--size", "160x90", "--duration", "0.1"});
   EXPECT_THAT(files(), ElementsAre("a.gif", "a.svg"));
+}
+
+TEST_F(Download, FilesMayBeOnANetworkShare) {
+  const os::Path server = os::Path(std::getenv("WINEPREFIX")) / "dosdevices/unc/server";
+  fs::remove_all(server);
+  fs::create_directories(server);
+  fs::create_directories(scratch / "share/scenes");
+  fs::create_directory_symlink(scratch / "share", server / "share");
+  const std::string share = R"(\\server\share\)";
+  std::string font = run({"fc-match", "-f", "%{file}", "DejaVu Serif"}).output;
+  fs::copy(font, scratch / "share/serif.ttf");
+  os::write_file(scratch / "share/bones.bin", "1234");
+  os::write_file(
+      scratch / "share/rig.gltf",
+      R"({"asset": {"version": "2.0"}, "buffers": [{"uri": "bones.bin", "byteLength": 4}], "scenes": [{"nodes": [0]}],
+                     "nodes": [{"children": [1]}, {"translation": [0, 1, 0]}], "skins": [{"joints": [0, 1]}]})");
+  succeed({"starter", "ccd", "-o", share + "ccd.lua"});
+  succeed({"setup", share + "rig.gltf", "-o", share + "scenes\\a.json"});
+  EXPECT_EQ(Json::parse(read("share/scenes/a.json"))["rig"]["file"], "../rig.gltf");
+
+  const Words scripted{
+      "--set",
+      R"(chains=[{"joints": [[0, 0], [1, 0]], "target": [0, 1], "solver": "script", "script": {"file": "../ccd.lua"}}])",
+      "--set", "style.font=../serif.ttf"};
+  EXPECT_THAT(iklab(Words{"render", share + "scenes\\a.json", "-o", "local.svg"} + scripted).errors,
+              testing::AllOf(HasSubstr("//server/share/rig.gltf"), HasSubstr("//server/share/serif.ttf"),
+                             testing::Not(HasSubstr("outside"))));
+  succeed({"render", "local.svg", "-o", share + "scenes\\b.svg"});
+  on_linux({"solve", "share/scenes/b.svg"});
+  succeed({"site", "demo", "-o", share + "site\\week 1"});
+  EXPECT_TRUE(fs::exists(scratch / "share/site/week 1/demo.html"));
+}
+
+TEST_F(Download, ASaveWaitsForAScannerAndThenNamesIt) {
+  for (const bool briefly : {true, false}) {
+    os::write_file(scratch / "ccd.lua", "earlier");
+    succeed({"--version"});  // So that Wine is running.
+    os::Process scanner(in_wine({std::getenv("IKLAB_HOLD"), "ccd.lua", briefly ? "1200" : "600000"}));
+    ASSERT_EQ(scanner.read(4), "held");
+    const Words save{"starter", "ccd", "-o", "ccd.lua", "--force"};
+    briefly ? void(succeed(save)) : expect_failure(1, "another program has it open", save);
+    EXPECT_EQ(read("ccd.lua") == "earlier", !briefly);
+    run({"wineserver", "--kill"});
+  }
 }
 
 TEST_F(Download, ADragSurvivesAKillAndIsSaved) {

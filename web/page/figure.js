@@ -1,5 +1,5 @@
 // <iklab-figure>: passes what the reader does to the module, and shows what comes back.
-/* global bytesOf, connect, keepProgress, morph, paint, readProgress, styleSheet */
+/* global bytesOf, connect, keepProgress, morph, paint, readProgress, styleSheet, watchProgress */
 
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 const prefersStill = matchMedia("(prefers-reduced-motion: reduce)");
@@ -18,6 +18,17 @@ const skeleton = `<style>${styleSheet}</style>
 /** @type {Record<string, [number, number]>} */
 const arrows = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 let figureCount = 0;
+
+/**
+ * @param {string} name
+ * @param {string} text
+ * @param {string} type
+ */
+function offerFile(name, text, type) {
+  const href = URL.createObjectURL(new Blob([text], { type }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
 
 class IklabFigure extends HTMLElement {
   #id = ++figureCount;
@@ -38,6 +49,7 @@ class IklabFigure extends HTMLElement {
   #wanted = false;
   #visible = false;
   #started = false;
+  #progressChanged = true;
   /** @type {{resolve: () => void, reject: (reason: Error) => void}} */
   #settle = { resolve() {}, reject() {} };
 
@@ -144,6 +156,10 @@ class IklabFigure extends HTMLElement {
     this.#part("link").onclick = () => this.#copyLink();
     this.#part("download").onclick = () => this.#download();
     addEventListener("hashchange", () => this.#followAddress());
+    watchProgress(() => {
+      this.#progressChanged = true;
+      this.#wake();
+    });
     prefersDark.addEventListener("change", () => this.#wake());
     new ResizeObserver(() => this.#wake()).observe(this);
     new IntersectionObserver((entries) => {
@@ -156,6 +172,10 @@ class IklabFigure extends HTMLElement {
   #take(event) {
     const control = /** @type {Element} */ (event.target).closest("button, input, select, textarea, form");
     if (event.type === "submit") event.preventDefault();
+    if (event.type === "click" && control?.hasAttribute("data-saves-code")) {
+      const code = [...this.#root.querySelectorAll("textarea")].findLast((box) => box.compareDocumentPosition(control) & Node.DOCUMENT_POSITION_FOLLOWING);
+      return offerFile("solver.lua", code?.value ?? "", "text/plain");
+    }
     if (!(control instanceof HTMLElement) || control.dataset.id === undefined || control.closest("#stage")) return;
     const id = control.dataset.id;
     if (control instanceof HTMLFormElement) {
@@ -200,7 +220,9 @@ class IklabFigure extends HTMLElement {
     const dark = theme === "dark" || (theme !== "light" && prefersDark.matches);
     const width = this.#part("stage").clientWidth || this.clientWidth;
     const events = this.#events.splice(0);
-    const shown = await this.#link.call("step", { figure: this.#id, events, seconds, width, height: 0.72 * innerHeight, dark });
+    const records = this.#progressChanged ? readProgress() : [];
+    this.#progressChanged = false;
+    const shown = await this.#link.call("step", { figure: this.#id, events, seconds, width, height: 0.72 * innerHeight, dark, records });
     this.#show(shown, dark, events.length > 0);
     const goesOn = shown.active && (this.#visible || !shown.drawn);
     this.#lastStep = goesOn ? now : 0;
@@ -252,10 +274,7 @@ class IklabFigure extends HTMLElement {
 
   async #download() {
     const saved = await this.#link?.call("save", { figure: this.#id });
-    if (!saved) return;
-    const href = URL.createObjectURL(new Blob([saved.scene], { type: "application/json" }));
-    Object.assign(document.createElement("a"), { href, download: `${saved.title || "scene"}.json` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    if (saved) offerFile(`${saved.title || "scene"}.json`, saved.scene, "application/json");
   }
 }
 

@@ -1,5 +1,5 @@
 // What a student has done, kept in the browser. Each exercise has an entry of its own, so tabs cannot overwrite one another.
-/* exported readProgress, keepProgress */
+/* exported readProgress, keepProgress, watchProgress */
 
 const progressPrefix = "iklab:";
 
@@ -25,16 +25,23 @@ function keepProgress(records) {
   try {
     for (const { lesson, ask, done, code } of records) {
       const key = progressPrefix + JSON.stringify([lesson, ask]);
-      localStorage.setItem(key, (done || localStorage.getItem(key)?.[0] === "1" ? "1" : "0") + code);
+      const stored = localStorage.getItem(key) ?? "0";
+      localStorage.setItem(key, (done ? "1" : stored[0]) + (code ?? stored.slice(1)));
     }
+    if (records.length > 0) dispatchEvent(new Event("iklab-progress"));
     return "";
   } catch {
     return "This browser cannot keep your progress.";
   }
 }
 
+/** @param {() => void} listener Called when this page or another tab may have changed the progress. */
+function watchProgress(listener) {
+  for (const type of ["pageshow", "storage", "iklab-progress"]) addEventListener(type, listener);
+}
+
 // The contents of a site tick off their exercises.
-addEventListener("pageshow", () => {
+watchProgress(() => {
   const done = readProgress().filter((record) => record.done);
   for (const mark of document.querySelectorAll("[data-iklab-ask]")) {
     const [lesson, ask] = ["lesson", "ask"].map((name) => mark.getAttribute(`data-iklab-${name}`));

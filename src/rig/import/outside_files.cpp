@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "os/platform.hpp"
 #include "rig/import/formats.hpp"
 
 namespace rig {
@@ -13,10 +14,10 @@ namespace rig {
 std::string read_named_file(const os::Path& path, const os::Path& folder,
                             std::vector<std::string>& warnings) {
   std::string bytes = os::read_file(path, max_file_megabytes);
-  const os::Path real = std::filesystem::canonical(path);
-  const os::Path way = real.lexically_relative(std::filesystem::canonical(folder / "."));
-  if (way.empty() || *way.begin() == "..")
-    warnings.push_back(fmt::format("it reads {}, which is outside its own folder", os::to_text(real)));
+  const std::string way = os::path_from(folder / "rig", path);
+  if (way.starts_with("../") || os::to_path(way).has_root_path())
+    warnings.push_back(
+        fmt::format("it reads {}, which is outside its own folder", os::to_text(os::real_path(path))));
   return bytes;
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "base/error.hpp"
 #include "base/markup.hpp"
@@ -95,15 +96,50 @@ std::array<double, 5> numbers_in(const std::string& text) {
 }  // namespace
 
 Figure::Figure(Opening opening)
-    : opening_(std::move(opening)), session_(no_files(), read_source(opening_.source), "") {
-  session_.records = std::move(opening_.records);
-  restore_script(session_);
+    : opening_(std::move(opening)),
+      written_(read_source(opening_.source)),
+      session_(no_files(), written_, "") {
   session_.scene().view.paused |= opening_.reduced_motion;
 }
 
-void Figure::show(scene::Scene scene) {
-  session_.open = open_document(session_.storage, std::move(scene), "");
+void Figure::start_again() {
+  if (written_.lesson) {
+    restart_page(session_);
+  } else {
+    session_.open = open_document(session_, written_, "");
+  }
   session_.scene().view.paused |= opening_.reduced_motion;
+}
+
+void Figure::follow(std::string_view link) {
+  const scene::Scene linked = follow_link(written_, link);
+  if (linked.lesson) turn_to(session_, linked.lesson->page);
+  start_again();
+  const scene::Scene authored = linked.lesson ? session_.open.document.authored_page() : linked;
+  scene::Scene& scene = session_.scene();
+  const scene::Scene before = std::exchange(scene, linked);
+  for (const edit::StudentScript& own : edit::student_scripts(before)) {
+    const auto script_in = [&](const scene::Scene& some) {
+      const auto chain = scene::find_named(some.world.chains, own.chain);
+      return chain ? some.world.chains[*chain].tuning.script : std::nullopt;
+    };
+    const std::optional<scene::Script> theirs = script_in(linked);
+    if (!theirs) continue;
+    const auto is_same = [&](const scene::Script& other) {
+      return other.file == theirs->file && other.code == theirs->code;
+    };
+    if (is_same(*script_in(authored)) || is_same(*script_in(before))) {
+      scene.world.chains[*scene::find_named(scene.world.chains, own.chain)].tuning.script = script_in(before);
+    } else {
+      session_.open.attempt.linked_code[own.chain] = theirs->text;
+    }
+  }
+  scene.view.paused |= opening_.reduced_motion;
+  session_.open.document.settle_quietly();  // So no record changes.
+}
+
+void Figure::take_records(std::span<const edit::Record> before, std::span<const edit::Record> changed) {
+  edit::take_records(session_, before, changed);
 }
 
 picture::Theme Figure::theme() const {
@@ -192,7 +228,7 @@ void Figure::take(const Event& event) {
     session_.scene().view.paused = true;
     seek(session_, numbers[0]);
   } else if (event.id == "link") {
-    show(follow_link(opening_.source, event.value));
+    follow(event.value);
   } else if (event.id == "page") {
     const auto& lesson = session_.scene().lesson;
     if (lesson && (numbers[0] < 1 || numbers[0] > static_cast<double>(lesson->pages.size())))
@@ -215,7 +251,8 @@ void Figure::fill_in(const Event* event) {
     offer_controls(form, session_, edit::offered_controls(scene), theme());
   }
   std::tie(shown_.transport, shown_.panel) = std::pair(std::move(bar.html), std::move(form.html));
-  if (resets) scene.lesson ? turn_to(session_, scene.lesson->page) : show(read_source(opening_.source));
+  if (const auto work = std::exchange(session_.after_panel, nullptr)) work(session_);
+  if (resets) start_again();
 }
 
 void Figure::draw() {

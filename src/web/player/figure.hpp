@@ -36,7 +36,6 @@ class Figure {
     Source source;
     std::string next;  ///< The address of the next lesson.
     bool reduced_motion = false;
-    std::vector<edit::Record> records;
   };
 
   /// Throws base::Error.
@@ -46,10 +45,16 @@ class Figure {
   const Shown& step(const std::vector<Event>& events, double seconds, const Surroundings& surroundings);
 
   const edit::Session& session() const { return session_; }
-  const Source& source() const { return opening_.source; }
+  /// As its author wrote it.
+  const scene::Scene& written() const { return written_; }
+
+  /// What the reader has done elsewhere: see `edit::merge_records`.
+  void take_records(std::span<const edit::Record> before, std::span<const edit::Record> changed);
 
  private:
-  void show(scene::Scene scene);
+  /// Takes back all that the reader has done, but for their records.
+  void start_again();
+  void follow(std::string_view link);
   void take(const Event& event);
   void point(const Event& event);
   /// Writes the HTML, and acts on the event if it is for one of the controls.
@@ -61,6 +66,7 @@ class Figure {
   picture::Projection projection_at(const picture::Vec2& pointer) const;
 
   Opening opening_;
+  scene::Scene written_;
   Turns turns_;
   edit::Session session_;
   Surroundings surroundings_;

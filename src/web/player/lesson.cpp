@@ -52,15 +52,9 @@ void outcome(Form& form, edit::Session& session, const scene::Exercise& exercise
   // The button stays, so that it keeps the keyboard's focus.
   if (!tried.solved && !exercise.hint.empty())
     tried.hint_shown |= form.button("Hint", {"Hint", "", !tried.hint_shown});
-  if (lesson::kind_of(exercise) != lesson::Asks::script) return;
-  form.html += "<details><summary>Start the code again</summary>";
-  if (form.button("Forget", {"Discard my code", "warning"})) {
-    for (edit::Record& record : session.records) {
-      if (record.lesson == session.scene().title && record.ask == exercise.ask) record.code.clear();
-    }
-    turn_to(session, session.scene().lesson->page);
-  }
-  form.html += "</details>";
+  if (!tried.verdict.empty() && lesson::kind_of(exercise) == lesson::Asks::state &&
+      form.button("Restart", {"Start again"}))
+    restart_page(session);
 }
 
 }  // namespace

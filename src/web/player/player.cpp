@@ -4,7 +4,9 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.hpp"
+#include "lesson/pages.hpp"
 #include "play/frame_json.hpp"
+#include "scene/check.hpp"
 #include "scene/json.hpp"
 #include "web/player/shapes.hpp"
 
@@ -24,16 +26,37 @@ Source source_in(const Message& request) {
 std::string scene_json(scene::Scene scene) { return write_json(field_of(scene)) + '\n'; }
 
 Figure::Opening opening_in(const Message& request) {
-  Figure::Opening opening{source_in(request), request.value("next", ""),
-                          request.value("reducedMotion", false)};
+  return {source_in(request), request.value("next", ""), request.value("reducedMotion", false)};
+}
+
+edit::Records records_in(const Message& request) {
+  edit::Records records;
   for (const Message& record : request.value("records", Message::array()))
-    opening.records.push_back({record.at("lesson"), record.at("ask"), record.at("done"), record.at("code")});
-  return opening;
+    records.push_back({record.at("lesson"), record.at("ask"), record.at("done"), record.at("code")});
+  return records;
+}
+
+/// Only code that was typed here is sent, so that a tick cannot put old code over another tab's.
+Message changed_records(const edit::Records& before, const edit::Records& now) {
+  Message changed = Message::array();
+  for (const edit::Record& record : now) {
+    const edit::Record old = edit::find_record(before, record.lesson, record.ask);
+    if (record == old) continue;
+    changed.push_back({{"lesson", record.lesson}, {"ask", record.ask}, {"done", record.done}});
+    if (record.code != old.code) changed.back()["code"] = record.code;
+  }
+  return changed;
+}
+
+scene::World shown_world(const Message& request) {
+  scene::Scene shown = lesson::shown_of(read_source(source_in(request)));
+  complete(shown);
+  return shown.world;
 }
 
 /// As `iklab solve` prints it.
 std::string frame_json(const Message& request) {
-  const scene::World world = read_source(source_in(request)).world;
+  const scene::World world = shown_world(request);
   const double time =
       std::clamp(request.at("time").get<double>(), 0.0, (play::frame_count(world) - 1) / world.rate);
   std::string json;
@@ -50,12 +73,14 @@ std::string Player::call(std::string_view text) {
     const int id = request.value("figure", 0);
     if (what == "frame") return frame_json(request);
     if (what == "open") figures_.emplace(id, Entry{Figure(opening_in(request))});
-    auto& [figure, sent_world, sent_records] = figures_.at(id);
+    auto& [figure, sent_world, known_records] = figures_.at(id);
     const edit::Session& session = figure.session();
-    if (what == "open") sent_records = session.records;
+    figure.take_records(known_records, records_in(request));
+    known_records = *session.records;
     if (what == "open" || what == "save")
-      return text_of({{"scene", scene_json(session.scene())}, {"title", session.scene().title}});
-    if (what == "link") return text_of({{"link", link_to(figure.source(), session.scene())}});
+      return text_of(
+          {{"scene", scene_json(session.open.document.written())}, {"title", session.scene().title}});
+    if (what == "link") return text_of({{"link", link_to(figure.written(), session.scene())}});
 
     std::vector<Event> events;
     for (const Message& event : request.at("events")) events.push_back({event.at(0), event.at(1)});
@@ -77,15 +102,10 @@ std::string Player::call(std::string_view text) {
                   {"time", scene.view.time},
                   {"page", scene.lesson ? scene.lesson->page : 0},
                   {"holds", session.open.editing.hover.has_value()},
-                  {"records", Message::array()}};
+                  {"records", changed_records(known_records, *session.records)}};
     if (std::exchange(sent_world, session.open.document.world()) != session.open.document.world())
       reply["scene"] = scene_json({.world = scene.world});
-    for (const edit::Record& record : session.records) {
-      if (std::ranges::count(sent_records, record) == 0)
-        reply["records"].push_back(
-            {{"lesson", record.lesson}, {"ask", record.ask}, {"done", record.done}, {"code", record.code}});
-    }
-    sent_records = session.records;
+    known_records = *session.records;
     return R"({"shapes":)" + shapes_json(shown.picture) + ',' + text_of(reply).substr(1);
   } catch (const std::bad_alloc&) {
     return R"({"error": "out of memory"})";

@@ -16,7 +16,7 @@ class Player {
   struct Entry {
     Figure figure;
     std::shared_ptr<const scene::World> sent_world;
-    std::vector<edit::Record> sent_records;
+    std::vector<edit::Record> known_records;
   };
 
   std::map<int, Entry> figures_;

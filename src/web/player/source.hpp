@@ -13,13 +13,14 @@ struct Source {
   std::string font;   ///< The CSS family that stands for the style's font; empty if the page has none.
 };
 
-/// Completed and checked, as on the desktop. Throws base::Error.
+/// As it is written, and checked as on the desktop. Throws base::Error.
 scene::Scene read_source(const Source& source);
 
-/// The way from the source's scene to `scene`, as a JSON patch.
-std::string link_to(const Source& source, scene::Scene scene);
+/// The page that `shown` is on, and how it differs from what its author set: a JSON object of paths and
+/// values.
+std::string link_to(const scene::Scene& written, const scene::Scene& shown);
 
-/// Throws base::Error if the link is damaged.
-scene::Scene follow_link(Source source, std::string_view link);
+/// What the link shows, completed. Throws base::Error if it is damaged.
+scene::Scene follow_link(const scene::Scene& written, std::string_view link);
 
 }  // namespace web

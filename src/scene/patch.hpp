@@ -1,0 +1,19 @@
+#pragma once
+
+// A variation of a scene is the scene with some paths set to other values: a page, a link, --set.
+
+#include "scene/scene.hpp"
+
+namespace scene {
+
+/// Whether `path` is `outer`, or leads into it.
+bool is_within(std::string_view path, std::string_view outer);
+
+/// `base` with each path set, in the patch's order. Throws base::Error naming the path.
+Scene varied(Scene base, const Patch& patch);
+
+/// What makes `from` into `to`, in the order that a file gives it back. It sets as little as it can, and
+/// calls chains, bodies and props by their names. The lesson is no part of it.
+Patch difference(Scene from, Scene to);
+
+}  // namespace scene
