@@ -64,7 +64,12 @@ void apply_to_every_page(Session& session, const scene::Patch& changes) {
     scene::tidy(scene.world);
     fit_to_bones(scene);
   };
-  if (change_every_page(session, apply)) notify(session, "Every page now has that. Undo takes it back.");
+  const auto spread = [&](Scene& written) {
+    lesson::change_every_page(written, apply);
+    for (const auto& change : changes) lesson::leave_to_base(written, change.first);
+  };
+  if (attempt(session, [&] { session.open.document.rewrite(spread); }))
+    notify(session, "Every page now has that. Undo takes it back.");
 }
 
 void apply_edits_to_every_page(Session& session) {

@@ -139,6 +139,15 @@ void change_every_page(Scene& written, const std::function<void(Scene&)>& change
   written = std::move(changed);
 }
 
+void leave_to_base(Scene& written, std::string_view path) {
+  for (int page = 1; page <= std::ssize(written.lesson->pages); ++page) {
+    Patch without = written.lesson->pages[page - 1].set;
+    std::erase_if(without, [&](const auto& entry) { return scene::is_within(entry.first, path); });
+    if (gives(written, without, shown_of(written, page)))
+      written.lesson->pages[page - 1].set = std::move(without);
+  }
+}
+
 void check_page(const Scene& shown) {
   const Page* page = open_page(shown);
   if (!page) return;

@@ -28,6 +28,9 @@ void keep(scene::Scene& written, const scene::Scene& shown);
 /// Makes the same change to the base and to what each page shows.
 void change_every_page(scene::Scene& written, const std::function<void(scene::Scene&)>& change);
 
+/// No page sets `path` any more where it agrees with the base, so a later change to the base shows there.
+void leave_to_base(scene::Scene& written, std::string_view path);
+
 /// Checks that the page of a completed scene names only controls and values that exist. Throws base::Error.
 void check_page(const scene::Scene& shown);
 

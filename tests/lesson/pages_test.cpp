@@ -68,6 +68,8 @@ TEST_F(Pages, EditsCanBeAppliedToEveryPage) {
   EXPECT_EQ(page(1).world.chains[0].tuning.iterations, 3);
   EXPECT_EQ(page(1).world.chains[0].target.held, ik::Vec3(1, 1, 0));
   EXPECT_EQ(page(1).lesson->pages[0].text, "{arm.error} and [leg.error]");
+  EXPECT_THAT(document.written().lesson->pages[1].set,
+              testing::Not(testing::Contains(testing::Key("chains.arm.iterations"))));
 }
 
 TEST_F(Pages, ARenameReachesEveryPage) {
