@@ -129,7 +129,10 @@ async function newReader(t) {
   return reader;
 }
 
+const expectKept = (page, code) => page.waitForFunction((kept) => Object.values(localStorage).some((value) => value.slice(1) === kept), code);
+
 async function expectCode(page, code) {
+  await page.waitForFunction((shown) => document.querySelector("iklab-figure").shadowRoot.querySelector("textarea")?.value === shown, code);
   await expectSleep(page);
   assert.equal(await editorOf(page).inputValue(), code);
 }
@@ -152,7 +155,7 @@ test("a link's code is shown beside the student's own, and ticks nothing", async
   const reader = await newReader(t);
   const page = await open(t, lesson, { hash: "#page=4", reader });
   await editorOf(page).fill("-- mine");
-  await expectSleep(page);
+  await expectKept(page, "-- mine");
   const linked = await open(t, solved, { reader });
   await linked.getByText(/The link's code passes (\d+) of \1 cases/).waitFor();
   await expectCode(linked, "-- mine");
@@ -163,7 +166,7 @@ test("a link's code is shown beside the student's own, and ticks nothing", async
 
   const own = await copyLink(page);
   await editorOf(page).fill("-- mine, later");
-  await expectSleep(page);
+  await expectKept(page, "-- mine, later");
   await page.reload();
   assert.equal(page.url(), own);
   await expectCode(page, "-- mine, later");
@@ -191,7 +194,7 @@ test("code on a page with no exercise is kept, as is the first release's progres
   const key = `iklab:${JSON.stringify(["21. Your own solver", "Finish the two-bone solver, so that it passes every case."])}`;
   await page.evaluate((name) => localStorage.setItem(name, "1-- old"), key);
   await editorOf(page).fill("-- first page");
-  await expectSleep(page);
+  await expectKept(page, "-- first page");
   await page.reload();
   await expectCode(page, "-- first page");
   await page.getByRole("button", { name: "Next" }).click();
