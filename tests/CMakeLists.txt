@@ -39,7 +39,7 @@ if(IKLAB_APP AND NOT WIN32)  # These use a POSIX shell. tests/wine runs the Wind
   iklab_tests(rig iklab::rig_import iklab::image draco::draco nlohmann_json::nlohmann_json ZLIB::ZLIB)
   iklab_tests(capture iklab::capture)
   iklab_tests(scene iklab::store nlohmann_json::nlohmann_json)
-  iklab_tests(play iklab::store nlohmann_json::nlohmann_json)
+  iklab_tests(play iklab::store iklab::tune nlohmann_json::nlohmann_json)
   iklab_tests(tune iklab::tune iklab::store)
   iklab_tests(engines iklab::bake iklab::store)
   iklab_tests(character iklab::bake iklab::store)

@@ -113,11 +113,6 @@ void frames(const char* rig_file) {
   for (scene::Chain& chain : rigged.world.chains) {
     if (!chain.plant) chain.target.as<scene::Follow>()->offset += ik::Vec3(0, 0.1, 0.05);
   }
-  play::Frame frame = play::before_start(std::make_shared<scene::World>(rigged.world));
-  std::vector<double> times(2000);
-  for (int k = 0; k < std::ssize(times); ++k) times[k] = milliseconds([&] { play::play_frame(frame, k); });
-  fmt::print("Two feet on steps, two hands and the head: {:.0f} µs, {:.2f}% of a frame at 60 Hz\n",
-             median(times) * 1000, median(times) * 6);
   Sitting character(rigged);
   Sitting plain(demo);
   compare_frames(screen, "That rig's frame, to the demo", character, plain);

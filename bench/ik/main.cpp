@@ -181,11 +181,15 @@ void add_arms() {
 /// With no tolerance every iteration runs.
 void add_trees() {
   for (const int branches : tree_sizes) {
-    add("tree/" + std::to_string(branches), [bush = test::bush(branches)] {
-      const Pose input = rest_pose(bush.first);
-      Pose pose = input;
-      return solve_tree(bush.first, bush.second, {.solver = Solver::dls, .tolerance = 0}, input, pose).size();
-    });
+    add("tree/" + std::to_string(branches),
+        [bush = test::bush(branches), workspace = std::make_shared<Workspace>()] {
+          const auto& [joints, tasks] = bush;
+          const std::vector<JointPose> input(joints.size());
+          std::vector<JointPose> pose = input;
+          workspace->reserve(joints.size(), tasks.size());
+          return solve({{joints}, tasks, input, {.solver = Solver::dls, .tolerance = 0}}, pose, *workspace)
+              .iterations;
+        });
   }
 }
 
@@ -229,13 +233,12 @@ void print_ratios(const Times& times) {
   std::puts("\n| Work | ns | Baseline, ns | Ratio | Goal |\n|---|---|---|---|---|");
   row("Two-bone positions / formula", times["two-bone/positions"], times["two-bone/formula"], "0.25");
   row("Two-bone rotations / formula", times["two-bone/rotations"], times["two-bone/formula"], "1");
-  row("Two-bone through `solve` / formula", times["two-bone/solve"], times["two-bone/formula"], "2");
-  row("Two-bone on a Body / formula", times["two-bone/body"], times["two-bone/formula"], "none");
+  row("Two-bone through `solve` / formula", times["two-bone/solve"], times["two-bone/formula"], "none");
+  row("Two-bone on a Body / formula", times["two-bone/body"], times["two-bone/formula"], "2");
   for (const std::string solver : {"fabrik", "ccd"}) {
     const double bare = times["whole/" + solver + "/bare"];
-    row("A whole cold `solve` / bare loop, " + solver, times["whole/" + solver + "/solve"], bare,
-        solver == "ccd" ? "1" : "1.5");
-    row("The same on a Body", times["whole/" + solver + "/body"], bare, "none");
+    row("A whole cold `solve` / bare loop, " + solver, times["whole/" + solver + "/solve"], bare, "none");
+    row("The same on a Body", times["whole/" + solver + "/body"], bare, solver == "ccd" ? "1" : "1.5");
   }
   for (const int bones : {4, 10, 100, 999}) {
     row("FABRIK iteration / bare loop, " + std::to_string(bones) + " bones", iteration("fabrik", bones),

@@ -29,8 +29,10 @@ std::vector<std::size_t> moving_with(const World& world, std::size_t chain) {
 /// Calls `change` on each list that has an entry a bone.
 template <class Change>
 void for_bone_lists(Chain& chain, const Change& change) {
-  if (!chain.tuning.limits.empty()) change(chain.tuning.limits);
-  if (chain.pinned && !chain.pinned->limits.empty()) change(chain.pinned->limits);
+  for (scene::Tuning* tuning : {&chain.tuning, chain.pinned ? &*chain.pinned : nullptr}) {
+    if (tuning && !tuning->limits.empty()) change(tuning->limits);
+    if (tuning && !tuning->stiffness.empty()) change(tuning->stiffness);
+  }
   if (!chain.stay_pose.empty()) change(chain.stay_pose);
   for (InputKey& key : chain.input) change(key.angles);
 }

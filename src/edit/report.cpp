@@ -1,5 +1,9 @@
 #include "edit/report.hpp"
 
+#include <fmt/format.h>
+
+#include "edit/changes.hpp"
+#include "play/mistakes.hpp"
 #include "play/readout.hpp"
 #include "scene/target.hpp"
 
@@ -28,7 +32,26 @@ Report report_of(const Session& session, std::size_t chain) {
   }
   if (report.detail.empty()) report.detail = play::result_text(*state);
   if (!state->result.ignored.empty()) report.ignored = play::ignored_text(frame, chain);
+  if (const auto iterations = state->result.robust_iterations;
+      iterations && state->weight > 0 && !play::is_mistaken(world.chains[chain]))
+    report.advice = fmt::format("Robust would reach, with {} iterations.", *iterations);
   return report;
+}
+
+void switch_to_robust(Session& session, std::size_t chain) {
+  const play::ChainFrame* state = state_of(session, chain);
+  if (!state || !state->result.robust_iterations) return;
+  scene::Chain& lead = session.scene().world.chains[state->lead];
+  scene::Tuning tuning = lead.tuning;
+  tuning.solver = ik::Solver::robust;
+  tuning.variant = ik::Variant::iklab;
+  tuning.iterations = *state->result.robust_iterations;
+  retune(lead, std::move(tuning));
+}
+
+std::vector<double> pops_of(const Session& session) {
+  const auto& surveys = session.open.findings.surveys;
+  return surveys ? tune::pops_of(surveys->current, session.scene().world.duration) : std::vector<double>();
 }
 
 }  // namespace edit

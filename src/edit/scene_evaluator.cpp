@@ -12,6 +12,7 @@
 #include "edit/scripts.hpp"
 #include "play/limbs.hpp"
 #include "play/mistakes.hpp"
+#include "scene/target.hpp"
 
 namespace edit {
 namespace {
@@ -53,8 +54,15 @@ void refresh_shot(Session& session, base::Scheduler& scheduler, double patience)
   const scene::Scene& scene = session.scene();
   const int index =
       std::min(play::frame_at(scene.world, scene.view.time), play::frame_count(scene.world) - 1);
+  play::Tracing tracing = picture::tracing_for(scene);
+  // While the scene plays, advice would come and go too fast to press. A lesson's misses are its point.
+  const auto stands_still = [](const scene::Chain& chain) {
+    return chain.target.held || !has_motion(chain.target);
+  };
+  tracing.asks_robust =
+      !scene.lesson && (scene.view.paused || std::ranges::all_of(scene.world.chains, stands_still));
   session.open.shot = evaluator.player.get(
-      scheduler, {eased(evaluator, session.open.document.world()), index, picture::tracing_for(scene)},
+      scheduler, {eased(evaluator, session.open.document.world()), index, tracing},
       std::exchange(evaluator.begun, true) ? patience : std::max(patience, first_patience));
 }
 
@@ -64,8 +72,7 @@ void refresh_surveys(Session& session, base::Scheduler& scheduler) {
   SceneEvaluator& evaluator = session.open.evaluator;
   const auto chain = current_chain(session);
   session.open.findings.surveys = nullptr;
-  if (!chain || (!session.scene().show.plots && !session.open.plots_wanted && session.open.tab != Tab::tune &&
-                 session.open.tab != Tab::figure)) {
+  if (!chain) {
     if (evaluator.survey_job) evaluator.surveyed.first = nullptr;
     evaluator.survey_job = {};
     return;

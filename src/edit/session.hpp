@@ -109,7 +109,6 @@ struct OpenDocument {
   std::optional<exporter::Engine> export_wanted;  ///< While a panel shows the export.
   std::optional<exporter::Export> exported;       ///< Of the present scene and chain, or none.
   std::optional<lesson::Grade> grade;             ///< Of the present script of `graded_chain`, or none.
-  bool plots_wanted = false;                      ///< Even where the scene's `show` leaves them out.
   bool bake_asked = false;
   bool solving = false;
 

@@ -70,9 +70,7 @@ void drag_about_axis(Session& session, const Vec2& last, const Vec2& pointer) {
   } else if (scene::turns_tip(chain)) {
     const ik::Quat& mount = state.goal.mount;
     const ik::Quat now = chain.rotation ? mount * play::to_rotation(*chain.rotation)
-                                        : play::placement_of(scaled_skeleton(*frame.world->rig), frame.locals,
-                                                             state.limb.nodes.back())
-                                              .turn;
+                                        : play::placement_of(frame, state.limb.nodes.back()).turn;
     chain.rotation = play::to_turn(glm::conjugate(mount) * turn * now);
   }
 }
@@ -93,8 +91,7 @@ play::Placement mount_of(const scene::Ride& ride, const play::Frame& frame) {
   const scene::World& world = *frame.world;
   if (const auto prop = scene::find_named(world.props, ride.prop)) return frame.props[*prop];
   if (ride.joint.empty() || !world.rig) return {};
-  return play::placement_of(scaled_skeleton(*world.rig), frame.locals,
-                            rig::find_joint(*world.rig->data, ride.joint));
+  return play::placement_of(frame, rig::find_joint(*world.rig->data, ride.joint));
 }
 
 ik::Vec3 offset_from(const scene::Ride& ride, const play::Frame& frame, const ik::Vec3& point) {

@@ -17,23 +17,24 @@ std::string literal(const std::optional<ik::Vec3>& v) { return v ? literal(*v) :
 std::string angle(double radians) { return fmt::format("ik::radians({:.15g})", ik::degrees(radians)); }
 
 std::string literal(const ik::JointType& type) {
-  return std::visit(
-      scene::Overloaded{
-          [](const ik::Free&) { return std::string("ik::Free{}"); },
-          [](const ik::Fixed&) { return std::string("ik::Fixed{}"); },
-          [](const ik::Hinge& h) {
-            return fmt::format("ik::Hinge{{{}, {}, {}}}", literal(h.axis), angle(h.min), angle(h.max));
-          },
-          [](const ik::Cone& cone) { return fmt::format("ik::Cone{{{}}}", angle(cone.angle)); },
-          [](const ik::SwingTwist& s) {
-            return fmt::format("ik::SwingTwist{{{}, {}, {}, {}, {}, {}}}", literal(s.center), literal(s.axis),
-                               angle(s.swing), angle(s.side_swing), angle(s.min_twist), angle(s.max_twist));
-          },
-          [](const ik::Slide& s) {
-            return fmt::format("ik::Slide{{{}, {}, {}}}", literal(s.axis), s.min, s.max);
-          },
-      },
-      type);
+  return std::visit(scene::Overloaded{
+                        [](const ik::Free&) { return std::string("ik::Free{}"); },
+                        [](const ik::Fixed&) { return std::string("ik::Fixed{}"); },
+                        [](const ik::Hinge& h) {
+                          return fmt::format("ik::Hinge{{{}, {}, {}{}}}", literal(h.axis), angle(h.min),
+                                             angle(h.max), h.over_input ? ", true" : "");
+                        },
+                        [](const ik::Cone& cone) { return fmt::format("ik::Cone{{{}}}", angle(cone.angle)); },
+                        [](const ik::SwingTwist& s) {
+                          return fmt::format("ik::SwingTwist{{{}, {}, {}, {}, {}, {}}}", literal(s.center),
+                                             literal(s.axis), angle(s.swing), angle(s.side_swing),
+                                             angle(s.min_twist), angle(s.max_twist));
+                        },
+                        [](const ik::Slide& s) {
+                          return fmt::format("ik::Slide{{{}, {}, {}}}", literal(s.axis), s.min, s.max);
+                        },
+                    },
+                    type);
 }
 
 std::string literal(const ik::TaskKind& kind) {
@@ -55,6 +56,10 @@ std::string literal(const ik::TaskKind& kind) {
           },
           [](const ik::Stay& stay) {
             return std::string(stay.pose.empty() ? "ik::Stay{}" : "ik::Stay{stay_pose}");
+          },
+          [](const ik::Tether& t) {
+            return fmt::format("ik::Tether{{{}, {{{}, {}}}}}", t.joint, literal(t.sphere.center),
+                               t.sphere.radius);
           },
           [](const ik::Avoid& a) {
             return fmt::format("ik::Avoid{{{{{}, {}}}}}", literal(a.sphere.center), a.sphere.radius);
@@ -90,6 +95,11 @@ void write_settings(ExportWriter& writer, const ik::Settings& settings) {
   if (solver.takes(step_size) && settings.step_size)
     writer.line("  settings.step_size = {};", *settings.step_size);
   if (solver.takes(free_root) && settings.free_root) writer.line("  settings.free_root = true;");
+  if (settings.swivel != 0) writer.line("  settings.swivel = {};", angle(settings.swivel));
+  if (solver.takes(max_speed) && settings.max_speed)
+    writer.line("  settings.max_speed = {};  // A second.", angle(*settings.max_speed));
+  if (!ik::is_engine(solver.variant) && (writer.world.rate != 60 || settings.max_speed))
+    writer.line("  settings.frame_time = 1.0 / {};", writer.world.rate);
 }
 
 }  // namespace
@@ -99,7 +109,8 @@ void write_cpp(ExportWriter& writer) {
   writer.line("#include <cstdio>\n#include <vector>\n\n#include <ik/problem.hpp>\n\nint main() {{");
   writer.line("  const std::vector<ik::Joint> joints{{");
   for (const ik::Joint& joint : assembly.joints)
-    writer.line("      {{{}, {}, {}}},", joint.parent, literal(joint.offset), literal(joint.type));
+    writer.line("      {{{}, {}, {}{}}},", joint.parent, literal(joint.offset), literal(joint.type),
+                joint.stiffness > 0 ? fmt::format(", ik::Vec3(0), {}", joint.stiffness) : "");
   writer.line("  }};\n  const ik::Body body{{joints, {}, {}}};", literal(assembly.origin),
               literal(assembly.rotation));
   write_pose(writer, "input", assembly.input);
@@ -118,9 +129,11 @@ void write_cpp(ExportWriter& writer) {
   const bool warm = writer.tuning.warm_start;
   writer.line("  std::vector<ik::JointPose> pose = input;  // {}",
               warm ? "Keep it from frame to frame: that is the warm start." : "Do this on every frame.");
-  if (warm) writer.line("  ik::History history(joints.size(), tasks.size());  // Keep this too.");
+  const bool remembers = warm || !ik::is_engine(assembly.settings.variant);
+  if (remembers)
+    writer.line("  ik::History history(joints.size(), tasks.size());  // Keep it from frame to frame.");
   writer.line("  ik::solve({{body, tasks, input, settings}}, pose, workspace, {{results{}}});\n",
-              warm ? ", true, &history" : "");
+              remembers ? ", true, &history" : "");
 
   writer.line(
       "  std::vector<ik::JointPose> shown(joints.size());\n  std::vector<ik::PlacedJoint> "

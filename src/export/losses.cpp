@@ -59,6 +59,9 @@ void lose_features(ExportWriter& writer, const scene::Chain& own, const ik::Solv
   lose(damping, true, fmt::format("The damping of {}.", tuning.damping));
   lose(soften, tuning.soften > 0, "Soft reach.");
   lose(step_size, tuning.step_size.has_value(), "The step size.");
+  lose(stiffness, std::ranges::any_of(tuning.stiffness, [](double value) { return value > 0; }),
+       "The stiffness.");
+  lose(max_speed, tuning.max_speed.has_value(), "The maximum speed.");
   lose(free_root, tuning.free_root, "The free root.");
   lose(stay, tuning.stay > 0, "Staying near the input pose.");
   lose(avoid, !writer.world.obstacles.empty(), "The obstacles.");

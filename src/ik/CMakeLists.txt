@@ -2,6 +2,9 @@ if(NOT TARGET glm::glm)
   find_package(glm REQUIRED)
 endif()
 iklab_library(ik CORE SEPARATE LINK PUBLIC glm::glm)
+if(NOT IKLAB_SANITIZE AND NOT IKLAB_SANITIZE_THREADS)
+  target_compile_definitions(iklab_ik PRIVATE GLM_FORCE_INLINE)  # It takes a sixth off a short solve.
+endif()
 
 # For find_package(iklab): the public headers, the library and its target. The headers in subfolders are private.
 include(CMakePackageConfigHelpers)

@@ -14,6 +14,8 @@ struct Joint {
   Vec3 offset{0};   ///< From the parent at rest; for the root, from the body's origin.
   JointType type;
   Vec3 bone{0};  ///< What a cone or a swing is measured on. Zero means the way to the first child.
+  /// From 0 to 1. The joint makes 1 − stiffness of the move that it otherwise would. At 1 it is Fixed.
+  double stiffness = 0;
 };
 
 /// Joints that may branch; a chain is the body with one leaf. It owns nothing. With a pose (q, shift):
@@ -45,5 +47,10 @@ void forward_kinematics(const Body& body, std::span<const JointPose> pose,
 /// three have one entry a joint, and `blended` is neither of the others.
 void blend(const Body& body, std::span<const JointPose> input, std::span<const JointPose> solved,
            double weight, std::span<JointPose> blended) noexcept;
+
+/// Takes `pose` back toward `last`, all joints in step, until none that can move is more than `most` radians
+/// from it. Returns whether it had to. Both have one entry a joint, as has `input`.
+bool limit_rotation(const Body& body, std::span<const JointPose> input, std::span<const JointPose> last,
+                    double most, std::span<JointPose> pose) noexcept;
 
 }  // namespace ik

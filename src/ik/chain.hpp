@@ -35,7 +35,4 @@ Reach reach(const Chain& chain);
 /// that arc would break one. Legal whenever both poses are.
 Pose blend(const Chain& chain, const Pose& input, const Pose& solved, double weight);
 
-/// The same for one joint. `bone` is its bone's vector at rest.
-Quat blend(const Limit& limit, const Vec3& bone, const Quat& input, const Quat& solved, double weight);
-
 }  // namespace ik

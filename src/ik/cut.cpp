@@ -57,14 +57,22 @@ Carrier carrier_of(const Skeleton& skeleton, std::span<const Transform> locals, 
     rest = detail::matrix_of(skeleton.nodes[above].rest) * rest;
     posed = detail::matrix_of(locals[above]) * posed;
   }
-  rest = skeleton.placement * rest;
-  const double scale = detail::mean_scale(Mat3(rest));
-  return {detail::matrix_of({Vec3(rest[3]), detail::rotation_of(Mat3(rest)), Vec3(scale == 0 ? 1 : scale)}),
-          skeleton.placement * posed};
+  return carrier_of(skeleton.placement * rest, skeleton.placement * posed);
+}
+
+Carrier carrier_of(const Mat4& at_rest, const Mat4& posed) noexcept {
+  const double scale = detail::mean_scale(Mat3(at_rest));
+  return {
+      detail::matrix_of({Vec3(at_rest[3]), detail::rotation_of(Mat3(at_rest)), Vec3(scale == 0 ? 1 : scale)}),
+      posed};
 }
 
 void read_pose(const Skeleton& skeleton, std::span<const Transform> locals, Cut& cut) noexcept {
-  const Carrier carrier = carrier_of(skeleton, locals, cut.nodes[0]);
+  read_pose(skeleton, locals, carrier_of(skeleton, locals, cut.nodes[0]), cut);
+}
+
+void read_pose(const Skeleton& skeleton, std::span<const Transform> locals, const Carrier& carrier,
+               Cut& cut) noexcept {
   for (std::size_t j = 0; j < cut.nodes.size(); ++j) {
     // A clip may move or scale the nodes as well as turn them, so only the rotations are taken from rest.
     const Transform& local = locals[cut.nodes[j]];

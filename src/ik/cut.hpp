@@ -51,4 +51,11 @@ struct Carrier {
 };
 Carrier carrier_of(const Skeleton& skeleton, std::span<const Transform> locals, int node) noexcept;
 
+/// The same, for a caller who has the world matrices of the node's parent.
+Carrier carrier_of(const Mat4& at_rest, const Mat4& posed) noexcept;
+
+/// `read_pose`, for a caller who has the carrier of the cut's root.
+void read_pose(const Skeleton& skeleton, std::span<const Transform> locals, const Carrier& carrier,
+               Cut& cut) noexcept;
+
 }  // namespace ik

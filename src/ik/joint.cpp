@@ -19,6 +19,12 @@ bool at_limit(const JointType& type, const JointContext& joint, const JointPose&
   return std::visit([&](const auto& each) { return joints::at_limit(each, joint, pose); }, type);
 }
 
+double rotation_between(const JointPose& from, const JointPose& to) noexcept {
+  if (from.angle && to.angle) return std::abs(*to.angle - *from.angle);
+  return from.rotation == to.rotation ? 0
+                                      : glm::length(turn_vector(to.rotation * glm::conjugate(from.rotation)));
+}
+
 JointPose blend_joint(const JointType& type, const JointContext& joint, const JointPose& from,
                       const JointPose& to, double weight) noexcept {
   if (weight <= 0) return from;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <variant>
 
 #include "ik/limits.hpp"
@@ -31,10 +32,16 @@ struct Slide {
 
 using JointType = std::variant<Free, Fixed, Hinge, Cone, SwingTwist, Slide>;
 
+inline JointType joint_type(const Limit& limit) {
+  return std::visit([](const auto& each) { return JointType(each); }, limit);
+}
+
 /// How a joint differs from rest, in its parent's frame.
 struct JointPose {
   Quat rotation = no_turn;  ///< Carries everything below the joint.
   Vec3 shift{0};            ///< Moves the joint itself: a slide's travel, or a free root's.
+  /// Of a hinge whose range is over one turn: its angle in radians, which says which turn it is on.
+  std::optional<double> angle;
   bool operator==(const JointPose&) const = default;
 };
 
@@ -57,6 +64,15 @@ bool at_limit(const JointType& type, const JointContext& joint, const JointPose&
 /// would leave it. Legal whenever both poses are.
 JointPose blend_joint(const JointType& type, const JointContext& joint, const JointPose& from,
                       const JointPose& to, double weight) noexcept;
+
+/// A hinge's angle in radians. Unlike `hinge_angle`, it counts whole turns where the range has room for them.
+double hinge_value(const Hinge& hinge, const JointPose& pose) noexcept;
+
+/// A slide's travel along its axis.
+double slide_value(const Slide& slide, const JointPose& pose) noexcept;
+
+/// The angle in radians by which a joint rotates from one pose to another, twist included.
+double rotation_between(const JointPose& from, const JointPose& to) noexcept;
 
 /// The direction in which a swing-twist joint's bone is at the rim of its ellipse, for drawing it. `angle`
 /// goes round the rim in radians, from the end of `swing`.

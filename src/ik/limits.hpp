@@ -10,7 +10,9 @@ namespace ik {
 struct Hinge {
   Vec3 axis{0, 0, 1};  ///< Rest-pose coordinates, right-hand rule; any length but zero.
   double min = -pi;    ///< Radians.
-  double max = pi;     ///< Radians, at least `min`.
+  double max = pi;     ///< Radians, at least `min`. A range of exactly one turn has no ends.
+  /// The joint keeps whatever the input pose turns it off its axis, as a clip's knee needs.
+  bool over_input = false;
 };
 
 /// Takes the bone at most `angle` from its rest direction.
@@ -22,16 +24,7 @@ struct Free {};
 
 using Limit = std::variant<Free, Hinge, Cone>;
 
-/// The legal rotation nearest to `rotation`. `bone` is the bone's vector at rest.
-Quat constrain(const Limit& limit, const Vec3& bone, const Quat& rotation);
-
-/// Whether `rotation` is legal, rounding aside.
-bool allows(const Limit& limit, const Vec3& bone, const Quat& rotation);
-
-/// Whether `rotation` rests against the end of a hinge's range or the rim of a cone.
-bool binds(const Limit& limit, const Vec3& bone, const Quat& rotation);
-
-/// Whether the range is a whole turn or more, so that the hinge has no ends.
+/// Whether the range is exactly one turn, so that the hinge has no ends.
 bool spins_freely(const Hinge& hinge);
 
 Vec3 unit_axis(const Hinge& hinge);

@@ -78,14 +78,12 @@ std::string_view title(Variant variant) {
 std::string_view name(Guard guard) {
   switch (guard) {
     case Guard::none: return "none";
-    case Guard::damping: return "damping";
     case Guard::freeze: return "freeze";
     case Guard::cap: return "cap";
     case Guard::halve: return "halve";
     case Guard::in_line: return "in-line";
     case Guard::unlock: return "unlock";
     case Guard::degenerate: return "degenerate";
-    case Guard::rescue: return "rescue";
     case Guard::correct: return "correct";
     case Guard::limit: return "limit";
     case Guard::orient: return "orient";
@@ -94,7 +92,8 @@ std::string_view name(Guard guard) {
     case Guard::stay: return "stay";
     case Guard::relax: return "relax";
     case Guard::free_root: return "free-root";
-    case Guard::glide: return "glide";
+    case Guard::swivel: return "swivel";
+    case Guard::max_speed: return "max-speed";
   }
   return {};
 }

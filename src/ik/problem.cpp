@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "ik/solvers/direct.hpp"
+#include "ik/guards/guards.hpp"
 #include "ik/solvers/solvers.hpp"
 
 namespace ik {
@@ -12,6 +12,9 @@ Outcome detail::run_solver(const Problem& problem, std::span<JointPose> pose, St
   const Misuse misuse = load(state, problem, pose, extras, trace);
   if (misuse != Misuse::none) return {.misuse = misuse};
   state.solver->run(state);
+  if (state.follows_history) smooth_free_motion(state);
+  turn_free_tips(state);
+  if (state.follows_history) end_frame(state, problem.input);
   std::ranges::copy(state.pose, pose.begin());
   judge(state, problem.tasks, extras);
   return state.outcome;
@@ -28,7 +31,6 @@ void Workspace::reserve(std::size_t joints, std::size_t tasks) { detail::reserve
 
 Outcome solve(const Problem& problem, std::span<JointPose> pose, Workspace& workspace,
               const Extras& extras) noexcept {
-  if (const auto outcome = detail::solve_directly(problem, pose, extras)) return *outcome;
   return detail::run_solver(problem, pose, workspace.state(), extras, nullptr);
 }
 

@@ -19,7 +19,7 @@ struct Trace;
 /// Scratch memory. One serves any number of bodies, on one thread at a time.
 class Workspace {
  public:
-  explicit Workspace(std::size_t joints = 0, std::size_t tasks = 0);
+  explicit Workspace(std::size_t joints = 32, std::size_t tasks = 8);
   Workspace(Workspace&& other) noexcept;
   Workspace& operator=(Workspace&& other) noexcept;
   ~Workspace();
@@ -33,12 +33,12 @@ class Workspace {
   std::unique_ptr<detail::State> state_;
 };
 
-/// What one body's solves remember from frame to frame, so that its motion is smooth: no joint outruns the
-/// targets, and the pose is still when they are. Only `solve` writes the members.
+/// What one body's solves remember from frame to frame: swivel and roll then change smoothly, `max_speed`
+/// holds, and the pose is still when the targets are. Only `solve` writes the members.
 struct History {
   History() = default;
   History(std::size_t joints, std::size_t tasks)
-      : destination(joints), targets(tasks), points(joints), input(joints) {}
+      : destination(joints), pose(joints), input(joints), targets(tasks), points(joints) {}
 
   /// After a cut, or a change to the body or the settings: the next solve may move as far as it likes.
   void forget() noexcept { frames = 0; }
@@ -47,15 +47,16 @@ struct History {
   struct Target {
     Vec3 point{0};
     Quat rotation = no_turn;
+    bool operator==(const Target&) const = default;
   };
 
-  std::vector<JointPose> destination;  ///< Where a glide is going, or the pose that an engine ended in.
+  std::vector<JointPose> destination;  ///< The solver's own answer.
+  std::vector<JointPose> pose;         ///< What was returned, which `max_speed` may have held short of that.
+  std::vector<JointPose> input;
   std::vector<Target> targets;
   std::vector<Vec3> points;  ///< Godot: its own joints, in the skeleton's space.
-  std::vector<Quat> input;   ///< three.js: what the clip gave on the last frame.
   std::uint64_t frames = 0;
-  double misses = 0;  ///< A sum over the tasks, by which a change in the pose or the input is noticed.
-  bool gliding = false;
+  double misses = 0;     ///< Of the goals and of any Stay, by which a change in the body is noticed.
   bool settled = false;  ///< More iterations would change nothing.
 };
 
@@ -73,7 +74,7 @@ struct Problem {
 struct Extras {
   std::span<TaskResult> results;  ///< Empty, or one a task.
   bool diagnose = true;           ///< Finds out why each goal in `results` missed. It can double the time.
-  History* history = nullptr;     ///< For a warm start: the same one on every frame.
+  History* history = nullptr;     ///< The same one on every frame. An engine takes it for a warm start.
   const std::atomic<bool>* stop = nullptr;  ///< Once it is true, the solve ends as if out of iterations.
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string_view>
 
@@ -43,14 +44,64 @@ enum class Misuse {
 /// A sentence that names the cause.
 std::string_view describe(Misuse misuse);
 
+/// Something beside the named algorithm's own step that moved the pose.
+enum class Guard {
+  none,
+  freeze,      ///< A joint was held at its limit, and the others solved again.
+  cap,         ///< The step was scaled down, since a joint would have turned too far.
+  halve,       ///< The move made things worse, and was halved until it did not.
+  in_line,     ///< The target is at an end of the reach, where the answer is known.
+  unlock,      ///< The solver was deadlocked, so the chain was bent.
+  degenerate,  ///< The textbook step would have divided by zero.
+  correct,     ///< The law of cosines missed, through a limit or an uneven scale, and is being corrected.
+  limit,       ///< A limit denied the two-bone pose that was asked for, and another was taken.
+  orient,      ///< A joint was given its orientation directly.
+  pole,
+  avoid,
+  stay,
+  relax,  ///< A tree's shared joints were eased back toward the input pose.
+  free_root,
+  swivel,     ///< A limb was kept near its last side, with its tip held.
+  max_speed,  ///< The move was cut short.
+};
+
+/// "freeze", "in-line" and so on.
+std::string_view name(Guard guard);
+
+/// A set of guards.
+class Guards {
+ public:
+  constexpr void add(Guard guard) { bits_ |= guard == Guard::none ? 0U : bit(guard); }
+  constexpr bool has(Guard guard) const { return (bits_ & bit(guard)) != 0; }
+  constexpr bool empty() const { return bits_ == 0; }
+  constexpr Guards& operator|=(Guards other) {
+    bits_ |= other.bits_;
+    return *this;
+  }
+  bool operator==(const Guards&) const = default;
+
+  template <class Visit>
+  constexpr void for_each(const Visit& visit) const {
+    for (int guard = 0; guard <= static_cast<int>(Guard::max_speed); ++guard) {
+      if (has(static_cast<Guard>(guard))) visit(static_cast<Guard>(guard));
+    }
+  }
+
+ private:
+  static constexpr std::uint32_t bit(Guard guard) { return 1U << static_cast<unsigned>(guard); }
+
+  std::uint32_t bits_ = 0;
+};
+
 /// A whole solve.
 struct Outcome {
   Misuse misuse = Misuse::none;
   bool reached = false;  ///< Every goal of some weight is met, those that the solver ignores too.
   int iterations = 0;
-  bool restarted = false;      ///< `robust` jumped to another pose to reach the target.
-  bool gliding = false;        ///< The move was cut short so as not to pop. Later solves finish it.
+  bool restarted = false;      ///< `robust` jumped to another pose.
+  bool gliding = false;        ///< `max_speed` held the body back. Later solves finish the move.
   std::string_view breakdown;  ///< Why a textbook solver stopped where it would have given NaN, if it did.
+  Guards guards;
 };
 
 }  // namespace ik

@@ -1,10 +1,21 @@
 #include "ik/skeleton.hpp"
 
+#include <glm/gtc/quaternion.hpp>
 #include <stdexcept>
 
-#include "ik/core/stretch.hpp"
-
 namespace ik {
+namespace {
+
+Mat4 world_matrix(const Mat4& parent, const Transform& local) {
+  const Quat& q = local.rotation;
+  const Mat3 axes =
+      Mat3(1) + (glm::mat3_cast(q) - Mat3(1)) * (1 / glm::dot(q, q));  // As if q were normalised.
+  const auto carried = [&](const Vec3& v) { return parent[0] * v.x + parent[1] * v.y + parent[2] * v.z; };
+  return {carried(axes[0] * local.scale.x), carried(axes[1] * local.scale.y),
+          carried(axes[2] * local.scale.z), carried(local.translation) + parent[3]};
+}
+
+}  // namespace
 
 std::vector<Transform> rest_locals(const Skeleton& skeleton) {
   std::vector<Transform> locals;
@@ -19,9 +30,19 @@ std::vector<Mat4> world_matrices(const Skeleton& skeleton, std::span<const Trans
   std::vector<Mat4> worlds(locals.size(), Mat4(1));
   for (std::size_t i = 0; i < locals.size(); ++i) {
     const int parent = skeleton.nodes[i].parent;
-    worlds[i] = (parent < 0 ? skeleton.placement : worlds.at(parent)) * detail::matrix_of(locals[i]);
+    worlds[i] = world_matrix(parent < 0 ? skeleton.placement : worlds.at(parent), locals[i]);
   }
   return worlds;
+}
+
+void update_matrices(const Skeleton& skeleton, std::span<const Transform> locals, int top,
+                     std::span<Mat4> worlds) {
+  std::vector<bool> moved(locals.size());
+  for (auto i = static_cast<std::size_t>(top); i < locals.size(); ++i) {
+    const int parent = skeleton.nodes[i].parent;
+    moved[i] = static_cast<int>(i) == top || (parent >= 0 && moved[parent]);
+    if (moved[i]) worlds[i] = world_matrix(parent < 0 ? skeleton.placement : worlds[parent], locals[i]);
+  }
 }
 
 }  // namespace ik

@@ -31,7 +31,7 @@ struct Result {
   int iterations = 0;
   double error = 0;                  ///< Tip to target; for `look_at`, line of sight to target.
   std::optional<int> limited_joint;  ///< With `Status::limited`: the joint whose limit is most in the way.
-  bool restarted = false;            ///< `robust` jumped to another pose to reach the target.
+  bool restarted = false;            ///< `robust` jumped to another pose.
   double angle_error = 0;            ///< Radians from the goal's orientation, if it has one.
 };
 

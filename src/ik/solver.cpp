@@ -19,14 +19,15 @@ constexpr auto solver_table = [] {
   constexpr Variant unity = Variant::unity;
   constexpr Feature limits = hinge_axis | hinge_range | cone | other_joints;
   constexpr Feature converges = iterations | tolerance;
-  constexpr Feature limb = position | orientation | pole | warm_start | limits;
-  constexpr Feature sweep = position | branches | converges | warm_start | limits;
+  constexpr Feature limb = position | orientation | pole | warm_start | limits | max_speed;
+  constexpr Feature sweep = position | branches | converges | warm_start | limits | stiffness | max_speed;
+  constexpr Feature look = aim | converges | limits | stiffness | max_speed;
   constexpr Feature modifier =
       position | converges | warm_start | max_turn | hinge_axis | cone | cone_on_input;
   constexpr Feature links =
       position | iterations | warm_start | max_turn | hinge_axis | hinge_range | keeps_blend;
   constexpr Feature bone_aim = aim | aims_bone | cone | cone_on_input;
-  constexpr Feature jacobian = sweep | orientation | aim | loop;
+  constexpr Feature jacobian = sweep | orientation | aim | loop | tether;
   constexpr Feature guards = orientation | pole | free_root;
   constexpr Feature null_space = stay | avoid;
   // The `iklab` rows come first, in the order of Solver.
@@ -38,7 +39,7 @@ constexpr auto solver_table = [] {
       {Solver::transpose,     iklab,    "Transpose",     jacobian | guards | step_size,                        guarded<iterate>,     guarded_transpose},
       {Solver::dls,           iklab,    "DLS",           jacobian | guards | null_space | step_size | damping, guarded<iterate>,     guarded_dls},
       {Solver::robust,        iklab,    "Robust",        jacobian | guards,                                    guarded<robust>},
-      {Solver::look_at,       iklab,    "Look-at",       aim | converges | limits,                             look_at},
+      {Solver::look_at,       iklab,    "Look-at",       look,                                                 look_at},
       {Solver::pseudoinverse, iklab,    "Pseudoinverse", jacobian | guards | null_space | step_size,           guarded<iterate>,     guarded_pseudoinverse},
       {Solver::script,        iklab,    "Script",        position | converges | warm_start,                    [](State&) {}},
       {Solver::two_bone,      textbook, "Two-bone",      limb,                                                 textbook_two_bone},
@@ -82,6 +83,7 @@ Feature feature_of(const TaskKind& kind) noexcept {
                         [](const Orientation&) { return Feature::orientation; },
                         [](const Aim&) { return Feature::aim; },
                         [](const Loop&) { return Feature::loop; },
+                        [](const Tether&) { return Feature::tether; },
                         [](const Pole&) { return Feature::pole; },
                         [](const Stay&) { return Feature::stay; },
                         [](const Avoid&) { return Feature::avoid; },

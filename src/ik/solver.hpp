@@ -34,12 +34,16 @@ struct Settings {
   double soften = 0;        ///< `two_bone`: the share of the reach, 0 to 1, over which straightening eases.
   double max_turn = pi;     ///< `ccd`: the most radians that one joint turns in one step.
   double damping = 0.1;     ///< `dls`: as a share of the chain's length.
-  double stay = 0;          ///< For a Chain or a Tree: the weight of a Stay task near the input pose.
+  double stay = 0;          ///< For a Chain: the weight of a Stay task near the input pose.
   bool free_root = false;   ///< The root follows, as little as it must, where the tip cannot reach.
   Variant variant = Variant::iklab;
   double angle_tolerance = radians(0.1);  ///< An orientation is met once it is this many radians off.
   std::optional<double> step_size;        ///< Multiplies a Jacobian step; for `transpose` it replaces alpha.
   double weight = 1;                      ///< Engines only: the pose is blended as that engine blends it.
+  int free_joint = 0;                     ///< The root that `free_root` frees, where limbs share a fixed one.
+  double swivel = 0;                      ///< `two_bone`: radians added to the input's side, about its line.
+  std::optional<double> max_speed;        ///< With a History: radians a second that no joint exceeds.
+  double frame_time = 1.0 / 60;           ///< With a History: the seconds since the last solve.
 };
 
 /// A task or a setting that a solver may take.
@@ -65,6 +69,9 @@ enum class Feature : std::uint32_t {
   hinge_range = 1U << 17U,
   cone = 1U << 18U,
   other_joints = 1U << 19U,  ///< Swing-twist, sliding and fixed joints.
+  stiffness = 1U << 23U,     ///< Below 1. At 1 a joint is a fixed one.
+  max_speed = 1U << 24U,
+  tether = 1U << 25U,
   // Ways in which an engine differs.
   cone_on_input = 1U << 20U,  ///< A cone is centred on the input pose, not on rest.
   keeps_blend = 1U << 21U,    ///< A warm start begins from the blended pose.

@@ -8,8 +8,8 @@
 
 // What can be asked of a Body. Points and rotations are in the world.
 //
-// Position, Orientation, Aim and Loop are goals: a solve ends when all are met. Pole, Stay and Avoid are
-// preferences, pursued with only such motion as leaves the goals where they are.
+// Position, Orientation, Aim, Loop and Tether are goals: a solve ends when all are met. Pole, Stay and Avoid
+// are preferences, pursued with only such motion as leaves the goals where they are.
 
 namespace ik {
 
@@ -25,7 +25,8 @@ struct Position {
   Vec3 target{0};
 };
 
-/// Give a joint's frame, its whole turn from rest, this value.
+/// Give a joint's frame, its whole turn from rest, this value. A free leaf, such as a hand, takes it
+/// directly under every solver, since that disturbs nothing else.
 struct Orientation {
   int joint = 0;
   Quat target = no_turn;
@@ -43,6 +44,12 @@ struct Aim {
 struct Loop {
   int joint = 0;
   int other = 0;
+};
+
+/// Keep a joint within a distance of a point.
+struct Tether {
+  int joint = 0;
+  Sphere sphere;
 };
 
 /// Bend the limb from `root` down to `tip` toward a point.
@@ -63,7 +70,7 @@ struct Avoid {
   Sphere sphere;
 };
 
-using TaskKind = std::variant<Position, Orientation, Aim, Loop, Pole, Stay, Avoid>;
+using TaskKind = std::variant<Position, Orientation, Aim, Loop, Pole, Stay, Avoid, Tether>;
 
 struct Task {
   TaskKind kind;

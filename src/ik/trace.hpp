@@ -4,7 +4,9 @@
 #include <string_view>
 #include <vector>
 
+#include "ik/jacobian.hpp"
 #include "ik/math.hpp"
+#include "ik/result.hpp"
 
 namespace ik {
 
@@ -28,31 +30,8 @@ enum class Pass {
   assign,       ///< A script gives `joint` a new place.
 };
 
-/// What the `iklab` variant did that the textbook would not.
-enum class Guard {
-  none,
-  damping,     ///< The step was damped more, since the error is large.
-  freeze,      ///< A joint was held at its limit, and the others solved again.
-  cap,         ///< The step was scaled down, since a joint would have turned too far.
-  halve,       ///< The move made things worse, and was halved until it did not.
-  in_line,     ///< The target is at an end of the reach, where the answer is known.
-  unlock,      ///< The solver was deadlocked, so the chain was bent.
-  degenerate,  ///< The textbook step would have divided by zero.
-  rescue,      ///< The solver was getting nowhere, so Levenberg-Marquardt steps took over.
-  correct,     ///< The law of cosines missed, through a limit or an uneven scale, and is being corrected.
-  limit,       ///< A limit denied the two-bone pose that was asked for, and another was taken.
-  orient,      ///< A joint was given its orientation directly.
-  pole,
-  avoid,
-  stay,
-  relax,  ///< A tree's shared joints were eased back toward the input pose.
-  free_root,
-  glide,  ///< The move would have been a pop, so it is spread over several frames.
-};
-
 /// "tip-to-root", "turn" and so on.
 std::string_view name(Pass pass);
-std::string_view name(Guard guard);
 
 /// One joint move.
 struct Step {
@@ -64,13 +43,14 @@ struct Step {
   std::vector<Vec3> columns;
   Guard guard = Guard::none;
 
-  // The rest is for Jacobian steps. J has a column for each degree of freedom, root first, and a row for each
-  // coordinate of each goal. A body that keeps to the XY plane turns only about Z, and has no rows for Z.
-  std::vector<Vec3> axes;                     ///< One a joint: what it turned about, or slid along.
-  std::vector<std::vector<double>> jacobian;  ///< Row by row. Empty past 48 rows, where it is never formed.
-  std::vector<double> singular_values;        ///< Of that J, largest first.
-  std::vector<double> delta;                  ///< Radians, or a slide's travel, before limits have their say.
-  double damping = 0;                         ///< The lambda that was used, as a length.
+  // The rest is for Jacobian steps. The first three are a Linearization's.
+  std::vector<DegreeOfFreedom> dofs;
+  MatrixRows jacobian;
+  bool flat = false;
+  std::vector<Vec3> axes;               ///< One a joint: what it turned about, or slid along.
+  std::vector<double> singular_values;  ///< Of that J, largest first.
+  std::vector<double> delta;            ///< Radians, or a slide's travel, before limits have their say.
+  double damping = 0;                   ///< The lambda that was used, as a length.
 
   int line = 0;  ///< Of the script that made the move.
 };
@@ -79,7 +59,8 @@ struct Step {
 struct Trace {
   std::vector<double> errors;  ///< Before the first iteration and after each.
   std::vector<Step> steps;
-  std::size_t max_steps = SIZE_MAX;  ///< Later steps are not kept; 0 records errors alone.
+  std::size_t max_steps = SIZE_MAX;  ///< Later steps are not kept; 0 records errors and guards alone.
+  std::vector<Guards> guards;        ///< One for each error: those that acted on the way to it.
 };
 
 }  // namespace ik

@@ -146,7 +146,6 @@ std::string_view guard_text(ik::Guard guard) {
   using enum ik::Guard;
   switch (guard) {
     case none: break;
-    case damping: return "λ is raised, since the error is large.";
     case freeze: return "a joint is held at its limit, and the others make up for it.";
     case cap: return "the step is scaled down, since a joint would turn too far.";
     case halve: return "the move made things worse, so it is halved until it does not.";
@@ -154,7 +153,6 @@ std::string_view guard_text(ik::Guard guard) {
     case unlock: return "no textbook step could leave this pose, so the chain is bent first.";
     case degenerate:
       return "the textbook step would divide by zero here, so each bone keeps a direction of its own.";
-    case rescue: return "the solver was getting nowhere, so damped Jacobian steps take over.";
     case correct:
       return "a limit or an uneven scale made the formula miss, so damped Jacobian steps correct it.";
     case limit: return "a limit denies the pose that was asked for, so the limb reaches another way.";
@@ -164,7 +162,9 @@ std::string_view guard_text(ik::Guard guard) {
     case stay: return "the chain is drawn toward its pose, with the tip held.";
     case relax: return "shared joints ease back toward the input pose, so that they do not wander.";
     case free_root: return "the root is free, and follows as little as it must.";
-    case glide: return "the whole move would be a pop, so it is spread over several frames.";
+    case swivel: return "the limb stays near its last side, with the tip held, and catches up later.";
+    case max_speed:
+      return "the whole move would be faster than the maximum speed, so only part of it is made.";
   }
   return "";
 }
@@ -241,7 +241,6 @@ Narration whole_move(const Move& move, const ChainFrame& state) {
     case ik::Pass::shift: return {std::string(ik::name(move.step.pass)), "", "", move.errors()};
     case ik::Pass::retreat: return {"ease off", "", "", move.errors()};
     default:
-      if (move.step.guard == ik::Guard::glide) return {"resume", "", "", move.errors()};
       return {"restart", "The solve has stalled, so it begins again from another pose.", "", move.errors()};
   }
 }
@@ -283,7 +282,7 @@ Narration narrate(const ChainFrame& state, int index, std::string_view code, boo
   }
   if (const ik::Guard guard = move.step.guard; guard != ik::Guard::none) {
     // Where a guard only adjusts the classic step, that step is still worth explaining.
-    const bool adjusts = guard == ik::Guard::damping || guard == ik::Guard::freeze || guard == ik::Guard::cap;
+    const bool adjusts = guard == ik::Guard::freeze || guard == ik::Guard::cap;
     narration.sentence = fmt::format(
         "{}Guard: {}",
         adjusts ? "All joints turn at once, along the arrows: the columns of J, at half size. " : "",

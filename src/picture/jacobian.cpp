@@ -39,8 +39,7 @@ play::TipJacobian shown_jacobian(const Canvas& canvas, std::size_t chain) {
   const play::ChainFrame& state = canvas.frame.chains[chain];
   if (!canvas.step_in(chain)) return play::jacobian_of(state);
   const ik::Step* step = jacobian_step(canvas, chain);
-  return play::jacobian_at(state, measured_joints(canvas, chain),
-                           step ? step->axes : std::span<const Vec3>());
+  return play::jacobian_at(state, measured_joints(canvas, chain), step);
 }
 
 Color column_color(const Theme& theme, std::size_t column) {
@@ -52,18 +51,20 @@ void draw_ellipse(Canvas& canvas, std::size_t chain) {
   const Vec3 tip = measured_joints(canvas, chain).back();
   const Color color = canvas.theme.accent;
   std::array<Vec3, 3> radii{};
-  for (std::size_t i = 0; i < jacobian.singular_values.size(); ++i)
-    radii[i] = jacobian.directions[i] * jacobian.singular_values[i] * jacobian_scale;
+  for (std::size_t i = 0; i < jacobian.radii.size(); ++i)
+    radii[i] = jacobian.directions[i] * jacobian.radii[i] * jacobian_scale;
   for (std::size_t i = 0; i < (jacobian.flat ? 1 : 3); ++i)
     canvas.outlined(canvas.arc(tip, radii[i], radii[(i + 1) % 3]), faded(color, jacobian.flat ? 0.13 : 0.05),
                     color, 1.4);
-  for (std::size_t i = 0; i < jacobian.singular_values.size(); ++i) {
+  for (std::size_t i = 0; i < jacobian.radii.size(); ++i) {
     // Either end would do. This one changes only when the axis passes one slanting direction.
     const Vec3 end = radii[i] * (glm::dot(radii[i], Vec3{0.8, -0.6, 0.1}) < 0 ? -1.0 : 1.0);
     canvas.add(Line{canvas.projection({tip - end, tip + end}), 1, faded(color, 0.7), 3});
     canvas.labels.add({canvas.projection(tip + end),
                        canvas.projection.direction(end),
-                       base::tex(fmt::format("\\sigma_{}", i + 1)),
+                       jacobian.radii.size() < jacobian.singular_values.size()
+                           ? ""
+                           : base::tex(fmt::format("\\sigma_{}", i + 1)),
                        color,
                        6,
                        {15}});

@@ -32,7 +32,7 @@ double draw_matrix(const Canvas& canvas, std::size_t chain, const play::TipJacob
   constexpr std::string_view names[]{"x", "y", "z", "\\omega_x", "\\omega_y", "\\omega_z"};
   std::vector<int> rows = jacobian.flat ? std::vector{0, 1} : std::vector{0, 1, 2};
   for (int row = jacobian.flat ? 5 : 3;
-       row < 6 && canvas.frame.chains[chain].goal.orientation && has_angular_rows(canvas.scene); ++row)
+       row < 6 && rows.size() < jacobian.rows.size() && has_angular_rows(canvas.scene); ++row)
     rows.push_back(row);
   const auto fitting = static_cast<std::size_t>(std::max(1.0, (room.size().x - 92) / column_pitch));
   const std::size_t count = std::min(jacobian.columns.size(), fitting);
@@ -57,7 +57,7 @@ double draw_matrix(const Canvas& canvas, std::size_t chain, const play::TipJacob
                  base::tex(fmt::format("J_{{{}{}}}", canvas.number_of(column.joint), column.axis)),
                  entry_font, color, Align::center);
     for (std::size_t row = 0; row < rows.size(); ++row) {
-      const double value = (rows[row] < 3 ? column.linear : column.angular)[rows[row] % 3];
+      const double value = jacobian.rows[row][i];
       canvas.write({x + 21, row_at(row)}, play::number_text(value, 2), entry_font, color, Align::right);
     }
   }
@@ -90,11 +90,7 @@ void write_singular_value(const Canvas& canvas, const play::TipJacobian& jacobia
 void draw_singular_values(const Canvas& canvas, const play::ChainFrame& state,
                           const play::TipJacobian& jacobian, const Rect& room) {
   if (room.size().x > 95)
-    canvas.write(room.low + Vec2{0, 8},
-                 !state.goal.orientation ? "Singular values"
-                 : room.size().x > 220   ? "Singular values of the position rows"
-                                         : "Of the position",
-                 card_font, canvas.theme.muted);
+    canvas.write(room.low + Vec2{0, 8}, "Singular values", card_font, canvas.theme.muted);
   for (std::size_t i = 0; i < jacobian.singular_values.size(); ++i) {
     const double value = jacobian.singular_values[i];
     const Vec2 at = room.low + Vec2{0, 33 + row_pitch * static_cast<double>(i)};
@@ -152,7 +148,11 @@ double matrix_card_height(const scene::Scene& scene, double width) {
   if (!scene.show.jacobian || !scene.show.matrix) return 0;
   const bool gain_under = scene.show.gain && width < gain_beside;
   const double matrix = has_angular_rows(scene) ? 184 : scene.show.gain && !gain_under ? 150 : 124;
-  return matrix + (width < values_beside ? row_pitch : 0) + (gain_under ? gain_height : 0);
+  return matrix +
+         (width >= values_beside    ? 0
+          : has_angular_rows(scene) ? 2 * row_pitch
+                                    : row_pitch) +
+         (gain_under ? gain_height : 0);
 }
 
 void draw_matrix_card(const Canvas& canvas, std::size_t chain, const Rect& card) {
@@ -166,7 +166,9 @@ void draw_matrix_card(const Canvas& canvas, std::size_t chain, const Rect& card)
     if (!jacobian.columns.empty())
       draw_gain(canvas, state, jacobian, {{room.low.x, room.high.y + 8}, room.high + Vec2{0, gain_height}});
   }
+  const bool has_orientation = jacobian.rows.size() > (jacobian.flat ? 2 : 3);
   const std::string_view footnote = jacobian.columns.empty() ? "There is no Jacobian to show on this move."
+                                    : has_orientation ? "Rows for ω are times a fifth of the chain's length."
                                     : canvas.scene.show.ellipse
                                         ? "Metres per radian. Arrows and ellipse are half size."
                                         : "Metres per radian. Arrows are half size.";
@@ -174,9 +176,12 @@ void draw_matrix_card(const Canvas& canvas, std::size_t chain, const Rect& card)
   if (jacobian.columns.empty()) return;
   if (card.size().x < values_beside) {
     draw_matrix(canvas, chain, jacobian, room);
-    for (std::size_t i = 0; i < jacobian.singular_values.size(); ++i)
+    for (std::size_t i = 0; i < jacobian.singular_values.size(); ++i) {
+      const std::size_t lines_below = (jacobian.singular_values.size() - 1) / 3 - i / 3;
       write_singular_value(canvas, jacobian, i,
-                           {room.low.x + 100 * static_cast<double>(i), room.high.y - 27});
+                           {room.low.x + 100 * static_cast<double>(i % 3),
+                            room.high.y - 27 - row_pitch * static_cast<double>(lines_below)});
+    }
     return;
   }
   const double right = draw_matrix(canvas, chain, jacobian, {room.low, room.high - Vec2{gain ? 280 : 90, 0}});

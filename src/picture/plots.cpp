@@ -150,6 +150,16 @@ std::string curve_title(const Subject& subject, const tune::Convergence& curve) 
                       : base::marked(scene::title_of(chain), subject.scene.maths);
 }
 
+/// Marks an iteration in which a guard acted.
+void draw_guard_ring(const PlotCell& plot, const Vec2& center) {
+  constexpr int sides = 16;
+  Line ring{{}, plot.theme().line_width, plot.theme().text};
+  for (int i = 0; i <= sides; ++i)
+    ring.points.push_back(center +
+                          6.0 * Vec2{std::cos(2 * ik::pi * i / sides), std::sin(2 * ik::pi * i / sides)});
+  add(plot.picture, std::move(ring));
+}
+
 void draw_convergence(PlotCell plot) {
   using Curve = tune::Convergence;
   const std::vector<Curve> curves =
@@ -159,8 +169,19 @@ void draw_convergence(PlotCell plot) {
     return curve.pinned ? plot.theme().accent : chain_color(plot.theme(), chains[curve.chain]);
   };
   std::vector<Entry> entries;
-  for (std::size_t i = 0; i < curves.size() && curves.size() > 1; ++i)
-    entries.push_back({curve_title(plot.subject, curves[i]), color_of_curve(curves[i]), i});
+  const bool alike =
+      std::ranges::all_of(curves, [&](const Curve& curve) { return curve.stand_in == curves[0].stand_in; });
+  ik::Guards guards;
+  for (std::size_t i = 0; i < curves.size(); ++i) {
+    for (const ik::Guards& each : curves[i].guards) guards |= each;
+    const std::string title = curve_title(plot.subject, curves[i]);
+    const bool says_more = !alike && title.find(curves[i].stand_in) == std::string::npos;
+    if (curves.size() > 1)
+      entries.push_back({says_more ? fmt::format("{} ({})", title, curves[i].stand_in) : title,
+                         color_of_curve(curves[i]), i});
+  }
+  if (alike && !curves[0].stand_in.empty()) entries.push_back({curves[0].stand_in, plot.theme().muted});
+  if (!guards.empty()) entries.push_back({"ringed: " + play::guards_text(guards), plot.theme().text});
   entries.push_back({"tolerance", plot.theme().target, std::nullopt, 4.5});
   plot.heading(plot_titles[static_cast<int>(scene::Plot::convergence)], entries);
   Axes& axes = plot.axes;
@@ -211,6 +232,7 @@ void draw_convergence(PlotCell plot) {
     add(plot.picture, Line{points, width, color, dash_of(kind)});
     for (std::size_t i = 0; i < points.size(); ++i) {
       const Vec2& point = points[i];
+      if (!curves[kind].guards[i].empty()) draw_guard_ring(plot, point);
       if (errors[i] < std::pow(10, axes.y_min)) {  // An arrowhead: it lies below the scale.
         add(plot.picture,
             Line{{point + Vec2{-4, -3}, point + Vec2{0, 3}, point + Vec2{4, -3}}, width, color});
@@ -294,6 +316,9 @@ void draw_timeline(PlotCell plot, scene::Plot measure) {
     entries.push_back({"striped: missed", plot.theme().text});
   if (surveys && measure == scene::Plot::iterations && surveys->current.summary.unreachable > 0)
     entries.push_back({"out of reach", plot.theme().miss});
+  const std::vector<double> pops =
+      surveys ? tune::pops_of(surveys->current, world.duration) : std::vector<double>();
+  if (!pops.empty()) entries.push_back({"ticks: pops", plot.theme().warning});
   if (!surveys) entries.push_back({"working…", plot.theme().muted});
   plot.heading(plot_titles[static_cast<int>(measure)], entries);
   axes.x_max = world.duration;
@@ -310,6 +335,11 @@ void draw_timeline(PlotCell plot, scene::Plot measure) {
   }
   for (const double share : {0.0, 0.5, 1.0})
     plot.x_label(world.duration * share, fmt::format("{:.3g} s", world.duration * share));
+
+  for (const double fraction : pops) {
+    const double x = axes.x(fraction * world.duration);
+    add(plot.picture, Line{{{x, axes.box.low.y - 7}, {x, axes.box.low.y - 1}}, 2, plot.theme().warning});
+  }
 
   add(plot.picture, Group{"curve", plot.chain().name});
   if (surveys && !surveys->current.samples.empty()) {

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "ik/result.hpp"
 #include "picture/picture.hpp"
 #include "scene/scene.hpp"
 

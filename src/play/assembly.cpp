@@ -4,14 +4,15 @@
 
 #include "base/error.hpp"
 #include "ik/core/per_thread.hpp"
-#include "play/folding.hpp"
 #include "play/limbs.hpp"
 #include "play/scripted.hpp"
 
 namespace play {
 namespace {
 
-bool is_goal(std::string_view field) { return field == "target" || field == "orientation" || field == "aim"; }
+bool is_goal(std::string_view field) {
+  return field == "target" || (field != "pole" && field != "bend" && field != "stay" && field != "obstacles");
+}
 
 void add_task(Assembly& assembly, std::size_t member, std::string_view field, const ik::Task& task) {
   assembly.members[member].tasks.emplace_back(assembly.tasks.size(), field);
@@ -37,7 +38,8 @@ ik::Settings settings_of(const Tuning& tuning) {
           .free_root = tuning.free_root,
           .variant = tuning.variant,
           .angle_tolerance = ik::radians(tuning.angle_tolerance),
-          .step_size = tuning.step_size};
+          .step_size = tuning.step_size,
+          .max_speed = tuning.max_speed ? std::optional(ik::radians(*tuning.max_speed)) : std::nullopt};
 }
 
 }  // namespace
@@ -66,11 +68,17 @@ void add_limb(Assembly& assembly, const Limb& limb, std::optional<int> hub) {
                                          : is_first ? -1
                                                     : 0,
                                .offset = j > 0 ? rest_bone(limb, j - 1) : limb.origin - assembly.origin,
-                               .type = is_tip ? ik::Fixed{} : limb.types[j]});
+                               .type = is_tip ? ik::Fixed{} : limb.types[j],
+                               .stiffness = j < limb.stiffness.size() ? limb.stiffness[j] : 0});
     assembly.input.push_back({is_tip ? ik::no_turn : limb.input.rotations[j]});
     member.joints.push_back(static_cast<int>(assembly.joints.size()) - 1);
   }
-  for (const int joint : limb.over_clip) assembly.over_clip.push_back(member.joints[joint]);
+}
+
+void clear_tasks(Assembly& assembly) {
+  assembly.tasks.clear();
+  assembly.stay_pose.reset();
+  for (Member& member : assembly.members) member.tasks.clear();
 }
 
 void add_tasks(Assembly& assembly, std::size_t member, const Goal& goal, std::optional<int> loop) {
@@ -96,7 +104,9 @@ void add_tasks(Assembly& assembly, std::size_t member, const Goal& goal, std::op
     add("aim", ik::Aim{tip, goal.aim->at, goal.forward, goal.up}, goal.looks ? 0 : goal.aim->weight);
   if (goal.pole || goal.bend < 0)
     add(goal.pole ? "pole" : "bend", ik::Pole{joints[0], tip, goal.pole, goal.bend}, goal.pole_weight);
-  if (member == 0) assembly.swivel = goal.swivel;
+  if (const Member& own = assembly.members[member]; own.hand)
+    add(own.hand_field, ik::Orientation{*own.hand, *goal.tip_turn}, 1);
+  if (member == 0) assembly.settings.swivel = goal.swivel;
   add_stay_pose(assembly, member, goal);
 }
 
@@ -131,7 +141,6 @@ void solve(Assembly& assembly, std::span<ik::JointPose> pose, Solution& solution
            ik::History* history, ik::Trace* trace) {
   if (assembly.settings.solver == ik::Solver::script)
     return solve_scripted(assembly, pose, solution, stop, trace);
-  if (needs_folding(assembly)) return solve_folded(assembly, pose, solution, stop, history, trace);
   auto& workspace = ik::detail::per_thread<ik::Workspace>();
   workspace.reserve(assembly.joints.size(), assembly.tasks.size());
   solution.results.resize(assembly.tasks.size());
@@ -161,8 +170,8 @@ const ik::TaskResult& verdict_of(const Member& member, const Solution& solution)
   return *verdict;
 }
 
-std::vector<TaskReport> reports_of(const Member& member, const Solution& solution) {
-  std::vector<TaskReport> reports;
+void report_tasks(const Member& member, const Solution& solution, std::vector<TaskReport>& reports) {
+  reports.clear();
   for (const auto& [task, field] : member.tasks) {
     const ik::TaskResult& result = solution.results[task];
     const TaskReport report{field,          is_goal(field), result.status == ik::Status::reached,
@@ -173,18 +182,21 @@ std::vector<TaskReport> reports_of(const Member& member, const Solution& solutio
       reports.back() = report;
     }
   }
-  return reports;
 }
 
 void put_pose(const Member& member, const Pose& pose, std::span<ik::JointPose> into) {
-  for (std::size_t j = member.owns_root ? 0 : 1; j < pose.rotations.size(); ++j)
-    into[member.joints[j]] = {pose.rotations[j], pose.shifts[j]};
+  for (std::size_t j = member.owns_root ? 0 : 1; j < pose.rotations.size(); ++j) {
+    into[member.joints[j]].rotation = pose.rotations[j];
+    into[member.joints[j]].shift = pose.shifts[j];
+  }
 }
 
-Pose take_pose(const Member& member, std::span<const ik::JointPose> pose,
-               std::span<const ik::PlacedJoint> placed) {
+void take_pose(const Member& member, std::span<const ik::JointPose> pose,
+               std::span<const ik::PlacedJoint> placed, Pose& own) {
   const std::size_t bones = member.joints.size() - 1;
-  Pose own{std::vector<Vec3>(bones + 1), std::vector<Quat>(bones), std::vector<Vec3>(bones)};
+  own.joints.resize(bones + 1);
+  own.rotations.resize(bones);
+  own.shifts.resize(bones);
   for (std::size_t j = 0; j <= bones; ++j) {
     const int joint = member.joints[j];
     own.joints[j] = placed[joint].position;
@@ -193,11 +205,11 @@ Pose take_pose(const Member& member, std::span<const ik::JointPose> pose,
     own.rotations[j] = is_hub ? placed[joint].frame : pose[joint].rotation;
     own.shifts[j] = is_hub ? Vec3{0} : pose[joint].shift;
   }
-  return own;
 }
 
-std::vector<ik::PlacedJoint> place(const Assembly& assembly, std::span<const ik::JointPose> pose) {
-  std::vector<ik::PlacedJoint> placed(pose.size());
+std::span<const ik::PlacedJoint> place(const Assembly& assembly, std::span<const ik::JointPose> pose) {
+  auto& placed = ik::detail::per_thread<std::vector<ik::PlacedJoint>>();
+  placed.resize(pose.size());
   ik::forward_kinematics(assembly.body(), pose, placed);
   return placed;
 }
@@ -207,7 +219,9 @@ Pose solve_alone(const Limb& limb, const Goal& goal, const Tuning& tuning) {
   std::vector<ik::JointPose> pose = assembly.input;
   Solution solution;
   solve(assembly, pose, solution);
-  return take_pose(assembly.members[0], pose, place(assembly, pose));
+  Pose own;
+  take_pose(assembly.members[0], pose, place(assembly, pose), own);
+  return own;
 }
 
 }  // namespace play

@@ -3,7 +3,7 @@
 // A group of chains as one ik::Problem.
 
 #include "base/stop.hpp"
-#include "play/frame.hpp"
+#include "play/chain_frame.hpp"
 
 namespace play {
 
@@ -11,6 +11,8 @@ namespace play {
 struct Member {
   std::vector<int> joints;  ///< The body's joint for each of its own.
   bool owns_root = true;    ///< A branch's first joint belongs to its trunk.
+  std::optional<int> hand;  ///< A leaf that its goal gives a rotation, with the field that asks for that.
+  std::string_view hand_field;
   /// Its tasks, each with the field that asks for it.
   std::vector<std::pair<std::size_t, std::string_view>> tasks;
 };
@@ -24,8 +26,6 @@ struct Assembly {
   std::vector<Member> members;
   std::vector<ik::Task> tasks;
   std::shared_ptr<std::vector<ik::JointPose>> stay_pose;  ///< A task points into it.
-  std::vector<int> over_clip;                             ///< As in a Limb.
-  double swivel = 0;
   ik::Settings settings;
   std::shared_ptr<const ik::Armature> armature;
   std::string script;
@@ -39,6 +39,9 @@ void use_tuning(Assembly& assembly, const Tuning& tuning);
 /// Adds a limb's joints and makes it a member. Its root is the body's joint `hub` if it is a branch.
 /// Otherwise it hangs from the body's fixed root, or is the root if there is none yet.
 void add_limb(Assembly& assembly, const Limb& limb, std::optional<int> hub = std::nullopt);
+
+/// Takes away the tasks of the last frame.
+void clear_tasks(Assembly& assembly);
 
 /// Once every limb is added, gives a member its tasks. `loop` is the body's joint that its tip must meet, in
 /// place of the target.
@@ -69,16 +72,17 @@ void solve(Assembly& assembly, std::span<ik::JointPose> pose, Solution& solution
 /// The task that gives a member its status: a missed goal, with the one that says most first.
 const ik::TaskResult& verdict_of(const Member& member, const Solution& solution);
 
-std::vector<TaskReport> reports_of(const Member& member, const Solution& solution);
+void report_tasks(const Member& member, const Solution& solution, std::vector<TaskReport>& reports);
 
 /// Writes a chain's rotations and shifts into the body's pose.
 void put_pose(const Member& member, const Pose& pose, std::span<ik::JointPose> into);
 
 /// A chain's part of the body's pose. `placed` is that pose in the world.
-Pose take_pose(const Member& member, std::span<const ik::JointPose> pose,
-               std::span<const ik::PlacedJoint> placed);
+void take_pose(const Member& member, std::span<const ik::JointPose> pose,
+               std::span<const ik::PlacedJoint> placed, Pose& own);
 
-std::vector<ik::PlacedJoint> place(const Assembly& assembly, std::span<const ik::JointPose> pose);
+/// The pose in the world. It lasts until this thread next calls this.
+std::span<const ik::PlacedJoint> place(const Assembly& assembly, std::span<const ik::JointPose> pose);
 
 /// A cold solve of one chain by itself.
 Pose solve_alone(const Limb& limb, const Goal& goal, const Tuning& tuning);

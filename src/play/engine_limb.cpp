@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <glm/gtc/quaternion.hpp>
 
-#include "play/assembly.hpp"
+#include "play/compile.hpp"
 #include "rig/rig.hpp"
 #include "scene/clip_fit.hpp"
 #include "scene/rigging.hpp"
@@ -52,12 +52,11 @@ Vec3 choose_bend_axis(const World& world, const Chain& chain, const ChainFrame& 
 
 }  // namespace
 
-void set_armature(const Chain& chain, const ik::Cut* cut, const ik::Skeleton& skeleton, const Frame& frame,
-                  ChainFrame& state) {
+void set_armature(const Chain& chain, const ik::Cut* cut, const Frame& frame, ChainFrame& state) {
   Limb& limb = state.limb;
   ik::Armature armature{.to_world = limb.to_world};
   if (cut) {
-    hang_from(*frame.world->rig->data, skeleton, frame, limb.nodes[0], armature);
+    hang_from(*frame.world->rig->data, frame.compiled->skeleton, frame, limb.nodes[0], armature);
     armature.binds = cut->binds;
     armature.bases = cut->bases;
   } else {

@@ -8,7 +8,6 @@
 namespace play {
 
 /// Gives a chain's limb its armature. `cut` is the chain's own, or null off a rig. The goal must be complete.
-void set_armature(const Chain& chain, const ik::Cut* cut, const ik::Skeleton& skeleton, const Frame& frame,
-                  ChainFrame& state);
+void set_armature(const Chain& chain, const ik::Cut* cut, const Frame& frame, ChainFrame& state);
 
 }  // namespace play

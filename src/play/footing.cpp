@@ -117,9 +117,4 @@ double mean_height(const scene::Ground& ground, const std::function<Vec3(double)
   return sum / (path_steps * path_steps);
 }
 
-double drop_to_reach(const Vec3& hip, const Vec3& ankle, double length) {
-  const Vec3 way = hip - ankle;
-  return way.y - std::sqrt(std::max(0.0, length * length - way.x * way.x - way.z * way.z));
-}
-
 }  // namespace play

@@ -39,9 +39,6 @@ double mean_height(const scene::Ground& ground, const std::function<Vec3(double)
 /// The turn that takes level ground to ground with this rise for each metre along X and Z.
 Quat tilt_of(const Vec3& gradient, double max_tilt);
 
-/// How far a hip must come down to be within `length` of its ankle.
-double drop_to_reach(const Vec3& hip, const Vec3& ankle, double length);
-
 /// The share of its length to which a leg is stretched at most. Near straight, a knee would pop.
 inline constexpr double most_extension = 0.99;
 

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
 
+#include "play/joint_values.hpp"
 #include "scene/json.hpp"
 #include "scene/rigging.hpp"
 
@@ -64,7 +65,7 @@ std::string node_members(const Frame& frame, const Chain& chain, const ChainFram
   }
   for (std::size_t j = 0; j < bones.size(); ++j) {
     add(rotations, bones[j], json(frame.locals[bones[j]].rotation));
-    if (state.shown.shifts[j] != Vec3{0})
+    if (state.shown.shifts[j] != Vec3{0} || frame.moved_nodes.contains(bones[j]))
       add(translations, bones[j], json(frame.locals[bones[j]].translation));
   }
   return R"(, "local_rotations": {)" + rotations + '}' +
@@ -79,6 +80,14 @@ std::string chain_members(const Frame& frame, std::size_t index) {
       R"("name": {}, "status": "{}", "iterations": {}, "error": {}, "target": {}, "joints": {}, "rotations": {})",
       name_of(index), ik::name(result.status), result.iterations, json(result.error), json(state.goal.target),
       json(state.shown.joints), json(world_rotations(state)));
+  text += fmt::format(R"(, "solver": "{}")", ik::name(state.settings.solver));
+  if (!result.guards.empty()) {
+    std::vector<ik::Guard> guards;
+    result.guards.for_each([&](ik::Guard guard) { guards.push_back(guard); });
+    text += R"(, "guards": [)" +
+            joined(guards, [](ik::Guard guard) { return scene::quote(ik::name(guard)); }) + ']';
+  }
+  if (const auto values = joint_values(frame, index)) text += R"(, "values": )" + json(*values);
   if (const TaskReport* orientation = find_task(result, "orientation"))
     text += R"(, "angle_error": )" + json(orientation->angle_error);
   if (result.limited) text += fmt::format(R"(, "limited_joint": {})", result.limited->joint);

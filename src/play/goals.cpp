@@ -2,16 +2,13 @@
 
 #include <glm/gtc/quaternion.hpp>
 
+#include "play/compile.hpp"
 #include "play/limbs.hpp"
-#include "rig/rig.hpp"
+#include "play/posing.hpp"
 #include "scene/target.hpp"
 
 namespace play {
 namespace {
-
-Placement joint_named(const ik::Skeleton& skeleton, const Frame& frame, const std::string& name) {
-  return placement_of(skeleton, frame.locals, rig::find_joint(*frame.world->rig->data, name));
-}
 
 /// The turn that is asked of the tip, on a target that is itself turned by `mount`.
 void ask_rotation(const Chain& chain, const Quat& mount, Goal& goal) {
@@ -20,21 +17,22 @@ void ask_rotation(const Chain& chain, const Quat& mount, Goal& goal) {
 
 }  // namespace
 
-void follow_rig(const ik::Skeleton& skeleton, std::size_t index, Frame& frame) {
+void follow_rig(std::size_t index, Frame& frame) {
   const Chain& chain = frame.world->chains[index];
   ChainFrame& state = frame.chains[index];
   Goal& goal = state.goal;
-  if (!chain.carries.empty() || (turns_tip(chain) && (chain.keep_rotation || chain.rotation || chain.plant)))
-    goal.tip_turn = joint_named(skeleton, frame, chain.carries.empty() ? chain.tip : chain.carries).turn;
+  const ChainNodes& nodes = frame.compiled->chains[index];
+  if (!chain.carries.empty() || !tip_rotation_field(chain).empty())
+    goal.tip_turn = placement_of(frame, nodes.hand).turn;
   const auto* follow = chain.target.held ? nullptr : chain.target.as<scene::Follow>();
-  const Placement followed = follow ? joint_named(skeleton, frame, follow->joint) : Placement{};
+  const Placement followed = follow ? placement_of(frame, nodes.target) : Placement{};
   if (follow)
     goal.target = follow->turns ? followed.carry(follow->offset) : followed.position + follow->offset;
   goal.mount = followed.turn;
   ask_rotation(chain, goal.mount, goal);
 }
 
-void place_goals(const ik::Skeleton& skeleton, Frame& frame) {
+void place_goals(Frame& frame) {
   const World& world = *frame.world;
   for (std::size_t i = 0; i < world.chains.size(); ++i) {
     const Chain& chain = world.chains[i];
@@ -51,18 +49,19 @@ void place_goals(const ik::Skeleton& skeleton, Frame& frame) {
                   .up = chain.up,
                   .stay_pose = chain.stay_pose};
     if (is_timed(chain.target)) state.goal.target = point_at(chain.target, frame.time);
-    if (world.rig) follow_rig(skeleton, i, frame);
+    if (world.rig) follow_rig(i, frame);
     if (!chain.carries.empty())
-      state.carried_offset = joint_named(skeleton, frame, chain.carries).position -
+      state.carried_offset = node_position(frame, frame.compiled->chains[i].hand) -
                              node_position(frame, state.limb.nodes.back());
   }
 }
 
-std::vector<std::optional<Placement>> find_mounts(const ik::Skeleton& skeleton, Frame& frame) {
+std::vector<std::optional<Placement>> find_mounts(Frame& frame) {
   const World& world = *frame.world;
   frame.props.clear();
   for (const scene::Prop& prop : world.props) {
-    const Placement bearer = prop.joint.empty() ? Placement{} : joint_named(skeleton, frame, prop.joint);
+    const int node = frame.compiled->prop_nodes[frame.props.size()];
+    const Placement bearer = node < 0 ? Placement{} : placement_of(frame, node);
     frame.props.push_back(
         {bearer.carry(point_at(prop.at, frame.time)), bearer.turn * to_rotation(prop.rotation)});
   }
@@ -71,7 +70,7 @@ std::vector<std::optional<Placement>> find_mounts(const ik::Skeleton& skeleton, 
     const auto* ride = world.chains[i].target.as<scene::Ride>();
     if (!ride || world.chains[i].target.held) continue;
     mounts.resize(world.chains.size());
-    mounts[i] = ride->prop.empty() ? joint_named(skeleton, frame, ride->joint)
+    mounts[i] = ride->prop.empty() ? placement_of(frame, frame.compiled->chains[i].target)
                                    : frame.props[*find_named(world.props, ride->prop)];
   }
   return mounts;
@@ -88,7 +87,8 @@ void mount_goals(std::span<const std::optional<Placement>> mounts, Frame& frame)
   }
 }
 
-void share_targets(const ChainIndex& index, Frame& frame) {
+void share_targets(Frame& frame) {
+  const ChainIndex& index = frame.compiled->index;
   for (std::size_t i = 0; i < frame.chains.size(); ++i) {
     const Target& target = frame.world->chains[i].target;
     if (!target.held && target.as<scene::SameAs>())
@@ -96,17 +96,19 @@ void share_targets(const ChainIndex& index, Frame& frame) {
   }
 }
 
-void finish_tip(const ik::Skeleton& skeleton, std::size_t index, Frame& frame) {
-  const Chain& chain = frame.world->chains[index];
+std::string_view tip_rotation_field(const Chain& chain) {
+  if (!turns_tip(chain) || !chain.carries.empty()) return "";
+  return chain.rotation ? "rotation" : chain.keep_rotation || chain.plant ? "keep_rotation" : "";
+}
+
+void bring_carried(std::size_t index, Frame& frame) {
   const ChainFrame& state = frame.chains[index];
-  if (!state.goal.tip_turn || state.weight == 0) return;
-  const int node = chain.carries.empty() ? state.limb.nodes.back()
-                                         : rig::find_joint(*frame.world->rig->data, chain.carries);
-  const Placement now = placement_of(skeleton, frame.locals, node);
-  turn_node(skeleton, frame, node,
+  if (frame.world->chains[index].carries.empty() || state.weight == 0) return;
+  const int node = frame.compiled->chains[index].hand;
+  const Placement now = placement_of(frame, node);
+  turn_node(frame, node,
             ik::turn_by(ik::turn_vector(*state.goal.tip_turn * glm::conjugate(now.turn)) * state.weight));
-  if (!chain.carries.empty())
-    move_node(skeleton, frame, node, state.shown.joints.back() + state.carried_offset - now.position);
+  move_node(frame, node, state.shown.joints.back() + state.carried_offset - now.position);
 }
 
 }  // namespace play

@@ -5,6 +5,7 @@
 #include <map>
 #include <numeric>
 
+#include "play/compile.hpp"
 #include "scene/rigging.hpp"
 
 namespace play {
@@ -80,7 +81,8 @@ std::size_t ChainIndex::operator[](std::string_view name) const {
   return std::ranges::lower_bound(sorted_, std::pair(name, std::size_t{0}))->second;
 }
 
-std::vector<Group> groups_of(const Frame& frame, const ChainIndex& index) {
+std::vector<Group> groups_of(const Frame& frame) {
+  const ChainIndex& index = frame.compiled->index;
   const World& world = *frame.world;
   DisjointSets sets(world.chains.size());
   for (std::size_t i = 0; i < world.chains.size(); ++i) {

@@ -6,9 +6,6 @@
 
 namespace play {
 
-/// Indices of chains, in the world's order, but for the lead, which comes first.
-using Group = std::vector<std::size_t>;
-
 /// Each chain's index by its name.
 class ChainIndex {
  public:
@@ -24,6 +21,6 @@ class ChainIndex {
 /// Every chain's group, in the order to solve them. On a rig those nearer its root come first, so that an arm
 /// starts from where the spine has put it. A chain on a rig whose IK is off has no say in any other's pose:
 /// it comes last, by itself. The chains of `frame` need their weights, and on a rig their nodes.
-std::vector<Group> groups_of(const Frame& frame, const ChainIndex& index);
+std::vector<Group> groups_of(const Frame& frame);
 
 }  // namespace play

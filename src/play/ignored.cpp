@@ -45,6 +45,11 @@ std::vector<Ignored> ignored_fields(const World& world, const Chain& chain, cons
   setting("step_size", &Tuning::step_size, solver.takes(step_size));
   setting("stay", &Tuning::stay, solver.takes(stay));
   setting("free_root", &Tuning::free_root, solver.takes(free_root));
+  const std::vector<double>& stiff = chain.tuning.stiffness;
+  goal("stiffness", true, std::ranges::all_of(stiff, [&](double value) {
+         return value == 0 || solver.takes(value < 1 ? stiffness : other_joints);
+       }));
+  goal("max_speed", chain.tuning.max_speed.has_value(), solver.takes(max_speed));
 
   goal("limits", true, std::ranges::all_of(chain.tuning.limits, [&](const auto& limit) {
          return takes_whole(solver, limit);

@@ -3,112 +3,95 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <tuple>
-#include <utility>
+
+#include "play/limbs.hpp"
 
 namespace play {
 namespace {
 
-bool lies_flat(const ChainFrame& state, const std::vector<Vec3>& joints) {
-  const auto is_level = [&](const Vec3& point) { return std::abs(point.z - joints[0].z) < 1e-9; };
-  const auto stays_level = [](const ik::JointType& type) {
-    if (const auto* hinge = std::get_if<ik::Hinge>(&type)) return hinge->axis.x == 0 && hinge->axis.y == 0;
-    const auto* slide = std::get_if<ik::Slide>(&type);
-    return !slide || slide->axis.z == 0;
+/// `rotation` is the body's, along whose axes the rows are. `weight` is that of the rows for position.
+TipJacobian arrange(const ChainFrame& state, const ik::Linearization& linear, const Quat& rotation,
+                    double weight) {
+  const std::size_t axes = linear.flat ? 2 : 3;
+  if (linear.rows.size() < axes || linear.columns.empty()) return {};
+  const auto in_world = [&](const auto& entry) {
+    return rotation * Vec3(entry(0), entry(1), linear.flat ? 0 : entry(2));
   };
-  return std::ranges::all_of(joints, is_level) && is_level(state.goal.target) &&
-         std::ranges::all_of(state.limb.types, stays_level);
-}
-
-/// Turns the rows of J in pairs until they are square to one another. Their lengths are then the singular
-/// values, and the same turns take X, Y and Z to the directions.
-void find_singular_values(TipJacobian& jacobian) {
-  struct Row {
-    std::vector<double> entries;
-    Vec3 direction;
-  };
-  const auto dot = [](const Row& a, const Row& b) {
-    return std::inner_product(a.entries.begin(), a.entries.end(), b.entries.begin(), 0.0);
-  };
-  std::array<Row, 3> rows;
-  for (int axis = 0; axis < 3; ++axis) {
-    rows[axis].direction = ik::Mat3(1)[axis];
-    for (const TipJacobian::Column& column : jacobian.columns)
-      rows[axis].entries.push_back(column.linear[axis]);
+  TipJacobian jacobian{.flat = linear.flat, .rows = linear.rows};
+  for (std::size_t c = 0, nth = 0; c < linear.columns.size(); ++c) {
+    const auto& [joint, axis, slides] = linear.columns[c];
+    nth = c > 0 && linear.columns[c - 1].joint == joint ? nth + 1 : 0;
+    const bool several = nth > 0 || (c + 1 < linear.columns.size() && linear.columns[c + 1].joint == joint);
+    // A cone's axes are toward its rim, along it and about the bone.
+    const std::string_view letters =
+        std::holds_alternative<ik::Free>(state.limb.types[joint]) ? "xyz" : "abc";
+    jacobian.columns.push_back({joint, several ? letters.substr(nth % 3, 1) : "",
+                                in_world([&](int row) { return linear.rows[row][c]; }) / weight,
+                                slides ? Vec3(0) : axis});
   }
-  for (int turn = 0; turn < 24; ++turn) {
-    Row& a = rows[turn % 3];
-    Row& b = rows[(turn + 1) % 3];
-    if (dot(a, b) == 0) continue;
-    const double angle = std::atan(2 * dot(a, b) / (dot(a, a) - dot(b, b))) / 2;
-    const auto mix = [cosine = std::cos(angle), sine = std::sin(angle)](auto& x, auto& y) {
-      std::tie(x, y) = std::pair(cosine * x + sine * y, cosine * y - sine * x);
-    };
-    for (std::size_t i = 0; i < a.entries.size(); ++i) mix(a.entries[i], b.entries[i]);
-    mix(a.direction, b.direction);
+  jacobian.singular_values = ik::singular_values_of(linear.rows).values;
+  const auto [radii, directions] =
+      ik::singular_values_of({linear.rows.begin(), linear.rows.begin() + std::ptrdiff_t(axes)});
+  for (std::size_t i = 0; i < radii.size(); ++i) {
+    jacobian.radii.push_back(radii[i] / weight);
+    jacobian.directions[i] = in_world([&direction = directions[i]](int row) { return direction[row]; });
   }
-  std::stable_sort(rows.begin(), rows.begin() + (jacobian.flat ? 2 : 3),
-                   [&](const Row& a, const Row& b) { return dot(a, a) > dot(b, b); });
-  for (std::size_t i = 0; i < 3; ++i) {
-    jacobian.directions[i] = rows[i].direction;
-    if (i < std::min<std::size_t>(jacobian.flat ? 2 : 3, jacobian.columns.size()))
-      jacobian.singular_values.push_back(std::sqrt(dot(rows[i], rows[i])));
-  }
-}
-
-/// `axis_of(joint, own)` gives a hinge's or a slide's own axis in the world.
-template <class AxisOf>
-TipJacobian build_jacobian(const ChainFrame& state, const std::vector<Vec3>& joints, const AxisOf& axis_of) {
-  TipJacobian jacobian{.flat = lies_flat(state, joints)};
-  for (int j = 0; j + 1 < std::ssize(joints); ++j) {
-    const ik::JointType& type = state.limb.types[j];
-    const auto turn_about = [&](const Vec3& axis, std::string_view name = "") {
-      jacobian.columns.push_back({j, name, glm::cross(axis, joints.back() - joints[j]), axis});
-    };
-    if (std::holds_alternative<ik::Fixed>(type)) continue;
-    if (const auto* slide = std::get_if<ik::Slide>(&type)) {
-      jacobian.columns.push_back({j, "", axis_of(j, glm::normalize(slide->axis))});
-    } else if (jacobian.flat) {
-      turn_about({0, 0, 1});
-    } else if (const auto* hinge = std::get_if<ik::Hinge>(&type)) {
-      turn_about(axis_of(j, glm::normalize(hinge->axis)));
-    } else {
-      for (int axis = 0; axis < 3; ++axis)
-        turn_about(ik::Mat3(1)[axis], std::string_view("xyz").substr(axis, 1));
-    }
-  }
-  if (std::ranges::any_of(jacobian.columns,
-                          [](const auto& column) { return std::isnan(ik::squared(column.linear)); }))
-    return {};
-  find_singular_values(jacobian);
   return jacobian;
+}
+
+TipJacobian jacobian_in(const ChainFrame& state, const Limb& limb, const Pose& pose) {
+  const Goal& goal = state.goal;
+  const double weight = goal.target_weight > 0 ? goal.target_weight : 1;
+  const Assembly assembly = assemble_alone(limb,
+                                           {.target = goal.target,
+                                            .target_weight = weight,
+                                            .orientation = goal.orientation,
+                                            .oriented_joint = goal.oriented_joint,
+                                            .orientation_weight = goal.orientation_weight},
+                                           {.solver = ik::Solver::dls});
+  std::vector<ik::JointPose> posed = assembly.input;
+  put_pose(assembly.members[0], pose, posed);
+  // A root that has moved freely stays where it is.
+  ik::Body body = assembly.body();
+  if (!std::holds_alternative<ik::Slide>(limb.types[0])) body.origin = pose.joints[0];
+  return arrange(state, ik::linearize({body, assembly.tasks, assembly.input, assembly.settings}, posed),
+                 limb.turn, weight);
 }
 
 }  // namespace
 
-TipJacobian jacobian_of(const ChainFrame& state) {
-  return build_jacobian(state, state.shown.joints, [&](int joint, const Vec3& own) {
-    return frame_above(state.limb, state.shown, joint) * own;
-  });
-}
+TipJacobian jacobian_of(const ChainFrame& state) { return jacobian_in(state, state.limb, state.shown); }
 
-TipJacobian jacobian_at(const ChainFrame& state, const std::vector<Vec3>& joints,
-                        std::span<const Vec3> axes) {
-  const bool is_start = joints == state.start.joints;
-  return build_jacobian(state, joints, [&](int joint, const Vec3& own) {
-    if (is_start) return frame_above(state.limb, state.start, joint) * own;
-    return joint < std::ssize(axes) ? axes[joint] : Vec3(std::nan(""));
-  });
+TipJacobian jacobian_at(const ChainFrame& state, const std::vector<Vec3>& joints, const ik::Step* step) {
+  const bool is_own_step =
+      step && !step->dofs.empty() && step->dofs.back().joint < std::ssize(state.limb.types);
+  if (is_own_step && !state.goal.looks && state.goal.target_weight > 0)
+    return arrange(state, {step->dofs, step->jacobian, step->flat}, state.limb.turn,
+                   state.goal.target_weight);
+  if (joints == state.start.joints) return jacobian_in(state, state.limb, state.start);
+
+  // A sweep records only points, so they are taken for a rest pose.
+  Limb limb = plain_limb({.joints = joints}, 0);
+  const bool flat = jacobian_of(state).flat;
+  for (std::size_t j = 0; j < limb.types.size(); ++j) {
+    const ik::JointType& type = state.limb.types[j];
+    const bool slides = std::holds_alternative<ik::Slide>(type);
+    if (std::holds_alternative<ik::Fixed>(type)) limb.types[j] = type;
+    if (!slides && (flat || !std::holds_alternative<ik::Hinge>(type))) continue;
+    if (!step || j >= step->axes.size()) return {};
+    limb.types[j] = slides ? ik::JointType(ik::Slide{step->axes[j]}) : ik::Hinge{step->axes[j]};
+  }
+  return jacobian_in(state, limb, limb.input);
 }
 
 std::vector<double> null_motion(const TipJacobian& jacobian) {
   // Takes from a zigzag of the joints whatever of it moves the tip: (I − J⁺J) g.
   std::vector<double> motion;
   for (std::size_t i = 0; i < jacobian.columns.size(); ++i) motion.push_back(i % 2 == 0 ? 1 : -2);
-  for (std::size_t i = 0; i < jacobian.singular_values.size() && jacobian.singular_values[i] > 1e-9; ++i) {
+  for (std::size_t i = 0; i < jacobian.radii.size() && jacobian.radii[i] > 1e-9; ++i) {
     std::vector<double> way;
     for (const TipJacobian::Column& column : jacobian.columns)
-      way.push_back(glm::dot(column.linear, jacobian.directions[i]) / jacobian.singular_values[i]);
+      way.push_back(glm::dot(column.linear, jacobian.directions[i]) / jacobian.radii[i]);
     const double share = std::inner_product(way.begin(), way.end(), motion.begin(), 0.0);
     for (std::size_t k = 0; k < way.size(); ++k) motion[k] -= share * way[k];
   }

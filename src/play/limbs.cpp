@@ -5,6 +5,7 @@
 #include <glm/common.hpp>
 #include <glm/gtc/quaternion.hpp>
 
+#include "play/assembly.hpp"
 #include "play/mistakes.hpp"
 
 namespace play {
@@ -13,7 +14,8 @@ ik::JointType type_of(const std::optional<Limit>& limit) {
   using ik::radians;
   if (!limit) return ik::Free{};
   switch (limit->type) {
-    case LimitType::hinge: return ik::Hinge{limit->axis, radians(limit->min), radians(limit->max)};
+    case LimitType::hinge:
+      return ik::Hinge{limit->axis, radians(limit->min), radians(limit->max), limit->over_clip};
     case LimitType::cone: return ik::Cone{radians(limit->angle)};
     case LimitType::swing_twist:
       return ik::SwingTwist{limit->center.value_or(Vec3{0}), limit->axis,         radians(limit->swing),
@@ -29,20 +31,12 @@ std::vector<ik::JointType> types_of(const Tuning& tuning, std::size_t bones) {
   std::ranges::transform(tuning.limits, types.begin(), [&](const std::optional<Limit>& limit) {
     ik::JointType type = type_of(limit);
     if (!takes(tuning, ik::feature_of(type))) return ik::JointType();
-    if (const auto* hinge = std::get_if<ik::Hinge>(&type); hinge && !takes(tuning, ik::Feature::hinge_range))
-      type = ik::Hinge{hinge->axis};
+    auto* hinge = std::get_if<ik::Hinge>(&type);
+    if (hinge && !takes(tuning, ik::Feature::hinge_range)) *hinge = {hinge->axis};
+    if (hinge && ik::is_engine(tuning.variant)) hinge->over_input = false;
     return type;
   });
   return types;
-}
-
-std::vector<int> hinges_over_clip(const Tuning& tuning) {
-  std::vector<int> joints;
-  for (int j = 0; j < std::ssize(tuning.limits); ++j) {
-    if (tuning.limits[j] && tuning.limits[j]->type == LimitType::hinge && tuning.limits[j]->over_clip)
-      joints.push_back(j);
-  }
-  return joints;
 }
 
 Quat to_rotation(const Turn& turn) { return ik::turn_by(turn.degrees * ik::radians(1)); }
@@ -67,7 +61,7 @@ Limb plain_limb(const Chain& chain, double time) {
   const std::size_t bones = chain.joints.size() - 1;
   Limb limb{.rest = chain.joints,
             .types = types_of(chain.tuning, bones),
-            .over_clip = hinges_over_clip(chain.tuning),
+            .stiffness = chain.tuning.stiffness,
             .origin = chain.joints[0],
             .input = {chain.joints, std::vector(bones, ik::no_turn), std::vector(bones, Vec3{0})}};
   if (chain.input.empty()) return limb;
@@ -84,24 +78,18 @@ void carry(Limb& limb, const ik::Mat4& to_world) {
 }
 
 void place_joints(const Limb& limb, Pose& pose) {
-  pose.joints.resize(limb.rest.size());
-  ik::Mat3 axes = glm::mat3_cast(limb.turn);
-  Vec3 from_origin{0};  // Summed apart from the origin, so that a distant chain rounds only once.
-  for (std::size_t j = 0; j < limb.rest.size(); ++j) {
-    const bool is_tip = j == pose.rotations.size();
-    from_origin += axes * ((j == 0 ? Vec3{0} : rest_bone(limb, j - 1)) + (is_tip ? Vec3{0} : pose.shifts[j]));
-    pose.joints[j] = limb.origin + from_origin;
-    if (!limb.stretches.empty()) axes *= limb.stretches[j];
-    if (!is_tip) axes *= glm::mat3_cast(pose.rotations[j]);
-  }
+  Assembly assembly;
+  add_limb(assembly, limb);
+  put_pose(assembly.members[0], pose, assembly.input);
+  take_pose(assembly.members[0], assembly.input, place(assembly, assembly.input), pose);
 }
 
 Pose blend_poses(const Limb& limb, const Pose& from, const Pose& to, double weight) {
   Pose pose = from;
   for (std::size_t i = 0; i < pose.rotations.size(); ++i) {
-    const ik::JointPose blended = ik::blend_joint(
-        std::ranges::count(limb.over_clip, static_cast<int>(i)) > 0 ? ik::Free{} : limb.types[i],
-        context_of(limb, i), {from.rotations[i], from.shifts[i]}, {to.rotations[i], to.shifts[i]}, weight);
+    const ik::JointPose blended =
+        ik::blend_joint(limb.types[i], context_of(limb, i), {from.rotations[i], from.shifts[i]},
+                        {to.rotations[i], to.shifts[i]}, weight);
     pose.rotations[i] = blended.rotation;
     pose.shifts[i] = blended.shift;
   }

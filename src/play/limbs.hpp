@@ -2,7 +2,7 @@
 
 // From a chain's description to its bones, its input pose and its weight.
 
-#include "play/frame.hpp"
+#include "play/chain_frame.hpp"
 
 namespace play {
 
@@ -10,9 +10,6 @@ ik::JointType type_of(const std::optional<Limit>& limit);
 
 /// One a bone, as far as the solver takes them.
 std::vector<ik::JointType> types_of(const Tuning& tuning, std::size_t bones);
-
-/// The joints whose hinges keep the rest of the input.
-std::vector<int> hinges_over_clip(const Tuning& tuning);
 
 Quat to_rotation(const Turn& turn);
 Turn to_turn(const Quat& rotation);

@@ -16,12 +16,10 @@ Tuning tuning_with_mistake(const Chain& chain) {
   return tuning;
 }
 
-Goal goal_with_mistake(const Chain& chain, ChainFrame& state) {
-  Goal goal = state.goal;
-  if (!makes(chain, Mistake::no_pole)) return goal;
-  goal.pole = state.limb.origin + Vec3{0, 1, 0};
-  state.goal.pole.reset();
-  return goal;
+bool bend_by_world_up(const Chain& chain, ChainFrame& state) {
+  if (!makes(chain, Mistake::no_pole)) return false;
+  state.goal.pole = state.limb.origin + Vec3{0, 1, 0};
+  return true;
 }
 
 void write_world_as_local(std::span<const int> joints, std::span<ik::JointPose> pose) {

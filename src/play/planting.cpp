@@ -5,6 +5,8 @@
 #include <glm/gtc/quaternion.hpp>
 #include <glm/matrix.hpp>
 
+#include "play/compile.hpp"
+#include "play/planter.hpp"
 #include "play/posing.hpp"
 #include "play/strides.hpp"
 #include "scene/ground.hpp"
@@ -12,16 +14,6 @@
 
 namespace play {
 namespace {
-
-/// The highest joint above this one from which the skeleton branches, or else the topmost.
-int highest_hub(const rig::Rig& rig, int joint) {
-  int hub = scene::top_joint(rig, joint);
-  for (int above = rig::parent_joint(rig, joint); above >= 0; above = rig::parent_joint(rig, above)) {
-    if (std::ranges::count(rig.joints, above, [&](int other) { return rig::parent_joint(rig, other); }) > 1)
-      hub = above;
-  }
-  return hub;
-}
 
 /// The rise for each metre along X and Z of the plane that fits the points best.
 Vec3 fitted_gradient(const std::vector<Vec3>& points, const Vec3& middle) {
@@ -40,7 +32,7 @@ Vec3 fitted_gradient(const std::vector<Vec3>& points, const Vec3& middle) {
 
 /// Moves the rig to the mean height of the ground under its feet, and returns that. On more than two legs it
 /// also leans as that ground does.
-double stand_over_ground(const ik::Skeleton& skeleton, int pelvis, Frame& frame) {
+double stand_over_ground(int pelvis, Frame& frame) {
   const scene::RigUse& use = *frame.world->rig;
   const Strides& strides = *frame.strides;
   const Vec3 travel = travel_at(strides, frame.time);
@@ -54,42 +46,26 @@ double stand_over_ground(const ik::Skeleton& skeleton, int pelvis, Frame& frame)
     point.y = mean_height(frame.world->ground, path);
     middle += point / static_cast<double>(strides.feet.size());
   }
-  move_node(skeleton, frame, scene::top_joint(*use.data, pelvis), travel + Vec3(0, middle.y, 0));
+  move_node(frame, scene::top_joint(*use.data, pelvis), travel + Vec3(0, middle.y, 0));
   if (under_hips.size() > 2 && use.stages.pelvis && use.stages.probe) {
     const Quat lean = tilt_of(fitted_gradient(under_hips, middle), ik::radians(use.max_tilt));
-    const Vec3 arm = (node_position(frame, pelvis) - middle) * Vec3(1, 0, 1);
-    turn_node(skeleton, frame, pelvis, lean);
-    move_node(skeleton, frame, pelvis, lean * arm - arm);
+    const Vec3 arm = (node_position(frame, pelvis) - travel - middle) * Vec3(1, 0, 1);
+    turn_node(frame, pelvis, lean);
+    move_node(frame, pelvis, lean * arm - arm);
   }
   return middle.y;
 }
 
 }  // namespace
 
-int pelvis_of(const Frame& frame) {
-  const World& world = *frame.world;
-  const rig::Rig& rig = *world.rig->data;
-  const bool has_legs = std::ranges::any_of(world.chains, &Chain::plant);
-  std::optional<int> pelvis;
-  for (std::size_t i = 0; i < world.chains.size(); ++i) {
-    const Chain& chain = world.chains[i];
-    if (!on_rig(chain) || !(chain.plant || chain.tuning.free_root)) continue;
-    const int root = frame.chains[i].limb.nodes[0];
-    const int above = has_legs ? rig::parent_joint(rig, root) : highest_hub(rig, root);
-    if (above >= 0 && above != root)
-      pelvis = scene::common_ancestor(rig.skeleton, pelvis.value_or(above), above);
-  }
-  return pelvis.value_or(-1);
-}
-
-void plant_feet(const ik::Skeleton& skeleton, Frame& frame) {
+void stand_rig(Frame& frame) {
   const World& world = *frame.world;
   const scene::RigUse& use = *world.rig;
   if ((world.ground.empty() && !use.travel) || std::ranges::none_of(world.chains, &Chain::plant)) return;
-  if (!frame.strides) frame.strides = std::make_shared<Strides>(find_strides(skeleton, frame));
+  if (!frame.strides) frame.strides = std::make_shared<Strides>(find_strides(frame));
   const Strides& strides = *frame.strides;
-  const int pelvis = pelvis_of(frame);
-  const double floor = pelvis < 0 ? 0 : stand_over_ground(skeleton, pelvis, frame);
+  const int pelvis = frame.compiled->pelvis;
+  const double floor = pelvis < 0 ? 0 : stand_over_ground(pelvis, frame);
 
   double drop = 0;
   for (const FootTrack& foot : strides.feet) {
@@ -105,23 +81,15 @@ void plant_feet(const ik::Skeleton& skeleton, Frame& frame) {
       const Sole sole = sole_at(strides, foot, frame.time + later);
       return Sole{sole.at + aside, sole.heel + aside, sole.toe + aside};
     };
-    const Footing footing =
-        footing_on(world.ground, path, {length, ik::radians(use.max_tilt), use.stages.ease ? 1.0 : 0.0});
-    leg.goal.target.y += use.stages.probe ? footing.height : floor;
-    if (use.stages.align && use.stages.probe && leg.goal.tip_turn)
-      leg.goal.tip_turn = footing.tilt * *leg.goal.tip_turn;
-
     // The leg may straighten part of the way, and the pelvis does the rest.
-    const int hip = leg.limb.nodes[0];
-    const double in_clip =
-        glm::distance(node_position(frame, hip), node_position(frame, leg.limb.nodes.back()));
-    const double allowed = std::max(in_clip, glm::mix(in_clip, most_extension * length, 0.6));
-    const Vec3 hip_now = placement_of(skeleton, frame.locals, hip).position;
-    if (use.stages.pelvis && glm::distance(hip_now, leg.goal.target) > allowed)
-      drop = std::max(drop, std::min(drop_to_reach(hip_now, leg.goal.target, allowed), length) * leg.weight);
+    const Vec3 hip = node_position(frame, leg.limb.nodes[0]);
+    const double in_clip = glm::distance(hip, node_position(frame, leg.limb.nodes.back()));
+    const double longest = std::max(in_clip, glm::mix(in_clip, most_extension * length, 0.6));
+    const FootingRules rules{length, ik::radians(use.max_tilt), use.stages.ease ? 1.0 : 0.0};
+    drop = std::max(
+        drop, plant_foot(world.ground, use.stages, floor, {leg, path, rules, hip, longest}) * leg.weight);
   }
-  if (pelvis >= 0) move_node(skeleton, frame, pelvis, {0, -drop, 0});
-  frame.matrices = ik::world_matrices(skeleton, frame.locals);
+  if (pelvis >= 0) move_node(frame, pelvis, {0, -drop, 0});
 }
 
 }  // namespace play

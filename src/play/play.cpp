@@ -6,71 +6,68 @@
 #include <glm/matrix.hpp>
 #include <utility>
 
-#include "ik/cut.hpp"
+#include "play/compile.hpp"
 #include "play/goals.hpp"
+#include "play/group_body.hpp"
 #include "play/limbs.hpp"
 #include "play/planting.hpp"
+#include "play/posing.hpp"
 #include "play/solve_group.hpp"
+#include "play/torso.hpp"
 #include "play/walking.hpp"
-#include "play/whole_body.hpp"
 #include "scene/rigging.hpp"
 
 namespace play {
 namespace {
 
-/// Puts the clip's pose in the frame. Returns the rig's skeleton, or none. The chains' ends follow its own
-/// nodes.
-ik::Skeleton sample_clip(Frame& frame) {
-  const World& world = *frame.world;
-  if (!world.rig) return {};
-  ik::Skeleton skeleton = scaled_skeleton(*world.rig);
-  frame.locals = clip_locals(*world.rig, frame.time);
-  frame.turned_nodes.clear();
-  frame.moved_nodes.clear();
-  for (const Chain& chain : world.chains) {
-    if (!chain.end) continue;
-    const int tip = rig::find_joint(*world.rig->data, chain.tip);
-    const int end = static_cast<int>(skeleton.nodes.size());
-    skeleton.nodes.push_back({.parent = tip});
-    frame.locals.emplace_back();
-    const ik::Mat3 axes(ik::carrier_of(skeleton, frame.locals, end).at_rest);
-    frame.locals[end].translation = skeleton.nodes[end].rest.translation = glm::inverse(axes) * *chain.end;
+void compile_once(Frame& frame) {
+  if (frame.compiled && frame.compiled->world == frame.world) return;
+  frame.compiled = std::make_shared<CompiledWorld>(compile(frame.world));
+  frame.grouped_as_on.clear();
+  for (std::size_t i = 0; i < frame.chains.size(); ++i) {
+    const Chain& chain = frame.world->chains[i];
+    const ChainNodes& nodes = frame.compiled->chains[i];
+    frame.chains[i].limb = on_rig(chain) ? Limb{.nodes = nodes.limb} : plain_limb(chain, frame.time);
+    frame.chains[i].pulls_body = nodes.pulls_body;
   }
-  frame.matrices = ik::world_matrices(skeleton, frame.locals);
-  return skeleton;
 }
 
-/// Gives each chain its limb, as far as that is known before any solve, and its weight.
-void set_limbs(Frame& frame) {
+/// The clip's pose, each plain chain's input pose, and every weight.
+void sample_input(Frame& frame) {
   const World& world = *frame.world;
-  int next_end = world.rig ? static_cast<int>(world.rig->data->skeleton.nodes.size()) : 0;
   for (std::size_t i = 0; i < world.chains.size(); ++i) {
     const Chain& chain = world.chains[i];
-    ChainFrame& state = frame.chains[i];
-    state.weight = weight_at(chain, frame.time);
-    state.limb =
-        on_rig(chain) ? Limb{.nodes = limb_nodes(*world.rig->data, chain)} : plain_limb(chain, frame.time);
-    if (chain.end) state.limb.nodes.push_back(next_end++);
+    frame.chains[i].weight = weight_at(chain, frame.time);
+    if (!on_rig(chain) && (chain.input.size() > 1 || is_leg(chain)))
+      frame.chains[i].limb = plain_limb(chain, frame.time);
   }
+  if (!world.rig) return;
+  frame.locals = clip_locals(*world.rig, frame.time);
+  frame.locals.insert(frame.locals.end(), frame.compiled->ends.begin(), frame.compiled->ends.end());
+  frame.matrices = ik::world_matrices(frame.compiled->skeleton, frame.locals);
+  frame.turned_nodes.clear();
+  frame.moved_nodes.clear();
 }
 
-void stretch_limbs(ik::Skeleton& skeleton, Frame& frame) {
+/// It comes after the goals, which follow the clip as it was made.
+void stretch_limbs(Frame& frame) {
   for (std::size_t i = 0; i < frame.chains.size(); ++i) {
     const std::vector<double>& stretch = frame.world->chains[i].stretch;
+    const std::vector<int>& nodes = frame.chains[i].limb.nodes;
     for (std::size_t bone = 0; bone < stretch.size(); ++bone) {
-      const int node = frame.chains[i].limb.nodes[bone + 1];
-      skeleton.nodes[node].rest.translation *= stretch[bone];
-      frame.locals[node].translation *= stretch[bone];
+      frame.locals[nodes[bone + 1]].translation *= stretch[bone];
+      const bool is_end = frame.world->chains[i].end && bone + 1 == stretch.size();
+      if (stretch[bone] != 1 && !is_end) frame.moved_nodes.insert(nodes[bone + 1]);
     }
-    if (!stretch.empty()) frame.matrices = ik::world_matrices(skeleton, frame.locals);
+    if (!stretch.empty()) place_nodes(frame, nodes[0]);
   }
 }
 
-void meet_ground(const ik::Skeleton& skeleton, Frame& frame) {
+void meet_ground(Frame& frame) {
   const World& world = *frame.world;
-  if (world.rig) plant_feet(skeleton, frame);
+  if (world.rig) stand_rig(frame);
   for (std::size_t i = 0; i < world.chains.size() && frame.strides; ++i) {
-    if (!world.chains[i].plant) follow_rig(skeleton, i, frame);
+    if (!world.chains[i].plant) follow_rig(i, frame);
   }
   std::vector<std::vector<std::size_t>> legs(world.bodies.size());
   for (std::size_t i = 0; i < world.chains.size(); ++i) {
@@ -80,23 +77,21 @@ void meet_ground(const ik::Skeleton& skeleton, Frame& frame) {
   for (std::size_t body = 0; body < world.bodies.size(); ++body) walk(body, legs[body], frame);
 }
 
-/// The pull on the body, and then each group. The goals that ride are taken from `mounts`.
-void solve_pose(const ik::Skeleton& skeleton, std::span<const std::optional<Placement>> mounts,
-                const Tracing& tracing, base::Stop stop, Frame& frame) {
-  const World& world = *frame.world;
-  const ChainIndex by_name(world);
+/// The pull on the torso, and then each group. The goals that ride are taken from `mounts`.
+void solve_pose(std::span<const std::optional<Placement>> mounts, const Tracing& tracing, base::Stop stop,
+                Frame& frame) {
   mount_goals(mounts, frame);
-  share_targets(by_name, frame);
-  if (world.rig) {
-    pull_body(skeleton, frame);
-    for (std::size_t i = 0; i < world.chains.size(); ++i) {
-      if (goes_with_body(world.chains[i])) follow_rig(skeleton, i, frame);
+  share_targets(frame);
+  if (frame.world->rig) {
+    pull_torso(frame);
+    for (std::size_t i = 0; i < frame.chains.size(); ++i) {
+      if (goes_with_body(frame.world->chains[i])) follow_rig(i, frame);
     }
-    share_targets(by_name, frame);
+    share_targets(frame);
   }
-  for (const Group& group : groups_of(frame, by_name)) {
+  for (GroupFrame& group : frame.groups) {
     if (stop.requested()) return;
-    solve_group(group, by_name, skeleton, tracing, stop, frame);
+    solve_group(group, tracing, stop, frame);
   }
 }
 
@@ -116,7 +111,7 @@ void judge_riders(std::span<const std::optional<Placement>> mounts, Frame& frame
   solved_for.reserve(frame.chains.size());
   for (const ChainFrame& state : frame.chains) solved_for.push_back(state.goal.target);
   mount_goals(mounts, frame);
-  share_targets(ChainIndex(*frame.world), frame);
+  share_targets(frame);
   for (std::size_t i = 0; i < frame.chains.size(); ++i) {
     ChainFrame& state = frame.chains[i];
     if (state.goal.target == solved_for[i]) continue;
@@ -135,14 +130,14 @@ void judge_riders(std::span<const std::optional<Placement>> mounts, Frame& frame
 
 /// A target that rides on a solved joint is known only after the solve, so that is repeated until it stays
 /// put.
-void solve_with_riders(const ik::Skeleton& skeleton, const Tracing& tracing, base::Stop stop, Frame& frame) {
+void solve_with_riders(const Tracing& tracing, base::Stop stop, Frame& frame) {
   constexpr int most_passes = 8;
-  std::vector<std::optional<Placement>> mounts = find_mounts(skeleton, frame);
+  std::vector<std::optional<Placement>> mounts = find_mounts(frame);
   const std::optional<Frame> unsolved =
       mounts.empty() || !frame.world->rig ? std::nullopt : std::optional(frame);
   for (int pass = 1;; ++pass) {
-    solve_pose(skeleton, mounts, tracing, stop, frame);
-    const std::vector<std::optional<Placement>> used = std::exchange(mounts, find_mounts(skeleton, frame));
+    solve_pose(mounts, tracing, stop, frame);
+    const std::vector<std::optional<Placement>> used = std::exchange(mounts, find_mounts(frame));
     if (!unsolved || stop.requested() || have_settled(used, mounts)) return;
     if (pass == most_passes) return judge_riders(mounts, frame);
     frame = *unsolved;
@@ -189,15 +184,15 @@ Frame before_start(std::shared_ptr<const World> world) {
 void play_frame(Frame& frame, int index, const Tracing& tracing, base::Stop stop) {
   frame.index = index;
   frame.time = index / frame.world->rate;
-  ik::Skeleton skeleton = sample_clip(frame);
-  set_limbs(frame);
-  place_goals(skeleton, frame);
-  stretch_limbs(skeleton, frame);
-  meet_ground(skeleton, frame);
-  solve_with_riders(skeleton, tracing, stop, frame);
+  compile_once(frame);
+  sample_input(frame);
+  place_goals(frame);
+  stretch_limbs(frame);
+  meet_ground(frame);
+  form_groups(frame);
+  solve_with_riders(tracing, stop, frame);
   if (stop.requested()) return;
   if (frame.world->rig) {
-    frame.matrices = ik::world_matrices(skeleton, frame.locals);
     frame.locals.resize(frame.world->rig->data->skeleton.nodes.size());
     frame.matrices.resize(frame.locals.size());
   }

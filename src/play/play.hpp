@@ -10,8 +10,9 @@ namespace play {
 /// Which traces to keep of a frame's solves.
 struct Tracing {
   bool errors = false;
-  std::size_t steps = 0;  ///< The most that are kept of every chain.
-  std::string steps_of;   ///< One chain's name. Its steps are kept as far as memory is sensible.
+  std::size_t steps = 0;     ///< The most that are kept of every chain.
+  std::string steps_of;      ///< One chain's name. Its steps are kept as far as memory is sensible.
+  bool asks_robust = false;  ///< For each miss, finds out whether `robust` would reach.
   bool operator==(const Tracing&) const = default;
 };
 

@@ -45,7 +45,7 @@ std::string stall_text(const Frame& frame, std::size_t index) {
   const std::string miss = miss_text(result);
   const auto missed =
       std::ranges::find_if(result.tasks, [](const TaskReport& task) { return task.is_goal && !task.met; });
-  if (result.gliding) return fmt::format("Gliding to another pose, so as not to pop: {} off.", miss);
+  if (result.gliding) return fmt::format("Held back by the maximum speed: {} off.", miss);
   if (missed->ignored) return fmt::format("The {} is not solved for: {} off.", missed->field, miss);
   const bool softened = takes(frame.world->chains[index].tuning, ik::Feature::soften) &&
                         target_distance(state) > reach_of(state).outer * (1 - state.settings.soften);
@@ -96,24 +96,42 @@ std::string_view status_text(const ChainFrame& state) {
                                                                 : status_text(state.result.status);
 }
 
+std::string guards_text(const ik::Guards& guards, std::string_view between) {
+  std::string text;
+  guards.for_each([&](ik::Guard guard) { text.append(text.empty() ? "" : between).append(ik::name(guard)); });
+  return text;
+}
+
+std::string stand_in_text(const ChainFrame& state) {
+  const ik::SolverInfo& solver = ik::solver_info(state.settings.solver, state.settings.variant);
+  const std::string variant =
+      solver.variant == ik::Variant::iklab ? "" : std::string(ik::title(solver.variant));
+  if (state.settings.solver == state.own_solver) return variant;
+  return fmt::format("by {}{}{}", variant, variant.empty() ? "" : " ", solver.title);
+}
+
 std::string result_text(const ChainFrame& state) {
   const Result& result = state.result;
-  const std::string miss = miss_text(result) + (result.status == ik::Status::reached ? "" : " off");
   const ik::SolverInfo& solver = ik::solver_info(state.settings.solver, state.settings.variant);
   if (state.weight == 0) return solver.takes(ik::Feature::keeps_blend) ? "IK off" : "IK off · input pose";
   if (result.script && !result.breakdown.empty())
     return result.script->error.empty() ? "the chain has come apart" : "the script has an error";
-  const std::string engine =
-      ik::is_engine(solver.variant) ? std::string(ik::title(solver.variant)) + " · " : "";
-  if (out_of_reach(result)) return fmt::format("{}{} · {}", engine, status_text(result.status), miss);
-  if (solver.takes(ik::Feature::iterations))
-    return fmt::format("{}{} · {}", engine, count_text(result.iterations, "iteration"), miss);
-  if (!engine.empty()) return engine + miss;
-  const std::string method = result.iterations == 0
-                                 ? "law of cosines"
-                                 : "law of cosines and " + count_text(result.iterations, "correction");
-  return fmt::format("{} · {}", method,
-                     result.status == ik::Status::reached && result.error < 1e-9 ? "exact" : miss);
+
+  std::string text = stand_in_text(state);
+  const auto add = [&](std::string_view part) { text.append(text.empty() ? "" : " · ").append(part); };
+  const bool reached = result.status == ik::Status::reached;
+  const bool by_formula = !solver.takes(ik::Feature::iterations) && !ik::is_engine(solver.variant);
+  if (out_of_reach(result)) {
+    add(status_text(result.status));
+  } else if (solver.takes(ik::Feature::iterations)) {
+    add(count_text(result.iterations, "iteration"));
+  } else if (by_formula) {
+    add(result.iterations == 0 ? "law of cosines"
+                               : "law of cosines and " + count_text(result.iterations, "correction"));
+  }
+  add(by_formula && reached && result.error < 1e-9 ? "exact" : miss_text(result) + (reached ? "" : " off"));
+  if (!result.guards.empty()) add("with " + guards_text(result.guards));
+  return text;
 }
 
 std::string diagnosis(const Frame& frame, std::size_t chain) {

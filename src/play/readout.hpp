@@ -23,6 +23,12 @@ std::string_view status_text(ik::Status status);
 /// The same, unless a script has gone wrong.
 std::string_view status_text(const ChainFrame& state);
 
+/// "freeze, cap".
+std::string guards_text(const ik::Guards& guards, std::string_view between = ", ");
+
+/// What ran, if it is not the `iklab` variant of the chain's own solver: "textbook", "Godot", "by Robust".
+std::string stand_in_text(const ChainFrame& state);
+
 /// One line under a chain's title.
 std::string result_text(const ChainFrame& state);
 

@@ -8,14 +8,13 @@ namespace play {
 void solve_scripted(const Assembly& assembly, std::span<ik::JointPose> pose, Solution& solution,
                     base::Stop stop, ik::Trace* trace) {
   const std::vector<int>& joints = assembly.members[0].joints;
-  const std::vector<ik::PlacedJoint> placed = place(assembly, pose);
+  const std::span<const ik::PlacedJoint> placed = place(assembly, pose);
+  Pose start;
+  take_pose(assembly.members[0], pose, placed, start);
   const ik::Settings& settings = assembly.settings;
-  const script::Request request{assembly.script,
-                                take_pose(assembly.members[0], pose, placed).joints,
-                                std::get<ik::Position>(assembly.tasks[0].kind).target,
-                                settings.tolerance,
-                                settings.iterations,
-                                stop};
+  const script::Request request{
+      assembly.script,    start.joints,        std::get<ik::Position>(assembly.tasks[0].kind).target,
+      settings.tolerance, settings.iterations, stop};
   const script::Run& run = solution.script.emplace(script::run(request, trace));
 
   Quat carried = ik::no_turn;  // What the bones before this one have been turned by, in the world.

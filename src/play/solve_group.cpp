@@ -5,12 +5,14 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include "base/error.hpp"
+#include "ik/core/per_thread.hpp"
+#include "play/compile.hpp"
 #include "play/engine_limb.hpp"
 #include "play/goals.hpp"
 #include "play/group_body.hpp"
-#include "play/ignored.hpp"
-#include "play/limbs.hpp"
+#include "play/group_report.hpp"
 #include "play/mistakes.hpp"
+#include "play/posing.hpp"
 #include "play/scripted.hpp"
 #include "scene/engines.hpp"
 
@@ -19,36 +21,24 @@ namespace {
 
 using Poses = std::vector<ik::JointPose>;
 
-/// A group on its way through one frame.
-struct GroupSolve {
-  const Group& group;
-  const ChainIndex& index;
-  Frame& frame;
-  Assembly assembly;
-  Tuning tuning;  ///< The lead's, as far as it suits the group.
-
-  const Chain& chain(std::size_t member) const { return frame.world->chains[group[member]]; }
-  ChainFrame& state(std::size_t member) const { return frame.chains[group[member]]; }
-  std::size_t member_of(std::string_view name) const {
-    return std::ranges::find(group, index[name]) - group.begin();
-  }
+/// A thread's room for one group's solve.
+struct Scratch {
+  Poses start;
+  Poses last_shown;
+  Solution solution;
 };
 
-/// The lead's solver if it can take every member's target, and otherwise `robust`. On a rig no chain is
-/// another's branch, so each keeps its own tolerance, and the group has the largest of their budgets.
-Tuning tuning_for(const GroupSolve& solve) {
-  Tuning tuning = tuning_with_mistake(solve.chain(0));
-  ik::Feature needed = solve.group.size() > 1 ? ik::Feature::branches : ik::Feature::none;
-  for (std::size_t m = 0; m < solve.group.size(); ++m) {
-    const Chain& chain = solve.chain(m);
-    needed = needed | (closes_loop(chain) ? ik::Feature::loop
-                       : looks(chain)     ? ik::Feature::aim
-                                          : ik::Feature::position);
-    if (on_rig(chain)) tuning.iterations = std::max(tuning.iterations, chain.tuning.iterations);
-  }
-  if (!takes(tuning, needed)) tuning.solver = ik::Solver::robust;
-  return tuning;
-}
+/// A group on its way through one frame.
+struct GroupSolve {
+  GroupFrame& group;
+  Frame& frame;
+  Assembly& assembly = group.assembly;
+
+  std::size_t size() const { return group.chains.size(); }
+  const Chain& chain(std::size_t member) const { return frame.world->chains[group.chains[member]]; }
+  ChainFrame& state(std::size_t member) const { return frame.chains[group.chains[member]]; }
+  bool in_engine() const { return size() == 1 && scene::in_engine(group.tuning); }
+};
 
 /// The parts of a goal that wait for the limb.
 void finish_goal(const Chain& chain, const Limb& limb, Goal& goal) {
@@ -61,23 +51,29 @@ void finish_goal(const Chain& chain, const Limb& limb, Goal& goal) {
                      ik::turn_between(rest_bone(limb, goal.oriented_joint), orientation->direction);
 }
 
-void set_tasks(GroupSolve& solve) {
+void set_tasks(const GroupSolve& solve) {
   Assembly& assembly = solve.assembly;
-  for (std::size_t m = 0; m < solve.group.size(); ++m) {
+  clear_tasks(assembly);
+  for (std::size_t m = 0; m < solve.size(); ++m) {
     const Chain& chain = solve.chain(m);
     ChainFrame& state = solve.state(m);
     finish_goal(chain, state.limb, state.goal);
     std::optional<int> loop;
-    if (closes_loop(chain))
-      loop = assembly.members[solve.member_of(chain.target.as<scene::Loop>()->chain)]
-                 .joints[chain.target.as<scene::Loop>()->joint];
-    add_tasks(assembly, m, goal_with_mistake(chain, state), loop);
+    if (closes_loop(chain)) {
+      const auto& [other, joint] = *chain.target.as<scene::Loop>();
+      loop = assembly.members[solve.frame.chains[solve.frame.compiled->index[other]].member].joints[joint];
+    }
+    const bool has_stand_in_pole = bend_by_world_up(chain, state);
+    add_tasks(assembly, m, state.goal, loop);
+    if (has_stand_in_pole) state.goal.pole.reset();
     if (m == 0 || !on_rig(chain)) continue;
     for (const auto& [task, field] : assembly.members[m].tasks)
-      assembly.tasks[task].tolerance =
-          field == "orientation" ? ik::radians(chain.tuning.angle_tolerance) : chain.tuning.tolerance;
+      assembly.tasks[task].tolerance = std::holds_alternative<ik::Orientation>(assembly.tasks[task].kind)
+                                           ? ik::radians(chain.tuning.angle_tolerance)
+                                           : chain.tuning.tolerance;
   }
-  if (takes(solve.tuning, ik::Feature::avoid)) solve.state(0).goal.obstacles = solve.frame.world->obstacles;
+  if (takes(solve.group.tuning, ik::Feature::avoid))
+    solve.state(0).goal.obstacles = solve.frame.world->obstacles;
   add_body_tasks(assembly, solve.state(0).goal);
 }
 
@@ -91,25 +87,31 @@ Pose pose_of(const Start& start, const Limb& limb, bool free_root) {
   return pose;
 }
 
-/// Where the solver begins. Returns the history that goes with it, if it is a warm start.
+/// Where the solver begins. Returns the history that goes with it, if the solver may have one.
 ik::History* set_start(const GroupSolve& solve, Poses& pose) {
   const Assembly& assembly = solve.assembly;
-  pose = assembly.input;
-  for (std::size_t m = 1; m < solve.group.size(); ++m) solve.state(m).history = {};
-  if (!solve.tuning.warm_start || !takes(solve.tuning, ik::Feature::warm_start)) return nullptr;
+  const Tuning& tuning = solve.group.tuning;
+  ik::History& history = solve.group.history;
+  if (history.pose.size() != assembly.input.size() || history.targets.size() != assembly.tasks.size())
+    history = {assembly.input.size(), assembly.tasks.size()};
+  if (!tuning.warm_start || !takes(tuning, ik::Feature::warm_start)) {
+    pose = assembly.input;
+    // A lesson's mistake is there to be seen, jumps and all.
+    return ik::is_engine(tuning.variant) || (is_mistaken(solve.chain(0)) && !tuning.max_speed) ? nullptr
+                                                                                               : &history;
+  }
 
-  ik::History& history = solve.state(0).history;
-  if (history.destination.size() != pose.size() || history.targets.size() != assembly.tasks.size())
-    history = {pose.size(), assembly.tasks.size()};
-  for (std::size_t m = solve.group.size(); m-- > 0;) {
+  pose = solve.group.solved.empty() ? assembly.input : solve.group.solved;
+  for (std::size_t m = solve.size(); m-- > 0;) {
     const auto& start = solve.chain(m).start;
     const ChainFrame& state = solve.state(m);
     if (start && starts_at(*solve.frame.world, start->time, solve.frame.index)) {
-      put_pose(assembly.members[m], pose_of(*start, state.limb, solve.tuning.free_root), pose);
+      put_pose(assembly.members[m], pose_of(*start, state.limb, tuning.free_root), pose);
+      for (const int joint : assembly.members[m].joints) pose[joint].angle.reset();
       history.forget();
     } else if (!state.solved.rotations.empty()) {
-      put_pose(assembly.members[m],
-               takes(solve.tuning, ik::Feature::keeps_blend) ? state.shown : state.solved, pose);
+      put_pose(assembly.members[m], takes(tuning, ik::Feature::keeps_blend) ? state.shown : state.solved,
+               pose);
     }
   }
   return &history;
@@ -117,31 +119,53 @@ ik::History* set_start(const GroupSolve& solve, Poses& pose) {
 
 /// Gives every member its part of a pose of the body.
 void share_out(const GroupSolve& solve, const Poses& pose, Pose ChainFrame::*into) {
-  const std::vector<ik::PlacedJoint> placed = place(solve.assembly, pose);
-  for (std::size_t m = 0; m < solve.group.size(); ++m)
-    solve.state(m).*into = take_pose(solve.assembly.members[m], pose, placed);
+  const std::span<const ik::PlacedJoint> placed = place(solve.assembly, pose);
+  for (std::size_t m = 0; m < solve.size(); ++m)
+    take_pose(solve.assembly.members[m], pose, placed, solve.state(m).*into);
 }
 
 /// Each joint is blended by the largest weight of the chains that turn it.
-Poses blended(const GroupSolve& solve, const Poses& solved) {
+void blend(const GroupSolve& solve) {
   const Assembly& assembly = solve.assembly;
-  Poses shown = solved;
+  const Poses& solved = solve.group.solved;
+  Poses& shown = solve.group.shown = solved;
+  if (std::ranges::all_of(solve.group.chains,
+                          [&](std::size_t i) { return solve.frame.chains[i].weight >= 1; }))
+    return;
   std::vector<double> weights(solved.size(), -1);
-  for (std::size_t m = 0; m < solve.group.size(); ++m) {
+  for (std::size_t m = 0; m < solve.size(); ++m) {
     const Member& member = assembly.members[m];
     const ChainFrame& state = solve.state(m);
-    for (std::size_t j = member.owns_root ? 0 : 1; j + 1 < member.joints.size(); ++j) {
-      const int joint = member.joints[j];
-      if (state.weight <= weights[joint]) continue;
+    const auto blend_one = [&](int joint, const Vec3& own_bone) {
+      if (state.weight <= weights[joint]) return;
       weights[joint] = state.weight;
       const ik::Joint& shared = assembly.joints[joint];
-      const Vec3 bone = ik::squared(shared.bone) > 0 ? shared.bone : rest_bone(state.limb, j);
+      const ik::JointPose& input = assembly.input[joint];
       shown[joint] =
-          ik::blend_joint(std::ranges::count(assembly.over_clip, joint) > 0 ? ik::Free{} : shared.type,
-                          {bone, assembly.input[joint]}, assembly.input[joint], solved[joint], state.weight);
-    }
+          ik::blend_joint(shared.type, {ik::squared(shared.bone) > 0 ? shared.bone : own_bone, input}, input,
+                          solved[joint], state.weight);
+    };
+    for (std::size_t j = member.owns_root ? 0 : 1; j + 1 < member.joints.size(); ++j)
+      blend_one(member.joints[j], rest_bone(state.limb, j));
+    if (member.hand) blend_one(*member.hand, Vec3(0));
   }
-  return shown;
+}
+
+/// The solve keeps to `max_speed` itself, but a blend of it can be faster.
+void limit_blend_speed(const GroupSolve& solve, const Poses& last_shown, bool was_blended) {
+  const ik::Settings& settings = solve.assembly.settings;
+  GroupFrame& group = solve.group;
+  const bool has_ik = solve.state(0).weight > 0;
+  const bool held_back = settings.max_speed && takes(group.tuning, ik::Feature::max_speed) &&
+                         (was_blended || group.shown != group.solved) && group.history.frames > 1 &&
+                         (has_ik || group.is_blending) &&
+                         ik::limit_rotation(solve.assembly.body(), solve.assembly.input, last_shown,
+                                            *settings.max_speed * settings.frame_time, group.shown);
+  group.is_blending = has_ik || held_back;
+  for (std::size_t m = 0; held_back && m < solve.size(); ++m) {
+    solve.state(m).result.gliding = true;
+    solve.state(m).result.guards.add(ik::Guard::max_speed);
+  }
 }
 
 /// An engine has its own way to begin a frame, and to blend. Either is found by solving again from `pose`.
@@ -156,171 +180,91 @@ Poses solved_with(const GroupSolve& solve, Poses pose, const ik::History* histor
   return pose;
 }
 
-/// The chain that puts the limit on a joint of the body, trying `asking` first.
-JointIndex owner_of(const GroupSolve& solve, int joint, std::size_t asking) {
-  for (std::size_t i = 0; i <= solve.group.size(); ++i) {
-    const std::size_t m = i == 0 ? asking : i - 1;
-    const std::vector<int>& joints = solve.assembly.members[m].joints;
-    const auto j = static_cast<std::size_t>(std::ranges::find(joints, joint) - joints.begin());
-    if (limit_of(solve.chain(m).tuning, j) &&
-        !(i == 0 && limit_was_overruled(solve.assembly, solve.group, m, *solve.frame.world)))
-      return {solve.group[m], static_cast<int>(j)};
-  }
-  return {solve.group[asking]};
-}
-
-void report(const GroupSolve& solve, const Solution& solution) {
-  const World& world = *solve.frame.world;
-  for (std::size_t m = 0; m < solve.group.size(); ++m) {
-    const Chain& chain = solve.chain(m);
-    const Member& member = solve.assembly.members[m];
-    const ik::TaskResult& verdict = verdict_of(member, solution);
-    ChainFrame& state = solve.state(m);
-    state.lead = solve.group[0];
-    state.settings = solve.assembly.settings;
-    state.result = {.status = verdict.status,
-                    .iterations = solution.outcome.iterations,
-                    .error = solution.results[member.tasks[0].first].error,
-                    .restarted = solution.outcome.restarted,
-                    .gliding = solution.outcome.gliding,
-                    .breakdown = std::string(solution.outcome.breakdown),
-                    .tasks = reports_of(member, solution),
-                    .ignored = ignored_fields(world, chain, solve.tuning, on_rig(chain))};
-    if (verdict.limited_joint) state.result.limited = owner_of(solve, *verdict.limited_joint, m);
-    if (limit_was_overruled(solve.assembly, solve.group, m, world))
-      state.result.ignored.push_back({"limits", true});
-    const auto turns_hub = [](const InputKey& key) { return key.angles[0] != Turn{}; };
-    if (chain.attach && std::ranges::any_of(chain.input, turns_hub))
-      state.result.ignored.push_back({"input", true});
-    if (closes_loop(chain))
-      state.goal.target = solve.frame.chains[solve.index[chain.target.as<scene::Loop>()->chain]]
-                              .solved.joints[chain.target.as<scene::Loop>()->joint];
-  }
-}
-
-/// A step of the whole body as one member sees it.
-ik::Step step_of(const GroupSolve& solve, std::size_t m, const ik::Step& step,
-                 const std::vector<Vec3>& before) {
-  const std::vector<int>& joints = solve.assembly.members[m].joints;
-  // Most steps move every joint at once, and name the first.
-  const bool of_one = step.pass == ik::Pass::tip_to_root || step.pass == ik::Pass::root_to_tip ||
-                      step.pass == ik::Pass::turn || step.pass == ik::Pass::orient ||
-                      step.pass == ik::Pass::unlock;
-  const auto own = std::ranges::find(joints, step.joint);
-  ik::Step seen{.iteration = step.iteration,
-                .pass = step.pass,
-                .joint = !of_one               ? 0
-                         : own == joints.end() ? -1
-                                               : static_cast<int>(own - joints.begin()),
-                .guard = step.guard,
-                .jacobian = step.jacobian,
-                .singular_values = step.singular_values,
-                .damping = step.damping};
-  if (m == 0 || !step.jacobian.empty()) seen.delta = step.delta;
-  for (std::size_t j = 0; j < joints.size(); ++j) {
-    seen.joints.push_back(step.joints[joints[j]]);
-    if (step.axes.empty() || j + 1 == joints.size()) continue;
-    const Vec3& axis = seen.axes.emplace_back(step.axes[joints[j]]);
-    const bool slides = std::holds_alternative<ik::Slide>(solve.assembly.joints[joints[j]].type);
-    seen.columns.push_back(slides ? axis : glm::cross(axis, before.back() - before[j]));
-  }
-  return seen;
-}
-
-std::size_t steps_wanted(const GroupSolve& solve, std::size_t m, const Tracing& tracing) {
-  constexpr std::size_t most_points = 2'000'000;
-  return tracing.steps_of == solve.chain(m).name ? most_points / solve.assembly.joints.size() : tracing.steps;
-}
-
-void share_trace(const GroupSolve& solve, const Tracing& tracing, ik::Trace trace) {
-  if (solve.group.size() == 1) {
-    solve.state(0).trace = std::move(trace);
-    return;
-  }
-  for (std::size_t m = 0; m < solve.group.size(); ++m) {
-    ChainFrame& state = solve.state(m);
-    state.trace = {.errors = trace.errors, .max_steps = steps_wanted(solve, m, tracing)};
-    for (std::size_t i = 0; i < std::min(trace.steps.size(), state.trace.max_steps); ++i)
-      state.trace.steps.push_back(
-          step_of(solve, m, trace.steps[i], i == 0 ? state.start.joints : state.trace.steps.back().joints));
-  }
-}
-
 /// Writes the shown pose into the rig, and moves each chain that begins inside the body along with it.
-void pose_rig(const GroupSolve& solve, const ik::Cut& cut, Poses shown) {
-  const std::vector<ik::PlacedJoint> placed = place(solve.assembly, shown);
-  for (std::size_t m = 0; m < solve.group.size(); ++m) {
-    const int parent = cut.joints[solve.assembly.members[m].joints[0]].parent;
+void pose_rig(const GroupSolve& solve, Poses& scratch) {
+  const ik::Cut& cut = *solve.group.cut;
+  const Assembly& assembly = solve.assembly;
+  Poses& shown = scratch = solve.group.shown;
+  const std::span<const ik::PlacedJoint> placed =
+      solve.size() > 1 ? place(assembly, shown) : std::span<const ik::PlacedJoint>();
+  for (std::size_t m = 0; m < solve.size(); ++m) {
+    const Member& member = assembly.members[m];
+    const int parent = cut.joints[member.joints[0]].parent;
     if (parent >= 0) solve.state(m).limb.turn = placed[parent].frame;
+    if (member.hand && solve.state(m).weight > 0) solve.frame.turned_nodes.insert(cut.nodes[*member.hand]);
   }
   for (std::size_t j = 0; j < cut.joints.size(); ++j) {
-    if (std::holds_alternative<ik::Fixed>(solve.assembly.joints[j].type))
-      shown[j].rotation = cut.input[j].rotation;
+    if (std::holds_alternative<ik::Fixed>(assembly.joints[j].type)) shown[j].rotation = cut.input[j].rotation;
   }
   ik::write_pose(cut, shown, solve.frame.locals);
+  place_nodes(solve.frame, cut.nodes[0]);
+  for (const std::size_t chain : solve.group.chains) bring_carried(chain, solve.frame);
+}
+
+/// Solves, and then blends. An engine does both in its own way.
+void solve_and_blend(const GroupSolve& solve, const Tracing& tracing, base::Stop stop, Scratch& scratch) {
+  GroupFrame& group = solve.group;
+  ChainFrame& lead = solve.state(0);
+  const Poses& start = scratch.start;
+  const bool was_blended = group.tuning.max_speed && group.shown != group.solved;
+  ik::History* history = set_start(solve, scratch.start);
+  const bool in_engine = solve.in_engine();
+  const bool engine_blends = in_engine && lead.weight < 1;
+  in_engine&& history ? share_out(solve, solved_with(solve, start, history, 0, 1, stop), &ChainFrame::start)
+                      : share_out(solve, start, &ChainFrame::start);
+  if (engine_blends)
+    group.shown = solved_with(solve, start, history, group.tuning.iterations, lead.weight, stop);
+
+  ik::Trace trace =
+      tracing.errors ? trace_for(group, tracing, *solve.frame.world) : ik::Trace{.max_steps = 0};
+  group.solved = start;
+  scratch.solution.script.reset();
+  play::solve(solve.assembly, group.solved, scratch.solution, stop, history,
+              tracing.errors ? &trace : nullptr);
+  share_out(solve, group.solved, &ChainFrame::solved);
+  // Where a hinge is not square to its bone, Godot measures points of its own that no pose has.
+  if (in_engine && !lead.goal.looks && trace.errors.size() > 1)
+    trace.errors[0] = glm::distance(lead.start.joints.back(), lead.goal.target);
+  share_trace(group, tracing, std::move(trace), solve.frame);
+  report(group, scratch.solution, solve.frame);
+  if (tracing.asks_robust) ask_robust(group, start, stop, solve.frame);
+  if (engine_blends) return;
+
+  std::swap(scratch.last_shown, group.shown);
+  blend(solve);
+  limit_blend_speed(solve, scratch.last_shown, was_blended);
 }
 
 }  // namespace
 
-void solve_group(const Group& group, const ChainIndex& index, const ik::Skeleton& skeleton,
-                 const Tracing& tracing, base::Stop stop, Frame& frame) {
-  const Chain& lead = frame.world->chains[group[0]];
-  const std::optional<ik::Cut> cut =
-      on_rig(lead) ? std::optional(cut_rig(group, skeleton, frame)) : std::nullopt;
-  GroupSolve solve{group, index, frame,
-                   cut ? assemble_rig(group, *cut, skeleton, frame) : assemble_plain(group, index, frame)};
-  solve.tuning = tuning_for(solve);
-  use_tuning(solve.assembly, solve.tuning);
-  solve.assembly.settings.free_root &= !solve.state(0).pulls_body;
+void solve_group(GroupFrame& group, const Tracing& tracing, base::Stop stop, Frame& frame) {
+  const GroupSolve solve{group, frame};
+  const Chain& lead = solve.chain(0);
+  auto& scratch = ik::detail::per_thread<Scratch>();
+  read_input(group, frame);
   set_tasks(solve);
-  const bool in_engine = scene::in_engine(solve.tuning) && group.size() == 1;
-  if (in_engine) {
-    set_armature(lead, cut ? &*cut : nullptr, skeleton, frame, solve.state(0));
-    solve.assembly.armature = solve.state(0).limb.armature;
+  if (solve.in_engine()) {
+    set_armature(lead, group.cut ? &*group.cut : nullptr, frame, solve.state(0));
+    group.assembly.armature = solve.state(0).limb.armature;
   }
-
-  Poses pose;
-  ik::History* history = set_start(solve, pose);
-  std::optional<Poses> engine_blend;
-  ik::Trace trace{.max_steps = 0};
-  for (std::size_t m = 0; m < group.size(); ++m)
-    trace.max_steps = std::max(trace.max_steps, steps_wanted(solve, m, tracing));
-  Solution solution;
   try {
-    share_out(solve, in_engine && history ? solved_with(solve, pose, history, 0, 1, stop) : pose,
-              &ChainFrame::start);
-    if (const double weight = solve.state(0).weight; in_engine && weight < 1)
-      engine_blend = solved_with(solve, pose, history, solve.tuning.iterations, weight, stop);
-    play::solve(solve.assembly, pose, solution, stop, history, tracing.errors ? &trace : nullptr);
+    solve_and_blend(solve, tracing, stop, scratch);
   } catch (const base::Error& error) {
     base::fail("chain \"{}\" at {:g} s: {}", lead.name, frame.time, error.what());
   }
-  solve.tuning.solver = solve.assembly.settings.solver;
-  share_out(solve, pose, &ChainFrame::solved);
-  // Where a hinge is not square to its bone, Godot measures points of its own that no pose has.
-  if (const ChainFrame& own = solve.state(0); in_engine && !own.goal.looks && trace.errors.size() > 1)
-    trace.errors[0] = glm::distance(own.start.joints.back(), own.goal.target);
-  share_trace(solve, tracing, std::move(trace));
-  report(solve, solution);
 
-  pose = engine_blend ? *engine_blend : blended(solve, pose);
-  for (std::size_t m = 0; m < group.size(); ++m) {
+  for (std::size_t m = 0; m < solve.size(); ++m) {
     if (makes(solve.chain(m), Mistake::world_as_local))
-      write_world_as_local(solve.assembly.members[m].joints, pose);
+      write_world_as_local(group.assembly.members[m].joints, group.shown);
   }
-  share_out(solve, pose, &ChainFrame::shown);
-  if (cut) pose_rig(solve, *cut, std::move(pose));
-  for (std::size_t m = 0; cut && m < group.size(); ++m) {
-    // A tip that another chain turns is that chain's bone.
-    const int tip = cut->joint_of(solve.state(m).limb.nodes.back());
-    if (std::ranges::count(cut->joints, tip, &ik::Joint::parent) == 0) {
-      finish_tip(skeleton, group[m], frame);
-    } else if (solve.chain(m).rotation) {
-      solve.state(m).result.ignored.push_back({"rotation", true});
-    }
+  if (group.shown == group.solved) {
+    for (std::size_t m = 0; m < solve.size(); ++m) solve.state(m).shown = solve.state(m).solved;
+  } else {
+    share_out(solve, group.shown, &ChainFrame::shown);
   }
-  if (solution.script) show_script(std::move(*solution.script), solve.state(0));
-  spread_nan(lead, frame.chains[group[0]]);
+  if (group.cut) pose_rig(solve, scratch.start);
+  if (scratch.solution.script) show_script(std::move(*scratch.solution.script), solve.state(0));
+  spread_nan(lead, solve.state(0));
 }
 
 }  // namespace play

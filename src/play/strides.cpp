@@ -4,6 +4,7 @@
 #include <cmath>
 #include <glm/common.hpp>
 
+#include "play/compile.hpp"
 #include "play/limbs.hpp"
 #include "play/posing.hpp"
 #include "scene/rigging.hpp"
@@ -130,7 +131,8 @@ Vec3 sampled(const Strides& strides, std::size_t samples, double time, const Val
 
 }  // namespace
 
-Strides find_strides(const ik::Skeleton& skeleton, const Frame& frame) {
+Strides find_strides(const Frame& frame) {
+  const ik::Skeleton& skeleton = frame.compiled->skeleton;
   const World& world = *frame.world;
   const scene::RigUse& use = *world.rig;
   Strides strides{.lap = use.clip.empty() ? 0 : rig::find_clip(*use.data, use.clip).duration};
@@ -138,8 +140,7 @@ Strides find_strides(const ik::Skeleton& skeleton, const Frame& frame) {
   for (std::size_t i = 0; i < world.chains.size(); ++i) {
     if (!world.chains[i].plant) continue;
     const Limb& limb = frame.chains[i].limb;
-    const int ankle = world.chains[i].carries.empty() ? limb.nodes.back()
-                                                      : rig::find_joint(*use.data, world.chains[i].carries);
+    const int ankle = world.chains[i].carries.empty() ? limb.nodes.back() : frame.compiled->chains[i].hand;
     const int ball = farthest_child(skeleton, frame, ankle);
     feet.push_back(
         {limb.nodes[0], ankle, ball, toe_of(skeleton, frame, ankle, ball), limb_length(frame, limb)});
@@ -151,14 +152,14 @@ Strides find_strides(const ik::Skeleton& skeleton, const Frame& frame) {
     std::vector<ik::Transform> locals =
         clip_locals(use, strides.lap * std::min(1 - 1e-9, static_cast<double>(k) / steps));
     locals.insert(locals.end(), frame.locals.begin() + std::ssize(locals), frame.locals.end());
+    const auto position = [&](int node) {
+      return ik::transform_point(ik::carrier_of(skeleton, locals, node).posed, locals[node].translation);
+    };
     for (std::size_t f = 0; f < feet.size(); ++f) {
-      feet[f].hips.push_back(placement_of(skeleton, locals, feet[f].hip_node).position);
-      const Vec3& ankle =
-          feet[f].ankles.emplace_back(placement_of(skeleton, locals, feet[f].ankle_node).position);
-      const Vec3 foot =
-          feet[f].balls.emplace_back(placement_of(skeleton, locals, feet[f].ball_node).position) - ankle;
-      const Vec3 toe = feet[f].toe_node ? placement_of(skeleton, locals, *feet[f].toe_node).position
-                                        : ankle + (1 + usual_toes) * foot;
+      feet[f].hips.push_back(position(feet[f].hip_node));
+      const Vec3& ankle = feet[f].ankles.emplace_back(position(feet[f].ankle_node));
+      const Vec3 foot = feet[f].balls.emplace_back(position(feet[f].ball_node)) - ankle;
+      const Vec3 toe = feet[f].toe_node ? position(*feet[f].toe_node) : ankle + (1 + usual_toes) * foot;
       strides.feet[f].soles.push_back({ankle, ankle - usual_heel * foot, toe});
     }
   }

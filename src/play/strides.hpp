@@ -20,7 +20,7 @@ struct Strides {
 };
 
 /// For the planted chains of a frame whose limbs have their nodes. Without `travel` nothing moves or is held.
-Strides find_strides(const ik::Skeleton& skeleton, const Frame& frame);
+Strides find_strides(const Frame& frame);
 
 /// How far the whole rig has come.
 Vec3 travel_at(const Strides& strides, double time);

@@ -6,8 +6,8 @@
 #include <tuple>
 
 #include "play/assembly.hpp"
-#include "play/footing.hpp"
 #include "play/limbs.hpp"
+#include "play/planter.hpp"
 #include "play/play.hpp"
 #include "scene/ground.hpp"
 #include "scene/target.hpp"
@@ -78,36 +78,25 @@ double move_foot(const Body& body, const Chain& leg, const Gait& gait, double di
 
 bool has_foot(const Limb& leg) { return leg.rest.size() == 4; }
 
-/// A foot's footing, where `landing` is the end of its swing. A planted one has only its place.
-Footing footing_of(const World& world, const Body& body, const Limb& leg, const Foot& foot,
+/// Where a foot's sole goes, when `landing` is the end of its swing. A planted one has only its place.
+SolePath sole_path(const World& world, const Body& body, const Limb& leg, const Foot& foot,
                    const Stance& landing, double swing) {
-  const double swing_time = (1 - body.duty) * body.period;
-  double sole = has_foot(leg) ? leg.rest[3].x - leg.rest[2].x : 0;  // As seen from above.
-  const SolePath path = [&](double later) {
-    Stance toe = foot.at;
-    if (foot.lifted_from) {
-      const Vec3 place =
-          glm::mix(on_floor(*foot.lifted_from), on_floor(landing), smooth(swing + later / swing_time));
-      toe = {place.x, place.z, toe.heading};
-    }
-    return Sole{on_floor(toe), on_floor(ahead(toe, -sole)), on_floor(toe)};
+  const auto path_of = [=, swing_time = (1 - body.duty) * body.period](double sole) -> SolePath {
+    return [=](double later) {
+      Stance toe = foot.at;
+      if (foot.lifted_from) {
+        const Vec3 place =
+            glm::mix(on_floor(*foot.lifted_from), on_floor(landing), smooth(swing + later / swing_time));
+        toe = {place.x, place.z, toe.heading};
+      }
+      return Sole{on_floor(toe), on_floor(ahead(toe, -sole)), on_floor(toe)};
+    };
   };
-  // Easing fades out toward both ends of the swing, since a planted foot has none.
-  const double ease = body.stages.ease ? smooth(4 * std::min(swing, 1 - swing)) : 0;
-  const double length = ik::reach({leg.rest}).outer;
-  sole *= (footing_on(world.ground, path, {.leg = length, .ease = 0}).tilt * Vec3{0, 1, 0}).y;
-  return footing_on(world.ground, path, {.leg = length, .ease = ease});
-}
-
-/// How far the hip must come down for the leg to reach its goal.
-double drop_needed(const ChainFrame& leg) {
-  ik::Chain upper{leg.limb.rest};
-  Vec3 ankle = leg.goal.target;
-  if (has_foot(leg.limb)) {
-    ankle -= *leg.goal.orientation * (upper.rest[3] - upper.rest[2]);
-    upper.rest.pop_back();
-  }
-  return drop_to_reach(leg.limb.origin, ankle, most_extension * ik::reach(upper).outer);
+  const double sole = has_foot(leg) ? leg.rest[3].x - leg.rest[2].x : 0;
+  // Seen from above, a tilted sole is shorter.
+  const Quat tilt =
+      footing_on(world.ground, path_of(sole), {.leg = ik::reach({leg.rest}).outer, .ease = 0}).tilt;
+  return path_of(sole * (tilt * Vec3{0, 1, 0}).y);
 }
 
 double swing_weight(const Body& body, const Chain& leg, double swing) {
@@ -161,11 +150,20 @@ void walk(std::size_t index, std::span<const std::size_t> legs, Frame& frame) {
     // The input pose is the walk as it would be animated on a flat floor.
     leg.limb.input = solve_alone(leg.limb, leg.goal, chain.tuning);
 
-    const Footing footing = footing_of(world, body, leg.limb, gait.feet[i], landing, swing);
-    if (body.stages.probe) leg.goal.target.y = footing.height + height;
-    if (body.stages.align && has_foot(leg.limb)) leg.goal.orientation = footing.tilt * *leg.goal.orientation;
-    if (chain.target.held) leg.goal.target = *chain.target.held;
-    if (body.stages.pelvis) state.drop = std::max(state.drop, drop_needed(leg));
+    leg.goal.target.y = height;
+    // Easing fades out toward both ends of the swing, since a planted foot has none.
+    const double ease = body.stages.ease ? smooth(4 * std::min(swing, 1 - swing)) : 0;
+    const double length = ik::reach({leg.limb.rest}).outer;
+    const Vec3 toe = has_foot(leg.limb) ? rest_bone(leg.limb, 2) : Vec3(0);
+    state.drop =
+        std::max(state.drop, plant_foot(world.ground, body.stages, floor,
+                                        {leg,
+                                         sole_path(world, body, leg.limb, gait.feet[i], landing, swing),
+                                         {.leg = length, .ease = ease},
+                                         leg.limb.origin,
+                                         most_extension * (length - glm::length(toe)),
+                                         toe,
+                                         chain.target.held}));
     leg.weight *= body.stages.solve ? swing_weight(body, chain, swing) : 0;
   }
   state.to_world[3].y -= state.drop;

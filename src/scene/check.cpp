@@ -122,6 +122,7 @@ void check_ride(const World& world, const Chain& chain) {
 
 void check_tuning(const World& world, const Chain& chain, const Tuning& tuning, std::size_t bones) {
   if (!tuning.limits.empty()) check_one_a_bone("limits", tuning.limits.size(), bones);
+  if (!tuning.stiffness.empty()) check_one_a_bone("stiffness", tuning.stiffness.size(), bones);
   if (tuning.bend == 0) fail("bend: must be 1 or -1");
   const bool has_hand =
       bones == 3 && ((chain.orientation && chain.orientation->joint.value_or(2) == 2) || is_leg(chain));

@@ -20,9 +20,9 @@ double height_on_points(const std::vector<Pair>& points, double x) {
 template <class Value>
 double between(double place, std::size_t count, const Value& value) {
   const double held = place > 0 ? std::min(place, static_cast<double>(count - 1)) : 0;
-  const auto below = static_cast<std::size_t>(held);
+  const auto below = static_cast<std::size_t>(static_cast<int>(held));
   return below + 1 == count ? value(below)
-                            : glm::mix(value(below), value(below + 1), held - std::floor(held));
+                            : glm::mix(value(below), value(below + 1), held - static_cast<double>(below));
 }
 
 /// The indices, along X (0) or Z (1), of the grid's edges and of the lines at which it bends.

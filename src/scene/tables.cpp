@@ -179,6 +179,8 @@ template <> Fields fields(Tuning& tuning) {
       .add(&Tuning::stay, {"stay", "Stay near pose", "Pulls the chain toward its input pose, or another, with only such motion as leaves the tip in place.", "", share, share}, uses(stay))
       .add(&Tuning::free_root, {"free_root", "Free root", "The root is dragged along when the tip cannot reach. On a rig the spine and the pelvis come too, and the feet stay."}, uses(free_root))
       .add(&Tuning::limits, at_most(max_joints - 1, {"limits", "Joint limits", "How each joint can move: freely, or as one of the other types."}), uses(hinge_axis) || uses(cone) || !tuning.limits.empty())
+      .add(&Tuning::stiffness, at_most(max_joints - 1, {"stiffness", "Stiffness", "How much each joint resists, so that the others do more of the work. At 1 it keeps its input pose.", "", share, share}), uses(stiffness) || !tuning.stiffness.empty())
+      .add(&Tuning::max_speed, {"max_speed", "Maximum speed", "No joint rotates faster than this. It spreads a pop over several frames, and the tip misses meanwhile.", "°/s", {0.001, 1e9}, {{10, 2000}}, logarithmic}, uses(max_speed))
       .add(&Tuning::script, {"script", "Script", "Your own solver, in Lua."}, is_scripted(tuning))
       .done();
   for (Field& row : rows) {

@@ -154,6 +154,8 @@ struct Tuning {
   bool free_root = false;
   std::vector<std::optional<Limit>> limits;
   std::optional<Script> script;
+  std::vector<double> stiffness;    ///< Empty, or one a bone.
+  std::optional<double> max_speed;  ///< Degrees a second.
   bool operator==(const Tuning&) const = default;
 };
 

@@ -9,13 +9,25 @@
 #include <tuple>
 
 #include "play/assembly.hpp"
+#include "play/joint_values.hpp"
 #include "play/limbs.hpp"
 #include "play/play.hpp"
+#include "play/readout.hpp"
 
 namespace tune {
 namespace {
 
 using ik::Vec3;
+
+void mark_pops(std::vector<Sample>& samples, double rate) {
+  constexpr double least_pop = 15;  // Degrees in one frame.
+  constexpr double suddenness = 3;  // Times the rotation on a frame beside it.
+  for (std::size_t k = 1; k < samples.size(); ++k) {
+    const double after = k + 1 < samples.size() ? samples[k + 1].speed : HUGE_VAL;
+    const double beside = std::min(k > 1 ? samples[k - 1].speed : HUGE_VAL, after);
+    samples[k].pop = samples[k].speed > std::max(least_pop * rate, suddenness * beside);
+  }
+}
 
 Summary summarise(const std::vector<Sample>& samples, double rate) {
   Summary summary{.frames = static_cast<int>(samples.size())};
@@ -102,7 +114,7 @@ base::Job<Survey> survey(scene::World world, std::string chain, base::Stop stop)
   const play::ChainFrame& state = frame.chains[index];
   const int frames = play::frame_count(world);
   Survey result{.chain = chain};
-  std::vector<ik::Quat> last_pose;
+  std::vector<ik::JointPose> last_pose;
   std::vector<Vec3> last_turns;
   std::vector<double> timings;
 
@@ -112,23 +124,36 @@ base::Job<Survey> survey(scene::World world, std::string chain, base::Stop stop)
     const play::Result& solve = state.result;
     Sample sample{frame.time, solve.status, solve.iterations, solve.error};
     sample.reachable = !play::out_of_reach(solve);
-    last_turns.resize(last_pose.size());
-    for (std::size_t i = 0; i < last_pose.size(); ++i) {
-      const Vec3 turn = play::to_turn(state.shown.rotations[i] * glm::conjugate(last_pose[i])).degrees;
-      sample.speed = std::max(sample.speed, glm::length(turn) * world.rate);
+    sample.guards = solve.guards;
+    result.solver = &ik::solver_info(state.settings.solver, state.settings.variant);
+    std::vector<ik::JointPose> pose = play::shown_joints(frame, index);
+    last_turns.resize(pose.size());
+    for (std::size_t i = 0; i < std::min(pose.size(), last_pose.size()); ++i) {
+      const Vec3 turn = play::to_turn(pose[i].rotation * glm::conjugate(last_pose[i].rotation)).degrees;
+      sample.speed =
+          std::max(sample.speed, ik::degrees(ik::rotation_between(last_pose[i], pose[i])) * world.rate);
       if (k > 1) sample.jolt = std::max(sample.jolt, glm::distance(turn, last_turns[i]));
       last_turns[i] = turn;
     }
-    last_pose = state.shown.rotations;
+    last_pose = std::move(pose);
     result.samples.push_back(sample);
     if (k % std::max(1, frames / timed_frames) == 0)
       timings.push_back(time_solve(frame.world->chains[index], state, stop));
   }
+  mark_pops(result.samples, world.rate);
   result.summary = summarise(result.samples, world.rate);
   // The median, since the thread may be put aside in the middle of any one solve.
   std::ranges::sort(timings);
   if (!timings.empty()) result.seconds_per_solve = timings[timings.size() / 2];
   co_return result;
+}
+
+std::vector<double> pops_of(const Survey& survey, double duration) {
+  std::vector<double> fractions;
+  for (const Sample& sample : survey.samples) {
+    if (sample.pop) fractions.push_back(sample.time / duration);
+  }
+  return fractions;
 }
 
 base::Job<Surveys> surveys(scene::World world, std::string chain, base::Stop stop) {
@@ -148,10 +173,15 @@ std::vector<Convergence> convergence(const play::Frame& frame, const play::Frame
     return !chains[i].target.as<scene::SameAs>() ? chains[i].name : *chains[i].target.as<scene::SameAs>();
   };
   std::vector<Convergence> curves;
-  if (pinned && ghost_of(chains[chain])) curves.push_back({chain, true, pinned->chains[chain].trace.errors});
+  const auto add = [&](const play::Frame& from, std::size_t i) {
+    const play::ChainFrame& state = from.chains[i];
+    curves.push_back(
+        {i, &from != &frame, state.trace.errors, state.trace.guards, play::stand_in_text(state)});
+    curves.back().guards.resize(state.trace.errors.size());
+  };
+  if (pinned && ghost_of(chains[chain])) add(*pinned, chain);
   for (std::size_t i = 0; i < chains.size(); ++i) {
-    if (i == chain || (leader(i) == leader(chain) && curves.size() + (i < chain) < most))
-      curves.push_back({i, false, frame.chains[i].trace.errors});
+    if (i == chain || (leader(i) == leader(chain) && curves.size() + (i < chain) < most)) add(frame, i);
   }
   return curves;
 }
@@ -180,6 +210,22 @@ std::string to_csv(const Surveys& surveys, const play::Shot& shot) {
     rows[0] += ',' + csv_text(chains[curve.chain].name + (curve.pinned ? "_pinned_error_m" : "_error_m"));
     for (std::size_t i = 1; i < rows.size(); ++i)
       rows[i] += i <= curve.errors.size() ? fmt::format(",{}", curve.errors[i - 1]) : ",";
+  }
+
+  // What else acted comes last, first for each frame and then for each curve.
+  std::vector<std::string> actors{",solver,variant,guards,pop"};
+  for (const Survey* survey : {&surveys.current, surveys.pinned ? &*surveys.pinned : nullptr}) {
+    for (std::size_t k = 0; survey && k < survey->samples.size(); ++k)
+      actors.push_back(
+          fmt::format(",{},{},{},{}", ik::name(survey->solver->solver), ik::name(survey->solver->variant),
+                      play::guards_text(survey->samples[k].guards, " "), survey->samples[k].pop ? 1 : 0));
+  }
+  actors.resize(rows.size(), ",,,,");
+  for (std::size_t i = 0; i < rows.size(); ++i) rows[i] += actors[i];
+  for (const Convergence& curve : curves) {
+    rows[0] += ',' + csv_text(chains[curve.chain].name + (curve.pinned ? "_pinned_guards" : "_guards"));
+    for (std::size_t i = 1; i < rows.size(); ++i)
+      rows[i] += ',' + (i <= curve.guards.size() ? play::guards_text(curve.guards[i - 1], " ") : "");
   }
   std::string csv = "\xEF\xBB\xBF";  // The byte-order mark tells spreadsheets that the names are UTF-8.
   for (const std::string& row : rows) csv += row + '\n';

@@ -16,6 +16,8 @@ struct Sample {
   double speed = 0;  ///< Of the fastest joint shown, in degrees per second.
   double jolt = 0;   ///< The largest change in a joint's turn from one frame to the next, in degrees.
   bool reachable = true;
+  bool pop = false;  ///< That joint jumps: it rotates much further than on the frame before or after.
+  ik::Guards guards;
 };
 
 /// Errors and iterations are over the reachable frames alone.
@@ -38,7 +40,11 @@ struct Survey {
   std::vector<Sample> samples;
   Summary summary;
   double seconds_per_solve = 0;
+  const ik::SolverInfo* solver = nullptr;  ///< The one that ran.
 };
+
+/// The times of the pops, as fractions of the timeline.
+std::vector<double> pops_of(const Survey& survey, double duration);
 
 /// The world without the chains that cannot affect this one.
 scene::World world_for(const scene::World& world, const std::string& chain);
@@ -57,6 +63,8 @@ struct Convergence {
   std::size_t chain = 0;
   bool pinned = false;
   std::vector<double> errors;
+  std::vector<ik::Guards> guards;  ///< One for each error: those that acted on the way to it.
+  std::string stand_in;            ///< What ran, if not the chain's own solver as iklab has it.
 };
 
 /// Of the chain's pinned twin, the chain, and those that share its target. The frames need their errors

@@ -52,9 +52,10 @@ void chain_sections(Session& session, std::size_t chain) {
           {"pole", "swivel", "pole_rides", "pole_weight", "bend", "orientation", "aim", "forward", "up",
            "free_root", "attach"});
   section("Joint limits", "How each joint can move.", {"limits"});
+  section("Stiffness", "How much each joint resists.", {"stiffness"});
   section("Solver settings", "How hard the solver works.",
           {"tolerance", "angle_tolerance", "iterations", "soften", "max_turn", "damping", "step_size", "stay",
-           "stay_pose", "warm_start", "start"});
+           "stay_pose", "max_speed", "warm_start", "start"});
   section("Blending", "How much of the solved pose is shown, and when.",
           {"weight", "enabled", "ease", "off"});
   section("Title, colour and mistake", "How the chain is shown, and a bug to teach with.",

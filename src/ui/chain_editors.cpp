@@ -104,15 +104,16 @@ void edit_pole(const Editor& editor, const scene::Field& field) {
   editor.chain.pole_rides = false;
 }
 
-void edit_stretch(const Editor& editor, const scene::Field& field) {
-  auto& stretch = editor.chain.stretch;
+/// A list with a number for each bone, or none while all are `usual`.
+void edit_per_bone(const Editor& editor, const scene::Field& field, std::vector<double>& values,
+                   double usual) {
   for (std::size_t i = 0; i < std::min(editor.bones(), most_rows); ++i) {
     scene::Info info = field.info;
-    const std::string name = fmt::format("Stretch {}", i);
+    const std::string name = fmt::format("{} {}", field.info.label, i);
     info.label = name;
-    if (double factor = i < stretch.size() ? stretch[i] : 1; edit_number(info, factor)) {
-      stretch.resize(editor.bones(), 1);
-      stretch[i] = factor;
+    if (double value = i < values.size() ? values[i] : usual; edit_number(info, value)) {
+      values.resize(editor.bones(), usual);
+      values[i] = value;
     }
   }
 }
@@ -188,7 +189,8 @@ void edit_chain(Session& session, std::size_t index, std::string_view key) {
   if (key == "orientation" || key == "aim" || key == "up") return edit_other_goal(editor, field);
   if (key == "stay_pose") return edit_stay_pose(editor, field.info);
   if (key == "angle_tolerance" && !chain.orientation && !chain.up) return;
-  if (key == "stretch") return edit_stretch(editor, field);
+  if (key == "stretch") return edit_per_bone(editor, field, chain.stretch, 1);
+  if (key == "stiffness") return edit_per_bone(editor, field, chain.tuning.stiffness, 0);
   if (const auto pair = edit::switch_of(chain, key)) return edit_switch(field.info, *pair);
   if (key == "start") {
     if (chain.start && button("Forget the dragged pose", field.info.help, {.width = room()}))
@@ -201,6 +203,7 @@ void edit_chain(Session& session, std::size_t index, std::string_view key) {
   if (scene::on_rig(chain) && scene::looks(chain) && before.solver != chain.tuning.solver)
     scene::look_ahead(*session.scene().world.rig, chain);
   if (chain.tuning.step_size && !before.step_size) chain.tuning.step_size = 0.5;
+  if (chain.tuning.max_speed && !before.max_speed) chain.tuning.max_speed = 360;
 }
 
 void edit_chain(Session& session, std::size_t chain, std::initializer_list<std::string_view> keys) {
@@ -227,6 +230,13 @@ void chain_status(Session& session, std::size_t index) {
           chain_color(theme(), chain), report.verdict, status_color(theme(), report.status));
   text(report.detail, theme().muted, Type::small);
   if (!report.ignored.empty()) text(report.ignored, theme().warning, Type::small);
+  if (!report.advice.empty()) {
+    text(report.advice, theme().warning, Type::small);
+    if (button("Switch to robust",
+               "Robust adapts its steps, and starts again from other poses when it is stuck.",
+               {.width = room()}))
+      edit::switch_to_robust(session, index);
+  }
   const scene::Target& target = world.chains[scene::target_owner(world, index)].target;
   if (report.target_held && button(target.as<scene::Orbit>() ? "Put the target back on its orbit"
                                                              : "Put the target back on its path",

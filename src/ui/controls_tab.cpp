@@ -40,8 +40,8 @@ void chain_card(Session& session, std::size_t index) {
   }
   if (!disclosure("Limits and more", "The solver, joint limits, and switching IK on and off.")) return rule();
   edit_chain(session, index,
-             {"enabled", "ease", "variant", "solver", "soften", "step_size", "angle_tolerance"});
-  if (!two_bone) edit_chain(session, index, {"bend", "lengths", "stretch"});
+             {"enabled", "ease", "variant", "solver", "soften", "step_size", "angle_tolerance", "max_speed"});
+  if (!two_bone) edit_chain(session, index, {"bend", "lengths", "stretch", "stiffness"});
   edit_chain(session, index, "limits");
   rule();
 }

@@ -116,7 +116,7 @@ bool number(const scene::Info& info, double& value, bool whole, double width) {
 
 bool began_typing() { return typing.id != 0 && typing.frames == 0; }
 
-bool scrubber(std::string_view id, double& share, double width) {
+bool scrubber(std::string_view id, double& share, double width, std::span<const double> pops) {
   area_button(id, {width, row_height});
   const Rect area = item_box();
   const Rect track{{area.low.x + 8, area.center().y - 2}, {area.high.x - 8, area.center().y + 2}};
@@ -125,6 +125,12 @@ bool scrubber(std::string_view id, double& share, double width) {
   const double x = track.low.x + track.size().x * std::clamp(share, 0.0, 1.0);
   fill(track, theme().control, 2);
   fill({track.low, {x, track.high.y}}, theme().accent, 2);
+  for (const double pop : pops) {
+    const double at = track.low.x + track.size().x * pop;
+    fill({{at - 1, track.low.y - 9}, {at + 1, track.low.y - 2}}, theme().warning, 0);
+  }
+  if (!pops.empty() && !held)
+    tooltip("Each tick is a pop of the selected chain: a frame on which a joint jumps.");
   ImGui::GetWindowDrawList()->AddCircleFilled(
       im({x, area.center().y}), held || ImGui::IsItemHovered() ? 8 : 7, packed(theme().text), 24);
   return held;

@@ -8,8 +8,8 @@
 #include "edit/authoring.hpp"
 #include "edit/commands.hpp"
 #include "os/files.hpp"
+#include "play/compile.hpp"
 #include "play/readout.hpp"
-#include "play/whole_body.hpp"
 #include "scene/rigging.hpp"
 #include "scene/setup.hpp"
 #include "ui/panels.hpp"
@@ -82,7 +82,7 @@ void stiffness_rows(Session& session) {
   if (!in_step(session)) return;
   scene::RigUse& use = *session.scene().world.rig;
   const Scope scope("stiffness");
-  const std::vector<int> joints = play::pulled_joints(session.open.shot->frame);
+  const std::vector<int> joints = session.open.shot->frame.compiled->torso;
   if (joints.empty())
     hint("No limb pulls the body. Press Set up, or tick Free root for one in the Build tab.");
   for (const int joint : joints) {

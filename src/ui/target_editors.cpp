@@ -31,8 +31,7 @@ scene::JointOf first_loop(const Editor& editor) {
 /// The `rotation` that keeps the tip turned as it is on screen, on a target that is turned by `mount`.
 scene::Turn rotation_on_screen(const Editor& editor, const ik::Quat& mount) {
   const play::Frame& frame = editor.session.open.shot->frame;
-  const play::Placement tip =
-      play::placement_of(scaled_skeleton(*frame.world->rig), frame.locals, editor.state->limb.nodes.back());
+  const play::Placement tip = play::placement_of(frame, editor.state->limb.nodes.back());
   return play::to_turn(glm::conjugate(mount) * tip.turn);
 }
 

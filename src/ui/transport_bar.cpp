@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "edit/commands.hpp"
+#include "edit/report.hpp"
 #include "ui/drawing.hpp"
 #include "ui/panels.hpp"
 
@@ -43,7 +44,7 @@ void timeline(Session& session) {
   same_line();
   constexpr double after = 104 + 70 + 18;
   if (double share = scene.view.time / scene.world.duration;
-      scrubber("Timeline", share, room() - after - capture_width)) {
+      scrubber("Timeline", share, room() - after - capture_width, edit::pops_of(session))) {
     seek(session, share * scene.world.duration);
   }
   readout(fmt::format("{:.2f} / {:.2f} s", scene.view.time, scene.world.duration), 104, theme().muted);

@@ -82,7 +82,7 @@ void summary(Session& session, const scene::Chain& chain) {
       [](S s) { return fmt::format("{:.2f}", s.summary.mean_iterations); });
   row("Jitter", "How much a joint's turn changes from one frame to the next: the root mean square.",
       [](S s) { return fmt::format("{:.2f}°", s.summary.jitter); });
-  row("Largest pop", "The most that any joint turns in one frame.",
+  row("Largest pop", "The most that any joint rotates in one frame, twist included.",
       [](S s) { return play::angle_text(s.summary.pop); });
   if (surveys->current.seconds_per_solve > 0)
     row("Time per solve", "The median for iklab's code on this machine, not for an engine's.",
@@ -154,7 +154,7 @@ void tune_tab(Session& session) {
   chain_status(session, *index);
   edit_chain(session, *index,
              {"solver", "tolerance", "angle_tolerance", "iterations", "soften", "max_turn", "damping",
-              "step_size", "warm_start"});
+              "step_size", "max_speed", "warm_start"});
   own_result_ghost(chain, ghost);
   pin_buttons(chain);
   rule();

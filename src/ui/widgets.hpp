@@ -95,8 +95,8 @@ std::optional<std::size_t> dropdown(std::string_view id, std::span<const std::st
 /// A bar where `info` has a slider range, or else a number to drag. A double click types a value.
 bool number(const scene::Info& info, double& value, bool whole = false, double width = 0);
 
-/// A thin track from 0 to 1.
-bool scrubber(std::string_view id, double& share, double width);
+/// A thin track from 0 to 1, with a tick at each of `pops`.
+bool scrubber(std::string_view id, double& share, double width, std::span<const double> pops = {});
 void progress_bar(double share, double width);
 
 /// Whether a double click on a number began typing on this frame.

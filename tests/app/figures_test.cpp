@@ -121,7 +121,7 @@ TEST_F(Figures, TheCsvHasEachCurvesErrorAfterEachIteration) {
       HasSubstr(
           R"(,iteration,"fabrik_error_m","ccd_error_m","transpose_error_m","dls_error_m","robust_error_m")"));
   EXPECT_EQ(std::ranges::count(csv, '\n'), 601);
-  EXPECT_EQ(std::ranges::count(csv, ','), 601 * 12);
+  EXPECT_EQ(std::ranges::count(csv, ','), 601 * 21);
 }
 
 }  // namespace

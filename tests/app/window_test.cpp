@@ -222,12 +222,20 @@ TEST_F(Window, RecordsALapAndLiveAndCancelsWithoutATrace) {
 }
 
 TEST_F(Window, AdviceIsAppliedWithAButton) {
-  start({"--set", "paused=true", "--set", "duration=0.2", "--set", "chains.1.target=[4.5,0.9]"}, "1280x1100");
+  start({"--set", "paused=true", "--set", "duration=0.2", "--set", "chains.1.target=[4.5,0.9]"}, "1280x1200");
   click("tab/Tune");
   click("tune/Advice");
   click("tune/Find the cheapest settings");
   click("tune/Robust/Apply");
   EXPECT_TRUE(becomes("/scene/chains/1/solver", "robust"));
+}
+
+TEST_F(Window, AMissThatRobustWouldReachOffersToSwitch) {
+  start({"--set", "paused=true", "--set", "chains.1.target=[4.5,0.9]", "--set", "chains.1.solver=transpose",
+         "--set", "chains.1.iterations=2"});
+  click("tail/Switch to robust");
+  EXPECT_TRUE(becomes("/scene/chains/1/solver", "robust"));
+  EXPECT_TRUE(becomes("/frame/chains/1/status", "reached"));
 }
 
 TEST_F(Window, TwoClicksOnARigMakeAWorkingChain) {

@@ -160,22 +160,21 @@ TEST(Textbook, JacobianStepsAreTheFormulas) {
 
 TEST(Textbook, ATreeTooLargeForAMatrixTakesTheSameStep) {
   Random random(2);
-  const auto [tree, effectors] = bush(20);
+  const auto [tree, tasks] = bush(20);
   for (const Solver solver : {Solver::transpose, Solver::dls}) {
     std::vector<Joint> joints;
     std::vector<int> hinges;
     std::vector<double> depths;
-    for (std::size_t j = 0; j < tree.rest.size(); ++j) {
-      const int parent = tree.parents[j];
-      joints.push_back({parent, j == 0 ? Vec3(0) : tree.rest[j] - tree.rest[parent], Fixed{}});
+    for (std::size_t j = 0; j < tree.size(); ++j) {
+      const int parent = tree[j].parent;
+      joints.push_back({parent, tree[j].offset, Fixed{}});
       depths.push_back(j == 0 ? 0 : depths[parent] + glm::length(joints[j].offset));
-      if (std::ranges::count(tree.parents, j) == 0) continue;
+      if (std::ranges::count(tree, static_cast<int>(j), &Joint::parent) == 0) continue;
       joints[j].type = Hinge{random.direction()};
       hinges.push_back(static_cast<int>(j));
     }
     Hinged oracle{{.joints = joints, .settings = textbook_settings(solver, 1)}, hinges};
-    for (const Effector& effector : effectors)
-      oracle.rig.tasks.push_back({Position{effector.joint, effector.target}});
+    oracle.rig.tasks = tasks;
     Rig rig = oracle.rig;
     const Rows jacobian = oracle.jacobian();
     oracle.angles = oracle_step(jacobian, oracle.residuals(), rig.settings, std::ranges::max(depths));

@@ -7,7 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "ik/tree.hpp"
+#include "ik/problem.hpp"
+#include "ik/solve.hpp"
 
 // Seeded chains and targets, shared by the tests and the benchmark.
 
@@ -175,7 +176,8 @@ inline std::vector<Goal> pose_goals(const Chain& chain, int count) {
 inline bool meets(const Chain& chain, Pose pose, const Goal& goal) {
   forward_kinematics(chain, pose);
   for (std::size_t i = 0; i < chain.limits.size(); ++i) {
-    if (!allows(chain.limits[i], chain.rest[i + 1] - chain.rest[i], pose.rotations[i])) return false;
+    if (!is_legal(joint_type(chain.limits[i]), {chain.rest[i + 1] - chain.rest[i]}, {pose.rotations[i]}))
+      return false;
   }
   const Quat turn = goal.orientation.value_or(last_frame(pose)) * glm::conjugate(last_frame(pose));
   return glm::distance(pose.joints.back(), goal.target) <= 1e-3 &&
@@ -196,21 +198,21 @@ inline double share_reached(const Workload& work, Solver solver) {
 }
 
 /// A spine of three bones with branches of three bones each round its top, and a target near each tip.
-inline std::pair<Tree, std::vector<Effector>> bush(int branches) {
+inline std::pair<std::vector<Joint>, std::vector<Task>> bush(int branches) {
   Random random(6);
-  Tree tree{{{0, 0, 0}, {0, 0.3, 0}, {0, 0.6, 0}}, {-1, 0, 1}};
-  std::vector<Effector> effectors;
+  std::vector<Joint> joints{{-1, {0, 0, 0}}, {0, {0, 0.3, 0}}, {1, {0, 0.3, 0}}};
+  std::vector<Task> tasks;
   for (int branch = 0; branch < branches; ++branch) {
     const Vec3 way = random.direction();
+    Vec3 tip(0, 0.6, 0);
     for (int bone = 0; bone < 3; ++bone) {
-      const int parent = bone == 0 ? 2 : static_cast<int>(tree.rest.size()) - 1;
-      tree.parents.push_back(parent);
-      tree.rest.push_back(tree.rest[parent] + 0.2 * glm::normalize(way + 0.8 * random.direction()));
+      const int parent = bone == 0 ? 2 : static_cast<int>(joints.size()) - 1;
+      joints.push_back({parent, 0.2 * glm::normalize(way + 0.8 * random.direction())});
+      tip += joints.back().offset;
     }
-    effectors.push_back(
-        {static_cast<int>(tree.rest.size()) - 1, tree.rest.back() + 0.05 * random.direction()});
+    tasks.push_back({Position{static_cast<int>(joints.size()) - 1, tip + 0.05 * random.direction()}});
   }
-  return {tree, effectors};
+  return {joints, tasks};
 }
 
 }  // namespace ik::test

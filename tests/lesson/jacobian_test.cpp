@@ -361,7 +361,7 @@ PAGE_TEST(19, 1) {
 PAGE_TEST(19, 2) {
   const play::ChainFrame arm = student.chain();
   const ik::Step& step = arm.trace.steps.at(0);
-  const play::TipJacobian shown = play::jacobian_at(arm, arm.start.joints, {});
+  const play::TipJacobian shown = play::jacobian_at(arm, arm.start.joints, nullptr);
   ASSERT_EQ(step.jacobian.size(), 6U);
   for (std::size_t i = 0; i < 6; ++i) {
     EXPECT_LT(glm::distance(shown.columns[i].angular, step.axes[i]), 1e-9);
@@ -423,8 +423,6 @@ PAGE_TEST(20, 2) {
   EXPECT_GT(most(clearances(student)), 0.03);
   EXPECT_THAT(clearances(student.set("bodies.walker.stages.pelvis", "true")),
               testing::Each(DoubleNear(0, 0.001)));
-  EXPECT_NEAR(play::drop_to_reach({0, 1, 0}, {0.3, 0.1, 0}, 0.84), 0.9 - std::sqrt(0.84 * 0.84 - 0.3 * 0.3),
-              1e-12);
 }
 
 PAGE_TEST(20, 3) {

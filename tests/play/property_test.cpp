@@ -36,7 +36,11 @@ std::optional<Limit> random_limit(Random& random, bool flat, bool may_slide) {
   const Vec3 axis = flat ? Vec3(0, 0, 1) : random.direction();
   switch (random.below(may_slide ? 9 : 8)) {
     case 0:
-    case 1: return Limit{.axis = axis, .min = random.between(-150, 0), .max = random.between(10, 150)};
+    case 1:
+      return Limit{.axis = axis,
+                   .min = random.between(-150, 0),
+                   .max = random.between(10, 150),
+                   .over_clip = !may_slide && random.one_in(2)};
     case 2:
     case 3: return Limit{.type = LimitType::cone, .angle = random.between(20, 120)};
     case 4:
@@ -68,6 +72,16 @@ void randomise(Random& random, Chain& chain, std::size_t bones, const Vec3& root
   if (random.one_in(8)) tuning.max_turn = 25;
   for (std::size_t i = 0; i < bones; ++i) tuning.limits.push_back(random_limit(random, flat, !on_rig(chain)));
   if (random.one_in(3)) tuning.limits.clear();
+  if (random.one_in(6)) tuning.max_speed = random.between(20, 400);
+  if (random.one_in(5)) {
+    for (std::size_t i = 0; i < bones; ++i)
+      tuning.stiffness.push_back(std::array{0.0, 0.3, 0.8, 1.0}[random.below(4)]);
+  }
+  if (on_rig(chain)) {
+    chain.keep_rotation = random.one_in(3);
+    if (random.one_in(3)) chain.swivel = random.between(-90, 90);
+    if (chain.name == "0" && random.one_in(4)) chain.carries = "foot.r";
+  }
   if (random.one_in(3)) chain.pole = root + random.direction(flat) * size;
   if (random.one_in(4))
     chain.orientation = Orientation{random.direction(flat), flat ? 0 : random.between(-90, 90)};
@@ -77,14 +91,14 @@ void randomise(Random& random, Chain& chain, std::size_t bones, const Vec3& root
 }
 
 World random_world(Random& random) {
-  static const World character =
+  static const World rigged_world =
       support::scene_with("", R"("rig": {"file": "builtin:character", "clip": "walk"}, )").world;
   constexpr std::pair<const char*, const char*> limbs[]{{"thigh.l", "foot.l"}, {"upperarm.r", "hand.r"},
                                                         {"spine", "hand.l"},   {"spine", "hand.r"},
                                                         {"chest", "head"},     {"spine", "chest"}};
   const bool rigged = random.one_in(3);
   const bool flat = !rigged && random.one_in(2);
-  World world = rigged ? character : World{};
+  World world = rigged ? rigged_world : World{};
   world.duration = 0.5;
   const auto at_rest =
       rigged ? ik::world_matrices(world.rig->data->skeleton, ik::rest_locals(world.rig->data->skeleton))
@@ -171,6 +185,9 @@ double room_in(const Limit& limit, const Seen& seen, std::size_t i) {
   };
   if (limit.type == LimitType::cone) return ik::radians(limit.angle) - ik::angle_between(bone, turn * bone);
   if (limit.type == LimitType::hinge) {
+    if (limit.over_clip)
+      return within(
+          std::remainder(2 * std::atan2(glm::dot(Vec3(turn.x, turn.y, turn.z), axis), turn.w), 2 * ik::pi));
     const Vec3 vector = ik::turn_vector(turn);
     return glm::length(ik::across(vector, axis)) > slack ? -1 : within(glm::dot(vector, axis));
   }
@@ -200,6 +217,12 @@ struct Judge {
     return all[i].contains("ignored") && std::ranges::count(all[i]["ignored"], Json(field)) > 0;
   }
 
+  /// Such a joint keeps the clip's pose, within its limit or not.
+  bool any_is_rigid() const {
+    return std::ranges::any_of(
+        world.chains, [](const Chain& chain) { return std::ranges::count(chain.tuning.stiffness, 1.0) > 0; });
+  }
+
   void limits(std::size_t i, bool blended) const {
     const Chain& chain = world.chains[i];
     const bool root_is_free = world.chains[index_of(all[i], "solved_with", i)].tuning.free_root;
@@ -210,7 +233,7 @@ struct Judge {
       EXPECT_TRUE(slides || (j == 0 && root_is_free) || glm::length(seen[i].shifts[j]) < slack)
           << "bone " << j << " is stretched";
       // A blend with a clip that breaks a limit may break it too.
-      if (!limit || (on_rig(chain) && (blended || ignores(i, "limits")))) continue;
+      if (!limit || (on_rig(chain) && (blended || any_is_rigid() || ignores(i, "limits")))) continue;
       EXPECT_GE(room_in(*limit, seen[i], j), -slack) << "limit " << j;
     }
   }
@@ -263,7 +286,11 @@ struct Judge {
       EXPECT_NEAR(out["angle_error"], angle_error, 1e-5);
     }
     const bool borderline = std::abs(error - 1e-3) < slack || std::abs(angle_error - 0.1) < 1e-5;
-    EXPECT_TRUE(borderline || (out["status"] == "reached") == (error <= 1e-3 && angle_error <= 0.1))
+    const bool tip_is_off = std::ranges::any_of(out.value("tasks", Json::array()), [](const Json& task) {
+      return task["task"] == "keep_rotation" && task["angle"] > 0.1;
+    });
+    EXPECT_TRUE(borderline ||
+                (out["status"] == "reached") == (error <= 1e-3 && angle_error <= 0.1 && !tip_is_off))
         << error << " " << angle_error;
 
     const std::size_t lead = index_of(out, "solved_with", i);
@@ -295,7 +322,9 @@ struct Judge {
     const auto slides = [](const std::optional<Limit>& limit) {
       return limit && limit->type == LimitType::slide;
     };
-    if (std::ranges::any_of(chain.tuning.limits, slides) ||
+    if (std::ranges::any_of(
+            world.chains, [](const Chain& any) { return std::ranges::count(any.tuning.stiffness, 1) > 0; }) ||
+        std::ranges::any_of(chain.tuning.limits, slides) ||
         std::ranges::any_of(world.chains[0].tuning.limits, slides))
       return;
     EXPECT_GT(glm::distance(root, vector_of(all[i]["target"])), ik::reach({rest}).outer);
@@ -342,6 +371,71 @@ TEST(Properties, EveryStatusIsTrueNoLimitIsBrokenAndNothingIsSilentlyIgnored) {
   }
   for (const char* status : {"reached", "too-far", "limited", "out-of-iterations", "stalled"})
     EXPECT_GT(statuses[status], 0) << status;
+}
+
+/// Degrees between two rotations of a joint: of its bone's direction, and about its bone.
+std::pair<double, double> swing_and_roll(const Quat& before, const Quat& now, const Vec3& bone) {
+  const Quat swing = ik::turn_between(before * bone, now * bone);
+  return {degrees_between(swing, ik::no_turn), degrees_between(swing * before, now)};
+}
+
+/// What the same solver leaves, from the same start, with no memory of earlier frames.
+double error_without_history(const Frame& frame, const GroupFrame& group) {
+  Assembly assembly = group.assembly;
+  std::vector<ik::JointPose> pose = assembly.input;
+  put_pose(assembly.members[0], frame.chains[group.chains[0]].start, pose);
+  Solution solution;
+  solve(assembly, pose, solution);
+  return solution.results[0].error;
+}
+
+TEST(Properties, NoTargetIsMissedOnPurposeAndNoBoneJumpsInRoll) {
+  const char* asked = std::getenv("IKLAB_RANDOM_SCENES");
+  int compared = 0;
+  for (int seed = 0; seed < (asked ? std::atoi(asked) : 400) && !testing::Test::HasFailure(); ++seed) {
+    Random random(seed);
+    Scene scene{.world = random_world(random)};
+    for (Chain& chain : scene.world.chains) chain.tuning.weight = 1;
+    complete(scene);
+    std::vector<ChainFrame> last;
+    support::for_each_frame(scene.world, [&](const Frame& frame) {
+      for (std::size_t i = 0; i < last.size() && !testing::Test::HasFailure(); ++i) {
+        SCOPED_TRACE(testing::Message() << "seed " << seed << ", frame " << frame.index << ", chain " << i);
+        const ChainFrame& state = frame.chains[i];
+        const GroupFrame& group = frame.groups[state.group];
+        const Tuning& tuning = group.tuning;
+        EXPECT_TRUE(tuning.max_speed || !state.result.gliding);
+        const bool is_repeatable = group.chains.size() == 1 && tuning.solver != ik::Solver::robust &&
+                                   !tuning.max_speed && !state.goal.orientation;
+        if (is_repeatable && state.result.status != ik::Status::reached) {
+          EXPECT_LE(state.result.error, error_without_history(frame, group) * 1.001 + 1e-6);
+          ++compared;
+        }
+
+        double swing = 0;
+        double roll = 0;
+        for (std::size_t j = frame.world->chains[i].attach ? 1 : 0; j < state.limb.types.size(); ++j) {
+          const ik::Joint& joint = group.assembly.joints[group.assembly.members[state.member].joints[j]];
+          if (std::holds_alternative<ik::Fixed>(joint.type) || joint.stiffness == 1) continue;
+          const Quat &before = last[i].shown.rotations[j], &now = state.shown.rotations[j];
+          const auto* hinge = std::get_if<ik::Hinge>(&joint.type);
+          const double most = hinge && hinge->over_input ? 1e9 : tuning.max_speed.value_or(1e9);
+          EXPECT_LE(degrees_between(before, now), most / 60 + 1e-5);
+          const auto [own_swing, own_roll] = swing_and_roll(before, now, rest_bone(state.limb, j));
+          swing = std::max(swing, own_swing);
+          // A hinge has no roll to spare, and an orientation or a look asks for its own.
+          if (!hinge) roll = std::max(roll, own_roll);
+        }
+        const bool roll_is_free = group.chains.size() == 1 && !state.goal.orientation && !state.goal.looks &&
+                                  (tuning.variant == ik::Variant::iklab || tuning.limits.empty());
+        // A jump of the whole pose is the algorithm's own, and is shown as a pop.
+        EXPECT_TRUE(!roll_is_free || swing > 15 || roll < 30) << roll << " with a swing of " << swing;
+      }
+      last = frame.chains;
+    });
+    if (testing::Test::HasFailure()) ADD_FAILURE() << write_json(field_of(scene));
+  }
+  EXPECT_GT(compared, 100);
 }
 
 }  // namespace

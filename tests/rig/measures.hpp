@@ -6,6 +6,8 @@
 
 #include <random>
 
+#include "ik/cut.hpp"
+#include "ik/problem.hpp"
 #include "rig/import/import.hpp"
 #include "rig/skin.hpp"
 #include "support/failure.hpp"
@@ -56,11 +58,15 @@ inline void expect_limbs_reach(const Rig& rig) {
       const double upper = miss(world[root], world[middle][3]), lower = miss(world[middle], world[tip][3]);
       if (std::min(upper, lower) <= 0.05 * std::max(upper, lower)) continue;
       const ik::Vec3 target = ik::Vec3(world[root][3]) + std::max(upper, lower) * ik::Vec3(0.36, 0.48, 0.8);
-      const ik::Limb limb = ik::cut_limb(rig.skeleton, locals, root, tip);
-      ik::Pose pose = limb.input;
-      ik::solve_limb(limb, {target}, {ik::Solver::robust, 1e-6 * upper, 200}, pose);
+      ik::Cut cut = ik::cut_body(rig.skeleton, root, {&tip, 1});
+      ik::read_pose(rig.skeleton, locals, cut);
+      std::vector<ik::JointPose> pose = cut.input;
+      const ik::Task task{ik::Position{cut.joint_of(tip), target}};
+      ik::Workspace workspace;
+      ik::solve({cut.body(), {&task, 1}, cut.input, {ik::Solver::robust, 1e-6 * upper, 200}}, pose,
+                workspace);
       std::vector<ik::Transform> solved = locals;
-      ik::write_limb(limb, pose, solved);
+      ik::write_pose(cut, pose, solved);
       EXPECT_LT(miss(ik::world_matrices(rig.skeleton, solved)[tip], target), 1e-4 * (upper + lower))
           << rig.skeleton.nodes[tip].name;
       ++tried;

@@ -68,7 +68,7 @@ TEST(Survey, NamesStayTextInASpreadsheet) {
   const scene::World world = built_in("demo", {"chains.1.name=" + name, "duration=0.05"}).world;
   const std::string csv =
       to_csv(base::finish(surveys(world, name)), {play::frame_of(world, 0, {.errors = true})});
-  EXPECT_THAT(csv, HasSubstr(",iteration,\"'=1+\"\"2\"\",3_error_m\"\n"));
+  EXPECT_THAT(csv, HasSubstr(",iteration,\"'=1+\"\"2\"\",3_error_m\",solver,"));
   EXPECT_THAT(csv, HasSubstr("\n\"'=1+\"\"2\"\",3\",current,0,too-far,"));
   EXPECT_EQ(std::ranges::count(csv, '\n'), 4);
 }

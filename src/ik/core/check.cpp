@@ -45,11 +45,13 @@ Misuse check_problem(const State& state, const Problem& problem, std::size_t pos
   if (poses != joints.size() || problem.input.size() != joints.size() ||
       (!problem.body.stretches.empty() && problem.body.stretches.size() != joints.size()) ||
       (!extras.results.empty() && extras.results.size() != tasks) ||
-      (history && (history->destination.size() != joints.size() || history->targets.size() != tasks)) ||
+      (history && (history->pose.size() != joints.size() || history->targets.size() != tasks)) ||
       (armature && (armature->binds.size() != joints.size() || armature->bases.size() != joints.size()))) {
     return Misuse::wrong_size;
   }
   if (joints.size() > state.joint_room || tasks > state.task_room) return Misuse::small_workspace;
+  if (problem.settings.free_joint < 0 || problem.settings.free_joint >= std::ssize(joints))
+    return Misuse::no_such_joint;
   for (const Task& task : problem.tasks) {
     if (const Misuse misuse = check_task(joints, task.kind); misuse != Misuse::none) return misuse;
   }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 #include <utility>
 
 #include "ik/tasks/tasks.hpp"
@@ -19,87 +18,95 @@ void add_dof(State& state, int joint, joints::LocalDof dof, bool flat) {
   }
   dof.low = std::min(dof.low, 0.0);
   dof.high = std::max(dof.high, 0.0);
-  state.dofs.push_back({joint, dof, parent_frame(state, joint) * dof.axis});
+  state.linear.dofs.push_back({joint, dof, parent_frame(state, joint) * dof.axis});
 }
 
 void list_dofs(State& state, bool flat) {
-  state.dofs.clear();
-  state.first_dof.clear();
+  state.linear.dofs.clear();
+  state.linear.first_dof.clear();
   for (int j = 0; j <= last_joint(state); ++j) {
     const Link& link = state.links[j];
-    state.first_dof.push_back(static_cast<int>(state.dofs.size()));
-    for (int axis = 0; j == 0 && state.root_has_dofs && axis < (flat ? 2 : 3); ++axis)
-      add_dof(state, 0, {.axis = Mat3(1)[axis], .slides = true}, flat);
+    state.linear.first_dof.push_back(static_cast<int>(state.linear.dofs.size()));
+    for (int axis = 0; j == state.free_joint && state.root_moves && axis < (flat ? 2 : 3); ++axis)
+      add_dof(state, j, {.axis = Mat3(1)[axis], .slides = true}, flat);
     const joints::LocalDofs dofs = joints::dofs_of(*link.type, link.context, state.pose[j]);
     for (int i = 0; i < dofs.count; ++i) {
       const bool moves_something = dofs.items[i].slides
-                                       ? j > 0 || !state.settings.free_root
+                                       ? j != state.free_joint
                                        : !link.holds && (link.child != none || link.roll_matters);
       if (moves_something) add_dof(state, j, dofs.items[i], flat);
     }
   }
-  state.first_dof.push_back(static_cast<int>(state.dofs.size()));
+  state.linear.first_dof.push_back(static_cast<int>(state.linear.dofs.size()));
 }
 
 }  // namespace
 
 Kinematics kinematics_of(const State& state) {
-  return {state.links, state.positions, state.dofs, state.first_dof,
+  return {state.links, state.positions, state.linear.dofs, state.linear.first_dof,
           stretches(state) ? std::span<const Mat3>(state.axes_before) : std::span<const Mat3>()};
 }
 
 void linearize(State& state) {
-  catch_up_rotations(state);
   const bool flat = is_flat(state);
   list_dofs(state, flat);
-  state.jacobian.rows.clear();
+  state.linear.jacobian.rows.clear();
   for (const Task& task : state.tasks) {
     if (task.weight > 0 && is_goal(task.kind))
-      add_rows(state, task.kind, {state.jacobian.rows, rows_a_goal * state.tasks.size(), task.weight, flat});
+      add_rows(state, task.kind,
+               {state.linear.jacobian.rows, rows_a_goal * state.tasks.size(), task.weight, flat});
   }
-  state.jacobian.build(kinematics_of(state));
-  state.residuals.clear();
-  for (const Row& row : state.jacobian.rows) state.residuals.push_back(row.residual);
+  state.linear.jacobian.build(kinematics_of(state));
+  state.linear.residuals.clear();
+  for (const Row& row : state.linear.jacobian.rows) state.linear.residuals.push_back(row.residual);
 }
 
 void apply_delta(State& state, double scale) {
   for (int j = 0; j <= last_joint(state); ++j) {
-    if (state.first_dof[j] == state.first_dof[j + 1]) continue;
+    if (state.linear.first_dof[j] == state.linear.first_dof[j + 1]) continue;
     Vec3 turn(0);
     Vec3 shift = state.pose[j].shift;
-    for (int d = state.first_dof[j]; d < state.first_dof[j + 1]; ++d)
-      (state.dofs[d].local.slides ? shift : turn) += state.dofs[d].local.axis * (scale * state.delta[d]);
+    for (int d = state.linear.first_dof[j]; d < state.linear.first_dof[j + 1]; ++d)
+      (state.linear.dofs[d].local.slides ? shift : turn) +=
+          state.linear.dofs[d].local.axis * (scale * state.linear.delta[d]);
     set_joint(state, j, {glm::normalize(turn_by(turn) * state.pose[j].rotation), shift});
   }
   place(state);
 }
 
+Linearization linearization_of(const State& state) {
+  Linearization linear{.flat = is_flat(state)};
+  if (!state.linear.jacobian.is_dense()) return linear;
+  for (const Dof& dof : state.linear.dofs)
+    linear.columns.push_back({dof.joint, state.body.rotation * dof.axis, dof.local.slides});
+  const Matrix& matrix = state.linear.jacobian.entries();
+  for (std::size_t i = 0; i < matrix.rows; ++i)
+    linear.rows.emplace_back(matrix.row(i).begin(), matrix.row(i).end());
+  return linear;
+}
+
 Step describe_jacobian(const State& state) {
-  Step step{.pass = Pass::jacobian};
-  if (!recording(state) || !state.jacobian.is_dense()) return step;
-  Matrix matrix = state.jacobian.entries();
-  for (std::size_t i = 0; i < matrix.rows; ++i)
-    step.jacobian.emplace_back(matrix.row(i).begin(), matrix.row(i).end());
-  Vector unused(matrix.rows);
-  decompose(matrix, unused);
-  for (std::size_t i = 0; i < matrix.rows; ++i)
-    step.singular_values.push_back(std::sqrt(dot(matrix.row(i), matrix.row(i))));
-  std::ranges::sort(step.singular_values, std::greater());
-  step.singular_values.resize(std::min(matrix.rows, matrix.columns));
-  return step;
+  if (!recording(state)) return {.pass = Pass::jacobian};
+  auto [columns, rows, flat] = linearization_of(state);
+  std::vector<double> values = singular_values_of(rows).values;
+  return {.pass = Pass::jacobian,
+          .dofs = std::move(columns),
+          .jacobian = std::move(rows),
+          .flat = flat,
+          .singular_values = std::move(values)};
 }
 
 void describe_axes(const State& state, Step& step) {
   if (!recording(state)) return;
   step.axes.assign(state.links.size(), Vec3(0));
   for (int j = 0; j <= last_joint(state); ++j) {
-    const int first = state.first_dof[j];
-    const int count = state.first_dof[j + 1] - first;
+    const int first = state.linear.first_dof[j];
+    const int count = state.linear.first_dof[j + 1] - first;
     Vec3 turn(0);
     for (int d = first; d < first + count; ++d) {
-      if (!state.dofs[d].local.slides) turn += state.dofs[d].axis * state.delta[d];
+      if (!state.linear.dofs[d].local.slides) turn += state.linear.dofs[d].axis * state.linear.delta[d];
     }
-    if (count > 0) step.axes[j] = count == 1 ? state.dofs[first].axis : direction_or(turn, {0, 0, 1});
+    if (count > 0) step.axes[j] = count == 1 ? state.linear.dofs[first].axis : direction_or(turn, {0, 0, 1});
   }
   step.columns.assign(state.links.size() - 1, Vec3(0));
   for (const EndEffector& effector : state.effectors) {
@@ -114,8 +121,7 @@ void describe_axes(const State& state, Step& step) {
 }
 
 void record_delta(State& state, Step step, double scale) {
-  if (!recording(state)) return;
-  step.delta = state.delta;
+  if (recording(state)) step.delta = state.linear.delta;
   for (double& turn : step.delta) turn *= scale;
   record(state, std::move(step));
 }

@@ -2,17 +2,20 @@
 
 #include "ik/core/state.hpp"
 
-// What every Jacobian step does before and after it chooses `state.delta`.
+// What every Jacobian step does before and after it chooses `state.linear.delta`.
 
 namespace ik::detail {
 
 Kinematics kinematics_of(const State& state);
 
-/// Lists the degrees of freedom, and fills `state.jacobian` and `state.residuals` from the goals.
+/// Lists the degrees of freedom, and fills `state.linear.jacobian` and `state.linear.residuals` from the
+/// goals.
 void linearize(State& state);
 
 /// Moves every degree of freedom by `scale` times its delta, as far as its joint allows, and places the body.
 void apply_delta(State& state, double scale);
+
+Linearization linearization_of(const State& state);
 
 /// A Jacobian step for the trace, with J as it is now. Empty unless a trace is being recorded.
 Step describe_jacobian(const State& state);

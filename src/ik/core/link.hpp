@@ -33,6 +33,7 @@ struct Link {
   /// body is rigid for as long as it stays near its present pose.
   Vec3 offset{0};
   double span = 0;              ///< The longest path down to a leaf.
+  double compliance = 1;        ///< The fraction of a move that it makes: 1 less its stiffness.
   int goals = 0;                ///< How many positions and aims are at this joint or below it.
   int effector = none;          ///< The first end effector at this joint.
   int orientation = none;       ///< The task that asks for this joint's orientation.
@@ -40,12 +41,5 @@ struct Link {
   bool roll_matters = false;    ///< An orientation or an aim depends on its roll.
   bool holds = false;           ///< Forward kinematics gives it its orientation, whatever its parent does.
 };
-
-/// How far a guarded step moves a joint for a given cost. One that several goals share is stiffer: a spine
-/// has the longest levers, and would otherwise do the arms' work.
-inline double compliance(const Link& link) {
-  constexpr double shared = 0.316;  // Its square is what counts: ten times as stiff.
-  return link.goals > 1 ? shared : 1;
-}
 
 }  // namespace ik::detail

@@ -5,6 +5,7 @@
 #include "ik/core/overloaded.hpp"
 #include "ik/core/state.hpp"
 #include "ik/engines/engines.hpp"
+#include "ik/solvers/two_bones.hpp"
 #include "ik/tasks/tasks.hpp"
 
 namespace ik::detail {
@@ -18,8 +19,24 @@ void reserve_all(std::size_t size, Buffers&... buffers) {
   (buffers.reserve(size), ...);
 }
 
-/// Returns whether the body is a chain.
-bool load_links(State& state, const Problem& problem, std::span<const JointPose> start) {
+/// The type that a joint has in this solve.
+const JointType* type_in_solve(const State& state, int j) {
+  static constexpr JointType fixed = Fixed{};
+  static constexpr JointType free = Free{};
+  const Joint& joint = state.body.joints[j];
+  if (is_engine(state.solver->variant))
+    return j < last_joint(state) && !state.solver->takes(feature_of(joint.type)) ? &free : &joint.type;
+  // A free root already goes wherever its slide could take it.
+  const bool off_rail = j == state.free_joint && std::holds_alternative<Slide>(joint.type);
+  return off_rail || joint.stiffness >= 1 ? &fixed : &joint.type;
+}
+
+struct Shape {
+  bool chain = true;
+  bool stiff = false;
+};
+
+Shape load_links(State& state, const Problem& problem, std::span<const JointPose> start) {
   const std::span<const Joint> joints = problem.body.joints;
   const std::size_t count = joints.size();
   state.links.resize(count);
@@ -28,38 +45,40 @@ bool load_links(State& state, const Problem& problem, std::span<const JointPose>
   state.positions.resize(count);
   state.lengths.resize(count - 1);
   const bool engine = is_engine(state.solver->variant);
-  for (std::size_t j = 0; j < count; ++j) {
-    // A free root already goes wherever its slide could take it.
-    static constexpr JointType unturning = Fixed{};
-    const bool off_rail = j == 0 && state.settings.free_root && std::holds_alternative<Slide>(joints[j].type);
-    state.links[j] = {.parent = joints[j].parent,
-                      .type = off_rail ? &unturning : &joints[j].type,
-                      .context = {.input = {unit(problem.input[j].rotation), problem.input[j].shift}},
-                      .mobility = joints::mobility_of(joints[j].type)};
-    if (engine && j + 1 < count && !state.solver->takes(feature_of(joints[j].type))) {
-      static constexpr JointType unlimited = Free{};
-      state.links[j].type = &unlimited;
-      state.links[j].mobility = joints::mobility_of(unlimited);
-    }
+  const bool yields = state.solver->takes(Feature::stiffness);
+  for (int j = 0; j <= last_joint(state); ++j) {
+    const JointType* type = type_in_solve(state, j);
+    const JointPose& input = problem.input[j];
+    static constexpr Link blank{};
+    Link& link = state.links[j] = blank;
+    link.parent = joints[j].parent;
+    link.type = type;
+    link.context.input = input;
+    link.context.input.rotation = unit(input.rotation);
+    link.mobility = joints::mobility_of(*type);
+    if (yields && joints[j].stiffness > 0 && joints[j].stiffness < 1)
+      link.compliance = 1 - joints[j].stiffness;
   }
-  bool chain = true;
+  Shape shape;
   state.limited = false;
   for (int j = last_joint(state); j >= 0; --j) {
     Link& link = state.links[j];
     const auto* slide = std::get_if<Slide>(link.type);
     const bool free = std::holds_alternative<Free>(*link.type);
     state.limited = state.limited || slide || (!free && link.child != none);
+    shape.stiff = shape.stiff || link.compliance < 1;
     if (squared(joints[j].bone) > 0) link.context.bone = joints[j].bone;
-    const JointPose pose{unit(start[j].rotation), start[j].shift};
-    if (engine || (free && j > 0)) {  // An engine applies its limits in its own time.
-      state.pose[j] = {pose.rotation, link.context.input.shift};
-    } else {
-      set_joint(state, j, pose);
-    }
+    // An engine applies its limits in its own time.
+    JointPose& pose = state.pose[j];
+    pose.rotation = unit(start[j].rotation);
+    pose.shift = problem.input[j].shift;
+    pose.angle.reset();
+    if (!engine && (!free || j == state.free_joint))
+      set_joint(state, j, {pose.rotation, start[j].shift, start[j].angle});
     if (j == 0) break;
 
     Link& parent = state.links[link.parent];
-    chain = chain && link.parent == j - 1;
+    shape.chain = shape.chain && link.parent == j - 1;
     link.sibling = parent.child;
     parent.child = j;
     parent.context.bone = joints[j].offset;
@@ -68,7 +87,31 @@ bool load_links(State& state, const Problem& problem, std::span<const JointPose>
     parent.span = std::max(parent.span, link.span + state.lengths[j - 1] + travel);
   }
   state.size = state.links[0].span > 0 ? state.links[0].span : 1;
-  return chain;
+  return shape;
+}
+
+/// Whether a task only asks a free leaf to turn.
+bool turns_free_tip(const State& state, std::span<const Task> tasks, const TaskKind& kind) {
+  const auto* orientation = std::get_if<Orientation>(&kind);
+  if (!orientation) return false;
+  const Link& link = state.links[orientation->joint];
+  const auto looks_from_it = [&](const Task& task) {
+    const auto* aim = std::get_if<Aim>(&task.kind);
+    return aim && aim->joint == orientation->joint;
+  };
+  return link.child == none && std::holds_alternative<Free>(*link.type) &&
+         std::ranges::none_of(tasks, looks_from_it);
+}
+
+bool differs_from_input(const State& state) {
+  for (int j = 0; j <= last_joint(state); ++j) {
+    const Link& link = state.links[j];
+    const JointPose& input = link.context.input;
+    if (state.pose[j].rotation != input.rotation &&
+        rotation_between(state.pose[j], project(*link.type, link.context, input)) > invisible)
+      return true;
+  }
+  return false;
 }
 
 TaskKind task_in_body_space(const Body& body, const TaskKind& kind) {
@@ -87,6 +130,7 @@ TaskKind task_in_body_space(const Body& body, const TaskKind& kind) {
                    if (pole.point) move(*pole.point);
                  },
                  [&](Avoid& avoid) { move(avoid.sphere.center); },
+                 [&](Tether& tether) { move(tether.sphere.center); },
                  [](Loop&) {},
                  [](Stay&) {},
              },
@@ -97,6 +141,7 @@ TaskKind task_in_body_space(const Body& body, const TaskKind& kind) {
 /// Returns how many goals have some weight.
 int load_tasks(State& state, std::span<const Task> tasks) {
   state.tasks.clear();
+  state.tip_tasks.clear();
   state.asked = Feature::none;
   int goals = 0;
   for (const Task& given : tasks) {
@@ -104,9 +149,11 @@ int load_tasks(State& state, std::span<const Task> tasks) {
     const double tolerance = given.tolerance.value_or(
         kind == Feature::orientation ? state.settings.angle_tolerance : state.settings.tolerance);
     const double floor = rounding * (kind == Feature::orientation ? 1 : state.links[0].span);
-    const Task& task = state.tasks.emplace_back(
-        Task{task_in_body_space(state.body, given.kind),
-             state.solver->takes(kind) ? std::max(given.weight, 0.0) : 0, std::max(tolerance, floor)});
+    const bool for_tip = given.weight > 0 && turns_free_tip(state, tasks, given.kind);
+    if (for_tip) state.tip_tasks.push_back(static_cast<int>(state.tasks.size()));
+    const Task& task = state.tasks.emplace_back(Task{
+        task_in_body_space(state.body, given.kind),
+        state.solver->takes(kind) && !for_tip ? std::max(given.weight, 0.0) : 0, std::max(tolerance, floor)});
     if (task.weight == 0) continue;
     state.asked = state.asked | kind;
     goals += is_goal(task.kind) ? 1 : 0;
@@ -180,7 +227,8 @@ bool has_fitting_shape(const State& state, bool chain, int goals) {
   if (state.effectors.empty()) return any_length || bones == 2 || bones == 3;
   const EndEffector& effector = state.effectors[0];
   return goal_of(state, effector).joint == bones &&
-         (any_length || effector.joint == 2 || (bones == 2 && !engine));
+         (any_length || effector.joint == 2 ||
+          (!engine && (bones == 2 || middle_joint(state, effector.joint) != none)));
 }
 
 bool is_finite(const State& state) {
@@ -203,20 +251,19 @@ void reserve(State& state, std::size_t joints, std::size_t tasks) {
   const std::size_t goal_rows = rows_a_goal * tasks;
   const std::size_t preference_rows = preference_rows_a_joint * (joints + 1);
   reserve_all(joints + 1, state.links, state.pose, state.frames, state.positions, state.lengths,
-              state.axes_before, state.axes_after, state.before_step, state.before_trial,
-              state.before_restarts, state.start, state.saved_positions, state.start_positions,
-              state.first_dof, state.first_carried, state.path, state.path_pose, state.path_points,
-              state.path_bones, state.path_bends, state.path_sides, state.bones, state.default_armature.binds,
-              state.default_armature.bases);
-  reserve_all(tasks, state.tasks, state.effectors, state.carried, state.misses_before_probe);
-  reserve_all(joints + tasks, state.pulls);
-  reserve_all(dofs, state.dofs, state.delta, state.gradient, state.column_scales, state.scaled_delta,
-              state.frozen_delta);
-  reserve_all(goal_rows, state.residuals, state.held_residuals);
-  reserve_all(preference_rows, state.preference_residuals);
-  reserve_all(std::max(goal_rows, preference_rows), state.predicted_change);
-  state.jacobian.reserve(joints, dofs, goal_rows, true);
-  state.preference_jacobian.reserve(joints, dofs, preference_rows, false);
+              state.axes_before, state.axes_after, state.saved.step, state.saved.trial, state.saved.best,
+              state.sweep.positions, state.sweep.first_carried, state.linear.first_dof, state.path.joints,
+              state.path.pose, state.path.points, state.path.bones, state.path.bends, state.path.sides,
+              state.engine.bones, state.engine.default_armature.binds, state.engine.default_armature.bases);
+  reserve_all(tasks, state.tasks, state.effectors, state.tip_tasks, state.sweep.carried, state.saved.misses);
+  reserve_all(joints + tasks, state.sweep.pulls);
+  reserve_all(dofs, state.linear.dofs, state.linear.delta, state.linear.gradient, state.linear.column_scales,
+              state.linear.scaled_delta, state.linear.frozen_delta);
+  reserve_all(goal_rows, state.linear.residuals, state.linear.held_residuals);
+  reserve_all(preference_rows, state.linear.preference_residuals);
+  reserve_all(std::max(goal_rows, preference_rows), state.linear.predicted_change);
+  state.linear.jacobian.reserve(joints, dofs, goal_rows, true);
+  state.linear.preference_jacobian.reserve(joints, dofs, preference_rows, false);
   state.joint_room = joints;
   state.task_room = tasks;
 }
@@ -228,28 +275,33 @@ Misuse load(State& state, const Problem& problem, std::span<const JointPose> sta
   state.body = problem.body;
   state.settings = problem.settings;
   state.solver = &solver_info(problem.settings.solver, problem.settings.variant);
-  state.settings.free_root = problem.settings.free_root && state.solver->takes(Feature::free_root);
-  state.trace = trace;
-  state.history = extras.history;
-  state.stop = extras.stop;
-  state.outcome = {};
-  state.only_positions_hold = state.iteration_is_open = state.stalled = state.root_has_dofs = state.may_pop =
-      false;
+  const bool frees_root = problem.settings.free_root && state.solver->takes(Feature::free_root);
+  state.free_joint = frees_root ? problem.settings.free_joint : none;
+  static_cast<Progress&>(state) = {.trace = trace,
+                                   .history = extras.history,
+                                   .stop = extras.stop,
+                                   .follows_history = extras.history && !is_engine(state.solver->variant)};
+  if (!state.solver->takes(Feature::warm_start)) {
+    start = problem.input;
+  } else if (has_past(state) && std::ranges::equal(start, state.history->pose)) {
+    state.continues = true;
+    start = state.history->destination;
+  }
 
-  const bool chain =
-      load_links(state, problem, state.solver->takes(Feature::warm_start) ? start : problem.input);
+  const Shape shape = load_links(state, problem, start);
   const int goals = load_tasks(state, problem.tasks);
   load_effectors(state);
-  if (!has_fitting_shape(state, chain, goals)) return Misuse::wrong_shape;
-  state.plain = chain && !state.limited && goals == 1 && state.effectors.size() == 1 &&
+  if (!has_fitting_shape(state, shape.chain, goals)) return Misuse::wrong_shape;
+  state.plain = shape.chain && !shape.stiff && !state.limited && goals == 1 && state.effectors.size() == 1 &&
                 state.effectors[0].joint == last_joint(state) && state.links[0].span > 0 &&
                 is_nearly_rigid(state.body);
+  state.warm = state.continues || differs_from_input(state);
   place(state);
   if (is_engine(state.solver->variant)) {
-    state.armature = problem.armature;
-    if (!state.armature) make_default_armature(state);
-    state.held_joint.reset();
-    state.start_error = 0;
+    state.engine.armature = problem.armature;
+    if (!state.engine.armature) make_default_armature(state);
+    state.engine.held_joint.reset();
+    state.engine.start_error = 0;
   }
   return is_finite(state) ? Misuse::none : Misuse::not_finite;
 }

@@ -8,8 +8,10 @@ namespace ik::detail {
 
 void set_joint(State& state, int joint, const JointPose& pose) {
   const Link& link = state.links[joint];
-  JointPose legal = project(*link.type, link.context, pose);
-  if (joint == 0 && state.settings.free_root) legal.shift = pose.shift;
+  // A hinge that winds goes the short way from where it is.
+  JointPose legal = project(*link.type, link.context,
+                            {pose.rotation, pose.shift, pose.angle ? pose.angle : state.pose[joint].angle});
+  if (joint == state.free_joint) legal.shift = pose.shift;
   state.pose[joint] = legal;
 }
 
@@ -20,7 +22,7 @@ void turn_joint(State& state, int joint, const Quat& turn) {
 
 Vec3 slide_joint(State& state, int joint, const Vec3& move) {
   Link& link = state.links[joint];
-  if (!std::holds_alternative<Slide>(*link.type) || (joint == 0 && state.settings.free_root)) return Vec3(0);
+  if (!std::holds_alternative<Slide>(*link.type)) return Vec3(0);
   const Quat parent = parent_frame(state, joint);
   const JointPose before = state.pose[joint];
   set_joint(state, joint, {before.rotation, before.shift + glm::conjugate(parent) * move});
@@ -70,32 +72,43 @@ void orient_joints(State& state, Guard guard) {
   if (last_turned != none) record(state, Pass::orient, last_turned, guard);
 }
 
+void turn_free_tips(State& state) {
+  for (const int task : state.tip_tasks) {
+    const auto& [joint, target] = std::get<Orientation>(state.tasks[task].kind);
+    state.pose[joint].rotation = glm::normalize(glm::conjugate(parent_frame(state, joint)) * target);
+    state.frames[joint] = parent_frame(state, joint) * state.pose[joint].rotation;
+  }
+}
+
 int start_of_limb(const State& state, int joint, int highest) {
   while (joint > highest && !is_hub(state, state.links[joint].parent)) joint = state.links[joint].parent;
   return joint;
 }
 
 void choose_path(State& state, int first, int last) {
-  state.path.assign(1, last);
-  while (state.path.back() != first) state.path.push_back(state.links[state.path.back()].parent);
-  std::ranges::reverse(state.path);
+  state.path.joints.assign(1, last);
+  while (state.path.joints.back() != first)
+    state.path.joints.push_back(state.links[state.path.joints.back()].parent);
+  std::ranges::reverse(state.path.joints);
 }
 
 void save_path(State& state) {
-  state.path_pose.clear();
-  for (const int joint : state.path) state.path_pose.push_back(state.pose[joint]);
+  state.path.pose.clear();
+  for (const int joint : state.path.joints) state.path.pose.push_back(state.pose[joint]);
 }
 
 void restore_path(State& state) {
-  for (std::size_t i = 0; i < state.path.size(); ++i) state.pose[state.path[i]] = state.path_pose[i];
+  for (std::size_t i = 0; i < state.path.joints.size(); ++i)
+    state.pose[state.path.joints[i]] = state.path.pose[i];
   place_path(state);
 }
 
 void place_path(State& state) {
-  for (const int joint : state.path) {
+  for (const int joint : state.path.joints) {
     const Link& link = state.links[joint];
     const Quat parent = parent_frame(state, joint);
-    if (joint != state.path[0]) state.positions[joint] = state.positions[link.parent] + parent * link.offset;
+    if (joint != state.path.joints[0])
+      state.positions[joint] = state.positions[link.parent] + parent * link.offset;
     state.frames[joint] = parent * state.pose[joint].rotation;
   }
 }

@@ -54,11 +54,11 @@ void place(State& state) {
     const Quat parent = parent_frame(state, j);
     if (link.holds) pose.rotation = glm::normalize(glm::conjugate(parent) * orientation_asked(state, j));
     link.offset = j == 0 ? pose.shift : state.body.joints[j].offset + pose.shift;
-    state.positions[j] = j == 0 ? pose.shift : state.positions[link.parent] + parent * link.offset;
-    state.frames[j] = j == 0 ? pose.rotation : parent * pose.rotation;
+    state.positions[j] = j == 0 ? pose.shift : state.positions[link.parent] + turned(parent, link.offset);
+    state.frames[j] = j == 0 ? pose.rotation : product(parent, pose.rotation);
   }
   if (stretches(state)) apply_stretches(state);
-  state.only_positions_hold = false;
+  state.rolled_as_input = false;
   measure(state);
 }
 
@@ -86,13 +86,7 @@ void blend_from(State& state, const Poses& saved, double weight) {
   place(state);
 }
 
-void end_move_on_points(State& state) {
-  state.only_positions_hold = true;
-  if (stretches(state)) {
-    catch_up_rotations(state);
-    place(state);
-    return amend_record(state);
-  }
+void measure_points(State& state) {
   const EndEffector& effector = state.effectors[0];
   const Task& task = state.tasks[effector.task];
   const double miss2 = squared(effector.target - state.positions.back());
@@ -101,8 +95,7 @@ void end_move_on_points(State& state) {
   state.arrived = state.error <= *task.tolerance;
 }
 
-void catch_up_rotations(State& state) {
-  if (!state.only_positions_hold) return;
+void end_move_on_points(State& state) {
   rotations_from_points(
       state.positions, [&](std::size_t i) { return state.links[i + 1].offset; },
       [&](std::size_t i) { return state.links[i].context.input.rotation; },
@@ -110,13 +103,16 @@ void catch_up_rotations(State& state) {
         state.pose[i].rotation = rotation;
         state.frames[i] = frame;
       });
-  state.frames.back() = parent_frame(state, last_joint(state)) * state.pose.back().rotation;
-  state.only_positions_hold = false;
+  state.frames.back() = product(parent_frame(state, last_joint(state)), state.pose.back().rotation);
+  state.rolled_as_input = true;
+  if (!stretches(state)) return measure_points(state);
+  place(state);
+  amend_record(state);
 }
 
 void take_roll_from_input(State& state) {
-  if (state.only_positions_hold) return catch_up_rotations(state);
-  state.before_step = state.pose;
+  if (state.rolled_as_input) return;
+  state.saved.step = state.pose;
   const bool was_arrived = state.arrived;
   const double cost = state.cost;
   for (int j = 0; j <= last_joint(state); ++j) {
@@ -138,7 +134,7 @@ void take_roll_from_input(State& state) {
   if (harmless && state.outcome.iterations > 0) {
     amend_record(state);
   } else {
-    restore(state, state.before_step);
+    restore(state, state.saved.step);
   }
 }
 

@@ -20,11 +20,22 @@ void open_iteration(State& state) {
   state.iteration_is_open = true;
 }
 
+void note_guard(State& state, Guard guard) {
+  if (guard == Guard::none) return;
+  state.outcome.guards.add(guard);
+  if (!state.trace) return;
+  // The next error to be recorded is the one that this move leads to.
+  state.trace->guards.resize(state.trace->errors.size() + 1);
+  state.trace->guards.back().add(guard);
+}
+
 void record(State& state, Pass pass, int joint, Guard guard) {
+  note_guard(state, guard);
   if (recording(state)) record(state, {.pass = pass, .joint = joint, .guard = guard});
 }
 
 void record(State& state, Step step) {
+  note_guard(state, step.guard);
   if (!recording(state)) return;
   step.iteration = state.outcome.iterations;
   step.joints = world_positions(state);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <glm/gtc/quaternion.hpp>
+#include <utility>
 
 #include "ik/chain.hpp"
 #include "ik/core/jacobian.hpp"
@@ -36,80 +37,104 @@ struct Carried {
   int next = none;
 };
 
-struct State {
-  std::size_t joint_room = 0;
-  std::size_t task_room = 0;
-
-  // The problem.
+/// The problem, as the solvers need it. It does not change during a solve.
+struct LoadedProblem {
   Body body;
   Settings settings;
   const SolverInfo* solver = nullptr;
-  Trace* trace = nullptr;
-  History* history = nullptr;
-  const std::atomic<bool>* stop = nullptr;
   std::vector<Link> links;
-  std::vector<Task> tasks;  ///< Each has its tolerance. One that the solver ignores has no weight.
+  std::vector<Task> tasks;  ///< Each has its tolerance. One that the solver does not pursue has no weight.
   std::vector<EndEffector> effectors;
+  std::vector<int> tip_tasks;     ///< The orientations of free leaves, which need no solver.
   Feature asked = Feature::none;  ///< The kinds of task that have some weight.
   double size = 0;                ///< The longest path from the root to a leaf; 1 if that is 0.
+  int free_joint = none;          ///< The root that is free to move.
   bool limited = false;           ///< Some joint is not free.
-  bool plain = false;             ///< A chain of free joints, whose one goal is the position of its tip.
+  bool plain =
+      false;  ///< A chain of free joints with no stiffness, whose one goal is the position of its tip.
+};
 
-  // The pose.
+/// The pose, and what follows from it.
+struct Configuration {
   Poses pose;
   std::vector<Quat> frames;  ///< The product of the rotations from the root down to each joint.
   std::vector<Vec3> positions;
-  std::vector<double> lengths;       ///< Of a plain chain's bones.
-  std::vector<Mat3> axes_before;     ///< With stretches: those that each joint turns in.
-  std::vector<Mat3> axes_after;      ///< The same, once it has turned.
-  bool only_positions_hold = false;  ///< A step on points has left the rotations and frames behind.
-  double cost = 0;                   ///< The sum of the goals' weighted misses, squared.
-  double error = 0;                  ///< The worst goal's miss, as a length.
-  bool arrived = false;              ///< Every goal is met.
+  std::vector<double> lengths;    ///< Of a plain chain's bones.
+  std::vector<Mat3> axes_before;  ///< With stretches: those that each joint turns in.
+  std::vector<Mat3> axes_after;   ///< The same, once it has turned.
+  double cost = 0;                ///< The sum of the goals' weighted misses, squared.
+  double error = 0;               ///< The worst goal's miss, as a length.
+  bool arrived = false;           ///< Every goal is met.
+  bool rolled_as_input = false;   ///< Each rotation is known to be the shortest turn from the input's.
+};
 
-  // The course of the solve.
+/// The course of the solve.
+struct Progress {
   Outcome outcome;
+  Trace* trace = nullptr;
+  History* history = nullptr;
+  const std::atomic<bool>* stop = nullptr;
+  double cost_before = 0;          ///< Before the latest main step.
+  bool follows_history = false;    ///< There is a history, and it is not an engine's.
+  bool continues = false;          ///< The solve starts from the pose that the last one returned.
+  bool warm = false;               ///< It starts from that, or from some other pose than the input.
   bool iteration_is_open = false;  ///< A guard has begun an iteration, whose main step is still to come.
   bool stalled = false;            ///< More iterations would change nothing.
-  bool root_has_dofs = false;      ///< Jacobian steps may move a free root.
-  bool may_pop = false;            ///< A guard has done something that a glide should smooth.
-  double cost_ceiling = 0;         ///< The most that a sweep may leave.
-  double start_error = 0;
-  double target_step = 0;   ///< How far the goals have moved since the last frame.
-  double allowed_move = 0;  ///< The furthest that a joint can move in this solve without a pop.
+  bool unsettled = false;          ///< A preference or a swivel is still under way.
+  bool root_moves = false;         ///< The solver's steps may move the free root.
+};
 
-  // Saved poses, from the innermost loop to the outermost.
-  Poses before_step, before_trial, before_restarts, start;
-  std::vector<Vec3> saved_positions, start_positions;
-
-  // Jacobian steps. The vectors have an entry for each degree of freedom, but for the residuals.
+/// For Jacobian steps. The vectors have an entry for each degree of freedom, but for the residuals.
+struct LinearScratch {
   std::vector<Dof> dofs;
   std::vector<int> first_dof;
   Jacobian jacobian;
   Jacobian preference_jacobian;
   Vector residuals, held_residuals, preference_residuals, predicted_change;
   Vector delta, gradient, column_scales, scaled_delta, frozen_delta;
+};
 
-  // Sweeps.
+/// For FABRIK and CCD.
+struct SweepScratch {
   std::vector<Pull> pulls;
   std::vector<Carried> carried;
   std::vector<int> first_carried;
+  std::vector<Vec3> positions;  ///< Before the sweep.
+  double cost_ceiling = 0;      ///< The most that a sweep may leave.
+};
 
-  // Work on one limb. All have an entry for each joint of `path`.
-  std::vector<int> path;
-  Poses path_pose;
-  std::vector<Vec3> path_points, path_bones, path_bends;
-  Vector path_sides;
+/// For work on one limb. All have an entry for each of `joints`.
+struct PathScratch {
+  std::vector<int> joints;
+  Poses pose;
+  std::vector<Vec3> points, bones, bends;
+  Vector sides;
+};
 
-  // Engines.
+struct EngineScratch {
   const Armature* armature = nullptr;
   Armature default_armature;
   Mat4 root_parent{1};  ///< In the world.
   GodotRoot godot_root;
   std::vector<EngineBone> bones;
   std::optional<int> held_joint;  ///< One that its limit held back at the end.
+  double start_error = 0;         ///< Before the last iteration.
+};
 
-  Vector misses_before_probe;  ///< One a task.
+/// What a move may be taken back to, from the innermost loop to the outermost.
+struct Saved {
+  Poses step, trial, best;
+  Vector misses;  ///< One a task.
+};
+
+struct State : LoadedProblem, Configuration, Progress {
+  std::size_t joint_room = 0;
+  std::size_t task_room = 0;
+  LinearScratch linear;
+  SweepScratch sweep;
+  PathScratch path;
+  EngineScratch engine;
+  Saved saved;
 };
 
 // check.cpp
@@ -137,6 +162,11 @@ inline Vec3 in_world(const Body& body, const Vec3& point) {
 }
 
 inline int last_joint(const State& state) { return static_cast<int>(state.links.size()) - 1; }
+inline bool has_past(const State& state) { return state.follows_history && state.history->frames > 0; }
+inline bool is_below(const State& state, int joint, int ancestor) {
+  while (joint > ancestor) joint = state.links[joint].parent;
+  return joint == ancestor;
+}
 inline bool is_guarded(const State& state) { return state.solver->variant == Variant::iklab; }
 inline bool is_asked(const State& state, Feature kind) { return (state.asked | kind) == state.asked; }
 inline bool stretches(const State& state) { return !state.body.stretches.empty(); }
@@ -181,11 +211,11 @@ void restore(State& state, const Poses& saved);
 /// Goes back part of the way, within the limits, keeping `weight` of the move from `saved`.
 void blend_from(State& state, const Poses& saved, double weight);
 
-/// Call after moving the positions of a plain chain by themselves.
-void end_move_on_points(State& state);
+/// Brings a plain chain's error up to date while its positions are moved by themselves.
+void measure_points(State& state);
 
-/// Brings the rotations up to date, if such a move has left them behind.
-void catch_up_rotations(State& state);
+/// Ends such a move: gives the chain the rotations that put its joints where they are.
+void end_move_on_points(State& state);
 
 /// Makes each rotation the shortest turn from the input's, so that roll never builds up. A bone keeps its
 /// roll where that matters: at a hub, to a goal, or to the next joint's limit.
@@ -226,10 +256,13 @@ void aim_joint(State& state, int joint, const Vec3& from, const Vec3& to);
 /// Gives each joint the orientation that is asked of it, as far as its type allows; then places and records.
 void orient_joints(State& state, Guard guard);
 
+/// Gives each free leaf the orientation that is asked of it.
+void turn_free_tips(State& state);
+
 /// The topmost joint, at or below `highest`, that moves `joint` and no other branch.
 int start_of_limb(const State& state, int joint, int highest = 0);
 
-/// Makes `state.path` the joints from `first` down to `last`.
+/// Makes `state.path.joints` the joints from `first` down to `last`.
 void choose_path(State& state, int first, int last);
 void save_path(State& state);
 void restore_path(State& state);
@@ -254,10 +287,32 @@ inline void count_iteration(State& state, double error) {
   ++state.outcome.iterations;
 }
 
+/// Says that a guard has acted. `record` does so itself.
+void note_guard(State& state, Guard guard);
+
+/// While one lives, moves are trials: they are neither traced nor reported.
+class Unrecorded {
+ public:
+  explicit Unrecorded(State& state)
+      : state_(state), trace_(std::exchange(state.trace, nullptr)), guards_(state.outcome.guards) {}
+  Unrecorded(const Unrecorded&) = delete;
+  Unrecorded& operator=(const Unrecorded&) = delete;
+  ~Unrecorded() {
+    state_.trace = trace_;
+    state_.outcome.guards = guards_;
+  }
+
+ private:
+  State& state_;
+  Trace* trace_;
+  Guards guards_;
+};
+
 /// Call before an iteration's main step.
 inline void begin_iteration(State& state) {
   if (!state.iteration_is_open) count_iteration(state, state.error);
   state.iteration_is_open = false;
+  state.cost_before = state.cost;
 }
 
 /// Call before a guard's move that prepares the first iteration.

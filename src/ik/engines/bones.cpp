@@ -6,11 +6,11 @@
 namespace ik::detail {
 
 const Armature& armature_of(const State& state) {
-  return state.armature ? *state.armature : state.default_armature;
+  return state.engine.armature ? *state.engine.armature : state.engine.default_armature;
 }
 
 void make_default_armature(State& state) {
-  Armature& armature = state.default_armature;
+  Armature& armature = state.engine.default_armature;
   armature.to_world = glm::mat4_cast(state.body.rotation);
   armature.bases.assign(state.links.size(), no_turn);
   armature.binds.clear();
@@ -24,29 +24,30 @@ void make_default_armature(State& state) {
 }
 
 void load_bones(State& state) {
-  state.root_parent = engines::root_parent(armature_of(state));
-  state.bones.resize(state.links.size());
+  state.engine.root_parent = engines::root_parent(armature_of(state));
+  state.engine.bones.resize(state.links.size());
   for (int j = 0; j <= last_joint(state); ++j) {
-    state.bones[j] = {armature_of(state).binds[j]};
-    state.bones[j].local.rotation = engines::local_rotation(armature_of(state), j, state.pose[j].rotation);
+    state.engine.bones[j] = {armature_of(state).binds[j]};
+    state.engine.bones[j].local.rotation =
+        engines::local_rotation(armature_of(state), j, state.pose[j].rotation);
   }
   place_bones(state);
 }
 
 Mat4 parent_in_world(const State& state, int joint) {
-  return joint > 0 ? state.bones[joint - 1].world : state.root_parent;
+  return joint > 0 ? state.engine.bones[joint - 1].world : state.engine.root_parent;
 }
 
 void place_bones(State& state, int first) {
   for (int j = first; j <= last_joint(state); ++j)
-    state.bones[j].world = parent_in_world(state, j) * matrix_of(state.bones[j].local);
+    state.engine.bones[j].world = parent_in_world(state, j) * matrix_of(state.engine.bones[j].local);
 }
 
 void store_bones(State& state) {
   const Armature& armature = armature_of(state);
   for (int j = 0; j < last_joint(state); ++j) {
     state.pose[j].rotation =
-        joint_rotation(armature.bases[j], armature.binds[j].rotation, state.bones[j].local.rotation);
+        joint_rotation(armature.bases[j], armature.binds[j].rotation, state.engine.bones[j].local.rotation);
   }
   place(state);
 }
@@ -66,13 +67,13 @@ Quat rotation_in(const Mat4& matrix) {
 }
 
 void turn_bone(State& state, int joint, const Quat& turn) {
-  Quat& rotation = state.bones[joint].local.rotation;
+  Quat& rotation = state.engine.bones[joint].local.rotation;
   rotation = glm::normalize(rotation * turn);
   place_bones(state, joint);
 }
 
 void turn_bone_in_world(State& state, int joint, const Quat& turn) {
-  const Quat frame = rotation_in(parent_in_world(state, joint)) * state.bones[joint].local.rotation;
+  const Quat frame = rotation_in(parent_in_world(state, joint)) * state.engine.bones[joint].local.rotation;
   turn_bone(state, joint, glm::conjugate(frame) * turn * frame);
 }
 
@@ -95,7 +96,7 @@ Vec3 needed_pole(const State& state) {
 }
 
 void begin_engine_iteration(State& state, double error) {
-  state.start_error = error;
+  state.engine.start_error = error;
   count_iteration(state, error);
 }
 

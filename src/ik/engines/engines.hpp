@@ -2,8 +2,8 @@
 
 #include "ik/core/state.hpp"
 
-// Other programs' solvers, as they behave, quirks and all. Each works on `state.bones`, a chain of local
-// transforms, and is in the source file of its heading.
+// Other programs' solvers, as they behave, quirks and all. Each works on `state.engine.bones`, a chain of
+// local transforms, and is in the source file of its heading.
 
 namespace ik::detail {
 
@@ -34,7 +34,7 @@ void unity_aim(State& state);
 const Armature& armature_of(const State& state);
 void make_default_armature(State& state);
 
-/// Makes `state.bones` from the pose.
+/// Makes `state.engine.bones` from the pose.
 void load_bones(State& state);
 
 /// Brings `world` up to date, from `first` to the tip.
@@ -45,7 +45,7 @@ void store_bones(State& state);
 void record_bones(State& state, Pass pass, int joint);
 
 Mat4 parent_in_world(const State& state, int joint);
-inline Vec3 bone_position(const State& state, int joint) { return state.bones[joint].world[3]; }
+inline Vec3 bone_position(const State& state, int joint) { return state.engine.bones[joint].world[3]; }
 
 /// As engines find it: from the axes made unit, with X reversed in a mirrored space.
 Quat rotation_in(const Mat4& matrix);

@@ -16,8 +16,8 @@ namespace ik::detail {
 namespace godot {
 namespace {
 
-GodotBone& bone_of(State& state, int joint) { return state.bones[joint].godot; }
-vec3& point_of(State& state, int joint) { return state.bones[joint].godot.point; }
+GodotBone& bone_of(State& state, int joint) { return state.engine.bones[joint].godot; }
+vec3& point_of(State& state, int joint) { return state.engine.bones[joint].godot.point; }
 
 vec3 in_skeleton(const State& state, const Vec3& point) {
   const vec3 local = transform_point(glm::inverse(armature_of(state).to_world), point);
@@ -50,16 +50,16 @@ void load_points(State& state) {
   mat3 axes(1);
   vec3 origin(0);
   for (const Transform& local : armature.above) descend(local, axes, origin);
-  state.godot_root.parent = rotation_of(axes);
+  state.engine.godot_root.parent = rotation_of(axes);
   for (int j = 0; j <= last_joint(state); ++j) {
-    const Transform& local = state.bones[j].local;
+    const Transform& local = state.engine.bones[j].local;
     GodotBone& bone = bone_of(state, j);
     descend(local, axes, origin);
     bone.point = origin;
-    if (j == 0) state.godot_root.point = origin;
+    if (j == 0) state.engine.godot_root.point = origin;
     note_direction(state, j - 1);
 
-    const vec3 offset = j < last_joint(state) ? vec3(state.bones[j + 1].local.translation) : vec3(0);
+    const vec3 offset = j < last_joint(state) ? vec3(state.engine.bones[j + 1].local.translation) : vec3(0);
     if (is_tiny(offset)) continue;
     const Link& link = state.links[j];
     if (const auto* hinge = std::get_if<Hinge>(link.type))
@@ -82,8 +82,8 @@ quat hinge_turn(const vec3& axis, const vec3& from, const vec3& to) {
 
 /// Turns the directions into rotations, and lays the points out again from those.
 void rebuild(State& state, double cap) {
-  quat parent = state.godot_root.parent;
-  point_of(state, 0) = state.godot_root.point;
+  quat parent = state.engine.godot_root.parent;
+  point_of(state, 0) = state.engine.godot_root.point;
   for (int j = 0; j < last_joint(state); ++j) {
     GodotBone& bone = bone_of(state, j);
     if (bone.length == 0) continue;
@@ -101,12 +101,12 @@ void rebuild(State& state, double cap) {
 void store_rotations(State& state) {
   for (int j = 0; j < last_joint(state); ++j) {
     const GodotBone& bone = bone_of(state, j);
-    state.bones[j].local.rotation =
+    state.engine.bones[j].local.rotation =
         bone.length > 0
             ? Quat(bone.rotation)
             : engines::local_rotation(armature_of(state), j, state.links[j].context.input.rotation);
     if (bone.cone && angle(bone.incoming * bone.forward, bone.rotation * bone.forward) > *bone.cone - 0.001F)
-      state.held_joint = j;
+      state.engine.held_joint = j;
   }
   store_bones(state);
 }
@@ -204,7 +204,7 @@ void fabrik_pass(State& state, const vec3& end, Toward pass) {
 void godot_fabrik(State& state) {
   using namespace godot;
   fabrik_pass(state, in_skeleton(state, target_in_world(state)), Toward::root);
-  fabrik_pass(state, state.godot_root.point, Toward::tip);
+  fabrik_pass(state, state.engine.godot_root.point, Toward::tip);
 }
 
 // From each joint in turn, tip first, a pass runs back out to the tip. A step swings only the next point.
@@ -304,7 +304,7 @@ void godot_two_bone(State& state) {
   bone_of(state, 1).direction = normalized(way * static_cast<float>(span) - elbow);
   rebuild(state, pi);
   for (int j = 0; j < 2; ++j) {
-    state.bones[j].local.rotation = bone_of(state, j).rotation;
+    state.engine.bones[j].local.rotation = bone_of(state, j).rotation;
     record_bones(state, Pass::turn, j);
   }
   store_bones(state);
@@ -325,13 +325,13 @@ void godot_look_at(State& state) {
                            direction_or(in_world(state.body, aim->target) - bone_position(state, j), Vec3(0));
     if (godot::is_tiny(glm::abs(in_parent) - primary)) continue;
 
-    const Vec3 gaze = glm::conjugate(state.bones[j].local.rotation) * in_parent;
+    const Vec3 gaze = glm::conjugate(state.engine.bones[j].local.rotation) * in_parent;
     const double yaw = angle_around(primary, forward.vector(), gaze);
     const double pitch = angle_around(secondary, forward.vector(), turn_about(primary, -yaw) * gaze);
     const double share = engines::aim_share(j, last_joint(state));
     const auto* cone = std::get_if<Cone>(state.links[j].type);
     const double most = cone ? engines::aim_limit(*cone, share) : pi;
-    if (std::max(std::abs(yaw), std::abs(pitch)) > most) state.held_joint = j;
+    if (std::max(std::abs(yaw), std::abs(pitch)) > most) state.engine.held_joint = j;
     const Quat turn = turn_about(primary, std::clamp(yaw, -most, most)) *
                       turn_about(secondary, std::clamp(pitch, -most, most));
     turn_bone(state, j, turn_by(turn_vector(turn) * (share * state.settings.weight)));

@@ -12,7 +12,7 @@ namespace {
 
 /// From the world into a bone's space. A squashed space takes everything to zero, so nothing turns.
 Mat4 into_bone(const State& state, int joint) {
-  const Mat4 inverse = glm::inverse(state.bones[joint].world);
+  const Mat4 inverse = glm::inverse(state.engine.bones[joint].world);
   return std::isfinite(glm::determinant(inverse)) ? inverse : Mat4(0);
 }
 
@@ -31,7 +31,7 @@ void ozz_two_bone(State& state) {
   load_bones(state);
   const Mat4 into_root = into_bone(state, 0);
   const Mat4 into_elbow = into_bone(state, 1);
-  const Mat3 elbow_to_root(into_root * state.bones[1].world);
+  const Mat3 elbow_to_root(into_root * state.engine.bones[1].world);
   const Vec3 opening = -engines::in_bone_frame(armature_of(state), 1, armature_of(state).bend_axis);
   const Vec3 elbow = transform_point(into_root, bone_position(state, 1));
   const Vec3 tip = transform_point(into_root, bone_position(state, 2));
@@ -72,7 +72,7 @@ void ozz_aim(State& state) {
     const Mat4 into_joint = into_bone(state, j);
     const auto carried = [&](const Vec3& direction) {
       const Vec3 own = engines::in_bone_frame(armature_of(state), last, direction);
-      return direction_or(Mat3(into_joint * state.bones[last].world) * own, own);
+      return direction_or(Mat3(into_joint * state.engine.bones[last].world) * own, own);
     };
     const Vec3 forward = carried(aim->forward);
     const Vec3 eye = transform_point(into_joint, bone_position(state, last + 1));

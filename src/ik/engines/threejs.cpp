@@ -17,9 +17,9 @@ void run_mixer(State& state) {
   if (!history) return;
   for (int j = 0; j <= last_joint(state); ++j) {
     const Quat& input = state.links[j].context.input.rotation;
-    if (history->frames > 0 && glm::length(input - history->input[j]) > unchanged)
+    if (history->frames > 0 && glm::length(input - history->input[j].rotation) > unchanged)
       state.pose[j].rotation = input;
-    history->input[j] = input;
+    history->input[j].rotation = input;
   }
   ++history->frames;
 }
@@ -53,7 +53,7 @@ Hinge hinge_in_bone(const State& state, int joint) {
 /// Returns whether the joint had far enough to turn.
 bool turn_link(State& state, int joint, const Vec3& target) {
   constexpr double least_angle = 1e-5;
-  EngineBone& bone = state.bones[joint];
+  EngineBone& bone = state.engine.bones[joint];
   const Quat into_bone = glm::conjugate(rotation_in(bone.world));
   const auto toward = [&](const Vec3& point) {
     return direction_or(into_bone * (point - bone_position(state, joint)), Vec3(0));
@@ -71,7 +71,7 @@ bool turn_link(State& state, int joint, const Vec3& target) {
   if (bone.euler && bone.euler->by_axis) {
     rotation = about_limitation(rotation, hinge_in_bone(state, joint).axis);
   } else if (bone.euler && clamp_euler(*bone.euler, rotation)) {
-    state.held_joint = joint;
+    state.engine.held_joint = joint;
   }
   place_bones(state, joint);
   record_bones(state, Pass::turn, joint);
@@ -83,22 +83,22 @@ bool turn_link(State& state, int joint, const Vec3& target) {
 void threejs_ccd(State& state) {
   if (state.effectors.empty()) return;
   run_mixer(state);
-  state.start = state.pose;
+  state.saved.step = state.pose;
   load_bones(state);
   for (int j = 0; j < last_joint(state); ++j) {
     if (std::holds_alternative<Hinge>(*state.links[j].type))
-      state.bones[j].euler =
+      state.engine.bones[j].euler =
           engines::euler_limit(armature_of(state).binds[j].rotation, hinge_in_bone(state, j));
   }
   const Vec3 target = target_in_world(state);
   for (bool turned = true; turned && has_iterations(state);) {
     begin_engine_iteration(state, glm::distance(bone_position(state, last_joint(state)), target));
     turned = false;
-    state.held_joint.reset();
+    state.engine.held_joint.reset();
     for (int j = last_joint(state) - 1; j >= 0; --j) turned = turn_link(state, j, target) || turned;
   }
   store_bones(state);
-  slerp_from(state, [&](int joint) { return state.start[joint].rotation; });
+  slerp_from(state, [&](int joint) { return state.saved.step[joint].rotation; });
 }
 
 }  // namespace ik::detail

@@ -118,13 +118,13 @@ void unity_aim(State& state) {
   load_bones(state);
   for (int j = 0; j < last_joint(state); ++j) {
     const Vec3 forward = engines::look_axes(armature_of(state), j, aim->forward, {}).forward.vector();
-    const Vec3 gaze = glm::conjugate(rotation_in(state.bones[j].world)) *
+    const Vec3 gaze = glm::conjugate(rotation_in(state.engine.bones[j].world)) *
                       (in_world(state.body, aim->target) - bone_position(state, j));
     const double share = engines::aim_share(j, last_joint(state));
     const auto* cone = std::get_if<Cone>(state.links[j].type);
     const double most = cone ? engines::aim_limit(*cone, share) : pi;
     const double angle = angle_between(forward, gaze);
-    if (angle > most) state.held_joint = j;
+    if (angle > most) state.engine.held_joint = j;
     const Quat turn = turn_about(turn_axis(forward, gaze), std::min(angle, most));
     turn_bone(state, j, lerp_turn(turn, share * state.settings.weight));
     record_bones(state, Pass::turn, j);

@@ -26,24 +26,15 @@ void hold_orientations(State& state) {
 
 /// Branches that pull by turns walk their shared joints ever further from the input, unless eased back.
 void relax(State& state) {
-  constexpr double share = 0.2;
-  const bool moving = !has_past(state) || state.target_step > 0;
-  if (state.effectors.size() < 2 || !moving || is_asked(state, Feature::stay) || !is_warm(state)) return;
-  const Task toward_input{Stay{}, share, 0.0};
+  constexpr double fraction = 0.2;
+  const bool least_squares = state.solver->takes(Feature::stay) || state.solver->solver == Solver::robust;
+  if (state.effectors.size() < 2 || !state.warm || !least_squares || is_asked(state, Feature::stay) ||
+      (has_past(state) && target_step(state) == 0))
+    return;
+  const Task toward_input{Stay{}, fraction, 0.0};
   open_iteration(state);
   if (auto step = null_space_step(state, {&toward_input, 1}, Feature::stay, Guard::relax))
     record(state, std::move(*step));
-}
-
-/// Goes on from the pose that the last solve found and did not get to.
-void resume_glide(State& state) {
-  if (!has_past(state) || !state.history->gliding) return;
-  state.may_pop = true;
-  if (!state.solver->takes(Feature::iterations)) return;
-  open_iteration(state);
-  for (int j = 0; j <= last_joint(state); ++j) set_joint(state, j, state.history->destination[j]);
-  place(state);
-  record(state, Pass::restart, 0, Guard::glide);
 }
 
 }  // namespace
@@ -51,27 +42,20 @@ void resume_glide(State& state) {
 void solve_with_guards(State& state, void (*reach)(State&)) {
   const bool iterates = state.solver->takes(Feature::iterations);
   if (iterates && !has_iterations(state)) return;
-  const bool unchanged = begin_motion(state);
   // Two-bone has no closed form for an orientation within limits.
   const bool searches = iterates || (state.limited && is_asked(state, Feature::orientation));
-  if (searches && unchanged && state.history->settled) {
+  const bool still = searches && nothing_has_changed(state);
+  if (still && state.history->settled) {
     state.stalled = !state.arrived;
-    return end_motion(state, true);
+    return;
   }
 
-  resume_glide(state);
   if (!state.arrived || !iterates) hold_orientations(state);
   if (!state.arrived) relax(state);
-  if (state.settings.free_root) {
-    reach_with_free_root(state, reach, !unchanged || !searches);
-  } else {
-    reach(state);
-  }
-  const bool preferences_moved = iterates && pursue_preferences(state);
-  if (iterates) take_roll_from_input(state);
-  glide(state);
-  const bool under_way = preferences_moved || state.outcome.gliding;
-  end_motion(state, (state.arrived || state.stalled) && !under_way);
+  state.free_joint == none ? reach(state) : reach_with_free_root(state, reach, !still);
+  if (!iterates) return;
+  state.unsettled = pursue_preferences(state);
+  take_roll_from_input(state);
 }
 
 }  // namespace ik::detail

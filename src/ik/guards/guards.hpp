@@ -37,11 +37,11 @@ void guarded_transpose(State& state);
 void guarded_pseudoinverse(State& state);
 void guarded_dls(State& state);
 
-/// Adds to `state.delta` the damped least-squares step for what it leaves of `state.residuals`, within the
-/// limits.
+/// Adds to `state.linear.delta` the damped least-squares step for what it leaves of `state.linear.residuals`,
+/// within the limits.
 void add_damped_step(State& state, double lambda);
 
-/// The most radians, or shares of the size, that `state.delta` moves any degree of freedom.
+/// The most radians, or shares of the size, that `state.linear.delta` moves any degree of freedom.
 double largest_delta(const State& state);
 
 /// One Levenberg-Marquardt step, kept only if it helps. `mu` scales the damping, and is adapted.
@@ -78,7 +78,7 @@ void two_bone(State& state);
 // swivel.cpp
 
 /// Swivels each pole's limb about the line from its root to its tip, or mirrors one that cannot swivel, as
-/// far as limits allow and without a pop. Returns whether any moved.
+/// far as limits allow. Returns whether any moved.
 bool swivel_to_poles(State& state);
 
 // null_space.cpp
@@ -95,36 +95,26 @@ bool pursue_preferences(State& state);
 /// Runs `reach`, with the root moved as little as the goals need.
 void reach_with_free_root(State& state, void (*reach)(State&), bool from_input);
 
-/// Moves a free root by the miss of its one end effector.
+/// Moves a free root by the mean miss of the end effectors that it carries.
 void follow_with_root(State& state);
 
-// glide.cpp
+// motion.cpp: from one frame to the next. These serve the textbook variant too.
 
-/// Notes where the solve starts, and how far it may move. Returns whether nothing has changed since the last
-/// one.
-bool begin_motion(State& state);
+/// Whether the tasks, the input and the body are all as the last solve left them.
+bool nothing_has_changed(State& state);
 
-/// The furthest that a joint is from where the solve began.
-double distance_moved(const State& state);
+/// How far any goal has moved since the last frame.
+double target_step(const State& state);
 
-/// Cuts the move short if it would be a pop.
-void glide(State& state);
+/// Holds the pose to `max_speed`, and writes the history for the next solve.
+void end_frame(State& state, std::span<const JointPose> input);
 
-/// Writes the history for the next solve.
-void end_motion(State& state, bool settled);
+// free_motion.cpp
 
-/// Whether the pose that the solve began from came out of an earlier one.
-bool is_warm(const State& state);
+/// Radians by which motion that spares the goals may turn a joint in this frame. It needs a past.
+double allowed_turn(const State& state);
 
-/// Whether there is a last frame to be smooth with.
-inline bool has_past(const State& state) { return state.history && state.history->frames > 0; }
-
-inline bool was_settled(const State& state) { return has_past(state) && state.history->settled; }
-
-/// Of a chain's length: a joint that moves less than this in a frame does not pop.
-inline constexpr double gentle_move = 0.04;
-
-/// Of the move that is allowed: a preference stops short of it, so as not to set off a glide.
-inline constexpr double preferred_share = 0.8;
+/// Takes back any sudden swivel or roll since the last frame. Neither moves a goal.
+void smooth_free_motion(State& state);
 
 }  // namespace ik::detail

@@ -15,7 +15,11 @@ namespace ik::detail {
 namespace {
 
 constexpr double holding_damping = 3e-4;  // Of the size: J⁺, but for a singular pose.
+constexpr double longest_step = 0.3;      // Radians.
 constexpr double grazing = 1e-3;          // Of the size: a bone this little into an obstacle's margin stays.
+
+/// In motion, a limb comes out of an S by one short step a frame.
+bool is_paced(const State& state, Feature kind) { return kind == Feature::pole && state.continues; }
 
 double weighted_cost(State& state, std::span<const Task> tasks, Feature kind) {
   double sum = 0;
@@ -25,9 +29,9 @@ double weighted_cost(State& state, std::span<const Task> tasks, Feature kind) {
   return sum;
 }
 
-/// Leaves in `state.delta` the step that would serve the preference best if the body were linear.
+/// Leaves in `state.linear.delta` the step that would serve the preference best if the body were linear.
 void choose_preferred_step(State& state, std::span<const Task> tasks, Feature kind) {
-  Jacobian& preference = state.preference_jacobian;
+  Jacobian& preference = state.linear.preference_jacobian;
   preference.rows.clear();
   const bool flat = is_flat(state);
   double share = 0;
@@ -38,23 +42,25 @@ void choose_preferred_step(State& state, std::span<const Task> tasks, Feature ki
     share = std::max(share, std::min(task.weight, 1.0));
   }
   preference.build(kinematics_of(state));
-  state.preference_residuals.clear();
-  for (const Row& row : preference.rows) state.preference_residuals.push_back(row.residual);
-  preference.transposed_times(state.preference_residuals, state.delta);
-  for (std::size_t d = 0; d < state.dofs.size(); ++d) {
-    const joints::LocalDof& dof = state.dofs[d].local;
-    const double give = dof.slides ? 1 : compliance(state.links[state.dofs[d].joint]) / state.size;
-    state.delta[d] = std::clamp(state.delta[d] * give * give, dof.low, dof.high);
+  state.linear.preference_residuals.clear();
+  for (const Row& row : preference.rows) state.linear.preference_residuals.push_back(row.residual);
+  preference.transposed_times(state.linear.preference_residuals, state.linear.delta);
+  for (std::size_t d = 0; d < state.linear.dofs.size(); ++d) {
+    const joints::LocalDof& dof = state.linear.dofs[d].local;
+    const double give =
+        state.links[state.linear.dofs[d].joint].compliance / (dof.slides ? 1 : state.size * state.size);
+    state.linear.delta[d] = std::clamp(state.linear.delta[d] * give, dof.low, dof.high);
   }
-  std::ranges::fill(state.residuals, 0);
+  std::ranges::fill(state.linear.residuals, 0);
   add_damped_step(state, holding_damping * state.size);
 
-  Vector& change = state.predicted_change;
-  preference.times(state.delta, change);
-  const double gain = dot(change, state.preference_residuals);
-  const bool helps = gain > rounding * dot(state.preference_residuals, state.preference_residuals);
+  Vector& change = state.linear.predicted_change;
+  preference.times(state.linear.delta, change);
+  const double gain = dot(change, state.linear.preference_residuals);
+  const bool helps =
+      gain > rounding * dot(state.linear.preference_residuals, state.linear.preference_residuals);
   const double length = helps ? share * gain / dot(change, change) : 0;
-  for (double& turn : state.delta) turn *= length;
+  for (double& turn : state.linear.delta) turn *= length;
 }
 
 /// The null space is curved, so a straight step along it moves the goals a little: put them back where they
@@ -63,22 +69,24 @@ void return_to_goals(State& state) {
   constexpr int corrections = 3;
   for (int i = 0; i < corrections; ++i) {
     linearize(state);
-    if (state.held_residuals.size() == state.residuals.size())
-      add_scaled(state.residuals, state.held_residuals, -1);
-    state.delta.assign(state.dofs.size(), 0);
+    if (state.linear.held_residuals.size() == state.linear.residuals.size())
+      add_scaled(state.linear.residuals, state.linear.held_residuals, -1);
+    state.linear.delta.assign(state.linear.dofs.size(), 0);
     add_damped_step(state, 10 * holding_damping * state.size);
     apply_delta(state, 1);
   }
 }
 
 /// One move toward the most pressing preference that can be helped.
-std::optional<Step> preferred_move(State& state) {
+std::optional<Step> preferred_move(State& state, bool& has_reshaped) {
   const double harmless = grazing * grazing * state.size * state.size;
   if (cost_of(state, Feature::avoid) > harmless)
     return null_space_step(state, state.tasks, Feature::avoid, Guard::avoid);
   if (is_asked(state, Feature::pole)) {
     if (swivel_to_poles(state)) return Step{.pass = Pass::pole, .guard = Guard::pole};
-    if (auto step = null_space_step(state, state.tasks, Feature::pole, Guard::pole)) return step;
+    if (!(std::exchange(has_reshaped, true) && is_paced(state, Feature::pole)) &&
+        null_space_step(state, state.tasks, Feature::pole, Guard::pole))
+      return Step{.pass = Pass::pole, .guard = Guard::pole};
   }
   return null_space_step(state, state.tasks, Feature::stay, Guard::stay);
 }
@@ -86,7 +94,8 @@ std::optional<Step> preferred_move(State& state) {
 }  // namespace
 
 std::optional<Step> null_space_step(State& state, std::span<const Task> tasks, Feature kind, Guard guard) {
-  constexpr double max_turn = 0.3;  // Radians.
+  const double max_turn =
+      is_paced(state, kind) ? std::min(longest_step, allowed_turn(state) / 2) : longest_step;
   constexpr int most_halvings = 6;
   constexpr double worthwhile = 0.999;  // Of the preference's cost.
   const double preference_cost = weighted_cost(state, tasks, kind);
@@ -99,21 +108,18 @@ std::optional<Step> null_space_step(State& state, std::span<const Task> tasks, F
   const double intrusion =
       std::max(cost_of(state, Feature::avoid), grazing * grazing * state.size * state.size);
   const double wrong_side = cost_of(state, Feature::pole);
-  const bool may_pop = is_asked(state, Feature::pole);
-  const double allowed =
-      may_pop ? std::max(preferred_share * state.allowed_move, distance_moved(state)) : joints::endless;
-  state.before_trial = state.pose;
+  state.saved.trial = state.pose;
 
   for (int halvings = 0; halvings < most_halvings; ++halvings) {
     linearize(state);
     Step step = describe_jacobian(state);
-    state.held_residuals = state.residuals;
+    state.linear.held_residuals = state.linear.residuals;
     choose_preferred_step(state, tasks, kind);
     const double largest = largest_delta(state);
     const double scale = std::ldexp(std::min(1.0, max_turn / std::max(largest, least_turn)), -halvings);
     if (largest * scale < least_turn) break;
     describe_axes(state, step);
-    if (recording(state)) step.delta = state.delta;
+    if (recording(state)) step.delta = state.linear.delta;
     apply_delta(state, scale);
     return_to_goals(state);
     if (kind == Feature::stay && is_asked(state, Feature::pole)) swivel_to_poles(state);
@@ -123,13 +129,12 @@ std::optional<Step> null_space_step(State& state, std::span<const Task> tasks, F
         kind == Feature::avoid || (cost_of(state, Feature::avoid) <= intrusion &&
                                    (kind == Feature::pole || cost_of(state, Feature::pole) <= wrong_side));
     const double enough = kind == Feature::stay ? 1 - invisible : worthwhile;
-    if (goals_hold && others_hold && weighted_cost(state, tasks, kind) < enough * preference_cost &&
-        (!may_pop || distance_moved(state) <= allowed)) {
+    if (goals_hold && others_hold && weighted_cost(state, tasks, kind) < enough * preference_cost) {
       for (double& turn : step.delta) turn *= scale;
       step.guard = guard;
       return step;
     }
-    restore(state, state.before_trial);
+    restore(state, state.saved.trial);
   }
   return std::nullopt;
 }
@@ -137,13 +142,13 @@ std::optional<Step> null_space_step(State& state, std::span<const Task> tasks, F
 bool pursue_preferences(State& state) {
   if (!is_asked(state, Feature::pole) && !is_asked(state, Feature::stay) && !is_asked(state, Feature::avoid))
     return false;
-  catch_up_rotations(state);
   state.iteration_is_open = false;
   // The first move ends the iteration that met the goals, so that it is made even when that was the last.
   bool moved = false;
+  bool has_reshaped = false;
   for (bool shares = state.outcome.iterations > 0; shares || has_iterations(state); shares = false) {
     const double error = state.error;
-    std::optional<Step> step = preferred_move(state);
+    std::optional<Step> step = preferred_move(state, has_reshaped);
     if (!step) break;
     if (!shares) count_iteration(state, error);
     record(state, std::move(*step));

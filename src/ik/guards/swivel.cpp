@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 #include "ik/guards/guards.hpp"
 #include "ik/tasks/bend.hpp"
@@ -11,31 +10,19 @@
 namespace ik::detail {
 namespace {
 
-double path_moved(const State& state) {
-  double most2 = 0;
-  for (const int joint : state.path)
-    most2 = std::max(most2, squared(state.positions[joint] - state.start_positions[joint]));
-  return std::sqrt(most2);
-}
-
-/// How far the path's joints may end from where the solve began.
-double move_allowed(const State& state) {
-  return std::max(preferred_share * state.allowed_move, path_moved(state));
-}
-
-bool swivel(State& state, const Bend& bend, double weight, double allowed) {
+bool swivel(State& state, const Bend& bend, double weight) {
   constexpr int bisections = 16;
-  const int first = state.path[0];
+  const int first = state.path.joints[0];
   const Link& link = state.links[first];
   const double angle = std::min(weight, 1.0) * angle_around(bend.axis, bend.bulge, bend.side);
   const Vec3 axis = glm::conjugate(parent_frame(state, first)) * bend.axis;
-  const JointPose from = state.path_pose[0];
+  const JointPose from = state.path.pose[0];
   const auto fits = [&](double share) {
     const JointPose pose{turn_about(axis, share * angle) * from.rotation, from.shift};
     if (!joints::turns_legally(*link.type, link.context, pose)) return false;
     set_joint(state, first, pose);
     place_path(state);
-    return path_moved(state) <= allowed;
+    return true;
   };
   if (std::abs(angle) < least_turn) return false;
   if (fits(1)) return true;
@@ -48,33 +35,33 @@ bool swivel(State& state, const Bend& bend, double weight, double allowed) {
 }
 
 /// Bends every joint from index `first` on the other way, for a limb that cannot roll.
-bool mirror(State& state, std::size_t first, const Bend& bend, double allowed) {
-  const auto position = [&](std::size_t i) { return state.positions[state.path[i]]; };
-  const std::size_t last = state.path.size() - 1;
+bool mirror(State& state, std::size_t first, const Bend& bend) {
+  const auto position = [&](std::size_t i) { return state.positions[state.path.joints[i]]; };
+  const std::size_t last = state.path.joints.size() - 1;
   const auto lean = [&] {
     double sum = 0;
     for (std::size_t i = 1; i < last; ++i)
-      sum += state.path_sides[i] * glm::dot(position(i) - position(0), bend.side);
+      sum += state.path.sides[i] * glm::dot(position(i) - position(0), bend.side);
     return sum;
   };
   const Vec3 tip = position(last);
   const Vec3 axis = direction_or(tip - position(first), bend.axis);
   const double before = lean();
-  state.path_bones.clear();
+  state.path.bones.clear();
   for (std::size_t i = 0; i < last; ++i) {
     const Vec3 bone = position(i + 1) - position(i);
-    state.path_bones.push_back(bone - 2.0 * across(bone, axis));
+    state.path.bones.push_back(bone - 2.0 * across(bone, axis));
   }
   for (std::size_t i = first; i < last; ++i) {
-    const int joint = state.path[i];
-    const Vec3 bone =
-        parent_frame(state, joint) * state.pose[joint].rotation * state.links[state.path[i + 1]].offset;
-    aim_joint(state, joint, bone, state.path_bones[i]);
+    const int joint = state.path.joints[i];
+    const Vec3 bone = parent_frame(state, joint) * state.pose[joint].rotation *
+                      state.links[state.path.joints[i + 1]].offset;
+    aim_joint(state, joint, bone, state.path.bones[i]);
     state.frames[joint] = parent_frame(state, joint) * state.pose[joint].rotation;
   }
   place_path(state);
   if (glm::distance(tip, position(last)) <= negligible * state.size &&
-      lean() > before + invisible * state.size && path_moved(state) <= allowed) {
+      lean() > before + invisible * state.size) {
     return true;
   }
   restore_path(state);
@@ -87,14 +74,15 @@ bool face_pole(State& state, const Pole& pole, double weight) {
   const Bend bend = read_bend(state, pole);
   if (squared(bend.bulge) == 0 || !bend.alone) return false;
   save_path(state);
-  const double allowed = move_allowed(state);
-  const bool flat = bend.side.z == 0 &&
-                    std::ranges::all_of(state.path, [&](int joint) { return state.positions[joint].z == 0; });
-  if (!flat && swivel(state, bend, weight, allowed)) return true;
-  for (std::size_t first = 0; bend.lean < 0 && first < most_mirrors && first + 2 < state.path.size();
+  const bool flat = bend.side.z == 0 && std::ranges::all_of(state.path.joints, [&](int joint) {
+                      return state.positions[joint].z == 0;
+                    });
+  if (!flat && swivel(state, bend, weight)) return true;
+  // In motion, a limb that is only just on the wrong side would be mirrored to and fro.
+  const bool is_wrong = bend.lean < (state.continues ? -least_lean : 0);
+  for (std::size_t first = 0; is_wrong && first < most_mirrors && first + 2 < state.path.joints.size();
        ++first) {
-    // Coming out of a straight pose, the mirror image is as near as the pose itself, or nearly.
-    if (mirror(state, first, bend, allowed * (1 + clear_bend))) return true;
+    if (mirror(state, first, bend)) return true;
   }
   return false;
 }
@@ -105,9 +93,8 @@ bool swivel_to_poles(State& state) {
   const double cost = state.cost;
   const double intrusion = cost_of(state, Feature::avoid);
   const double wrong_side = cost_of(state, Feature::pole);
-  const double allowed = std::max(state.allowed_move, distance_moved(state) * (1 + clear_bend));
   const bool was_arrived = state.arrived;
-  state.before_step = state.pose;
+  state.saved.step = state.pose;
   bool moved = false;
   for (const Task& task : state.tasks) {
     if (const auto* pole = std::get_if<Pole>(&task.kind); pole && task.weight > 0)
@@ -115,18 +102,15 @@ bool swivel_to_poles(State& state) {
   }
   if (moved) {
     place(state);
-    Trace* const trace = std::exchange(state.trace, nullptr);  // The hand's turn is part of this one move.
+    const Unrecorded same_move(state);
     orient_joints(state, Guard::pole);
-    state.trace = trace;
     const double slack = invisible * state.size;
     const bool goals_hold = was_arrived ? state.arrived : std::sqrt(state.cost) <= std::sqrt(cost) + slack;
     // Or a swivel and a null-space step could undo each other without end.
     const bool helps = cost_of(state, Feature::pole) <= wrong_side + slack * slack;
-    if (goals_hold && helps && distance_moved(state) <= allowed &&
-        cost_of(state, Feature::avoid) <= intrusion + slack * slack)
-      return true;
+    if (goals_hold && helps && cost_of(state, Feature::avoid) <= intrusion + slack * slack) return true;
   }
-  restore(state, state.before_step);
+  restore(state, state.saved.step);
   return false;
 }
 

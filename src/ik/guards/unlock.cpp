@@ -7,7 +7,7 @@
 
 // A limb that is in line with its target is at a saddle: no small turn of any one joint helps, so no classic
 // step leaves it. A tiny nudge would, but the solver would then spend dozens of iterations growing it. This
-// searches for a bend that is worth making. All indices here are into `state.path`.
+// searches for a bend that is worth making. All indices here are into `state.path.joints`.
 
 namespace ik::detail {
 namespace {
@@ -21,12 +21,12 @@ struct Curl {
   double cost = 0;
 };
 
-Vec3 position_at(const State& state, std::size_t index) { return state.positions[state.path[index]]; }
+Vec3 position_at(const State& state, std::size_t index) { return state.positions[state.path.joints[index]]; }
 
 /// The longest vector from one joint to a later one.
 Vec3 span_from(const State& state, std::size_t first) {
   Vec3 span(0);
-  for (std::size_t i = first + 1; i < state.path.size(); ++i) {
+  for (std::size_t i = first + 1; i < state.path.joints.size(); ++i) {
     const Vec3 arm = position_at(state, i) - position_at(state, first);
     if (squared(arm) > squared(span)) span = arm;
   }
@@ -35,8 +35,8 @@ Vec3 span_from(const State& state, std::size_t first) {
 
 /// The first joint from which all that follow are on one line.
 std::size_t start_of_line(const State& state, double slack) {
-  const Vec3 tip = position_at(state, state.path.size() - 1);
-  std::size_t first = state.path.size() - 1;
+  const Vec3 tip = position_at(state, state.path.joints.size() - 1);
+  std::size_t first = state.path.joints.size() - 1;
   for (Vec3 line(0); first > 0; --first) {
     const Vec3 arm = position_at(state, first - 1) - tip;
     if (squared(glm::cross(arm, line)) >
@@ -47,14 +47,14 @@ std::size_t start_of_line(const State& state, double slack) {
   return first;
 }
 
-/// Gives each joint its axis of bending in `state.path_bends`, in its parent's frame: the input's side first.
+/// Gives each joint its axis of bending in `state.path.bends`, in its parent's frame: the input's side first.
 void choose_bends(State& state, std::size_t first) {
   weigh_sides(state);
   const Vec3 line = direction_or(span_from(state, first), {1, 0, 0});
-  const Vec3 hint = across(state.frames[state.path[first]] * input_shape(state, first).normal, line);
+  const Vec3 hint = across(state.frames[state.path.joints[first]] * input_shape(state, first).normal, line);
   const Vec3 normal = squared(hint) > invisible ? glm::normalize(hint) : turn_axis(line, line);
-  state.path_bends.clear();
-  for (const int joint : state.path) {
+  state.path.bends.clear();
+  for (const int joint : state.path.joints) {
     const joints::Mobility& mobility = state.links[joint].mobility;
     const Quat back = glm::conjugate(parent_frame(state, joint));
     Vec3 axis = back * normal;
@@ -64,29 +64,30 @@ void choose_bends(State& state, std::size_t first) {
              : glm::dot(mobility.axis, axis) < -negligible ? -mobility.axis
                                                            : mobility.axis;
     }
-    state.path_bends.push_back(axis);
+    state.path.bends.push_back(axis * state.links[joint].compliance);
   }
 }
 
 void aim_from(State& state, std::size_t pivot, const Vec3& target) {
   const Vec3 from = position_at(state, pivot);
-  aim_joint(state, state.path[pivot], position_at(state, state.path.size() - 1) - from, target - from);
+  aim_joint(state, state.path.joints[pivot], position_at(state, state.path.joints.size() - 1) - from,
+            target - from);
   place_path(state);
 }
 
 /// Makes a curl from the saved path, and returns the miss squared.
 double make_curl(State& state, const Curl& curl, const Vec3& target) {
-  for (std::size_t i = 0; i < state.path.size(); ++i) {
-    const JointPose& saved = state.path_pose[i];
-    state.pose[state.path[i]] = saved;
+  for (std::size_t i = 0; i < state.path.joints.size(); ++i) {
+    const JointPose& saved = state.path.pose[i];
+    state.pose[state.path.joints[i]] = saved;
     if (i >= curl.first && i <= curl.last)
-      set_joint(state, state.path[i],
-                {turn_by(state.path_bends[i] * curl.angle) * saved.rotation, saved.shift});
+      set_joint(state, state.path.joints[i],
+                {turn_by(state.path.bends[i] * curl.angle) * saved.rotation, saved.shift});
   }
   place_path(state);
   aim_from(state, curl.pivot, target);
   if (curl.pivot > 0) aim_from(state, 0, target);
-  return squared(target - position_at(state, state.path.size() - 1));
+  return squared(target - position_at(state, state.path.joints.size() - 1));
 }
 
 /// A pattern search on the angle, among those with the sign of `step`.
@@ -111,7 +112,7 @@ Curl refine(State& state, Curl best, double step, const Vec3& target, double clo
 /// The best of a few bends of each of a few joints.
 Curl best_single_bend(State& state, const Vec3& target, double cost) {
   constexpr std::size_t most_joints = 8;
-  const std::size_t inner = state.path.size() - 2;
+  const std::size_t inner = state.path.joints.size() - 2;
   Curl best{.cost = cost};
   for (std::size_t i = 1; i <= inner; i += (inner + most_joints - 1) / most_joints) {
     for (const double angle : {0.4, -0.4, 1.3, -1.3, 2.5, -2.5}) {
@@ -130,12 +131,13 @@ Unlocking unlock_limb(State& state, const EndEffector& effector, double slack, b
   const double tolerance = tolerance_of(state, effector);
   const double locked = squared(target - state.positions[effector.joint]);
   choose_path(state, start_of_limb(state, effector.joint), effector.joint);
-  if (state.path.size() < 2 || locked <= tolerance * tolerance) return Unlocking::not_locked;
+  if (state.path.joints.size() < 2 || locked <= tolerance * tolerance) return Unlocking::not_locked;
 
-  const std::size_t last = state.path.size() - 1;
+  const std::size_t last = state.path.joints.size() - 1;
   const std::size_t first = start_of_line(state, slack);
   double length = 0;
-  for (std::size_t i = first + 1; i <= last; ++i) length += glm::length(state.links[state.path[i]].offset);
+  for (std::size_t i = first + 1; i <= last; ++i)
+    length += glm::length(state.links[state.path.joints[i]].offset);
   // A straight limb that points at a target beyond it has nothing to gain.
   const Vec3 arm = position_at(state, last) - position_at(state, first);
   const bool stretching =
@@ -181,30 +183,28 @@ Unlocking unlock_limb(State& state, const EndEffector& effector, double slack, b
 }  // namespace
 
 Unlocking unlock(State& state, double slack, bool any_limb) {
-  catch_up_rotations(state);
   any_limb = any_limb && within_reach(state);
   const double cost = state.cost;
   const double error = state.error;
-  state.before_step = state.pose;
+  state.saved.step = state.pose;
   int pivot = none;
   bool tried = false;
   for (const EndEffector& effector : state.effectors) {
     const Unlocking unlocking = unlock_limb(state, effector, slack, any_limb);
-    if (unlocking == Unlocking::moved) pivot = state.path[0];
+    if (unlocking == Unlocking::moved) pivot = state.path.joints[0];
     tried = tried || unlocking != Unlocking::not_locked;
   }
   if (!tried) return Unlocking::not_locked;
   if (pivot != none) place(state);
   if (pivot == none || state.cost >= cost) {
-    restore(state, state.before_step);
+    restore(state, state.saved.step);
     return Unlocking::in_vain;
   }
-  // It is an iteration of its own. With none left it ends the last, or one iteration a frame would never get
-  // out.
+  // The bend is an iteration of its own. With no iterations left it is part of the last one: otherwise a
+  // chain with one iteration a frame would stay deadlocked.
   if (!std::exchange(state.iteration_is_open, false) && has_iterations(state)) count_iteration(state, error);
   record(state, Pass::unlock, pivot, Guard::unlock);
-  state.cost_ceiling = state.cost;
-  state.may_pop = state.may_pop || (state.limited && was_settled(state));
+  state.sweep.cost_ceiling = state.cost;
   return Unlocking::moved;
 }
 

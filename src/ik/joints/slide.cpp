@@ -39,3 +39,7 @@ JointPose sample(const Slide& type, const JointContext& joint, const Vec3& rando
 }
 
 }  // namespace ik::joints
+
+double ik::slide_value(const Slide& slide, const JointPose& pose) noexcept {
+  return joints::travel(slide, pose);
+}

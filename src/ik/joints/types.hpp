@@ -73,13 +73,19 @@ inline JointPose sample_of(const JointType& type, const JointContext& joint, con
 
 /// Whether the rotation is legal, whatever the shift: a free root's is no business of its type.
 inline bool turns_legally(const JointType& type, const JointContext& joint, const JointPose& pose) {
-  return is_legal(type, joint, {pose.rotation, ik::project(type, joint, pose).shift});
+  return is_legal(type, joint, {pose.rotation, ik::project(type, joint, pose).shift, pose.angle});
 }
 
 /// The hinge's unit axis, reversed if it has more room to turn the other way.
 inline Vec3 roomier_axis(const Hinge& hinge) {
   return unit_axis(hinge) * (hinge.min + hinge.max < 0 ? -1.0 : 1.0);
 }
+
+/// Whether a hinge's range is over one turn, so that a rotation does not say what its angle is.
+inline bool winds(const Hinge& hinge) { return hinge.max - hinge.min > 2 * pi + detail::negligible; }
+
+/// What is left of a rotation without its turn about the hinge's axis.
+Quat off_axis(const Hinge& hinge, const Quat& rotation);
 
 /// The furthest that a slide can be from its place at rest.
 inline double most_travel(const Slide& slide) { return std::max(std::abs(slide.min), std::abs(slide.max)); }

@@ -10,18 +10,18 @@ namespace {
 /// Calls `visit(effector, position, weight)` for each end effector that a joint carries.
 template <class Visit>
 void for_each_carried(State& state, int joint, Visit visit) {
-  for (int e = state.first_carried[joint]; e != none; e = state.carried[e].next)
-    visit(state.effectors[e], state.carried[e].position, state.tasks[state.effectors[e].task].weight);
+  for (int e = state.sweep.first_carried[joint]; e != none; e = state.sweep.carried[e].next)
+    visit(state.effectors[e], state.sweep.carried[e].position, state.tasks[state.effectors[e].task].weight);
 }
 
 void turn_toward_targets(State& state, int joint, double max_turn) {
   const Vec3 pivot = state.positions[joint];
-  state.pulls.clear();
+  state.sweep.pulls.clear();
   for_each_carried(state, joint, [&](const EndEffector& effector, const Vec3& position, double weight) {
     if (effector.joint != joint)
-      state.pulls.push_back({(position - pivot) * weight, (effector.target - pivot) * weight});
+      state.sweep.pulls.push_back({(position - pivot) * weight, (effector.target - pivot) * weight});
   });
-  Vec3 turn = best_turn(state, joint, state.pulls);
+  Vec3 turn = best_turn(state, joint, state.sweep.pulls) * state.links[joint].compliance;
   if (const double angle = glm::length(turn); angle > max_turn && angle > 0) turn *= max_turn / angle;
   turn_joint(state, joint, turn_by(turn));
 
@@ -39,30 +39,29 @@ void slide_toward_targets(State& state, int joint) {
     miss += (effector.target - position) * (weight * weight);
     total += weight * weight;
   });
-  const Vec3 made = slide_joint(state, joint, miss / total);
+  const Vec3 made = slide_joint(state, joint, miss / total * state.links[joint].compliance);
   for_each_carried(state, joint, [&](const EndEffector&, Vec3& position, double) { position += made; });
 }
 
 void hand_to_parent(State& state, int joint) {
-  int last = state.first_carried[joint];
-  while (state.carried[last].next != none) last = state.carried[last].next;
-  int& parents_first = state.first_carried[state.links[joint].parent];
-  state.carried[last].next = parents_first;
-  parents_first = state.first_carried[joint];
+  int last = state.sweep.first_carried[joint];
+  while (state.sweep.carried[last].next != none) last = state.sweep.carried[last].next;
+  int& parents_first = state.sweep.first_carried[state.links[joint].parent];
+  state.sweep.carried[last].next = parents_first;
+  parents_first = state.sweep.first_carried[joint];
 }
 
 }  // namespace
 
 void ccd_on_frames(State& state, double max_turn) {
-  catch_up_rotations(state);
-  state.carried.clear();
+  state.sweep.carried.clear();
   for (const EndEffector& effector : state.effectors)
-    state.carried.push_back({state.positions[effector.joint], effector.next});
-  state.first_carried.clear();
-  for (const Link& link : state.links) state.first_carried.push_back(link.effector);
+    state.sweep.carried.push_back({state.positions[effector.joint], effector.next});
+  state.sweep.first_carried.clear();
+  for (const Link& link : state.links) state.sweep.first_carried.push_back(link.effector);
 
   for (int j = last_joint(state); j >= 0; --j) {
-    if (state.first_carried[j] == none) continue;
+    if (state.sweep.first_carried[j] == none) continue;
     const Link& link = state.links[j];
     const bool slides = std::holds_alternative<Slide>(*link.type);
     const bool turns = link.moves_effector && link.mobility.kind != Turning::none;

@@ -25,7 +25,8 @@ std::optional<Status> impossibility(const State& state, const Task& task) {
                                                               : std::nullopt;
   }
   const auto* position = std::get_if<Position>(&task.kind);
-  if (!position || state.settings.free_root) return std::nullopt;
+  if (!position || (state.free_joint != none && is_below(state, position->joint, state.free_joint)))
+    return std::nullopt;
   const auto [center, reach] = shell_of(state, position->joint);
   const double distance = glm::distance(center, position->target);
   if (distance > reach.outer + *task.tolerance) return Status::too_far;
@@ -35,9 +36,9 @@ std::optional<Status> impossibility(const State& state, const Task& task) {
 
 /// Of the joints at their limits, the one that the goal presses hardest against its limit.
 std::optional<int> blame(State& state, const Task& task) {
-  state.jacobian.rows.clear();
-  add_rows(state, task.kind, {state.jacobian.rows, rows_a_goal * state.tasks.size()});
-  if (state.jacobian.rows.empty()) return std::nullopt;
+  state.linear.jacobian.rows.clear();
+  add_rows(state, task.kind, {state.linear.jacobian.rows, rows_a_goal * state.tasks.size()});
+  if (state.linear.jacobian.rows.empty()) return std::nullopt;
   std::optional<int> worst;
   double hardest = 0;
   const auto press = [&](int start, double sign, const auto& point_of) {
@@ -48,7 +49,7 @@ std::optional<int> blame(State& state, const Task& task) {
       for (const joints::LocalDof& dof : std::span(dofs.items).first(dofs.count)) {
         const Vec3 axis = parent_frame(state, j) * dof.axis;
         double push = 0;
-        for (const Row& row : state.jacobian.rows) {
+        for (const Row& row : state.linear.jacobian.rows) {
           const Vec3 torque = row.angular + glm::cross(point_of(row) - state.positions[j], row.linear);
           push += sign * row.residual * glm::dot(axis, dof.slides ? row.linear * state.size : torque);
         }
@@ -60,7 +61,7 @@ std::optional<int> blame(State& state, const Task& task) {
       }
     }
   };
-  const Row first = state.jacobian.rows[0];
+  const Row first = state.linear.jacobian.rows[0];
   hardest = negligible * state.size * std::sqrt(miss_of(state, task).cost);
   press(first.joint, 1, [](const Row& row) { return row.point; });
   press(first.other, -1, [](const Row& row) { return row.other_point; });
@@ -72,11 +73,11 @@ std::optional<int> blame(State& state, const Task& task) {
 void clear_those_still_converging(State& state, std::span<TaskResult> results) {
   constexpr int probe_steps = 12;
   constexpr double much_closer = 0.25;  // Of the cost.
-  state.misses_before_probe.clear();
+  state.saved.misses.clear();
   for (const Task& task : state.tasks)
-    state.misses_before_probe.push_back(is_goal(task.kind) ? miss_of(state, task).cost : 0);
-  Trace* const trace = std::exchange(state.trace, nullptr);
-  state.before_trial = state.pose;
+    state.saved.misses.push_back(is_goal(task.kind) ? miss_of(state, task).cost : 0);
+  const Unrecorded probe(state);
+  state.saved.trial = state.pose;
   double mu = first_mu;
   bool blamed = true;
   for (int step = 0; step < probe_steps && blamed; ++step) {
@@ -85,15 +86,14 @@ void clear_those_still_converging(State& state, std::span<TaskResult> results) {
     for (std::size_t t = 0; t < results.size(); ++t) {
       if (results[t].status != Status::limited) continue;
       const Miss miss = miss_of(state, state.tasks[t]);
-      if (miss.met || miss.cost < much_closer * state.misses_before_probe[t]) {
+      if (miss.met || miss.cost < much_closer * state.saved.misses[t]) {
         results[t].status = Status::out_of_iterations;
         results[t].limited_joint.reset();
       }
       blamed = blamed || results[t].limited_joint;
     }
   }
-  restore(state, state.before_trial);
-  state.trace = trace;
+  restore(state, state.saved.trial);
 }
 
 }  // namespace
@@ -102,7 +102,10 @@ void judge(State& state, std::span<const Task> given, const Extras& extras) {
   const bool spent = state.outcome.iterations >= state.settings.iterations &&
                      state.outcome.breakdown.empty() && !state.outcome.gliding &&
                      (state.solver->takes(Feature::iterations) || state.outcome.iterations > 0);
-  if (state.trace) state.trace->errors.push_back(state.error);
+  if (state.trace) {
+    state.trace->errors.push_back(state.error);
+    state.trace->guards.resize(state.trace->errors.size());
+  }
   bool blamed = false;
   state.outcome.reached = true;
   for (std::size_t t = 0; t < given.size(); ++t) {
@@ -113,9 +116,10 @@ void judge(State& state, std::span<const Task> given, const Extras& extras) {
     state.outcome.reached = state.outcome.reached && (miss.met || !goal || given[t].weight <= 0);
     if (extras.results.empty()) continue;
 
-    TaskResult& result = extras.results[t] = {.error = miss.distance,
-                                              .angle_error = miss.angle,
-                                              .ignored = !state.solver->takes(feature_of(task.kind))};
+    const bool taken = task.weight > 0 || state.solver->takes(feature_of(task.kind)) ||
+                       std::ranges::binary_search(state.tip_tasks, static_cast<int>(t));
+    TaskResult& result =
+        extras.results[t] = {.error = miss.distance, .angle_error = miss.angle, .ignored = !taken};
     if (miss.met) continue;
     const bool pursued = goal && task.weight > 0;
     result.status = pursued && spent ? Status::out_of_iterations : Status::stalled;
@@ -124,7 +128,8 @@ void judge(State& state, std::span<const Task> given, const Extras& extras) {
       result.status = *status;
     } else if (is_engine(state.solver->variant)) {
       constexpr double no_progress = 0.99;  // Of the error before the last iteration.
-      if (pursued && state.error > no_progress * state.start_error) result.limited_joint = state.held_joint;
+      if (pursued && state.error > no_progress * state.engine.start_error)
+        result.limited_joint = state.engine.held_joint;
       if (result.limited_joint) result.status = Status::limited;
     } else if (pursued && state.limited && !state.outcome.gliding &&
                (result.limited_joint = blame(state, task))) {

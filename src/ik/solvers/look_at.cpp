@@ -48,6 +48,14 @@ Vec3 turn_needed(const State& state, int joint, bool last, const Sight& sight, c
   return scale * best_turn(state, joint, {&pull, 1});
 }
 
+/// The sum of the compliances of the path's joints for which `counts(joint)`.
+template <class Counts>
+double compliance_of(const State& state, const Counts& counts) {
+  double sum = 0;
+  for (const int joint : state.path.joints) sum += counts(joint) ? state.links[joint].compliance : 0;
+  return sum;
+}
+
 /// Each joint of the path that `takes_part(joint)` makes its share of `needed(joint, last, sight)`. Every
 /// joint has a share at first; later, those at their limits leave theirs to the others.
 template <class TakesPart, class Needed>
@@ -55,17 +63,17 @@ void share_turn(State& state, const Aim& aim, const TakesPart& takes_part, const
   const auto shares = [&](int joint) {
     return takes_part(joint) && (state.outcome.iterations == 1 || !is_at_limit(state, joint));
   };
-  auto sharing = std::ranges::count_if(state.path, shares);
-  auto left = std::ranges::count_if(state.path, takes_part);
+  double sharing = compliance_of(state, shares);
+  auto left = std::ranges::count_if(state.path.joints, takes_part);
   Sight sight = sight_of(state, aim);
-  for (const int joint : state.path) {
+  for (const int joint : state.path.joints) {
     const Link& link = state.links[joint];
     if (joint != 0)
       state.positions[joint] = state.positions[link.parent] + parent_frame(state, joint) * link.offset;
     const Quat before = state.frames[joint] = parent_frame(state, joint) * state.pose[joint].rotation;
     if (!takes_part(joint)) continue;
-    const double share = 1.0 / static_cast<double>(std::max<std::ptrdiff_t>(sharing, 1));
-    sharing -= shares(joint) ? 1 : 0;
+    const double share = link.compliance / std::max(sharing, link.compliance);
+    sharing -= shares(joint) ? link.compliance : 0;
     const Vec3 turn = share * needed(joint, --left == 0, sight);
     if (squared(turn) == 0) continue;
     turn_joint(state, joint, turn_by(turn));
@@ -117,14 +125,15 @@ void turn_round(State& state, const Aim& aim, const Vec3& up) {
 void stand_upright(State& state, const Aim& aim) {
   double left = roll_to_upright(state, aim);
   const Vec3 axis = sight_of(state, aim).direction;
-  auto sharing =
-      std::ranges::count_if(state.path, [&](int joint) { return turns_about(state, joint, axis); });
+  double sharing = compliance_of(state, [&](int joint) { return turns_about(state, joint, axis); });
   if (std::abs(left) <= negligible || sharing == 0) return;
   share_turn(
       state, aim, [&](int joint) { return turns_about(state, joint, axis); },
-      [&](int, bool, const Sight&) {
+      [&](int joint, bool, const Sight&) {
         const double whole = left;
-        left -= left / static_cast<double>(std::max<std::ptrdiff_t>(sharing--, 1));
+        const double compliance = state.links[joint].compliance;
+        left -= left * compliance / std::max(sharing, compliance);
+        sharing -= compliance;
         return axis * whole;
       });
 }

@@ -17,7 +17,7 @@ constexpr double far_off = 0.3;            // Of the reach: too far for a linear
 constexpr Patience first_patience{0.98, 3};
 constexpr Patience quick_patience{0.8, 2, false};
 
-/// Fills `state.path_bones` with the chain's bones and `state.path_bends` with the turn vector from each
+/// Fills `state.path.bones` with the chain's bones and `state.path.bends` with the turn vector from each
 /// bone's predecessor to it. A straight chain has no bend to scale, so it is given an even one.
 void read_bends(State& state, bool straight) {
   const int count = last_joint(state);
@@ -27,14 +27,14 @@ void read_bends(State& state, bool straight) {
     weigh_sides(state);
     even = state.frames[0] * input_shape(state).normal / static_cast<double>(count);
   }
-  state.path_bones.resize(count);
-  state.path_bends.assign(count, Vec3(0));
+  state.path.bones.resize(count);
+  state.path.bends.assign(count, Vec3(0));
   Vec3 previous(0);
   for (int j = 0; j < count; ++j) {
-    const Vec3 bone = state.path_bones[j] = state.positions[j + 1] - state.positions[j];
+    const Vec3 bone = state.path.bones[j] = state.positions[j + 1] - state.positions[j];
     if (state.lengths[j] == 0) continue;
     if (squared(previous) > 0)
-      state.path_bends[j] =
+      state.path.bends[j] =
           straight ? across(even, glm::normalize(previous)) : turn_vector(turn_between(previous, bone));
     previous = bone;
   }
@@ -43,9 +43,9 @@ void read_bends(State& state, bool straight) {
 /// Adds `extra` times its bend to each joint, then turns the chain about its root to face the target.
 void bend_and_aim(State& state, double extra) {
   Quat frame = no_turn;
-  for (std::size_t j = 0; j < state.path_bones.size(); ++j) {
-    frame *= turn_by(state.path_bends[j] * extra);
-    state.positions[j + 1] = state.positions[j] + frame * state.path_bones[j];
+  for (std::size_t j = 0; j < state.path.bones.size(); ++j) {
+    frame *= turn_by(state.path.bends[j] * extra);
+    state.positions[j + 1] = state.positions[j] + frame * state.path.bones[j];
   }
   record(state, Pass::bend, 0);
   const Vec3 root = state.positions[0];
@@ -64,7 +64,7 @@ void scale_bend(State& state, bool straight) {
   const double wanted = taken_up(state.effectors[0].target);
   read_bends(state, straight);
   double sharpest = 0;
-  for (const Vec3& bend : state.path_bends) sharpest = std::max(sharpest, glm::length(bend));
+  for (const Vec3& bend : state.path.bends) sharpest = std::max(sharpest, glm::length(bend));
   if (sharpest == 0 || wanted == 0) return;
 
   double last_scale = 0;
@@ -83,7 +83,6 @@ void scale_bend(State& state, bool straight) {
     last_taken = taken;
     scale = std::max(scale / 8, std::min(scale + (wanted - taken) / slope, pi / sharpest));
   }
-  catch_up_rotations(state);
 }
 
 /// Uniform in -1 to 1. Knuth's MMIX generator, so that restarts are the same on every platform.
@@ -101,34 +100,40 @@ void scatter(State& state, bool flat, std::uint64_t& seed) {
     for (int axis = flat || link.mobility.kind == Turning::one_axis ? 2 : 0; axis < 3; ++axis)
       random[axis] = next_random(seed);
     const Vec3 shift = state.pose[j].shift;
-    state.pose[j] = joints::sample_of(*link.type, link.context, random);
-    if (j == 0 && state.settings.free_root) state.pose[j].shift = shift;
+    state.pose[j] = blend_joint(*link.type, link.context, state.saved.best[j],
+                                joints::sample_of(*link.type, link.context, random), link.compliance);
+    if (j == state.free_joint) state.pose[j].shift = shift;
   }
   place(state);
 }
 
-/// Descends from random poses. A jump to another pose is worth it only if that pose reaches.
+/// Descends from random poses, and ends in the best pose that it has found.
 void restart(State& state) {
+  // Of the cost. In motion a jump must gain something, or the body would hop between poses that are as good.
+  const double worth_a_jump = state.warm ? 0.8 : 1 - invisible;
   const bool flat = is_flat(state);
-  std::uint64_t seed = has_past(state) ? 1 + state.history->frames : 1;  // Each frame tries new ones.
-  state.before_restarts = state.pose;
+  std::uint64_t seed = state.continues ? 1 + state.history->frames : 1;  // Each frame tries new ones.
+  double to_beat = worth_a_jump * state.cost;
+  state.saved.best = state.pose;
   while (unfinished(state)) {
     begin_iteration(state);
     scatter(state, flat, seed);
     record(state, Pass::restart, 0);
     state.iteration_is_open = !state.arrived;
     descend(state, quick_patience, Guard::none);
+    if (!state.arrived && state.cost >= to_beat) continue;
+    to_beat = state.cost;
+    state.saved.best = state.pose;
+    state.outcome.restarted = true;
   }
-  state.outcome.restarted = state.arrived;
-  if (state.arrived) return;
-  restore(state, state.before_restarts);
+  if (state.pose == state.saved.best) return;
+  restore(state, state.saved.best);
   record(state, Pass::restart, 0);
 }
 
 }  // namespace
 
 void robust(State& state) {
-  state.may_pop = true;
   if (state.plain && unfinished(state)) {
     if (lay_in_line(state, true)) return;
     const Vec3 root = state.positions[0];
@@ -138,9 +143,9 @@ void robust(State& state) {
   }
   if (!unfinished(state)) return;
   // Left to itself, a straight limb bends whichever way rounding leans, which may be against its hinges.
-  if (state.limited && is_warm(state) && !is_asked(state, Feature::orientation)) unlock(state, clear_bend);
+  if (state.limited && state.warm && !is_asked(state, Feature::orientation)) unlock(state, clear_bend);
   // A free root takes up any miss, which is smoother than a jump.
-  if (!within_reach(state) || (state.settings.free_root && is_warm(state))) {
+  if (!within_reach(state) || (state.free_joint != none && (state.warm || state.root_moves))) {
     state.stalled = descend(state, {standing_still, 4}, Guard::none);
     return;
   }

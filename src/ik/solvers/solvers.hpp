@@ -13,11 +13,11 @@ namespace ik::detail {
 Outcome run_solver(const Problem& problem, std::span<JointPose> pose, State& state, const Extras& extras,
                    Trace* trace);
 
-// on_points.cpp: the classic sweeps, on a plain chain. Where one would give NaN it moves nothing and returns
-// false.
+// on_points.cpp: the classic sweeps, on a plain chain. They make the iteration under way, and then more until
+// one leaves `slow` of the cost. Where a sweep would give NaN it moves nothing, and they return false.
 
-bool fabrik_on_points(State& state);
-bool ccd_on_points(State& state);
+bool fabrik_on_points(State& state, double slow);
+bool ccd_on_points(State& state, double slow);
 
 /// As printed, CCD takes time in the square of the joints. Past a few dozen, its form on frames is quicker.
 bool ccd_suits_points(const State& state);

@@ -6,15 +6,15 @@
 namespace ik::detail {
 namespace {
 
-/// Fills `state.path_points` with the path's joints from index `first` on, as seen from that joint, at rest
+/// Fills `state.path.points` with the path's joints from index `first` on, as seen from that joint, at rest
 /// or in the input pose. Returns its length.
 double lay_out(State& state, std::size_t first, bool at_rest) {
-  state.path_points.assign(state.path.size(), Vec3(0));
+  state.path.points.assign(state.path.joints.size(), Vec3(0));
   Quat frame = no_turn;
   double length = 0;
-  for (std::size_t i = first + 1; i < state.path.size(); ++i) {
-    const Link& link = state.links[state.path[i]];
-    state.path_points[i] = state.path_points[i - 1] + frame * link.offset;
+  for (std::size_t i = first + 1; i < state.path.joints.size(); ++i) {
+    const Link& link = state.links[state.path.joints[i]];
+    state.path.points[i] = state.path.points[i - 1] + frame * link.offset;
     if (!at_rest) frame *= link.context.input.rotation;
     length += glm::length(link.offset);
   }
@@ -25,19 +25,19 @@ double lay_out(State& state, std::size_t first, bool at_rest) {
 template <class PositionOf>
 Vec3 bulge_of(const State& state, const Vec3& axis, const PositionOf& position_of) {
   Vec3 sum(0);
-  for (std::size_t i = 1; i + 1 < state.path.size(); ++i) sum += position_of(i) * state.path_sides[i];
+  for (std::size_t i = 1; i + 1 < state.path.joints.size(); ++i) sum += position_of(i) * state.path.sides[i];
   return across(sum, axis);
 }
 
 /// Marks the joints that stand opposite the first one that is clearly off the line. False if none is off it.
 bool mark_zigzag(State& state, bool at_rest) {
   const double clear = clear_bend * lay_out(state, 0, at_rest);
-  const Vec3 axis = direction_or(state.path_points.back(), Vec3(0));
+  const Vec3 axis = direction_or(state.path.points.back(), Vec3(0));
   Vec3 knee(0);
-  for (std::size_t i = 1; i + 1 < state.path.size(); ++i) {
-    const Vec3 off = across(state.path_points[i], axis);
+  for (std::size_t i = 1; i + 1 < state.path.joints.size(); ++i) {
+    const Vec3 off = across(state.path.points[i], axis);
     if (squared(knee) == 0 && glm::length(off) > clear) knee = glm::normalize(off);
-    if (glm::dot(off, knee) < -clear) state.path_sides[i] *= -1;
+    if (glm::dot(off, knee) < -clear) state.path.sides[i] *= -1;
   }
   return squared(knee) > 0;
 }
@@ -52,13 +52,13 @@ int end_of_limb(const State& state, const Pole& pole) {
 }  // namespace
 
 void weigh_sides(State& state) {
-  state.path_sides.assign(state.path.size(), 0);
+  state.path.sides.assign(state.path.joints.size(), 0);
   double total = 0;
-  for (std::size_t i = 1; i + 1 < state.path.size(); ++i) {
-    total += state.path_sides[i] =
-        glm::length(state.links[state.path[i]].offset) + glm::length(state.links[state.path[i + 1]].offset);
+  for (std::size_t i = 1; i + 1 < state.path.joints.size(); ++i) {
+    total += state.path.sides[i] = glm::length(state.links[state.path.joints[i]].offset) +
+                                   glm::length(state.links[state.path.joints[i + 1]].offset);
   }
-  for (double& weight : state.path_sides) weight /= std::max(total, no_length);
+  for (double& weight : state.path.sides) weight /= std::max(total, no_length);
   if (!mark_zigzag(state, true)) mark_zigzag(state, false);
 }
 
@@ -66,17 +66,17 @@ InputShape input_shape(State& state, std::size_t first) {
   InputShape shape;
   for (const bool at_rest : {false, true}) {
     const double length = lay_out(state, first, at_rest);
-    const Vec3 tip = state.path_points.back();
-    const Vec3 line = glm::length(tip) > negligible * length ? tip : state.path_points[first + 1];
+    const Vec3 tip = state.path.points.back();
+    const Vec3 line = glm::length(tip) > negligible * length ? tip : state.path.points[first + 1];
     if (!at_rest) shape.tip = line;
     const Vec3 axis = direction_or(line, {1, 0, 0});
-    const Vec3 bulge = bulge_of(state, axis, [&](std::size_t i) { return state.path_points[i]; });
+    const Vec3 bulge = bulge_of(state, axis, [&](std::size_t i) { return state.path.points[i]; });
     if (glm::length(bulge) > invisible * length) return {shape.tip, glm::cross(glm::normalize(bulge), axis)};
   }
   // A straight limb bends the way that its first hinge has more room for. One along the limb only rolls it.
   const Vec3 axis = direction_or(shape.tip, {1, 0, 0});
-  for (std::size_t i = first + 1; i + 1 < state.path.size(); ++i) {
-    const auto* hinge = std::get_if<Hinge>(state.links[state.path[i]].type);
+  for (std::size_t i = first + 1; i + 1 < state.path.joints.size(); ++i) {
+    const auto* hinge = std::get_if<Hinge>(state.links[state.path.joints[i]].type);
     if (hinge && glm::length(across(unit_axis(*hinge), axis)) > clear_bend)
       return {shape.tip, joints::roomier_axis(*hinge)};
   }
@@ -87,23 +87,23 @@ Bend read_bend(State& state, const Pole& pole) {
   const int last = end_of_limb(state, pole);
   choose_path(state, start_of_limb(state, last, pole.root), last);
   Bend bend;
-  if (state.path.size() < 3) {
-    bend.alone = state.path[0] == pole.root;
+  if (state.path.joints.size() < 3) {
+    bend.alone = state.path.joints[0] == pole.root;
     choose_path(state, pole.root, last);
   }
-  while (state.path.size() > 3 && state.links[state.path[0]].mobility.kind == Turning::none)
-    state.path.erase(state.path.begin());
+  while (state.path.joints.size() > 3 && state.links[state.path.joints[0]].mobility.kind == Turning::none)
+    state.path.joints.erase(state.path.joints.begin());
   weigh_sides(state);
-  const int first = state.path[0];
+  const int first = state.path.joints[0];
   const Vec3 root = state.positions[first];
   const Vec3 span = state.positions[last] - root;
-  if (state.path.size() < 3 || glm::length(span) <= invisible * state.size) return bend;
+  if (state.path.joints.size() < 3 || glm::length(span) <= invisible * state.size) return bend;
 
   bend.axis = glm::normalize(span);
-  const auto from_root = [&](std::size_t i) { return state.positions[state.path[i]] - root; };
+  const auto from_root = [&](std::size_t i) { return state.positions[state.path.joints[i]] - root; };
   double spread = 0;
-  for (std::size_t i = 1; i + 1 < state.path.size(); ++i)
-    spread += std::abs(state.path_sides[i]) * glm::length(across(from_root(i), bend.axis));
+  for (std::size_t i = 1; i + 1 < state.path.joints.size(); ++i)
+    spread += std::abs(state.path.sides[i]) * glm::length(across(from_root(i), bend.axis));
   if (spread <= invisible * state.size) return bend;
   const Vec3 bulge = bulge_of(state, bend.axis, from_root);
   bend.bulge = direction_or(bulge, Vec3(0));

@@ -36,9 +36,9 @@ Vec3 wanted_side(const std::optional<Vec3>& pole, int bend, const Vec3& axis, co
   return (squared(side) > on_line * on_line ? side : -perpendicular(axis)) * way;
 }
 
-/// How the limb of a Pole stands. Its joints are left in `state.path`, and in `state.path_sides` the weight
-/// with which each should be on the pole's side: negative for one that zigzags back, as a digitigrade's ankle
-/// does.
+/// How the limb of a Pole stands. Its joints are left in `state.path.joints`, and in `state.path.sides` the
+/// weight with which each should be on the pole's side: negative for one that zigzags back, as a
+/// digitigrade's ankle does.
 struct Bend {
   Vec3 axis{0};       ///< The unit vector from the limb's first joint to its last.
   Vec3 bulge{0};      ///< The unit vector, square to that, that it bends toward; zero if it is straight.
@@ -51,11 +51,11 @@ Bend read_bend(State& state, const Pole& pole);
 /// A limb that leans less than this is in an S, and is not bending toward the pole.
 inline constexpr double least_lean = 0.5;
 
-/// The input's shape of the joints in `state.path` from index `first` on, in the frame of that joint. Needs
-/// `state.path_sides`.
+/// The input's shape of the joints in `state.path.joints` from index `first` on, in the frame of that joint.
+/// Needs `state.path.sides`.
 InputShape input_shape(State& state, std::size_t first = 0);
 
-/// Fills `state.path_sides`.
+/// Fills `state.path.sides`.
 void weigh_sides(State& state);
 
 }  // namespace ik::detail

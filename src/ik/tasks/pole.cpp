@@ -12,10 +12,11 @@ namespace {
 /// Calls `visit(joint, way, distance)` for each inner joint.
 template <class Visit>
 void for_each_way_across(const State& state, const Bend& bend, Visit visit) {
-  for (std::size_t i = 1; i + 1 < state.path.size() && squared(bend.side) > 0; ++i) {
-    const Vec3 off = across(state.positions[state.path[i]] - state.positions[state.path[0]], bend.axis);
-    const Vec3 way = state.path_sides[i] < 0 ? -bend.side : bend.side;
-    visit(state.path[i], way, glm::length(off) - glm::dot(off, way));
+  for (std::size_t i = 1; i + 1 < state.path.joints.size() && squared(bend.side) > 0; ++i) {
+    const Vec3 off =
+        across(state.positions[state.path.joints[i]] - state.positions[state.path.joints[0]], bend.axis);
+    const Vec3 way = state.path.sides[i] < 0 ? -bend.side : bend.side;
+    visit(state.path.joints[i], way, glm::length(off) - glm::dot(off, way));
   }
 }
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "ik/tasks/tasks.hpp"
 
@@ -8,7 +9,9 @@
 namespace ik::detail::tasks {
 namespace {
 
-double lever_of(const State& state, int joint) { return state.size / compliance(state.links[joint]); }
+double lever_of(const State& state, int joint) {
+  return state.size / std::sqrt(state.links[joint].compliance);
+}
 
 /// Calls `visit(joint, turn, move)`, in the body's space, for each joint that can move.
 template <class Visit>

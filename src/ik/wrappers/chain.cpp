@@ -4,6 +4,8 @@
 #include <glm/gtc/quaternion.hpp>
 #include <stdexcept>
 
+#include "ik/body.hpp"
+
 namespace ik {
 namespace {
 
@@ -22,14 +24,16 @@ Pose rest_pose(const Chain& chain) {
 
 void forward_kinematics(const Chain& chain, Pose& pose) {
   require_root_and_rotations(chain, pose);
-  pose.joints.resize(chain.rest.size());
-  Quat frame = no_turn;
-  Vec3 from_root(0);  // Summed apart from the root, so that a distant chain rounds only once.
+  std::vector<Joint> joints(chain.rest.size());
+  std::vector<JointPose> posed(joints.size());
   for (std::size_t i = 0; i < pose.rotations.size(); ++i) {
-    frame *= pose.rotations[i];
-    from_root += frame * (chain.rest[i + 1] - chain.rest[i]);
-    pose.joints[i + 1] = pose.joints[0] + from_root;
+    joints[i + 1] = {static_cast<int>(i), chain.rest[i + 1] - chain.rest[i]};
+    posed[i].rotation = pose.rotations[i];
   }
+  std::vector<PlacedJoint> placed(joints.size());
+  forward_kinematics({joints, pose.joints[0]}, posed, placed);
+  pose.joints.resize(joints.size());
+  std::ranges::transform(placed, pose.joints.begin(), &PlacedJoint::position);
 }
 
 Reach reach(const Chain& chain) {
@@ -51,7 +55,9 @@ Pose blend(const Chain& chain, const Pose& input, const Pose& solved, double wei
   for (std::size_t i = 0; i < pose.rotations.size(); ++i) {
     const Limit limit = i < chain.limits.size() ? chain.limits[i] : Free{};
     const Vec3 bone = chain.rest[i + 1] - chain.rest[i];
-    pose.rotations[i] = blend(limit, bone, input.rotations[i], solved.rotations[i], weight);
+    pose.rotations[i] = blend_joint(joint_type(limit), {bone, {input.rotations[i]}}, {input.rotations[i]},
+                                    {solved.rotations[i]}, weight)
+                            .rotation;
   }
   forward_kinematics(chain, pose);
   return pose;

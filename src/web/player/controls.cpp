@@ -162,6 +162,8 @@ void chain_heading(Form& form, Session& session, std::size_t index, const pictur
       to_html(base::marked(title_of(world.chains[index]), session.scene().maths)),
       picture::hex_of(status_color(theme, report.status)), report.verdict, scene::escape_xml(report.detail));
   form.html += element("p", "muted warning", scene::escape_xml(report.ignored));
+  if (!report.advice.empty() && form.button("Robust", {report.advice + " Switch to it"}))
+    edit::switch_to_robust(session, index);
   if (report.target_held && form.button("Release", {"Put the target back on its path", "good"}))
     edit::release_target(world, index);
 }

@@ -323,7 +323,6 @@ const Shown& Figure::step(const std::vector<Event>& events, double seconds,
   }
   if (session_.scene().lesson && session_.scene().lesson->page != page)
     session_.scene().view.paused |= opening_.reduced_motion;
-  session_.open.plots_wanted = framed().figure.content != scene::Content::scene;
   tick(session_, std::clamp(seconds, 0.0, longest_step));
   turns_.spare(session_.scene().view.paused && events.empty() ? 4 * spare_time : spare_time);
   refresh(session_, turns_, patience);

@@ -81,12 +81,17 @@ bool Form::number(const scene::Info& info, double& value, bool whole) {
   return wanted.has_value();
 }
 
-bool Form::scrubber(std::string_view label, double& value, double most, double step, std::string_view shown) {
+bool Form::scrubber(std::string_view label, double& value, double most, double step, std::string_view shown,
+                    std::span<const double> pops) {
   const std::optional<double> wanted = number_in(sent(label));
   if (wanted) value = std::clamp(*wanted * step, 0.0, most);
+  std::string ticks;
+  for (const double pop : pops)
+    ticks += fmt::format(R"(<rect x="{:.2f}%" width="2" height="7"/>)", 100 * pop);
   html += fmt::format(
-      R"(<span class="scrubber"><input type="range" aria-label="{}" aria-valuetext="{}" max="{}" {} data-value="{}"><span aria-hidden="true">{}</span></span>)",
-      label, shown, std::round(most / step), attributes(label), std::floor(value / step + 1e-6), shown);
+      R"(<span class="scrubber"><span class="track"><input type="range" aria-label="{}" aria-valuetext="{}" max="{}" {} data-value="{}"><svg aria-hidden="true">{}</svg></span><span aria-hidden="true">{}</span></span>)",
+      label, shown, std::round(most / step), attributes(label), std::floor(value / step + 1e-6), ticks,
+      shown);
   return wanted.has_value();
 }
 

@@ -32,7 +32,8 @@ class Form {
   bool checkbox(const scene::Info& info, bool& value);
   /// A slider where `info` has a range for one, and a box to type in.
   bool number(const scene::Info& info, double& value, bool whole = false);
-  bool scrubber(std::string_view label, double& value, double most, double step, std::string_view shown);
+  bool scrubber(std::string_view label, double& value, double most, double step, std::string_view shown,
+                std::span<const double> pops = {});
   std::optional<std::size_t> choice(const scene::Info& info, std::span<const std::string_view> names,
                                     std::size_t chosen);
   /// Handed in with Enter or a button.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "edit/commands.hpp"
+#include "edit/report.hpp"
 #include "web/player/panels.hpp"
 
 namespace web {
@@ -37,8 +38,8 @@ bool transport(Form& form, edit::Session& session) {
     if (form.button("Later", {"Move →", "", index < moves})) step(session, session.stride, 1);
     if (form.scrubber("Moves", index, moves, 1, fmt::format("move {} of {}", index, moves)))
       view.step->index = static_cast<int>(index);
-  } else if (double time = view.time;
-             form.scrubber("Time", time, scene.world.duration, 1 / scene.world.rate, clock_text(session))) {
+  } else if (double time = view.time; form.scrubber("Time", time, scene.world.duration, 1 / scene.world.rate,
+                                                    clock_text(session), edit::pops_of(session))) {
     view.paused = true;
     seek(session, time);
   }

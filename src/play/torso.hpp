@@ -10,10 +10,7 @@ namespace play {
 /// Whether a chain's target only keeps up with its own tip, so that it goes wherever the body goes.
 bool goes_with_body(const Chain& chain);
 
-/// The joints that chains can pull, from the pelvis up. The frame's limbs need their nodes.
-std::vector<int> pulled_joints(const Frame& frame);
-
-/// Sets `pulls_body` on each chain that does, and moves those joints.
-void pull_body(const ik::Skeleton& skeleton, Frame& frame);
+/// Moves the torso's joints, if any limb needs that.
+void pull_torso(Frame& frame);
 
 }  // namespace play

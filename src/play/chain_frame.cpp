@@ -1,4 +1,4 @@
-#include "play/frame.hpp"
+#include "play/chain_frame.hpp"
 
 #include <algorithm>
 #include <cmath>
