@@ -46,21 +46,30 @@ struct Sitting {
   os::Pool pool;
   bool panels_only = false;
   bool dragging = false;
+  bool without_curves = false;
   std::vector<double> times;
 
   explicit Sitting(const scene::Scene& scene) : session(app::disk(), scene, "demo") { edit::greet(session); }
+
+  /// The curves are computed only while the Tune tab is open.
+  void refresh(double patience) {
+    const edit::Tab tab = session.open.tab;
+    if (without_curves) session.open.tab = edit::Tab::controls;
+    edit::refresh(session, pool, patience);
+    session.open.tab = tab;
+  }
 
   void frame(app::Screen& screen, ui::Backend& panels) {
     const ui::Vec2 size{1280, 720};
     if (dragging) session.scene().world.chains.back().tuning.tolerance *= 1.001;
     if (!panels_only) {
       edit::tick(session, 1.0 / 60);
-      edit::refresh(session, pool, 0.003);
+      refresh(0.003);
     }
     panels.begin(size, 1, 1.0 / 60);
     ui::lay_out(session, size);
     panels.end();
-    if (!panels_only || !session.open.shot) edit::refresh(session, pool, 0.012);
+    if (!panels_only || !session.open.shot) refresh(0.012);
     screen.painter().paint(
         panels_only ? picture::Picture{size, picture::rgb(0)} : ui::backdrop(session, size).picture, 1, 1280,
         720);
@@ -103,6 +112,15 @@ void frames(const char* rig_file) {
   bare.session.scene().show.plots = false;
   loaded.dragging = bare.dragging = true;
   compare_frames(screen, "A slider drag with a heavy map, plots and advice, to one without", loaded, bare);
+
+  Sitting tuning(demo);
+  Sitting solving(demo);
+  tuning.session.open.tab = solving.session.open.tab = edit::Tab::tune;
+  tuning.dragging = solving.dragging = solving.without_curves = true;
+  compare_frames(screen, "A slider drag while the sliders' curves are computed, to one without", tuning,
+                 solving);
+  fmt::print("The curves under the demo chain's sliders: {:.0f} ms\n",
+             milliseconds([&] { base::finish(tune::slider_curves(demo.world, "tail", 0.001)); }));
   if (!rig_file) return;
 
   scene::Scene rigged;

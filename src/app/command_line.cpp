@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include "app/commands.hpp"
+#include "export/engines.hpp"
 #include "os/platform.hpp"
 #include "script/starters.hpp"
 #include "store/files.hpp"
@@ -45,6 +46,12 @@ CLI::Validator in_millimetres() {
 
 CLI::Validator one_of(std::vector<std::string> names) {
   return CLI::IsMember(std::move(names), CLI::ignore_case);
+}
+
+std::vector<std::string> engine_names() {
+  std::vector<std::string> names;
+  for (const exporter::EngineInfo& engine : exporter::engines()) names.emplace_back(engine.name);
+  return names;
 }
 
 CLI::Option* add_scene(CLI::App& command, Options& options) {
@@ -174,11 +181,22 @@ int run(const std::vector<std::string>& arguments) {
   tuning->add_option("--share", options.share, "Of the reachable frames that must meet it; 0.99 if left out")
       ->transform(between(1e-6, 1));
 
+  CLI::App* sweeping = app.add_subcommand(
+      "sweep", "Plays the timeline once for each combination of values, and prints a line of JSON for each");
+  add_scene(*sweeping, options)->required();
+  sweeping->add_option("--chain", options.chain, "The chain to measure")->type_name("NAME")->required();
+  sweeping
+      ->add_option("--vary", options.variables,
+                   "A field and its values, as in chains.0.iterations=1,2,5; repeatable")
+      ->type_name("PATH=V1,V2,...")
+      ->allow_extra_args(false)
+      ->required();
+
   CLI::App* exporting = app.add_subcommand("export", "Prints a chain's settings for an engine");
   add_scene(*exporting, options)->required();
   exporting->add_option("--chain", options.chain, "The chain to export")->type_name("NAME")->required();
   exporting->add_option("--engine", options.engine, "cpp is iklab's own library")
-      ->transform(one_of({"godot", "unity", "unreal", "threejs", "ozz", "cpp"}))
+      ->transform(one_of(engine_names()))
       ->required();
   exporting
       ->add_option("--project", options.project, "Also writes a project that plays it; for godot and threejs")
@@ -227,6 +245,7 @@ int run(const std::vector<std::string>& arguments) {
     if (*publishing) write_site(options);
     if (*listing) list_scenes();
     if (*tuning) advise(options);
+    if (*sweeping) sweep(options);
     if (*exporting) export_settings(options);
     if (*setting_up) set_up(options);
     if (*baking) bake_clip(options);

@@ -53,6 +53,9 @@ struct Options {
   double max_error = 0;
   double share = 0.99;
 
+  // sweep
+  std::vector<std::string> variables;
+
   // export
   std::string engine;
   std::string project;
@@ -82,6 +85,7 @@ void write_site(const Options& options);
 void solve(const Options& options);
 void list_scenes();
 void advise(const Options& options);
+void sweep(const Options& options);
 void export_settings(const Options& options);
 void set_up(const Options& options);
 void bake_clip(const Options& options);

@@ -1,6 +1,9 @@
 #include "app/disk.hpp"
 
+#include <SDL.h>
+
 #include "bake/bake.hpp"
+#include "base/error.hpp"
 #include "os/platform.hpp"
 #include "store/files.hpp"
 #include "store/scripts.hpp"
@@ -14,6 +17,19 @@ base::Job<std::string> bake_to(scene::World world, os::Path path, base::Stop sto
   path = os::unused_path(path);
   if (!stop.requested()) os::write_file(path, bytes);
   co_return os::to_text(path);
+}
+
+std::string open_manual() {
+  const std::unique_ptr<char, void (*)(void*)> program(SDL_GetBasePath(), SDL_free);
+  // Beside the program in the zip, where it is installed, and in a checkout.
+  for (const char* folder : {".", "../share/doc/iklab", ".."}) {
+    const os::Path readme =
+        (os::to_path(program ? program.get() : "") / folder / "README.md").lexically_normal();
+    if (!std::filesystem::exists(readme.parent_path() / "docs" / "window.md")) continue;
+    SDL_OpenURL(os::to_text(readme).c_str());
+    return "The manual begins at " + os::to_text(readme);
+  }
+  base::fail("The manual was not installed with the program. It is the folder docs of iklab's source.");
 }
 
 }  // namespace
@@ -49,6 +65,7 @@ edit::Storage disk() {
             return gone || !store::is_scene_file(source) ? 0 : written.time_since_epoch().count();
           },
           .read_script = [](const std::string& name) { return store::read_script(name); },
+          .open_manual = open_manual,
           .load_rig = store::load_rig,
           .bake =
               [](const edit::Session& session, base::Stop stop) {

@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "os/platform.hpp"
 #include "scene/json.hpp"
+#include "scene/table.hpp"
 #include "store/files.hpp"
 
 namespace app {
@@ -21,7 +22,8 @@ scene::Field field_of(edit::Preferences& p) {
                          {{"capture_folder"}, &p.capture_folder},
                          {{"still_format"}, &p.still_format},
                          {{"motion_format"}, &p.motion_format},
-                         {{"draw_pointer"}, &p.draw_pointer}};
+                         {{"draw_pointer"}, &p.draw_pointer},
+                         scene::describe(p.recent, {"recent"})};
   };
   return {{}, scene::Object{fields, [&p] { p = {}; }}};
 }

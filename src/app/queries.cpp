@@ -114,9 +114,9 @@ void advise(const Options& options) {
 }
 
 void export_settings(const Options& options) {
-  const auto engine = static_cast<exporter::Engine>(
-      std::ranges::find(exporter::engine_names, options.engine) - exporter::engine_names.begin());
-  if (!options.project.empty() && !bake::has_project(engine))
+  const exporter::Engine engine =
+      std::ranges::find(exporter::engines(), options.engine, &exporter::EngineInfo::name)->engine;
+  if (!options.project.empty() && !info_of(engine).has_project)
     throw UsageError(
         fmt::format("--project: there are projects for godot and threejs, not for {}", options.engine));
   const scene::Scene scene = open_and_warn(options);

@@ -70,6 +70,11 @@ scene::Scene scene_for(const Options& options, const scene::Scene& written) {
   }
   if (options.print_width) {
     figure.print_width = options.print_width;
+    const bool has_theme =
+        !options.theme.empty() || std::ranges::any_of(options.overrides, [](const std::string& set) {
+          return set.starts_with("figure.theme=");
+        });
+    if (!has_theme && figure.theme == scene::ThemeName::dark) figure.theme = scene::ThemeName::light;
     if (options.size.empty()) picture::make_room(scene);
   }
   return scene;
@@ -234,8 +239,10 @@ void write_csv(const Options& options, const os::Path& path) {
   const auto chain = picture::chain_of_interest(sequence.scene());
   if (!chain) base::fail("the scene has no chain to measure");
   sequence.wind(0);
-  deliver_text(tune::to_csv(base::finish(tune::surveys(world, world.chains[*chain].name)), sequence.shot()),
-               path, options.check);
+  deliver_text(
+      tune::to_csv(base::finish(tune::surveys(world, world.chains[*chain].name, sequence.shot().variations)),
+                   sequence.shot()),
+      path, options.check);
 }
 
 }  // namespace

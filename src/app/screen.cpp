@@ -3,11 +3,45 @@
 #include <SDL.h>
 
 #include <algorithm>
+#include <cmath>
+#include <cstdlib>
 
 #include "base/error.hpp"
 #include "os/platform.hpp"
 
 namespace app {
+namespace {
+
+/// An X11 desktop keeps its user's choice of scale in Xft.dpi, or as the server's own density. SDL 2 passes
+/// on neither.
+std::optional<double> x11_dpi() {
+  const std::unique_ptr<void, void (*)(void*)> library(SDL_LoadObject("libX11.so.6"), SDL_UnloadObject);
+  if (!library) return std::nullopt;
+  const auto function = [&]<class Type>(const char* name) {
+    return reinterpret_cast<Type*>(SDL_LoadFunction(library.get(), name));
+  };
+  void* display = function.operator()<void*(const char*)>("XOpenDisplay")(nullptr);
+  if (!display) return std::nullopt;
+  const char* text =
+      function.operator()<char*(void*, const char*, const char*)>("XGetDefault")(display, "Xft", "dpi");
+  const auto measure = [&](const char* name) {
+    return function.operator()<int(void*, int)>(name)(display, 0);
+  };
+  const double server = 25.4 * measure("XDisplayWidth") / std::max(1, measure("XDisplayWidthMM"));
+  const double dpi = text ? std::strtod(text, nullptr) : server > 110 && server < 600 ? server : 0;
+  function.operator()<int(void*)>("XCloseDisplay")(display);
+  return dpi > 0 ? std::optional(dpi) : std::nullopt;
+}
+
+}  // namespace
+
+double Screen::density() const {
+  const std::string_view driver = SDL_GetCurrentVideoDriver();
+  float dpi = 96;
+  if (driver == "x11" || driver == "windows")
+    SDL_GetDisplayDPI(window_ ? SDL_GetWindowDisplayIndex(window_) : 0, nullptr, &dpi, nullptr);
+  return std::clamp(std::floor(desktop_dpi_.value_or(dpi) / 24 + 0.25) / 4, 1.0, 4.0);  // In quarters.
+}
 
 Screen::Screen() {
   SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
@@ -18,7 +52,7 @@ Screen::Screen() {
   create(16, 16, SDL_WINDOW_HIDDEN);
 }
 
-Screen::Screen(int width, int height) {
+Screen::Screen(int width, int height, bool in_points) {
   SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
   SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
   SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
@@ -26,6 +60,11 @@ Screen::Screen(int width, int height) {
   if (driver.empty() || driver == "offscreen" || driver == "dummy" || driver == "evdev") {
     SDL_VideoQuit();
     base::fail("there is no display to open the window on; \"iklab solve\" and \"iklab render\" need none");
+  }
+  if (driver == "x11") desktop_dpi_ = x11_dpi();
+  if (in_points) {
+    width = static_cast<int>(width * density());
+    height = static_cast<int>(height * density());
   }
   if (SDL_Rect room; SDL_GetDisplayUsableBounds(0, &room) == 0) {
     width = std::min(width, room.w);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "gl/painter.hpp"
 
@@ -14,13 +15,16 @@ class Screen {
   /// Unseen, for drawing with no display.
   Screen();
 
-  /// Throws base::Error if there is no display to show it on.
-  Screen(int width, int height);
+  /// The size is in points if `in_points`, and otherwise in the system's own units. It is cut to fit the
+  /// screen. Throws base::Error if there is no display to show it on.
+  Screen(int width, int height, bool in_points = false);
 
   Screen(const Screen&) = delete;
   ~Screen();
 
   SDL_Window* window() const { return window_; }
+  /// The window's own units in a point. X11 and Windows count in pixels, however dense they are.
+  double density() const;
   gl::Painter& painter() { return *painter_; }
 
  private:
@@ -28,6 +32,7 @@ class Screen {
 
   SDL_Window* window_ = nullptr;
   void* context_ = nullptr;
+  std::optional<double> desktop_dpi_;
   std::unique_ptr<gl::Painter> painter_;
 };
 

@@ -42,23 +42,12 @@ std::string key_name(const SDL_Keysym& key) {
                      other_script ? SDL_GetScancodeName(key.scancode) : SDL_GetKeyName(key.sym));
 }
 
-/// X11 and Windows count a window in pixels however dense they are.
-double density_of(SDL_Window* window, int pixel_width) {
-  int width = 1;
-  SDL_GetWindowSize(window, &width, nullptr);
-  if (float dots = 0; width == pixel_width &&
-                      SDL_GetDisplayDPI(SDL_GetWindowDisplayIndex(window), nullptr, &dots, nullptr) == 0) {
-    return std::clamp(std::floor(dots / 48 + 0.25) / 2, 1.0, 4.0);
-  }
-  return static_cast<double>(pixel_width) / std::max(width, 1);
-}
-
 class Window {
  public:
   Window(const Options& options, edit::Session& session, int width, int height)
       : options_(options),
         session_(session),
-        screen_(width, height),
+        screen_(width, height, options.size.empty()),
         panels_(screen_.window()),
         captures_(screen_.painter()),
         autosave_(session) {}
@@ -107,8 +96,10 @@ class Window {
   double scale() const {
     const Vec2 size = pixels();
     if (session_.presenting) return std::min(size.x / 1000, size.y / 600);
+    int width = 1;
+    SDL_GetWindowSize(screen_.window(), &width, nullptr);
     const double density =
-        options_.scale > 0 ? options_.scale : density_of(screen_.window(), static_cast<int>(size.x));
+        options_.scale > 0 ? options_.scale : screen_.density() * size.x / std::max(width, 1);
     return std::min({density * session_.preferences.zoom, size.x / 800, size.y / 600});
   }
 
@@ -132,7 +123,17 @@ class Window {
     return any;
   }
 
-  /// The title, full screen, and the size to remember.
+  void remember_file() {
+    constexpr std::size_t most_recent = 6;
+    if (session_.storage.stamp(source_) == 0) return;
+    const std::string file = os::to_text(os::real_path(os::to_path(source_)));
+    std::vector<std::string>& recent = session_.preferences.recent;
+    std::erase(recent, file);
+    recent.insert(recent.begin(), file);
+    recent.resize(std::min(recent.size(), most_recent));
+  }
+
+  /// The title, full screen, and the size and the file to remember.
   void mirror_session() {
     SDL_Window* window = screen_.window();
     const std::string name = os::to_text(os::to_path(session_.open.document.source()).filename());
@@ -142,8 +143,13 @@ class Window {
     if (std::exchange(full_screen_, session_.presenting) != session_.presenting) {
       SDL_SetWindowFullscreen(window, full_screen_ ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
     } else if (!full_screen_ && options_.size.empty()) {
-      SDL_GetWindowSize(window, &session_.preferences.width, &session_.preferences.height);
+      edit::Preferences& kept = session_.preferences;
+      SDL_GetWindowSize(window, &kept.width, &kept.height);
+      for (int* side : {&kept.width, &kept.height})
+        *side = std::max(1, static_cast<int>(std::lround(*side / screen_.density())));
     }
+    if (const std::string& source = session_.open.document.source(); std::exchange(source_, source) != source)
+      remember_file();
   }
 
   void draw(double seconds) {
@@ -185,6 +191,7 @@ class Window {
   Autosave autosave_;
   ProgressFile progress_;
   bool full_screen_ = false;
+  std::string source_;
   double last_frame_ = clock_seconds();
   double touched_ = last_frame_;
   double tended_ = 0;

@@ -145,7 +145,7 @@ std::string indented(std::string_view code, std::string_view indent) {
 
 /// The engine's fixed files, and the export inside the function that they call.
 Files sources_for(exporter::Engine engine, const exporter::Export& exported) {
-  const std::string prefix = fmt::format("{}-", exporter::engine_names[static_cast<std::size_t>(engine)]);
+  const std::string prefix = fmt::format("{}-", info_of(engine).name);
   Files files;
   for (const auto& [name, bytes] : assets::files()) {
     if (name.starts_with(prefix)) files.emplace(name.substr(prefix.size()), bytes);

@@ -8,10 +8,6 @@
 
 namespace bake {
 
-inline bool has_project(exporter::Engine engine) {
-  return engine == exporter::Engine::godot || engine == exporter::Engine::threejs;
-}
-
 /// `exported` is the chain's export for that engine. The folder may be new, empty, or hold an earlier project
 /// that nobody has changed. Otherwise this throws base::Error, and writes nothing.
 void write_project(const std::string& chain, exporter::Engine engine, const exporter::Export& exported,

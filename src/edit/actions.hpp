@@ -12,11 +12,12 @@ struct Action {
   std::string_view menu;  ///< Empty for one that has only a key.
   std::string_view label;
   std::string_view key;  ///< Such as "Ctrl+Shift+S", with SDL's key names.
-  void (*run)(Session&);
+  void (*run)(Session&) = nullptr;
   bool (*enabled)(const Session&) = nullptr;
   bool (*checked)(const Session&) = nullptr;
 };
 
+/// A line between two groups of a menu is an action with nothing to run.
 std::span<const Action> actions();
 
 /// Runs the action of that key, if it has one and no dialog is in the way.

@@ -41,20 +41,6 @@ bool has_field(const scene::Scene& scene, std::string_view path) {
   return trial == scene;
 }
 
-std::optional<std::pair<std::size_t, std::string_view>> into_chain(const scene::World& world,
-                                                                   std::string_view path) {
-  // A name may hold dots. The longest that fits is meant.
-  std::optional<std::pair<std::size_t, std::string_view>> found;
-  for (std::size_t i = 0; i < world.chains.size(); ++i) {
-    for (const std::string& name : {world.chains[i].name, std::to_string(i)}) {
-      const std::string start = "chains." + name + '.';
-      if (path.starts_with(start) && (!found || path.size() - start.size() < found->second.size()))
-        found = {i, path.substr(start.size())};
-    }
-  }
-  return found;
-}
-
 std::optional<Switch> switch_of(scene::Chain& chain, std::string_view key) {
   if (key == "broken") return Switch{{"Broken", "Fixed"}, !chain.broken, [&chain] { chain.broken ^= true; }};
   if (key != "bend") return std::nullopt;

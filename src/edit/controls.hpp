@@ -12,10 +12,6 @@ std::vector<std::string> offered_controls(const scene::Scene& scene);
 /// Whether the path leads to a field that is there. Looking must not create it.
 bool has_field(const scene::Scene& scene, std::string_view path);
 
-/// The chain that a path such as "chains.arm.weight" goes into, and the rest of the path.
-std::optional<std::pair<std::size_t, std::string_view>> into_chain(const scene::World& world,
-                                                                   std::string_view path);
-
 /// A number that is no field of its own. `info.label` is left for `name`.
 struct Slider {
   std::string name;

@@ -6,6 +6,7 @@
 
 #include "edit/controls.hpp"
 #include "lesson/pages.hpp"
+#include "scene/patch.hpp"
 
 namespace edit {
 
@@ -41,7 +42,7 @@ std::vector<StudentScript> student_scripts(const scene::Scene& shown) {
     const scene::Chain& chain = shown.world.chains[i];
     if (!is_scripted(chain.tuning) || !chain.tuning.script) continue;
     const auto offers_it = [&](const std::string& path) {
-      return into_chain(shown.world, path) == std::pair(i, std::string_view("script"));
+      return scene::into_chain(shown.world, path) == std::pair(i, std::string_view("script"));
     };
     if (page->exercise && page->exercise->grade == chain.name) {
       scripts.push_back({chain.name, page->exercise->ask});

@@ -66,12 +66,14 @@ void name_in_paths(Scene& scene, const std::function<std::string(std::size_t)>& 
   const auto mend = [&](std::string& path) {
     // The dot lets a path end at the chain.
     const std::string dotted = path + '.';
-    const auto inside = into_chain(scene.world, dotted);
+    const auto inside = scene::into_chain(scene.world, dotted);
     if (!inside) return;
     path = fmt::format("chains.{}.{}", name_of(inside->first), inside->second);
     path.pop_back();
   };
   for (std::vector<std::string>* paths : path_lists(scene)) std::ranges::for_each(*paths, mend);
+  if (scene.sweep) mend(scene.sweep->variable.field);
+  if (scene.sweep && scene.sweep->curves) mend(scene.sweep->curves->field);
   if (scene::Exercise* exercise = exercise_of(scene)) {
     for (scene::Condition& condition : exercise->until) mend(condition.value);
   }
@@ -130,6 +132,9 @@ void remove_chain(Scene& scene, std::size_t chain) {
     page.task += (page.task.empty() ? "" : " ") + exercise->ask;
     page.exercise.reset();
   }
+
+  if (scene.sweep && names_it(scene.sweep->variable.field)) scene.sweep.reset();
+  if (scene.sweep && scene.sweep->curves && names_it(scene.sweep->curves->field)) scene.sweep->curves.reset();
 
   chains.erase(chains.begin() + static_cast<std::ptrdiff_t>(chain));
   for (Chain& other : chains) {

@@ -24,7 +24,8 @@ Report report_of(const Session& session, std::size_t chain) {
   // The solve reaches, but the pose on screen is not its last one.
   if (state->weight > 0 && report.status == ik::Status::reached) {
     const auto& step = session.scene().view.step;
-    if (step && step->chain == world.chains[chain].name && step->index < std::ssize(state->trace.steps)) {
+    if (step && step->chain == world.chains[chain].name &&
+        step->index < std::ssize(play::studied(*state).trace.steps)) {
       report.verdict = "will reach";
     } else if (state->weight < 1) {
       report.verdict = "blended";

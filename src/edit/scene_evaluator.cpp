@@ -1,7 +1,6 @@
 #include "edit/scene_evaluator.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 #include <utility>
 
@@ -10,6 +9,7 @@
 #include "edit/documents.hpp"
 #include "edit/lessons.hpp"
 #include "edit/scripts.hpp"
+#include "edit/touches.hpp"
 #include "play/limbs.hpp"
 #include "play/mistakes.hpp"
 #include "scene/target.hpp"
@@ -54,42 +54,68 @@ void refresh_shot(Session& session, base::Scheduler& scheduler, double patience)
   const scene::Scene& scene = session.scene();
   const int index =
       std::min(play::frame_at(scene.world, scene.view.time), play::frame_count(scene.world) - 1);
-  play::Tracing tracing = picture::tracing_for(scene);
+  play::Tracing tracing = picture::tracing_for(scene, session.open.editing.touches);
   // While the scene plays, advice would come and go too fast to press. A lesson's misses are its point.
   const auto stands_still = [](const scene::Chain& chain) {
     return chain.target.held || !has_motion(chain.target);
   };
   tracing.asks_robust =
       !scene.lesson && (scene.view.paused || std::ranges::all_of(scene.world.chains, stands_still));
+  if (const SceneEvaluator::Basis basis{session.open.document.world(), scene.sweep};
+      std::exchange(evaluator.varied, basis) != basis)
+    evaluator.variations = std::make_shared<std::vector<play::Variation>>(play::variations_of(scene));
   session.open.shot = evaluator.player.get(
-      scheduler, {eased(evaluator, session.open.document.world()), index, tracing},
+      scheduler, {eased(evaluator, session.open.document.world()), index, tracing, evaluator.variations},
       std::exchange(evaluator.begun, true) ? patience : std::max(patience, first_patience));
 }
 
-void refresh_surveys(Session& session, base::Scheduler& scheduler) {
-  // Letting a short job finish keeps the plots moving in a drag.
-  constexpr std::chrono::milliseconds grace(100);
-  SceneEvaluator& evaluator = session.open.evaluator;
+/// Keeps a finding about the current chain up to date, or drops it. `start(chain, stop)` gives its job.
+template <class Result, class Start>
+std::shared_ptr<const Result> find(Session& session, base::Scheduler& scheduler,
+                                   Latest<SceneEvaluator::Basis, Result>& latest, bool wanted,
+                                   SceneEvaluator::Basis basis, const Start& start) {
   const auto chain = current_chain(session);
-  session.open.findings.surveys = nullptr;
-  if (!chain) {
-    if (evaluator.survey_job) evaluator.surveyed.first = nullptr;
-    evaluator.survey_job = {};
-    return;
+  if (!wanted || !chain) {
+    latest = {};
+    return nullptr;
   }
-  if (evaluator.survey_job.done())
-    evaluator.surveys = std::make_shared<tune::Surveys>(evaluator.survey_job.take());
-  const std::string& name = session.scene().world.chains[*chain].name;
-  const std::pair wanted(session.open.document.world(), name);
-  const auto now = std::chrono::steady_clock::now();
-  if (wanted != evaluator.surveyed && (!evaluator.survey_job || now - evaluator.survey_began >= grace)) {
-    evaluator.surveyed = wanted;
-    evaluator.survey_began = now;
-    evaluator.survey_job = {scheduler, base::Priority::spare_time,
-                            [&](base::Stop stop) { return tune::surveys(*wanted.first, name, stop); }};
-  }
-  if (evaluator.surveys && evaluator.surveys->current.chain == name)
-    session.open.findings.surveys = evaluator.surveys;
+  basis.world = session.open.document.world();
+  basis.chain = session.scene().world.chains[*chain].name;
+  return latest.get(scheduler, basis, [&](base::Stop stop) { return start(basis.chain, stop); });
+}
+
+bool is_current_chain(const Session& session, const std::string& name) {
+  return session.scene().world.chains[*current_chain(session)].name == name;
+}
+
+void refresh_surveys(Session& session, base::Scheduler& scheduler) {
+  SceneEvaluator& evaluator = session.open.evaluator;
+  const auto found = find(session, scheduler, evaluator.surveys, true, {.sweep = session.scene().sweep},
+                          [&](const std::string& chain, base::Stop stop) {
+                            return tune::surveys(session.scene().world, chain, *evaluator.variations, stop);
+                          });
+  session.open.findings.surveys = found && is_current_chain(session, found->current.chain) ? found : nullptr;
+}
+
+void refresh_chart(Session& session, base::Scheduler& scheduler) {
+  const scene::Scene& scene = session.scene();
+  session.open.findings.chart =
+      find(session, scheduler, session.open.evaluator.chart,
+           scene.sweep && scene.sweep->as == scene::SweepAs::chart, {.sweep = scene.sweep},
+           [&](const std::string& chain, base::Stop stop) {
+             const auto swept = scene::swept_chain(scene);
+             return tune::chart(scene, swept ? scene.world.chains[*swept].name : chain, stop);
+           });
+}
+
+void refresh_slider_curves(Session& session, base::Scheduler& scheduler) {
+  const double bound = session.advice_request.max_error;
+  const auto found =
+      find(session, scheduler, session.open.evaluator.slider_curves, session.open.tab == Tab::tune,
+           {.bound = bound}, [&](const std::string& chain, base::Stop stop) {
+             return tune::slider_curves(session.scene().world, chain, bound, stop);
+           });
+  session.open.findings.slider_curves = found && is_current_chain(session, found->chain) ? found : nullptr;
 }
 
 base::Job<picture::MapImage> colored(base::Job<tune::Map> job, scene::MapValue value) {
@@ -211,6 +237,7 @@ void tick(Session& session, double seconds) {
   const scene::Scene& scene = session.scene();
   SceneEvaluator& evaluator = session.open.evaluator;
   evaluator.easing = false;
+  evaluator.fading = fade_touches(session.open.editing.touches, seconds);
   std::map<std::string, double> levels;
   for (const scene::Chain& chain : scene.world.chains) {
     const double wanted = chain.enabled ? 1 : 0;
@@ -245,8 +272,8 @@ void refresh(Session& session, base::Scheduler& scheduler, double patience) {
   session.open.solving = !session.open.evaluator.begun || !session.open.evaluator.player.caught_up();
   if (!session.open.shot) return;
   forget_previous(session);
-  for (const auto part :
-       {refresh_surveys, refresh_map, refresh_advice, refresh_export, refresh_bake, refresh_grade})
+  for (const auto part : {refresh_surveys, refresh_chart, refresh_slider_curves, refresh_map, refresh_advice,
+                          refresh_export, refresh_bake, refresh_grade})
     attempt(session, [&] { part(session, scheduler); });
   attempt(session, [&] { watch_exercise(session); });
 }
@@ -255,7 +282,8 @@ bool is_active(const Session& session) {
   const scene::View& view = session.scene().view;
   const SceneEvaluator& evaluator = session.open.evaluator;
   return (view.step ? session.open.step_clock.has_value() : !view.paused) || evaluator.easing ||
-         session.open.solving || session.progress || evaluator.advice_job || evaluator.survey_job ||
+         session.open.solving || session.progress || evaluator.advice_job || evaluator.fading ||
+         evaluator.surveys.busy() || evaluator.chart.busy() || evaluator.slider_curves.busy() ||
          evaluator.map_job || evaluator.export_job || evaluator.bake_job || evaluator.grade_job;
 }
 

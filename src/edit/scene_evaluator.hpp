@@ -2,15 +2,16 @@
 
 // Keeps a session's results in step with its scene and with time. All solving is done in jobs.
 
-#include <chrono>
 #include <map>
 
+#include "edit/latest.hpp"
 #include "export/engines.hpp"
 #include "lesson/grade.hpp"
 #include "picture/map_image.hpp"
 #include "play/player.hpp"
 #include "tune/advice.hpp"
 #include "tune/survey.hpp"
+#include "tune/sweep.hpp"
 
 namespace edit {
 
@@ -38,10 +39,21 @@ struct SceneEvaluator {
   bool begun = false;
   play::Player player;
 
-  std::pair<std::shared_ptr<const scene::World>, std::string> surveyed;
-  std::chrono::steady_clock::time_point survey_began;
-  base::Running<tune::Surveys> survey_job;
-  std::shared_ptr<const tune::Surveys> surveys;
+  bool fading = false;  ///< Some control's preview.
+
+  /// What the variations and the answers below depend on.
+  struct Basis {
+    std::shared_ptr<const scene::World> world;
+    std::optional<scene::Sweep> sweep;
+    std::string chain;
+    double bound = 0;
+    bool operator==(const Basis&) const = default;
+  };
+  Basis varied;
+  std::shared_ptr<const std::vector<play::Variation>> variations;
+  Latest<Basis, tune::Surveys> surveys;
+  Latest<Basis, tune::Chart> chart;
+  Latest<Basis, tune::SliderCurves> slider_curves;
 
   std::optional<std::pair<tune::MapRequest, scene::MapValue>> mapped;
   int map_side = 0;  ///< Of the map under way. Coarse ones come first.

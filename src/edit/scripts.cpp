@@ -28,8 +28,9 @@ int marked_line(const Session& session, std::size_t chain) {
   if (!state || !state->result.script) return 0;
   const auto& step = session.scene().view.step;
   const bool stepped = step && step->chain == session.scene().world.chains[chain].name;
-  const auto moves = stepped ? std::min(static_cast<std::size_t>(step->index), state->trace.steps.size()) : 0;
-  return moves > 0 ? state->trace.steps[moves - 1].line : state->result.script->error_line;
+  const auto moves =
+      stepped ? std::min(static_cast<std::size_t>(step->index), play::studied(*state).trace.steps.size()) : 0;
+  return moves > 0 ? play::studied(*state).trace.steps[moves - 1].line : state->result.script->error_line;
 }
 
 void use_script_file(Session& session, std::size_t chain, const std::string& name) {

@@ -89,7 +89,8 @@ const play::ChainFrame* stepped_state(const Session& session) {
   const scene::Scene& scene = session.scene();
   const auto chain =
       scene.view.step ? scene::find_named(scene.world.chains, scene.view.step->chain) : std::nullopt;
-  return chain ? state_of(session, *chain) : nullptr;
+  const play::ChainFrame* state = chain ? state_of(session, *chain) : nullptr;
+  return state ? &play::studied(*state) : nullptr;
 }
 
 bool in_step(const Session& session) {

@@ -25,12 +25,13 @@ std::optional<scene::Panel> panel_of(Tab tab);
 struct Preferences {
   bool light = false;
   double zoom = 1;
-  int width = 1440;
+  int width = 1440;  ///< In points.
   int height = 860;
   std::string capture_folder;
   std::string still_format = "png";
   std::string motion_format = "gif";
   bool draw_pointer = true;
+  std::vector<std::string> recent;  ///< Files, the latest first.
   bool operator==(const Preferences&) const = default;
 };
 

@@ -28,6 +28,8 @@ struct Storage {
   std::function<Stamp(const std::string& source)> stamp;
   /// By a path from the current folder, or a starter's name.
   std::function<scene::ScriptFile(const std::string& name)> read_script;
+  /// Shows the manual in another program, and says where it is.
+  std::function<std::string()> open_manual;
   scene::RigLoader load_rig = scene::load_built_in_rig;
   /// Writes the open scene's motion to a new file, and gives that file's name.
   std::function<base::Job<std::string>(const Session& session, base::Stop stop)> bake;

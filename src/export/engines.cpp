@@ -10,25 +10,6 @@
 namespace exporter {
 namespace {
 
-struct EngineInfo {
-  std::string_view title;
-  std::string_view comment;
-  std::optional<ik::Variant> variant;
-  void (*write)(ExportWriter&);
-};
-
-const EngineInfo& info_of(Engine engine) {
-  static constexpr EngineInfo engines[]{
-      {"Godot 4.6", "#", ik::Variant::godot, write_godot},
-      {"Unity Animation Rigging", "//", ik::Variant::unity, write_unity},
-      {"Unreal Engine", "//", std::nullopt, write_unreal},
-      {"three.js", "//", ik::Variant::threejs, write_threejs},
-      {"ozz-animation", "//", ik::Variant::ozz, write_ozz},
-      {"iklab::ik", "//", std::nullopt, write_cpp},
-  };
-  return engines[static_cast<std::size_t>(engine)];
-}
-
 std::string replay_text(const Replay& replay, ik::Variant variant, bool tuned_there, double tolerance) {
   const std::string model =
       variant == ik::Variant::unity ? ", which was never checked against Unity itself" : "";
@@ -59,13 +40,24 @@ ExportWriter start_writer(const play::Frame& frame, const std::string& name, con
   const scene::Chain& chain = frame.world->chains[index];
   ExportWriter writer{*frame.world, chain, chain.tuning, frame.chains[index]};
   writer.line("{} Chain {} for {}, tuned at {:g} solves per second.", engine.comment, string_literal(name),
-              engine.title, frame.world->rate);
+              engine.product, frame.world->rate);
   return writer;
 }
 
 }  // namespace
 
-std::optional<ik::Variant> variant_of(Engine engine) { return info_of(engine).variant; }
+std::span<const EngineInfo> engines() {
+  static constexpr EngineInfo table[]{
+      {Engine::godot, "godot", "Godot", "Godot 4.6", "#", ik::Variant::godot, true, write_godot},
+      {Engine::unity, "unity", "Unity", "Unity Animation Rigging", "//", ik::Variant::unity, false,
+       write_unity},
+      {Engine::unreal, "unreal", "Unreal", "Unreal Engine", "//", std::nullopt, false, write_unreal},
+      {Engine::threejs, "threejs", "three.js", "three.js", "//", ik::Variant::threejs, true, write_threejs},
+      {Engine::ozz, "ozz", "ozz", "ozz-animation", "//", ik::Variant::ozz, false, write_ozz},
+      {Engine::cpp, "cpp", "C++", "iklab::ik", "//", std::nullopt, false, write_cpp},
+  };
+  return table;
+}
 
 base::Job<Export> export_chain(scene::World world, std::string chain, double time, Engine engine,
                                base::Stop stop) {

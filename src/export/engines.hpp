@@ -1,6 +1,6 @@
 #pragma once
 
-#include <array>
+#include <span>
 
 #include "base/job.hpp"
 #include "play/frame.hpp"
@@ -9,11 +9,23 @@ namespace exporter {
 
 enum class Engine { godot, unity, unreal, threejs, ozz, cpp };
 
-inline constexpr std::array<std::string_view, 6> engine_names{"godot",   "unity", "unreal",
-                                                              "threejs", "ozz",   "cpp"};
+struct ExportWriter;
 
-/// The variant that behaves as the engine does. Unreal and C++ have none.
-std::optional<ik::Variant> variant_of(Engine engine);
+/// All that the export knows of an engine. Its settings' names and ranges are in scene/engines.hpp.
+struct EngineInfo {
+  Engine engine;
+  std::string_view name;     ///< On the command line.
+  std::string_view title;    ///< In a menu.
+  std::string_view product;  ///< What the code is for.
+  std::string_view comment;
+  std::optional<ik::Variant> variant;  ///< The one that behaves as the engine does.
+  bool has_project = false;
+  void (*write)(ExportWriter&) = nullptr;
+};
+
+/// In the order of Engine.
+std::span<const EngineInfo> engines();
+inline const EngineInfo& info_of(Engine engine) { return engines()[static_cast<std::size_t>(engine)]; }
 
 struct Export {
   std::string code;     ///< The settings in the engine's own names and units.

@@ -7,6 +7,7 @@
 #include "export/export_writer.hpp"
 #include "export/losses.hpp"
 #include "ik/engines/settings.hpp"
+#include "scene/engines.hpp"
 
 namespace exporter {
 namespace {
@@ -119,7 +120,7 @@ void write_godot(ExportWriter& writer) {
   writer.line("ik.min_distance = {:.6g}\nik.max_iterations = {}", tuning.tolerance / scale,
               tuning.iterations);
   writer.line("ik.angular_delta_limit = deg_to_rad({})  # The default is 2°.", tuning.max_turn);
-  writer.line("ik.deterministic = {}", !tuning.warm_start);
+  writer.line("ik.deterministic = {}", scene::parameter_of(tuning, "warm_start")->convert(tuning.warm_start));
   godot_limits(writer);
 }
 

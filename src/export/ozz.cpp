@@ -7,6 +7,7 @@
 #include "export/export_writer.hpp"
 #include "export/losses.hpp"
 #include "ik/engines/settings.hpp"
+#include "scene/engines.hpp"
 
 namespace exporter {
 namespace {
@@ -44,7 +45,8 @@ void ozz_two_bone(ExportWriter& writer) {
               simd(-ik::engines::in_bone_frame(writer.armature(), 1, writer.armature().bend_axis)));
   writer.line("job.pole_vector = {};", ozz_pole(writer));
   writer.line("job.weight = {};\njob.soften = {:.9g};  // Where easing starts; 1 is off.",
-              writer.tuning.weight, 1 - writer.tuning.soften);
+              writer.tuning.weight,
+              scene::parameter_of(writer.tuning, "soften")->convert(writer.tuning.soften));
   writer.line("job.start_joint_correction = &start_turn;\njob.mid_joint_correction = &mid_turn;");
   writer.line("job.Run();\nturn(joints[0], start_turn);\nturn(joints[1], mid_turn);");
 }

@@ -256,7 +256,10 @@ Narration narrate(const ChainFrame& state, int index, std::string_view code, boo
                                             : glm::distance(joints_at(state, 0).back(), state.goal.target);
     return {"Start",
             state.trace.steps.empty() ? "The solver has nothing to do on this frame."
-                                      : "The pose that the solver starts from.",
+            : state.is_from_input
+                ? "The warm start has little or nothing left to do, so this is the solve to this "
+                  "target from the input pose."
+                : "The pose that the solver starts from.",
             "error = |target − tip|",
             fmt::format("= {}, tolerance {}", play::length_text(error),
                         play::length_text(state.settings.tolerance))};
@@ -290,7 +293,8 @@ Narration narrate(const ChainFrame& state, int index, std::string_view code, boo
   }
   const std::string place = move.step.iteration > 0 ? fmt::format("Iteration {}", move.step.iteration)
                                                     : fmt::format("Move {}", index);
-  narration.heading = place + " · " + narration.heading;
+  narration.heading =
+      place + " · " + narration.heading + (state.is_from_input ? " · from the input pose" : "");
   return narration;
 }
 

@@ -58,6 +58,9 @@ struct Canvas : Subject {
   /// A pose as a faint line.
   void ghost(const std::vector<Vec3>& joints, double width, Color color, double dash = 0) const;
 
+  /// How strongly a preview is shown for a chain, from 0 to 1.
+  double previewed(std::size_t chain, Preview preview) const;
+
   const scene::World& world() const { return *frame.world; }
   /// The index of the move shown, if the stepper is inside this chain's solve.
   std::optional<int> step_in(std::size_t chain) const;
@@ -76,9 +79,9 @@ void draw_stage(Canvas& canvas);
 void place_labels(Canvas& canvas);
 
 // multiples.cpp
-/// The chains that get a panel each; none unless the scene is in small multiples.
-std::vector<std::size_t> multiples_of(const scene::Scene& scene);
-/// Adds an omission if that is why `multiples_of` gives none.
+/// One for each value of a sweep, or for each chain in small multiples; otherwise 0.
+std::size_t panel_count(const scene::Scene& scene);
+/// Adds an omission if that is why there are no panels.
 void note_too_many_multiples(Picture& picture, const scene::Scene& scene);
 /// Each panel's area, and the camera in it.
 std::vector<std::pair<Rect, Projection>> lay_out_multiples(const scene::Scene& scene, const Rect& area);
@@ -102,7 +105,18 @@ Solid props_as_solid(const Canvas& canvas);
 // gizmo.cpp
 void draw_gizmo(const Canvas& canvas, std::size_t chain);
 
+// loupe.cpp
+void draw_loupes(Canvas& canvas, const Rect& room);
+
+// previews.cpp
+void draw_previews(Canvas& canvas, std::size_t chain);
+
+// chart.cpp
+void draw_chart(Picture& picture, const Rect& area, const Subject& subject);
+
 // chains.cpp
+void draw_named_ghost(Canvas& canvas, const std::vector<Vec3>& joints, double width, Color color,
+                      const std::string& name);
 void draw_ghosts(Canvas& canvas, std::size_t chain);
 void draw_chain(Canvas& canvas, std::size_t chain);
 void draw_tool(const Canvas& canvas, std::size_t chain);

@@ -51,11 +51,14 @@ void draw_trail(const Canvas& canvas, const std::vector<Vec3>& trail, Color colo
   }
 }
 
+}  // namespace
+
 void draw_named_ghost(Canvas& canvas, const std::vector<Vec3>& joints, double width, Color color,
                       const std::string& name) {
   canvas.ghost(joints, width, faded(color, 0.35));
   for (const Vec3& joint : joints)
-    canvas.disc(canvas.projection(joint), width * 0.8, mix(canvas.theme.background, color, 0.55));
+    canvas.disc(canvas.projection(joint), width * 0.8,
+                faded(mix(canvas.theme.background, {color.r, color.g, color.b, 255}, 0.55), color.a / 255.0));
   const std::size_t middle = joints.size() / 2;
   const Vec3 outward = joints[middle] - (joints.front() + joints.back()) / 2.0;
   if (!name.empty())
@@ -63,7 +66,12 @@ void draw_named_ghost(Canvas& canvas, const std::vector<Vec3>& joints, double wi
         {canvas.projection(joints[middle]), canvas.projection.direction(outward), name, color, 10, {12}});
 }
 
-}  // namespace
+Color variation_color(const Theme& theme, std::span<const play::Variation> variations, std::size_t index) {
+  constexpr std::size_t columns[]{0, 1, 3, 4, 5, 2};  // The last is near to the usual chain's own colour.
+  return index < variations.size() && variations[index].pinned
+             ? theme.accent
+             : column_color(theme, columns[index % std::size(columns)]);
+}
 
 void draw_ghosts(Canvas& canvas, std::size_t index) {
   const scene::Chain& chain = canvas.world().chains[index];
@@ -76,10 +84,12 @@ void draw_ghosts(Canvas& canvas, std::size_t index) {
   }
   draw_trail(canvas, state.trail, color);
   if (canvas.step_in(index)) return;
+  draw_previews(canvas, index);
   if (canvas.scene.show.before && scene::iterates(chain.tuning)) {
     canvas.ghost(state.start.joints, radius * 1.2, faded(color, 0.2));
   }
-  if (canvas.scene.show.input && state.weight > 0 && state.weight < 1 && !scene::is_leg(chain)) {
+  if (canvas.scene.show.input && state.weight > 0 && state.weight < 1 && !scene::is_leg(chain) &&
+      canvas.previewed(index, Preview::blend) < 0.5) {
     draw_named_ghost(canvas, state.limb.input.joints, radius, canvas.theme.muted,
                      has_title(chain) ? "input" : "");
   }
@@ -91,9 +101,12 @@ void draw_ghosts(Canvas& canvas, std::size_t index) {
     play::place_joints(state.limb, pose);
     draw_named_ghost(canvas, pose.joints, radius, canvas.theme.muted, "stay near");
   }
-  if (canvas.pinned && ghost_of(chain)) {
-    draw_named_ghost(canvas, canvas.pinned->chains[index].shown.joints, radius * 1.3, canvas.theme.accent,
-                     std::string(scene::pinned_title(chain)));
+  for (std::size_t v = 0; v < canvas.variations.size(); ++v) {
+    const play::Variation& variation = canvas.variations[v];
+    if (const auto twin = play::twin_of(variation, canvas.world(), index))
+      draw_named_ghost(canvas, variation.frame.chains[*twin].shown.joints, radius * 1.3,
+                       variation_color(canvas.theme, canvas.variations, v),
+                       chain.attach ? "" : variation.labels[index]);
   }
 }
 

@@ -34,6 +34,16 @@ void draw_solids(Canvas& canvas) {
   }
 }
 
+/// A tip that misses by less than the ball's size would hide under it.
+void draw_hidden_tip(const Canvas& canvas, std::size_t chain, double ball) {
+  const play::ChainFrame& state = canvas.frame.chains[chain];
+  const Vec2 tip = canvas.projection(canvas.joints_of(chain).back());
+  const double miss = glm::distance(tip, canvas.projection(state.goal.target));
+  if (state.goal.looks || miss < 1.5 || miss > ball + 2) return;
+  canvas.disc(tip, 0.42 * ball + 1.3, canvas.theme.background);
+  canvas.disc(tip, 0.42 * ball, chain_color(canvas.theme, canvas.world().chains[chain]));
+}
+
 void draw_targets(Canvas& canvas) {
   const scene::World& world = canvas.world();
   for (std::size_t i = 0; i < world.chains.size(); ++i) {
@@ -48,8 +58,9 @@ void draw_targets(Canvas& canvas) {
       canvas.disc(canvas.projection(state.goal.target), 3,
                   in_reach ? canvas.theme.target : canvas.theme.miss);
     } else {
-      draw_target(canvas, {Handle::Kind::target, i}, state.goal.target, in_reach,
-                  std::clamp(2 * bone_radius(canvas, state), 6.0, 10.5));
+      const double radius = std::clamp(2 * bone_radius(canvas, state), 6.0, 10.5);
+      draw_target(canvas, {Handle::Kind::target, i}, state.goal.target, in_reach, radius);
+      if (in_reach) draw_hidden_tip(canvas, i, radius);
     }
   }
   for (std::size_t i = 0; i < world.bodies.size(); ++i)
@@ -130,7 +141,7 @@ Rect above_words(const scene::Scene& scene, const Rect& whole) {
 
 Projection scene_projection(const scene::Scene& scene, const Rect& whole,
                             const std::optional<Vec2>& pointer) {
-  if (!multiples_of(scene).empty()) {
+  if (panel_count(scene) > 0) {
     const auto panels = lay_out_multiples(scene, above_words(scene, whole));
     const auto found = std::ranges::find_if(
         panels, [&](const auto& panel) { return pointer && panel.first.contains(*pointer); });
@@ -198,6 +209,9 @@ void place_labels(Canvas& canvas) {
 
 void draw_scene(Picture& picture, const Rect& whole, const Subject& subject) {
   const scene::Scene& scene = subject.scene;
+  if (const auto studied =
+          scene.view.step ? play::with_studied(subject.frame, scene.view.step->chain) : std::nullopt)
+    return draw_scene(picture, whole, subject.with(scene, *studied));
   const Rect area = stage_of(scene, whole);
   Canvas canvas{subject, picture, area, scene_projection(scene, whole)};
   for (const play::ChainFrame& state : canvas.frame.chains) {
@@ -209,12 +223,16 @@ void draw_scene(Picture& picture, const Rect& whole, const Subject& subject) {
       scene.view.step ? scene::find_named(canvas.world().chains, scene.view.step->chain) : std::nullopt;
   if (scene.show.multiples && stepped) canvas.only = scene::trunk_of(canvas.world(), *stepped);
   note_too_many_multiples(picture, scene);
-  const bool in_panels = !multiples_of(scene).empty();
+  const bool in_panels = panel_count(scene) > 0;
   if (in_panels) draw_multiples(canvas, above_words(scene, whole));
+  const bool charted = scene.sweep && scene.sweep->as == scene::SweepAs::chart && !scene.view.step;
+  const bool staged = !in_panels && !charted;
+  if (charted) draw_chart(picture, above_words(scene, whole), subject);
   canvas.add(Pane{area});
-  if (!in_panels) draw_stage(canvas);
+  if (staged) draw_stage(canvas);
   canvas.group("title");
-  if (!in_panels && scene.show.titles) draw_titles(canvas);
+  if (staged && scene.show.titles) draw_titles(canvas);
+  if (staged) draw_loupes(canvas, above_words(scene, whole));
 
   const double bottom = area.high.y - narration_height(scene, whole.size().x);
   const double half = std::min(whole.size().x / 2 - 12, 360.0);

@@ -2,7 +2,8 @@
 
 #include "picture/projection.hpp"
 #include "picture/theme.hpp"
-#include "play/frame.hpp"
+#include "play/variations.hpp"
+#include "tune/sweep.hpp"
 
 namespace picture {
 
@@ -11,11 +12,26 @@ struct MapImage;
 /// What dragging a joint does.
 enum class Tool { move, pose, build };
 
+/// What shows the effect of a control.
+enum class Preview { loupe, iterations, bend, blend };
+
+/// With more chains than this, the overlays that need a trace of each are left out.
+inline constexpr std::size_t most_previewed = 12;
+
+/// A preview that is shown because its control is hovered, focused or dragged, or was just now.
+struct Touch {
+  std::string chain;
+  Preview preview = Preview::loupe;
+  double level = 0;  ///< Its opacity.
+  bool held = true;  ///< Its control has been touched since the last tick.
+};
+
 /// What only the window shows.
 struct Editing {
   Tool tool = Tool::move;
   std::optional<std::size_t> selected;
   std::optional<Handle> hover;
+  std::vector<Touch> touches;
   bool shapes_ground = false;       ///< A grid of heights shows its handles only while its panel is open.
   bool places_notes = false;        ///< The text of a note can be dragged.
   std::optional<int> picked_joint;  ///< The root of a chain being made on the rig.
@@ -26,10 +42,17 @@ struct Subject {
   const scene::Scene& scene;
   const play::Frame& frame;
   const Theme& theme;
-  const play::Frame* pinned = nullptr;
+  std::span<const play::Variation> variations;
   const MapImage* map = nullptr;
+  const tune::Chart* chart = nullptr;
   const Editing* editing = nullptr;
+
+  Subject with(const scene::Scene& other_scene, const play::Frame& other_frame) const {
+    return {other_scene, other_frame, theme, variations, map, chart, editing};
+  }
 };
+
+Color variation_color(const Theme& theme, std::span<const play::Variation> variations, std::size_t index);
 
 /// The scene's camera in what is left of `area` after titles, captions and narration. In small multiples it
 /// is that of the panel under `pointer`.

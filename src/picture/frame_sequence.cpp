@@ -11,6 +11,7 @@
 #include "picture/canvas.hpp"
 #include "picture/font.hpp"
 #include "play/limbs.hpp"
+#include "tune/advice.hpp"
 
 namespace picture {
 namespace {
@@ -49,7 +50,7 @@ double needed_height(const scene::Scene& scene, double width) {
   const auto rows_of = [&](std::size_t count, double each) {
     return std::ceil(static_cast<double>(count) / std::max(1.0, std::floor(width / each)));
   };
-  const std::size_t multiples = multiples_of(scene).size();
+  const std::size_t multiples = panel_count(scene);
   double height = captions_height(scene, width);
   if (figure.content == Content::plots) {
     height = 60 + 140 * rows_of(figure.plots.empty() ? 4 : figure.plots.size(), 220);
@@ -102,11 +103,24 @@ std::vector<std::string> shortcomings(const FrameSequence& sequence) {
   return distinct;
 }
 
-play::Tracing tracing_for(const scene::Scene& scene) {
-  constexpr std::size_t longest_path = 400;  // Across the landscape.
+play::Tracing tracing_for(const scene::Scene& scene, std::span<const Touch> touches) {
+  constexpr std::size_t most_moves = 2000;  // Of a path across the landscape, or of the iterations shown.
+  const scene::Show& show = scene.show;
+  const bool in_panels = scene.sweep && scene.sweep->as == scene::SweepAs::panels;
+  const bool of_all = show.landscape || show.loupe || show.iterations || in_panels;
+  const auto traced = std::ranges::find(touches, Preview::loupe, &Touch::preview);
   return {.errors = true,
-          .steps = scene.show.landscape && scene.world.chains.size() <= 12 ? longest_path : 0,
-          .steps_of = scene.view.step ? scene.view.step->chain : ""};
+          .steps = of_all && scene.world.chains.size() <= most_previewed ? most_moves : 0,
+          .steps_of = scene.view.step           ? scene.view.step->chain
+                      : traced != touches.end() ? traced->chain
+                                                : "",
+          .studies = true,
+          .playing = !scene.view.paused};
+}
+
+Subject subject_of(const scene::Scene& scene, const play::Shot& shot, const Theme& theme,
+                   const Findings& findings, const Editing* editing) {
+  return {scene, shot.frame, theme, shot.variations, findings.map.get(), findings.chart.get(), editing};
 }
 
 Rect scene_area(const scene::Figure& figure, Rect area) {
@@ -120,7 +134,9 @@ void draw_figure(Picture& picture, const Rect& area, const Subject& subject, std
   const auto& step = subject.scene.view.step;
   if (plots) std::tie(plots->all, plots->chosen) = std::pair(figure.content == Content::plots, figure.plots);
   if (figure.content == Content::strip && step && scene::find_named(subject.frame.world->chains, step->chain))
-    return draw_strip(picture, area, subject);
+    return draw_strip(
+        picture, area,
+        subject.with(subject.scene, play::with_studied(subject.frame, step->chain).value_or(subject.frame)));
   if (figure.content == Content::plots && plots) return draw_plots(picture, area.inset(8), subject, *plots);
   const Rect upper = scene_area(figure, area);
   draw_scene(picture, upper, subject);
@@ -137,8 +153,7 @@ Picture compose(const scene::Scene& scene, const play::Shot& shot, const Finding
                   figure.transparent ? Color{} : theme.background};
   const auto chain = chain_of_interest(scene);
   const bool plotted = chain && *chain < shot.frame.chains.size();
-  draw_figure(picture, {{}, picture.size},
-              {scene, shot.frame, theme, shot.pinned ? &*shot.pinned : nullptr, findings.map.get()},
+  draw_figure(picture, {{}, picture.size}, subject_of(scene, shot, theme, findings),
               plotted ? std::optional(Plots{*chain, findings.surveys.get()}) : std::nullopt);
   return picture;
 }
@@ -159,10 +174,16 @@ FrameSequence::FrameSequence(scene::Scene scene, Unframed)
     scene_.view.step = scene::Stepping{scene_.world.chains[*chain].name};
   }
   shot_.frame = play::before_start(std::make_shared<scene::World>(scene_.world));
-  if (auto pinned = play::pinned_world(scene_.world))
-    shot_.pinned = play::before_start(std::make_shared<scene::World>(*pinned));
-  if (!chain || !shows_plots(scene_)) return;
-  tune::Surveys surveys = base::finish(tune::surveys(scene_.world, scene_.world.chains[*chain].name));
+  shot_.variations = play::variations_of(scene_);
+  if (!chain) return;
+  const std::string& name = scene_.world.chains[*chain].name;
+  if (scene_.sweep && scene_.sweep->as == scene::SweepAs::chart)
+    findings_.chart = std::make_shared<tune::Chart>(base::finish(tune::chart(scene_, name)));
+  if (scene_.figure.ui && scene_.figure.panel == scene::Panel::tune)
+    findings_.slider_curves = std::make_shared<tune::SliderCurves>(
+        base::finish(tune::slider_curves(scene_.world, name, tune::Request().max_error)));
+  if (!shows_plots(scene_)) return;
+  tune::Surveys surveys = base::finish(tune::surveys(scene_.world, name, shot_.variations));
   surveys.current.seconds_per_solve = 0;  // A picture must be the same on every run.
   findings_.surveys = std::make_shared<tune::Surveys>(std::move(surveys));
 }
@@ -174,7 +195,8 @@ FrameSequence::FrameSequence(scene::Scene scene, std::optional<double> seconds)
     constexpr double seconds_a_step = 0.7;
     constexpr std::size_t most_steps = 800;
     wind(0);
-    steps_ = lesson::stops(shot_.frame.chains[*chain_of_interest(scene_)].trace, scene_.figure.stride);
+    steps_ = lesson::stops(play::studied(shot_.frame.chains[*chain_of_interest(scene_)]).trace,
+                           scene_.figure.stride);
     if (steps_.size() > most_steps) {
       omission_ =
           fmt::format("The recording stops after {} of the solve's {} steps.", most_steps, steps_.size());
@@ -188,7 +210,8 @@ FrameSequence::FrameSequence(scene::Scene scene, std::optional<double> seconds)
     if (!seconds || (begin_ == 0 && seconds == scene_.world.duration)) {
       begin_ = 0;
       lap_.emplace(scene_.world);
-      if (shot_.pinned) pinned_lap_.emplace(*shot_.pinned->world);
+      for (const play::Variation& variation : shot_.variations)
+        variation_laps_.emplace_back(*variation.frame.world);
     }
   }
   seconds_ = seconds.value_or(scene_.world.duration);
@@ -226,15 +249,17 @@ void FrameSequence::wind(int index) {
   }
   scene_.view.time = begin_ + index / scene_.figure.fps;
   const int frame = play::frame_at(scene_.world, scene_.view.time);
-  const auto go = [&](std::optional<play::Lap>& lap, play::Frame& state) {
+  const auto go = [&](play::Lap* lap, play::Frame& state, int to) {
     if (lap) {
-      state = lap->at(frame, tracing_for(scene_));
+      state = lap->at(to, tracing_for(scene_));
     } else {
-      play::seek(state, frame, tracing_for(scene_));
+      play::seek(state, to, tracing_for(scene_));
     }
   };
-  go(lap_, shot_.frame);
-  if (shot_.pinned) go(pinned_lap_, *shot_.pinned);
+  go(lap_ ? &*lap_ : nullptr, shot_.frame, frame);
+  for (std::size_t v = 0; v < shot_.variations.size(); ++v)
+    go(lap_ ? &variation_laps_[v] : nullptr, shot_.variations[v].frame,
+       play::index_in(shot_.variations[v], scene_.world, frame));
   update_map();
 }
 

@@ -26,10 +26,15 @@ void make_room(scene::Scene& scene);
 struct Findings {
   std::shared_ptr<const tune::Surveys> surveys;
   std::shared_ptr<const MapImage> map;
+  std::shared_ptr<const tune::Chart> chart;
+  std::shared_ptr<const tune::SliderCurves> slider_curves;
 };
 
+Subject subject_of(const scene::Scene& scene, const play::Shot& shot, const Theme& theme,
+                   const Findings& findings, const Editing* editing = nullptr);
+
 /// What a scene needs traced in order to be drawn.
-play::Tracing tracing_for(const scene::Scene& scene);
+play::Tracing tracing_for(const scene::Scene& scene, std::span<const Touch> touches = {});
 
 /// The part of a figure's area that the scene gets.
 Rect scene_area(const scene::Figure& figure, Rect area);
@@ -78,7 +83,7 @@ class FrameSequence {
   play::Shot shot_;
   Findings findings_;
   std::optional<play::Lap> lap_;
-  std::optional<play::Lap> pinned_lap_;
+  std::vector<play::Lap> variation_laps_;
   std::vector<int> steps_;  ///< The stepper's index in each picture.
   std::string omission_;
   double begin_ = 0;

@@ -132,7 +132,6 @@ void draw_target(Canvas& canvas, const Handle& handle, const Vec3& place, bool i
   canvas.handle(handle, place, radius + 2);
   canvas.labels.avoid(at, at, radius + 3);
   if (in_reach) {
-    canvas.disc(at, radius * 1.65, faded(theme.target, 0.16));
     canvas.disc(at, radius, theme.target);
     canvas.disc(at - 0.28 * radius, 0.3 * radius, faded(rgb(0xffffff), 0.55));
     return;

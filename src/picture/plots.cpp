@@ -6,9 +6,9 @@
 #include <cmath>
 
 #include "base/markup.hpp"
-#include "picture/marks.hpp"
-#include "picture/text.hpp"
+#include "picture/plot_cell.hpp"
 #include "play/readout.hpp"
+#include "scene/sweep.hpp"
 #include "scene/target.hpp"
 
 namespace picture {
@@ -16,138 +16,23 @@ namespace {
 
 constexpr double rounding = 1e-11;  // Metres. A smaller error is none.
 
-struct Axes {
-  Rect box;
-  double x_max = 1;
-  double y_min = 0;
-  double y_max = 1;
-  bool logarithmic = false;  ///< Then the ends are powers of ten.
-
-  double x(double value) const { return box.low.x + box.size().x * value / x_max; }
-  double y(double value) const {
-    const double level = logarithmic ? std::log10(std::max(value, 1e-300)) : value;
-    return box.high.y - box.size().y * std::clamp((level - y_min) / (y_max - y_min), 0.0, 1.0);
-  }
-  double value_at(double place) const {
-    return std::clamp((place - box.low.x) / box.size().x, 0.0, 1.0) * x_max;
-  }
-};
-
-/// A line of a legend, after a sample of its curve if it has a `kind` or a `dash`.
-struct Entry {
-  std::string text;
-  Color color;
-  std::optional<std::size_t> kind;
-  double dash = 0;
-
-  double indent() const { return kind || dash > 0 ? 28 : 0; }
-};
-
-/// One plot being drawn in its cell.
-struct PlotCell {
-  Picture& picture;
-  const Subject& subject;
-  const Plots& plots;
-  Rect cell;
-  Font heading_font = subject.theme.font({12.5});
-  Font tick_font = subject.theme.font({10.5});
-  Axes axes{{cell.low + Vec2{5.9 * tick_font.size, 38}, cell.high - Vec2{18, 24}}};
-
-  const Theme& theme() const { return subject.theme; }
-  const scene::Chain& chain() const { return subject.frame.world->chains[plots.chain]; }
-  bool hovered() const { return plots.pointer && axes.box.inset(-6).contains(*plots.pointer); }
-
-  void rule(double value, const std::string& label) const {
-    const double y = axes.y(value);
-    add(picture, Line{{{axes.box.low.x, y}, {axes.box.high.x, y}}, theme().line_width, theme().control});
-    write(picture, {axes.box.low.x - 8, y}, label, tick_font, theme().muted, Align::right);
-  }
-
-  void x_label(double value, const std::string& label) const {
-    write(picture, {axes.x(value), axes.box.high.y + 12}, label, tick_font, theme().muted, Align::center);
-  }
-
-  /// The title on the left and the legend on the right or, where that is too long, on lines under it that
-  /// the axes make room for. While the pointer is over the plot, a readout takes their place.
-  void heading(const std::string& title, const std::vector<Entry>& entries) {
-    constexpr double gap = 10;
-    const auto width_of = [&](const Entry& entry) {
-      return entry.indent() + text_width(entry.text, tick_font);
-    };
-    double width = -gap;
-    for (const Entry& entry : entries) width += width_of(entry) + gap;
-    const double left = cell.low.x + 18;
-    const double title_end = left + text_width(title, heading_font) + 12;
-    Vec2 at{title_end + width <= axes.box.high.x ? axes.box.high.x - width : HUGE_VAL, cell.low.y + 19};
-    std::vector<Vec2> places;
-    for (const Entry& entry : entries) {
-      if (at.x + width_of(entry) > axes.box.high.x + 1) at = {left, at.y + 17};
-      places.push_back(at);
-      at.x += width_of(entry) + gap;
-    }
-    axes.box.low.y = std::min(at.y + 19, axes.box.high.y - 1);
-    if (hovered()) return;
-    add(picture, Group{"legend"});
-    write(picture, {left, cell.low.y + 19}, shorten(title, heading_font, cell.size().x - 30), heading_font,
-          theme().muted);
-    for (std::size_t i = 0; i < entries.size(); ++i) {
-      const auto& [text, color, kind, dash] = entries[i];
-      if (entries[i].indent() > 0)
-        add(picture, Line{{places[i], places[i] + Vec2{24, 0}},
-                          (kind ? 1.8 : 1.1) * theme().line_width,
-                          color,
-                          kind ? dash_of(*kind) : dash});
-      if (kind) draw_marker(picture, theme(), *kind, places[i] + Vec2{12, 0}, 3.2, color);
-      write(picture, places[i] + Vec2{entries[i].indent(), 0}, text, tick_font, color);
-    }
-    add(picture, Group{"axes"});
-  }
-
-  void readout(const std::vector<Entry>& entries) const {
-    Vec2 at = cell.low + Vec2{18, 19};
-    for (const Entry& entry : entries) {
-      if (at.x + text_width(entry.text, tick_font) > cell.high.x) break;
-      at.x = write(picture, at, entry.text, tick_font, entry.color).high.x + 10;
-    }
-  }
-
-  /// A logarithmic scale of lengths that holds the chain's size and its tolerance, so that it stands still.
-  /// It grows to hold `least` and `most` too.
-  void error_scale(double least, double most) {
-    const double tolerance = chain().tuning.tolerance;
-    axes.logarithmic = true;
-    axes.y_max = std::ceil(std::log10(
-        std::max(play::reach_of(subject.frame.chains[plots.chain]).outer / 2, std::max(most, 1e-9))));
-    const double wanted = std::clamp(
-        axes.y_max - std::floor(std::log10(std::max(std::min(tolerance / 3.1, least), 1e-300))), 2.0, 12.0);
-    const int step = static_cast<int>(std::ceil(wanted / std::max(1.0, std::floor(axes.box.size().y / 22))));
-    const int rules = static_cast<int>(std::ceil(wanted / step));
-    axes.y_min = axes.y_max - rules * step;
-    for (int i = 0; i <= rules; ++i) {
-      const double metres = std::pow(10, axes.y_max - i * step);
-      rule(metres, metres >= 0.5    ? fmt::format("{:g} m", metres)
-                   : metres >= 5e-5 ? fmt::format("{:g} mm", metres * 1e3)
-                                    : fmt::format("{:g} µm", metres * 1e6));
-    }
-    const double y = axes.y(tolerance);
-    add(picture, Line{{{axes.box.low.x, y}, {axes.box.high.x, y}},
-                      1.1 * theme().line_width,
-                      faded(theme().target, 0.7),
-                      4.5});
-  }
-
-  void linear_scale(double most, std::string_view unit) {
-    const double power = std::pow(10, std::floor(std::log10(std::max(most, 1.0))));
-    axes.y_max = std::max(1.0, std::ceil(most / power)) * power;
-    rule(0, "0");
-    rule(axes.y_max, fmt::format("{:g}{}", axes.y_max, unit));
-  }
-};
-
 std::string curve_title(const Subject& subject, const tune::Convergence& curve) {
   const scene::Chain& chain = subject.frame.world->chains[curve.chain];
-  return curve.pinned ? std::string(scene::pinned_title(chain))
-                      : base::marked(scene::title_of(chain), subject.scene.maths);
+  return curve.variation ? subject.variations[*curve.variation].labels[curve.chain]
+                         : base::marked(scene::title_of(chain), subject.scene.maths);
+}
+
+/// A sweep's panels do not show the scene's own settings, so its plots leave those out too.
+bool shows_own(const PlotCell& plot) {
+  const scene::Scene& scene = plot.subject.scene;
+  const auto& variations = plot.subject.variations;
+  return !scene.sweep || scene.sweep->as != scene::SweepAs::panels || scene.view.step || variations.empty() ||
+         !play::twin_of(variations[0], *plot.subject.frame.world, plot.plots.chain);
+}
+
+std::string plot_title(const PlotCell& plot, scene::Plot which) {
+  return fmt::format("{} · {}", plot_titles[static_cast<int>(which)],
+                     base::marked(scene::title_of(plot.chain()), plot.subject.scene.maths));
 }
 
 /// Marks an iteration in which a guard acted.
@@ -162,11 +47,13 @@ void draw_guard_ring(const PlotCell& plot, const Vec2& center) {
 
 void draw_convergence(PlotCell plot) {
   using Curve = tune::Convergence;
-  const std::vector<Curve> curves =
-      tune::convergence(plot.subject.frame, plot.subject.pinned, plot.plots.chain);
+  std::vector<Curve> curves =
+      tune::convergence(plot.subject.frame, plot.subject.variations, plot.plots.chain);
+  if (!shows_own(plot)) std::erase_if(curves, [](const Curve& curve) { return !curve.variation; });
   const auto& chains = plot.subject.frame.world->chains;
   const auto color_of_curve = [&](const Curve& curve) {
-    return curve.pinned ? plot.theme().accent : chain_color(plot.theme(), chains[curve.chain]);
+    return curve.variation ? variation_color(plot.theme(), plot.subject.variations, *curve.variation)
+                           : chain_color(plot.theme(), chains[curve.chain]);
   };
   std::vector<Entry> entries;
   const bool alike =
@@ -176,14 +63,21 @@ void draw_convergence(PlotCell plot) {
     for (const ik::Guards& each : curves[i].guards) guards |= each;
     const std::string title = curve_title(plot.subject, curves[i]);
     const bool says_more = !alike && title.find(curves[i].stand_in) == std::string::npos;
-    if (curves.size() > 1)
+    if (curves.size() > 1 || curves[i].variation)
       entries.push_back({says_more ? fmt::format("{} ({})", title, curves[i].stand_in) : title,
                          color_of_curve(curves[i]), i});
   }
   if (alike && !curves[0].stand_in.empty()) entries.push_back({curves[0].stand_in, plot.theme().muted});
   if (!guards.empty()) entries.push_back({"ringed: " + play::guards_text(guards), plot.theme().text});
-  entries.push_back({"tolerance", plot.theme().target, std::nullopt, 4.5});
-  plot.heading(plot_titles[static_cast<int>(scene::Plot::convergence)], entries);
+  if (std::ranges::any_of(curves, &Curve::from_input))
+    entries.push_back({"from the input pose", plot.theme().text});
+  const bool one_tolerance =
+      std::ranges::all_of(curves, [&](const Curve& curve) { return curve.tolerance == curves[0].tolerance; });
+  entries.push_back({one_tolerance ? "tolerance" : "tolerances",
+                     one_tolerance ? plot.theme().target : plot.theme().muted, std::nullopt, 4.5});
+  const bool one_chain =
+      std::ranges::all_of(curves, [&](const Curve& curve) { return curve.chain == curves[0].chain; });
+  plot.heading(one_chain ? plot_title(plot, scene::Plot::convergence) : plot_titles[0], entries);
   Axes& axes = plot.axes;
   axes.x_max = scene::iterates(plot.chain().tuning) ? std::clamp(plot.chain().tuning.iterations, 1, 30) : 1;
   if (!plot.plots.chosen.empty() && plot.subject.scene.view.paused)
@@ -193,6 +87,7 @@ void draw_convergence(PlotCell plot) {
   double least = HUGE_VAL;
   double most = 0;
   for (const Curve& curve : curves) {
+    least = std::min(least, curve.tolerance / 3.1);
     for (const double error : curve.errors) {
       // While the scene plays, the scale holds still.
       if (error > rounding && plot.subject.scene.view.paused) least = std::min(least, error);
@@ -200,13 +95,15 @@ void draw_convergence(PlotCell plot) {
     }
   }
   plot.error_scale(least, most);
+  for (const Curve& curve : std::span(curves).first(one_tolerance ? 1 : curves.size()))
+    plot.tolerance_line(curve.tolerance, one_tolerance ? plot.theme().target : color_of_curve(curve));
   const int last = static_cast<int>(axes.x_max);
   const int every = static_cast<int>(std::ceil(last / std::max(1.0, axes.box.size().x / 34)));
   for (int i = 0; i <= last; i += every) plot.x_label(i, std::to_string(i));
 
   std::optional<std::size_t> marked;
   if (const auto& step = plot.subject.scene.view.step; step && step->chain == plot.chain().name) {
-    const auto& steps = plot.subject.frame.chains[plot.plots.chain].trace.steps;
+    const auto& steps = play::studied(plot.subject.frame.chains[plot.plots.chain]).trace.steps;
     const auto moves = std::min(static_cast<std::size_t>(step->index), steps.size());
     marked = moves == 0 ? 0 : steps[moves - 1].iteration;
   }
@@ -286,6 +183,17 @@ void draw_bars(const PlotCell& plot, const std::vector<tune::Sample>& samples, C
   }
 }
 
+void shade_out_of_reach(const PlotCell& plot, const std::vector<tune::Sample>& samples) {
+  for (auto first = samples.begin();
+       (first = std::ranges::find(first, samples.end(), false, &tune::Sample::reachable)) != samples.end();) {
+    const auto end = std::ranges::find(first, samples.end(), true, &tune::Sample::reachable);
+    const Rect span{{plot.axes.x(first->time), plot.axes.box.low.y},
+                    {plot.axes.x((end - 1)->time) + 1, plot.axes.box.high.y}};
+    add(plot.picture, Polygon{span.corners(), faded(plot.theme().miss, 0.16)});
+    first = end;
+  }
+}
+
 void draw_series(const PlotCell& plot, const std::vector<tune::Sample>& samples, scene::Plot measure,
                  Color color, double dash = 0) {
   Line line{{}, 1.4 * plot.theme().line_width, color, dash};
@@ -310,26 +218,36 @@ void draw_timeline(PlotCell plot, scene::Plot measure) {
   const Color color = chain_color(plot.theme(), plot.chain());
   Axes& axes = plot.axes;
   std::vector<Entry> entries;
-  if (surveys && surveys->pinned)
-    entries.push_back({std::string(scene::pinned_title(plot.chain())), plot.theme().accent, std::nullopt, 3});
-  if (surveys && measure == scene::Plot::iterations && surveys->current.summary.share_reached < 1)
+  const std::span<const tune::Survey> others =
+      surveys ? std::span(surveys->others) : std::span<const tune::Survey>();
+  const auto color_of_other = [&](const tune::Survey& other) {
+    return variation_color(plot.theme(), plot.subject.variations, other.variation);
+  };
+  entries.reserve(others.size());
+  for (const tune::Survey& other : others)
+    entries.push_back({other.label, color_of_other(other), std::nullopt, 3});
+  const bool own = shows_own(plot);
+  if (surveys && own && measure == scene::Plot::iterations && surveys->current.summary.share_reached < 1)
     entries.push_back({"striped: missed", plot.theme().text});
-  if (surveys && measure == scene::Plot::iterations && surveys->current.summary.unreachable > 0)
+  if (surveys && (own || measure == scene::Plot::error) && measure != scene::Plot::speed &&
+      surveys->current.summary.unreachable > 0)
     entries.push_back({"out of reach", plot.theme().miss});
   const std::vector<double> pops =
       surveys ? tune::pops_of(surveys->current, world.duration) : std::vector<double>();
   if (!pops.empty()) entries.push_back({"ticks: pops", plot.theme().warning});
   if (!surveys) entries.push_back({"working…", plot.theme().muted});
-  plot.heading(plot_titles[static_cast<int>(measure)], entries);
+  plot.heading(plot_title(plot, measure), entries);
   axes.x_max = world.duration;
   double most = measure == scene::Plot::iterations ? std::min(plot.chain().tuning.iterations, 30) : 0;
-  for (const tune::Survey* survey :
-       {surveys ? &surveys->current : nullptr, surveys && surveys->pinned ? &*surveys->pinned : nullptr}) {
-    for (std::size_t i = 0; survey && i < survey->samples.size(); ++i)
-      most = std::max(most, measured(survey->samples[i], measure));
-  }
+  const auto make_room_for = [&](const tune::Survey& survey) {
+    for (const tune::Sample& sample : survey.samples) most = std::max(most, measured(sample, measure));
+  };
+  if (surveys) make_room_for(surveys->current);
+  std::ranges::for_each(others, make_room_for);
   if (measure == scene::Plot::error) {
     plot.error_scale(HUGE_VAL, most);
+    plot.tolerance_line(plot.chain().tuning.tolerance, plot.theme().target);
+    if (surveys) shade_out_of_reach(plot, surveys->current.samples);
   } else {
     plot.linear_scale(most, measure == scene::Plot::speed ? " °/s" : "");
   }
@@ -343,15 +261,17 @@ void draw_timeline(PlotCell plot, scene::Plot measure) {
 
   add(plot.picture, Group{"curve", plot.chain().name});
   if (surveys && !surveys->current.samples.empty()) {
-    if (measure == scene::Plot::iterations) draw_bars(plot, surveys->current.samples, color);
-    if (surveys->pinned) draw_series(plot, surveys->pinned->samples, measure, plot.theme().accent, 3);
-    if (measure != scene::Plot::iterations) draw_series(plot, surveys->current.samples, measure, color);
+    if (own && measure == scene::Plot::iterations) draw_bars(plot, surveys->current.samples, color);
+    for (const tune::Survey& other : others)
+      draw_series(plot, other.samples, measure, color_of_other(other), own ? 3 : 0);
+    if (own && measure != scene::Plot::iterations)
+      draw_series(plot, surveys->current.samples, measure, color);
     if (plot.hovered()) {
       const auto frame = static_cast<std::size_t>(axes.value_at(plot.plots.pointer->x) * world.rate);
       entries = {{fmt::format("{:.2f} s", static_cast<double>(frame) / world.rate), plot.theme().text},
                  {readout(surveys->current, measure, frame), color}};
-      if (surveys->pinned)
-        entries.push_back({readout(*surveys->pinned, measure, frame), plot.theme().accent});
+      for (const tune::Survey& other : others)
+        entries.push_back({readout(other, measure, frame), color_of_other(other)});
       plot.readout(entries);
     }
   }
@@ -371,12 +291,12 @@ bool stands_still(const scene::World& world, std::size_t index) {
 
 }  // namespace
 
-std::vector<scene::Plot> usual_plots(const Vec2& room, const play::Frame& frame, const play::Frame* pinned,
-                                     const Plots& plots) {
+std::vector<scene::Plot> usual_plots(const Vec2& room, const play::Frame& frame,
+                                     std::span<const play::Variation> variations, const Plots& plots) {
   using enum scene::Plot;
   const scene::Tuning& tuning = frame.world->chains[plots.chain].tuning;
   const bool still = stands_still(*frame.world, plots.chain);
-  if (!scene::iterates(tuning) && tune::convergence(frame, pinned, plots.chain).size() == 1)
+  if (!scene::iterates(tuning) && tune::convergence(frame, variations, plots.chain).size() == 1)
     return still ? std::vector<scene::Plot>() : std::vector{error, speed};
   if (plots.all && (room.y >= 200 || room.x >= 1200)) return {convergence, iterations, error, speed};
   if (still || room.x < 440) return {convergence};
@@ -386,7 +306,8 @@ std::vector<scene::Plot> usual_plots(const Vec2& room, const play::Frame& frame,
 
 void draw_plots(Picture& picture, const Rect& area, const Subject& subject, const Plots& plots) {
   const std::vector<scene::Plot> chosen =
-      plots.chosen.empty() ? usual_plots(area.size(), subject.frame, subject.pinned, plots) : plots.chosen;
+      plots.chosen.empty() ? usual_plots(area.size(), subject.frame, subject.variations, plots)
+                           : plots.chosen;
   if (chosen.empty()) {
     const Font font = subject.theme.font({12.5});
     Vec2 at = area.center();
@@ -400,8 +321,14 @@ void draw_plots(Picture& picture, const Rect& area, const Subject& subject, cons
   const int columns = area.size().x / count >= 300 && area.size().y < 300 ? count
                       : area.size().x < 440                               ? 1
                                                                           : std::min(count, 2);
-  const std::vector<Rect> cells = grid_of(area, count, columns);
-  if (const Vec2 size = cells[0].size(); size.x <= 100 || size.y <= 70) {
+  std::vector<Rect> cells = grid_of(area, count, columns);
+  if (columns == 1 && count > 1 && chosen[0] == scene::Plot::convergence &&
+      tune::convergence(subject.frame, subject.variations, plots.chain).size() > 2) {
+    // Its legend takes several lines.
+    cells[0].high.y += 0.5 * cells[0].size().y * (count - 1) / count;
+    std::ranges::copy(grid_of({{area.low.x, cells[0].high.y}, area.high}, count - 1, 1), cells.begin() + 1);
+  }
+  if (const Vec2 size = cells.back().size(); size.x <= 100 || size.y <= 70) {
     picture.omissions.emplace_back(
         "There is no room for the plots. Make the figure taller, or choose fewer.");
     return;
@@ -420,6 +347,7 @@ std::optional<std::size_t> chain_of_interest(const scene::Scene& scene) {
   const auto& chains = scene.world.chains;
   if (chains.empty()) return std::nullopt;
   if (scene.view.step) return scene::find_named(chains, scene.view.step->chain);
+  if (const auto swept = scene::swept_chain(scene)) return swept;
   if (const auto named = scene::find_named(chains, scene.figure.chain)) return named;
   if (scene.map) return scene::find_named(chains, scene.map->chain);
   for (std::size_t i = 0; i < chains.size(); ++i) {

@@ -18,14 +18,14 @@ struct Plots {
 };
 
 /// The plots that have something to show, and fit the room.
-std::vector<scene::Plot> usual_plots(const Vec2& room, const play::Frame& frame, const play::Frame* pinned,
-                                     const Plots& plots);
+std::vector<scene::Plot> usual_plots(const Vec2& room, const play::Frame& frame,
+                                     std::span<const play::Variation> variations, const Plots& plots);
 
 /// The frame needs its errors traced. The timeline plots get `timeline` hotspots.
 void draw_plots(Picture& picture, const Rect& area, const Subject& subject, const Plots& plots);
 
-/// The chain that plots are about when none is chosen: the stepped one, the figure's, the mapped one, or the
-/// first that iterates.
+/// The chain that plots are about when none is chosen: the stepped one, the swept one, the figure's, the
+/// mapped one, or the first that iterates.
 std::optional<std::size_t> chain_of_interest(const scene::Scene& scene);
 
 }  // namespace picture

@@ -101,7 +101,15 @@ void draw_titles(Canvas& canvas) {
   for (const Title& title : titles) {
     const double x = title.box.center().x;
     canvas.write({x, title.box.low.y + 11}, title.name, title_font, title.color, Align::center);
-    canvas.write({x, title.box.low.y + 35}, title.result, result_font, canvas.theme.muted, Align::center);
+    // A long result goes on inside the circle, so that it does not run into its neighbour's.
+    const double room =
+        std::max(title.box.size().x,
+                 2 * play::reach_of(canvas.frame.chains[title.chain]).outer * canvas.projection.scale);
+    double y = title.box.low.y + 35;
+    for (const std::string& line : wrap(title.result, canvas.theme.font(result_font), room)) {
+      canvas.write({x, y}, line, result_font, canvas.theme.muted, Align::center);
+      y += y < title.box.high.y ? 40 : 17;
+    }
     canvas.labels.keep_clear(title.box);
   }
 }

@@ -124,9 +124,17 @@ struct ChainFrame {
   Vec3 carried_offset{0};         ///< From its end to the joint that it carries, in the clip.
   std::optional<Vec3> bend_axis;  ///< Of two bones in an engine. It is chosen once.
   ik::Trace trace;                ///< Only on request. It is in the world.
+  /// On request, where a warm start had nothing left to do: the solve to this target from the input pose.
+  std::shared_ptr<const ChainFrame> from_input;
+  bool is_from_input = false;
   std::vector<Vec3> trail;
   std::vector<std::vector<Vec3>> ghosts;  ///< Oldest first, as is the trail.
 };
+
+/// The solve to look at.
+inline const ChainFrame& studied(const ChainFrame& state) {
+  return state.from_input ? *state.from_input : state;
+}
 
 /// The frame, in the world, that joint `joint` turns in.
 Quat frame_above(const Limb& limb, const Pose& pose, std::size_t joint);

@@ -45,6 +45,9 @@ struct Frame {
   std::vector<ik::Mat4> matrices;     ///< The same, in the world.
   std::set<int> turned_nodes;         ///< Those that IK has turned, beside the chains' own bones.
   std::set<int> moved_nodes;
+  std::vector<ik::JointPose>
+      torso_pull;                ///< From the clip: the pelvis's slides, and then the torso's joints.
+  bool torso_held_back = false;  ///< By `max_speed`.
   std::vector<Placement> props;
   std::shared_ptr<const CompiledWorld> compiled;
   std::shared_ptr<const Strides> strides;  ///< Of a rig on the ground. They are found once.

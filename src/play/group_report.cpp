@@ -82,6 +82,7 @@ void report(GroupFrame& group, const Solution& solution, Frame& frame) {
     ChainFrame& state = frame.chains[group.chains[m]];
     Result& result = state.result;
     state.settings = group.assembly.settings;
+    state.from_input.reset();
     result.status = verdict.status;
     result.iterations = outcome.iterations;
     result.error = solution.results[member.tasks[0].first].error;
@@ -90,6 +91,10 @@ void report(GroupFrame& group, const Solution& solution, Frame& frame) {
     result.restarted = outcome.restarted;
     result.gliding = outcome.gliding;
     result.guards = outcome.guards;
+    if (state.pulls_body && frame.torso_held_back) {
+      result.gliding = true;
+      result.guards.add(ik::Guard::max_speed);
+    }
     result.robust_iterations.reset();
     result.breakdown = outcome.breakdown;
     result.script.reset();

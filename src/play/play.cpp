@@ -221,12 +221,13 @@ Frame frame_of(const World& world, double time, const Tracing& tracing) {
   return frame;
 }
 
-std::optional<World> pinned_world(const World& world) {
-  if (std::ranges::none_of(world.chains, [](const Chain& chain) { return ghost_of(chain).has_value(); }))
-    return std::nullopt;
-  World pinned = world;
-  for (Chain& chain : pinned.chains) chain.tuning = ghost_of(chain).value_or(chain.tuning);
-  return pinned;
+std::optional<Frame> with_studied(const Frame& frame, std::string_view chain) {
+  const auto index = find_named(frame.world->chains, chain);
+  if (!index || !frame.chains[*index].from_input) return std::nullopt;
+  Frame copy = frame;
+  for (const std::size_t member : frame.groups[frame.chains[*index].group].chains)
+    copy.chains[member] = studied(frame.chains[member]);
+  return copy;
 }
 
 }  // namespace play

@@ -13,6 +13,9 @@ struct Tracing {
   std::size_t steps = 0;     ///< The most that are kept of every chain.
   std::string steps_of;      ///< One chain's name. Its steps are kept as far as memory is sensible.
   bool asks_robust = false;  ///< For each miss, finds out whether `robust` would reach.
+  /// Where a warm start has nothing left to do, the chain also gets the solve `from_input`.
+  bool studies = false;
+  bool playing = false;  ///< Then a chain whose target moves does not, or its plots would flicker.
   bool operator==(const Tracing&) const = default;
 };
 
@@ -38,7 +41,7 @@ base::Job<Frame> play_to(Frame frame, int index, base::Stop stop);
 
 Frame frame_of(const World& world, double time, const Tracing& tracing = {});
 
-/// The same world with the pinned settings in force, if any chain has them.
-std::optional<World> pinned_world(const World& world);
+/// The frame with that chain's solve from its input pose in place of its own, if it has one.
+std::optional<Frame> with_studied(const Frame& frame, std::string_view chain);
 
 }  // namespace play

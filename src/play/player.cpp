@@ -6,25 +6,28 @@ namespace {
 /// The nearest shot from which the request can be reached.
 Shot starting_shot(const Player::Shots& known, const Player::Request& request) {
   for (const auto& shot : {known.latest, known.before}) {
-    if (shot && shot->frame.world == request.world && shot->frame.index < request.index) return *shot;
+    if (shot && shot->frame.world == request.world && known.variations == request.variations &&
+        shot->frame.index < request.index)
+      return *shot;
   }
-  Shot shot{before_start(request.world)};
-  if (auto pinned = pinned_world(*request.world))
-    shot.pinned = before_start(std::make_shared<World>(std::move(*pinned)));
-  return shot;
+  return {before_start(request.world), request.variations ? *request.variations : std::vector<Variation>()};
 }
 
 Player::Shots last_frame(Shot before, const Player::Request& request, base::Stop stop) {
   auto shot = std::make_shared<Shot>(before);
   play_frame(shot->frame, request.index, request.tracing, stop);
-  if (shot->pinned) play_frame(*shot->pinned, request.index, {.errors = request.tracing.errors}, stop);
-  return {std::make_shared<Shot>(std::move(before)), shot};
+  for (Variation& variation : shot->variations)
+    play_frame(variation.frame, index_in(variation, *request.world, request.index), request.tracing, stop);
+  return {std::make_shared<Shot>(std::move(before)), shot, request.variations};
 }
 
 base::Job<Player::Shots> shots_for(Player::Shots known, Player::Request request, base::Stop stop) {
   Shot before = starting_shot(known, request);
   before.frame = co_await play_to(std::move(before.frame), request.index - 1, stop);
-  if (before.pinned) before.pinned = co_await play_to(std::move(*before.pinned), request.index - 1, stop);
+  for (Variation& variation : before.variations) {
+    const int index = index_in(variation, *request.world, request.index) - 1;
+    variation.frame = co_await play_to(std::move(variation.frame), index, stop);
+  }
   co_return last_frame(std::move(before), request, stop);
 }
 

@@ -3,14 +3,14 @@
 #include <chrono>
 
 #include "base/scheduler.hpp"
-#include "play/play.hpp"
+#include "play/variations.hpp"
 
 namespace play {
 
-/// One moment of a world, with the same moment under its pinned settings if it has any.
+/// One moment of a world, with the same moment in each of its variations.
 struct Shot {
   Frame frame;
-  std::optional<Frame> pinned;
+  std::vector<Variation> variations;
 };
 
 /// Plays as a job, so that a scene too heavy for real time slows only the playback.
@@ -20,6 +20,7 @@ class Player {
     std::shared_ptr<const World> world;
     int index = 0;
     Tracing tracing;
+    std::shared_ptr<const std::vector<Variation>> variations;  ///< Before their start. Null is none.
     bool operator==(const Request&) const = default;
   };
 
@@ -27,6 +28,7 @@ class Player {
   struct Shots {
     std::shared_ptr<const Shot> before;
     std::shared_ptr<const Shot> latest;
+    std::shared_ptr<const std::vector<Variation>> variations;  ///< That they were played from.
   };
 
   /// The requested shot if it is ready within `patience` seconds; otherwise the last one, or null. Call it

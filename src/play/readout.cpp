@@ -121,7 +121,9 @@ std::string result_text(const ChainFrame& state) {
   const auto add = [&](std::string_view part) { text.append(text.empty() ? "" : " · ").append(part); };
   const bool reached = result.status == ik::Status::reached;
   const bool by_formula = !solver.takes(ik::Feature::iterations) && !ik::is_engine(solver.variant);
-  if (out_of_reach(result)) {
+  if (state.weight < 1) {
+    add(fmt::format("blend {:.2f}", state.weight));
+  } else if (out_of_reach(result)) {
     add(status_text(result.status));
   } else if (solver.takes(ik::Feature::iterations)) {
     add(count_text(result.iterations, "iteration"));
@@ -129,7 +131,12 @@ std::string result_text(const ChainFrame& state) {
     add(result.iterations == 0 ? "law of cosines"
                                : "law of cosines and " + count_text(result.iterations, "correction"));
   }
-  add(by_formula && reached && result.error < 1e-9 ? "exact" : miss_text(result) + (reached ? "" : " off"));
+  if (state.weight >= 1) {
+    add(by_formula && reached && result.error < 1e-9 ? "exact" : miss_text(result) + (reached ? "" : " off"));
+  } else if (!state.goal.looks) {
+    add(length_text(glm::distance(state.shown.joints.back(), state.goal.target)) + " off");
+  }
+  if (result.restarted) add("restarted");
   if (!result.guards.empty()) add("with " + guards_text(result.guards));
   return text;
 }

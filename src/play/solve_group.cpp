@@ -15,6 +15,7 @@
 #include "play/posing.hpp"
 #include "play/scripted.hpp"
 #include "scene/engines.hpp"
+#include "scene/target.hpp"
 
 namespace play {
 namespace {
@@ -235,6 +236,43 @@ void solve_and_blend(const GroupSolve& solve, const Tracing& tracing, base::Stop
   limit_blend_speed(solve, scratch.last_shown, was_blended);
 }
 
+bool has_nothing_to_show(const GroupSolve& solve, const Tracing& tracing) {
+  const Tuning& tuning = solve.group.tuning;
+  const World& world = *solve.frame.world;
+  const Target& target = world.chains[scene::target_owner(world, solve.group.chains[0])].target;
+  const Result& result = solve.state(0).result;
+  // A drag leaves its last small step on the frame.
+  const auto& start = solve.chain(0).start;
+  const bool was_dragged = target.held && start && starts_at(world, start->time, solve.frame.index) &&
+                           result.status == ik::Status::reached;
+  return tracing.studies && (result.iterations == 0 || was_dragged) && tuning.iterations > 0 &&
+         tuning.warm_start && takes(tuning, ik::Feature::iterations | ik::Feature::warm_start) &&
+         (!tracing.playing || target.held || !has_motion(target));
+}
+
+/// Gives each member its `from_input`, and leaves the rest of it as it was.
+void study_from_input(const GroupSolve& solve, const Tracing& tracing, base::Stop stop) {
+  std::vector<ChainFrame> own;
+  own.reserve(solve.size());
+  for (std::size_t m = 0; m < solve.size(); ++m) own.push_back(solve.state(m));
+  Poses pose = solve.assembly.input;
+  share_out(solve, pose, &ChainFrame::start);
+  ik::Trace trace = trace_for(solve.group, tracing, *solve.frame.world);
+  Solution solution;
+  play::solve(solve.assembly, pose, solution, stop, nullptr, &trace);
+  share_out(solve, pose, &ChainFrame::solved);
+  share_trace(solve.group, tracing, std::move(trace), solve.frame);
+  report(solve.group, solution, solve.frame);
+  for (std::size_t m = 0; m < solve.size(); ++m) {
+    ChainFrame& state = solve.state(m);
+    state.shown = state.solved;
+    state.is_from_input = true;
+    state.result.script = solution.script;
+    if (solution.outcome.iterations > 0) own[m].from_input = std::make_shared<ChainFrame>(std::move(state));
+    state = std::move(own[m]);
+  }
+}
+
 }  // namespace
 
 void solve_group(GroupFrame& group, const Tracing& tracing, base::Stop stop, Frame& frame) {
@@ -265,6 +303,7 @@ void solve_group(GroupFrame& group, const Tracing& tracing, base::Stop stop, Fra
   if (group.cut) pose_rig(solve, scratch.start);
   if (scratch.solution.script) show_script(std::move(*scratch.solution.script), solve.state(0));
   spread_nan(lead, solve.state(0));
+  if (has_nothing_to_show(solve, tracing)) study_from_input(solve, tracing, stop);
 }
 
 }  // namespace play

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "play/compile.hpp"
 #include "play/posing.hpp"
@@ -141,6 +142,16 @@ void solve_torso(Assembly& torso, std::span<const Tether> tethers, double lever,
   solve(torso, pose, solution);
 }
 
+/// The least `max_speed` of the chains that pull it.
+std::optional<double> torso_speed(const Frame& frame) {
+  std::optional<double> least;
+  for (std::size_t i = 0; i < frame.chains.size(); ++i) {
+    const std::optional<double>& speed = frame.world->chains[i].tuning.max_speed;
+    if (speed && frame.chains[i].pulls_body) least = std::min(*speed, least.value_or(*speed));
+  }
+  return least;
+}
+
 }  // namespace
 
 bool goes_with_body(const Chain& chain) {
@@ -153,18 +164,31 @@ void pull_torso(Frame& frame) {
   const std::vector<int>& nodes = frame.compiled->torso;
   if (nodes.empty()) return;
   const std::vector<Tether> tethers = tethers_of(frame);
-  if (std::ranges::none_of(tethers,
-                           [](const Tether& tether) { return tether.excess() > 1e-6 * tether.length; }))
-    return;
-  const double lever = std::ranges::max(tethers, {}, &Tether::length).length / 2;
+  const bool is_pulled = std::ranges::any_of(
+      tethers, [](const Tether& tether) { return tether.excess() > 1e-6 * tether.length; });
+  const std::optional<double> speed = torso_speed(frame);
+  const std::vector<ik::JointPose> last =
+      std::exchange(frame.torso_pull, std::vector<ik::JointPose>(slides + nodes.size()));
+  frame.torso_held_back = false;
+  if (!is_pulled && (!speed || last.empty() || last == frame.torso_pull)) return;
+  const double lever = tethers.empty() ? 1 : std::ranges::max(tethers, {}, &Tether::length).length / 2;
   if (!(lever > 0)) return;
 
   Assembly torso = torso_of(frame, tethers, lever);
   std::vector<ik::JointPose> pose = torso.input;
-  for (int axis = 0; axis < slides && torso.joints[0].stiffness < 1; ++axis)
-    pose[axis].shift[axis] = head_start(tethers, lever)[axis];
-  solve_torso(torso, tethers, lever, true, pose);
-  solve_torso(torso, tethers, lever, false, pose);  // Those that hold on have the last word.
+  if (is_pulled) {
+    for (int axis = 0; axis < slides && torso.joints[0].stiffness < 1; ++axis)
+      pose[axis].shift[axis] = head_start(tethers, lever)[axis];
+    solve_torso(torso, tethers, lever, true, pose);
+    solve_torso(torso, tethers, lever, false, pose);  // Those that hold on have the last word.
+  }
+  pose.resize(frame.torso_pull.size());
+  if (speed && last.size() == pose.size()) {
+    const ik::Body body{std::span(torso.joints).first(pose.size())};
+    frame.torso_held_back =
+        ik::limit_rotation(body, frame.torso_pull, last, ik::radians(*speed) / frame.world->rate, pose);
+  }
+  frame.torso_pull = pose;
 
   // Last first, so that each is turned in the world as it was.
   for (std::size_t j = nodes.size(); j-- > 0;) turn_node(frame, nodes[j], pose[slides + j].rotation);

@@ -12,6 +12,7 @@
 #include "scene/limb_shape.hpp"
 #include "scene/names.hpp"
 #include "scene/rigging.hpp"
+#include "scene/sweep.hpp"
 #include "scene/target.hpp"
 #include "script/run.hpp"
 
@@ -352,6 +353,7 @@ void complete(Scene& scene, RigLoader load_rig) {
   if (scene.style != Style()) at("style.", [&] { check_style(scene.style); });
   each("notes", scene.notes, [&](const Note& note, std::size_t) { check_note(world, note); });
   if (scene.map) at("map.chain: ", [&] { chain_named(world, scene.map->chain); });
+  if (scene.sweep) check_sweep(scene);
   if (scene.view.step) at("step.chain: ", [&] { chain_named(world, scene.view.step->chain); });
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "ik/engines/settings.hpp"
 #include "scene/check.hpp"
 #include "scene/rigging.hpp"
 
@@ -102,32 +103,30 @@ void check_engine(const World& world, const Chain& chain, const Tuning& tuning) 
   check_layout(world, chain, tuning.variant);
 }
 
-std::string_view parameter_name(const Tuning& tuning, std::string_view key) {
-  using enum ik::Variant;
-  struct Parameter {
-    ik::Variant variant;
-    std::string_view key;
-    std::string_view name;
-  };
-  static constexpr Parameter parameters[]{
-      {godot, "tolerance", "min_distance"},
-      {godot, "iterations", "max_iterations"},
-      {godot, "weight", "influence"},
-      {godot, "max_turn", "angular_delta_limit"},
-      {godot, "warm_start", "deterministic"},
-      {threejs, "iterations", "iteration"},
-      {threejs, "weight", "blendFactor"},
-      {threejs, "max_turn", "maxAngle"},
-      {ozz, "weight", "weight"},
-      {ozz, "soften", "soften"},
-      {unity, "tolerance", "tolerance"},
-      {unity, "iterations", "maxIterations"},
-      {unity, "weight", "weight"},
-  };
-  for (const Parameter& parameter : parameters) {
-    if (parameter.variant == tuning.variant && parameter.key == key) return parameter.name;
-  }
-  return {};
+const Parameter* parameter_of(const Tuning& tuning, std::string_view key) {
+  // clang-format off
+  static constexpr Parameter godot[]{
+      {"tolerance", "min_distance"},
+      {"iterations", "max_iterations"},
+      {"weight", "influence"},
+      {"max_turn", "angular_delta_limit"},
+      {"warm_start", "deterministic", true, "Start each frame from the incoming pose, not from the last frame's answer."}};
+  static constexpr Parameter threejs[]{
+      {"iterations", "iteration"},
+      {"weight", "blendFactor"},
+      {"max_turn", "maxAngle"}};
+  static constexpr Parameter ozz[]{
+      {"weight", "weight"},
+      {"soften", "soften", true, "The share of the reach at which easing starts. 1 is off.", Range{0.7, 1}}};
+  static constexpr Parameter unity[]{
+      {"tolerance", "tolerance", false, "", Range{1e-5, ik::engines::unity_most_tolerance}},
+      {"iterations", "maxIterations", false, "", Range{1, ik::engines::unity_most_iterations}},
+      {"weight", "weight"}};
+  // clang-format on
+  static constexpr std::span<const Parameter> by_variant[]{{}, {}, godot, threejs, ozz, unity};
+  const std::span<const Parameter> own = by_variant[static_cast<std::size_t>(tuning.variant)];
+  const auto found = std::ranges::find(own, key, &Parameter::key);
+  return found == own.end() ? nullptr : &*found;
 }
 
 }  // namespace scene

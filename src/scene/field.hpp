@@ -71,7 +71,8 @@ struct Optional {
 /// Points into the value that it describes, and is out of date once that changes.
 struct Field {
   Info info;
-  std::variant<double*, int*, bool*, std::string*, Patch*, Choice, Numbers, Object, List, Optional> slot;
+  std::variant<double*, int*, bool*, std::string*, Patch*, Value*, Choice, Numbers, Object, List, Optional>
+      slot;
   bool at_default = false;
   bool relevant = true;  ///< False where the other settings leave it with no effect.
 };

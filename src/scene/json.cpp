@@ -199,6 +199,7 @@ void read(const Field& field, const Json& json, const std::string& path) {
                      patch->emplace_back(entry.key(), dump(entry.value()));
                    }
                  },
+                 [&](Value* value) { value->json = dump(json); },
                  [&](const Choice& choice) { read_choice(choice, json, info, path); },
                  [&](const Numbers& numbers) { read_numbers(numbers, json, info, path); },
                  [&](const Object& object) {
@@ -282,6 +283,8 @@ bool has_comments(std::string_view json) {
 
 std::string compact(std::string_view json) { return dump(Json::parse(json)); }
 
+std::string as_json(std::string_view text) { return Json::accept(text) ? dump(parse(text)) : quote(text); }
+
 std::string quote(std::string_view text) { return dump(Json(text)); }
 
 void read_json(const Field& field, std::string_view json, const std::string& path) {
@@ -307,6 +310,7 @@ std::string write_json(const Field& field) {
             for (const auto& [path, value] : *patch) items.push_back(quote(path) + ": " + value);
             return enclose(items, '{', '}');
           },
+          [](const Value* value) { return value->json; },
           [](const Choice& choice) { return quote(choice.names[choice.index]); },
           [](const Numbers& numbers) { return write_numbers(numbers); },
           [](const Object& object) { return write_object(object); },

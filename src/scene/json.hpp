@@ -22,6 +22,9 @@ bool has_comments(std::string_view json);
 /// Valid JSON in the one spelling that a Patch keeps.
 std::string compact(std::string_view json);
 
+/// The same, where text that is not JSON is taken as a string.
+std::string as_json(std::string_view text);
+
 /// As a JSON string.
 std::string quote(std::string_view text);
 

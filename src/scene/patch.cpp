@@ -76,10 +76,49 @@ void add_differences(const Field& from, const Field& to, const std::string& path
     patch.emplace_back(path, compact(wanted));
 }
 
+std::optional<std::string> find_number(const Field& field, const std::string& path, const void* address) {
+  if (const auto* optional = std::get_if<Optional>(&field.slot))
+    return optional->present ? find_number(optional->open(), path, address) : std::nullopt;
+  if (const auto* object = std::get_if<Object>(&field.slot)) {
+    for (const Field& member : object->fields()) {
+      if (auto found = find_number(member, path_below(path, member.info.key), address)) return found;
+    }
+  } else if (const auto* list = std::get_if<List>(&field.slot)) {
+    const std::vector<std::string> names = names_in(*list);
+    for (std::size_t i = 0; i < list->size; ++i) {
+      const bool by_name = i < names.size() && is_plain(names[i], names);
+      if (auto found =
+              find_number(list->at(i), path_below(path, by_name ? names[i] : std::to_string(i)), address))
+        return found;
+    }
+  }
+  const auto* number = std::get_if<double*>(&field.slot);
+  const auto* whole = std::get_if<int*>(&field.slot);
+  return (number && *number == address) || (whole && *whole == address) ? std::optional(path) : std::nullopt;
+}
+
 }  // namespace
 
 bool is_within(std::string_view path, std::string_view outer) {
   return path.starts_with(outer) && (path.size() == outer.size() || path[outer.size()] == '.');
+}
+
+std::optional<std::pair<std::size_t, std::string_view>> into_chain(const World& world,
+                                                                   std::string_view path) {
+  // A name may hold dots. The longest that fits is meant.
+  std::optional<std::pair<std::size_t, std::string_view>> found;
+  for (std::size_t i = 0; i < world.chains.size(); ++i) {
+    for (const std::string& name : {world.chains[i].name, std::to_string(i)}) {
+      const std::string start = "chains." + name + '.';
+      if (path.starts_with(start) && (!found || path.size() - start.size() < found->second.size()))
+        found = {i, path.substr(start.size())};
+    }
+  }
+  return found;
+}
+
+std::optional<std::string> path_of_number(Scene& scene, const void* address) {
+  return find_number(field_of(scene), "", address);
 }
 
 Scene varied(Scene base, const Patch& patch) {

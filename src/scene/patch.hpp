@@ -9,6 +9,12 @@ namespace scene {
 /// Whether `path` is `outer`, or leads into it.
 bool is_within(std::string_view path, std::string_view outer);
 
+/// The chain that a path such as "chains.arm.weight" goes into, and the rest of the path.
+std::optional<std::pair<std::size_t, std::string_view>> into_chain(const World& world, std::string_view path);
+
+/// The path of the number at this address in the scene, if it is one of its fields.
+std::optional<std::string> path_of_number(Scene& scene, const void* address);
+
 /// `base` with each path set, in the patch's order. Throws base::Error naming the path.
 Scene varied(Scene base, const Patch& patch);
 

@@ -69,6 +69,9 @@ struct Show {
   bool explanation = true;
   bool joint_numbers = true;
   bool from_one = false;
+  bool loupe = false;
+  bool iterations = false;
+  bool blend = false;
   bool operator==(const Show&) const = default;
 };
 
@@ -153,6 +156,30 @@ struct Figure {
 /// Field paths with JSON values.
 using Patch = std::vector<std::pair<std::string, std::string>>;
 
+/// Any value, as JSON on one line.
+struct Value {
+  std::string json = "null";
+  bool operator==(const Value&) const = default;
+};
+
+/// A field's path, and the values that it takes by turns.
+struct Variable {
+  std::string field;
+  std::vector<Value> values;
+  bool operator==(const Variable&) const = default;
+};
+
+enum class SweepAs { panels, overlay, chart };
+enum class Measure { reached, error, iterations };
+
+struct Sweep {
+  Variable variable;
+  SweepAs as = SweepAs::panels;
+  Measure measure = Measure::reached;
+  std::optional<Variable> curves;  ///< Of a chart: it has one for each of these values.
+  bool operator==(const Sweep&) const = default;
+};
+
 /// A live value that must lie in a range.
 struct Condition {
   std::string value;
@@ -216,6 +243,7 @@ struct Scene {
   Show show;
   std::vector<Note> notes;
   std::optional<MapOverlay> map;
+  std::optional<Sweep> sweep;
   Figure figure;
   Strip strip;
   Style style;

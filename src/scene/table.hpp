@@ -21,6 +21,8 @@ Field describe(std::vector<T>& values, const Info& info);
 
 inline Field describe(Patch& patch, const Info& info) { return {info, &patch}; }
 
+inline Field describe(Value& value, const Info& info) { return {info, &value}; }
+
 inline Field describe(Vec3& v, const Info& info) {
   return {info, Numbers{{&v.x, &v.y, &v.z}, 3, 2, "[x, y] or [x, y, z]"}};
 }

@@ -1,6 +1,5 @@
 // Every field of a scene, once: key, label, help, unit and range. docs/scene-format.md is the manual.
 
-#include "ik/engines/settings.hpp"
 #include "scene/engines.hpp"
 #include "scene/table.hpp"
 
@@ -30,6 +29,8 @@ template <> struct Choices<Content> { static constexpr Name names[]{"scene", "sc
 template <> struct Choices<Stride> { static constexpr Name names[]{"move", "pass", "iteration"}; };
 template <> struct Choices<Asks> { static constexpr Name names[]{"state", "number", "choice", "script"}; };
 template <> struct Choices<Panel> { static constexpr Name names[]{"solve", "build", "rig", "tune"}; };
+template <> struct Choices<SweepAs> { static constexpr Name names[]{"panels", "overlay", "chart"}; };
+template <> struct Choices<Measure> { static constexpr Name names[]{"reached", "error", "iterations"}; };
 
 namespace {
 constexpr Range share{0, 1};
@@ -160,16 +161,13 @@ template <> Fields fields(Script& script) {
 template <> Fields fields(Tuning& tuning) {
   using enum ik::Feature;
   const auto uses = [&](ik::Feature feature) { return takes(tuning, feature); };
-  const bool unity = tuning.variant == ik::Variant::unity;
-  const Range usual_tolerances{1e-5, unity ? ik::engines::unity_most_tolerance : 0.1};
-  const Range usual_iterations{1, unity ? ik::engines::unity_most_iterations : 100.0};
   Fields rows = Table(tuning)
       .add(&Tuning::solver, {"solver", "Solver", "two-bone is exact. fabrik and ccd sweep the joints. transpose, pseudoinverse and dls follow the Jacobian. robust reaches where the others stick. look-at aims the tip. script is one that you write."})
       .add(&Tuning::variant, {"variant", "Engine", "Whose version of the solver runs. textbook is the algorithm as printed, which may deadlock or thrash. iklab adds guards round it. The others behave as that engine's own solver does."})
       .add(&Tuning::bend, {"bend", "Bend side", "Two bones reach a target in two mirror-image ways. Flipping mirrors the pole through the root.", "", {-1, 1}}, uses(pole))
-      .add(&Tuning::tolerance, {"tolerance", "Tolerance", "The solver stops once the tip is this close. Tighter costs more iterations; looser lets the tip trail the target.", "m", {0, 1e9}, usual_tolerances, logarithmic}, uses(tolerance))
+      .add(&Tuning::tolerance, {"tolerance", "Tolerance", "The solver stops once the tip is this close. Tighter costs more iterations; looser lets the tip trail the target.", "m", {0, 1e9}, {{1e-5, 0.1}}, logarithmic}, uses(tolerance))
       .add(&Tuning::angle_tolerance, {"angle_tolerance", "Angle tolerance", "An orientation is met once it is this close.", "°", {0, 180}, {{0.01, 10}}, logarithmic})
-      .add(&Tuning::iterations, {"iterations", "Iterations", "The most sweeps of the chain in one frame. Too few, and the tip falls short, above all near full reach.", "", {0, max_iterations}, usual_iterations, logarithmic}, uses(iterations))
+      .add(&Tuning::iterations, {"iterations", "Iterations", "The most sweeps of the chain in one frame. Too few, and the tip falls short, above all near full reach.", "", {0, max_iterations}, {{1, 100}}, logarithmic}, uses(iterations))
       .add(&Tuning::weight, {"weight", "Blend weight", "0 shows the input pose and 1 the solved pose. Rotations are blended, so bones keep their length.", "", share, share})
       .add(&Tuning::warm_start, {"warm_start", "Warm start", "Start from the last frame's answer, not from the input pose: fewer iterations and smoother motion, but the pose depends on its past."}, uses(iterations | warm_start))
       .add(&Tuning::soften, {"soften", "Soft reach", "The share of the reach over which the limb eases straight. It removes the elbow's pop, and the tip falls a little short.", "", share, {{0, 0.3}}}, uses(soften))
@@ -184,7 +182,11 @@ template <> Fields fields(Tuning& tuning) {
       .add(&Tuning::script, {"script", "Script", "Your own solver, in Lua."}, is_scripted(tuning))
       .done();
   for (Field& row : rows) {
-    if (const Name name = parameter_name(tuning, row.info.key); !name.empty()) row.info.label = name;
+    const Parameter* own = parameter_of(tuning, row.info.key);
+    if (!own) continue;
+    row.info.label = own->name;
+    if (!own->help.empty()) row.info.help = own->help;
+    if (own->slider) row.info.slider = own->slider;
   }
   return rows;
 }
@@ -353,7 +355,7 @@ template <> Fields fields(RigUse& rig) {
       .add(&RigUse::clip, {"clip", "Clip", "The animation that gives the input pose."})
       .add(&RigUse::scale, {"scale", "Unit scale", "Metres per unit of the file: 0.01 for centimetres.", "", {1e-6, 1e6}, {{0.001, 100}}, logarithmic})
       .add(&RigUse::travel, {"travel", "Travel over the ground", "A clip that walks on the spot moves at the speed of its planted feet, which are then held still."})
-      .add(&RigUse::max_tilt, {"max_tilt", "Most foot tilt", "A planted foot tilts with the ground up to this angle.", "°", {0, 80}, {{0, 60}}})
+      .add(&RigUse::max_tilt, {"max_tilt", "Maximum foot tilt", "A planted foot tilts with the ground up to this angle.", "°", {0, 80}, {{0, 60}}})
       .add(&RigUse::stages, {"stages", "Stages", "The steps of foot placement."})
       .add(&RigUse::stiffness, at_most(max_joints, {"stiffness", "Stiffness", "Of the joints that a limb with a free root pulls along."}))
       .done();
@@ -413,6 +415,9 @@ template <> Fields fields(Show& show) {
       .add(&Show::geometry, {"geometry", "Triangle and angles", "The triangle that the law of cosines solves and, in 3D, the elbow's circle and the pole's plane."})
       .add(&Show::before, {"before", "Pose before solving", "Where the solver started on this frame."})
       .add(&Show::other_solution, {"other_solution", "Other solution", "The mirror-image pose that also puts two bones on the target."})
+      .add(&Show::loupe, {"loupe", "Loupe on the tip", "The target, magnified, with the tolerance as a ring and the tip's place after each iteration."})
+      .add(&Show::iterations, {"iterations", "Pose after each iteration", "How an iterative solver closes in on its target."})
+      .add(&Show::blend, {"blend", "Both poses of a blend", "The input pose, the solved pose, and the tip's way from one to the other."})
       .add(&Show::input, {"input", "Input pose", "A ghost of the pose without IK, whenever the weight is below 1."})
       .add(&Show::angles, {"angles", "Joint angles", "Each bone's turn from the one before."})
       .add(&Show::limits, {"limits", "Joint limits", "Hinge arcs and cones, highlighted when they bind."})
@@ -466,6 +471,22 @@ template <> Fields fields(MapOverlay& map) {
   return Table(map)
       .add(&MapOverlay::chain, required({"chain", "Chain", "The chain that is solved for a target at each point."}))
       .add(&MapOverlay::value, {"value", "Colour by", "The iterations that a cold start needs, or the error that it leaves."})
+      .done();
+}
+
+template <> Fields fields(Variable& variable) {
+  return Table(variable)
+      .add(&Variable::field, required({"field", "Field", "The path of what is varied."}))
+      .add(&Variable::values, required(at_most(max_panels, {"values", "Values", "What it is set to, by turns."})))
+      .done();
+}
+
+template <> Fields fields(Sweep& sweep) {
+  return Table(sweep)
+      .flatten(&Sweep::variable)
+      .add(&Sweep::as, {"as", "Show as", "Side by side, on top of one another, or as a chart of the whole timeline."})
+      .add(&Sweep::measure, {"measure", "Chart of", "The share of frames reached, the worst error or the mean iterations. Frames out of reach are left out."}, sweep.as == SweepAs::chart)
+      .add(&Sweep::curves, {"curves", "Curves", "A second field. The chart has a curve for each of its values."}, sweep.as == SweepAs::chart)
       .done();
 }
 
@@ -589,6 +610,7 @@ template <> Fields fields(Scene& scene) {
       .add(&Scene::show, {"show", "Show", "Switches for the overlays."})
       .add(&Scene::notes, at_most(1000, {"notes", "Notes", "Captions, labels and measurements."}))
       .add(&Scene::map, {"map", "Iteration map", "Colours each point by how hard it is for the chain to reach from its input pose."})
+      .add(&Scene::sweep, {"sweep", "Sweep", "One field at several values."})
       .add(&Scene::figure, {"figure", "Figure", "How the scene is captured."})
       .add(&Scene::strip, {"strip", "Strip", "The panels of a strip of moves."})
       .add(&Scene::style, {"style", "Style", "Colours, font and sizes."})

@@ -71,6 +71,7 @@ struct Trials {
       }
       setting.mean_iterations += result.iterations;
       misses += !close_enough;
+      setting.held_back += !close_enough && result.gliding;
       setting.limited += !close_enough && result.status == ik::Status::limited;
       if (give_up && misses > (1 - request.share) * setting.frames + 1) co_return setting;
     }
@@ -259,6 +260,8 @@ std::string why_not(const Setting& setting, const Request& request) {
     why += fmt::format("; {} of {} frames are out of reach", setting.unreachable, setting.frames);
   if (setting.limited > 0)
     why += fmt::format("; joint limits are in the way on {}", play::count_text(setting.limited, "frame"));
+  if (setting.held_back > 0)
+    why += fmt::format("; max_speed holds it back on {}", play::count_text(setting.held_back, "frame"));
   return why;
 }
 

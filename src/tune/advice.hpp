@@ -23,7 +23,8 @@ struct Setting {
   double mean_iterations = 0;
   int frames = 0;
   int unreachable = 0;
-  int limited = 0;  ///< Frames that miss because of a joint limit.
+  int limited = 0;    ///< Frames that miss because of a joint limit.
+  int held_back = 0;  ///< Those that miss because of `max_speed`.
 };
 
 /// A change, beside the solver, the iterations and the tolerance, with which the request is met.

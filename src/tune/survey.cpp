@@ -36,7 +36,10 @@ Summary summarise(const std::vector<Sample>& samples, double rate) {
     summary.jitter += sample.jolt * sample.jolt;
     if (sample.speed / rate > summary.pop)
       std::tie(summary.pop, summary.pop_time) = std::pair(sample.speed / rate, sample.time);
-    if (!sample.reachable) continue;
+    if (!sample.reachable) {
+      summary.unreachable_worst = std::max(summary.unreachable_worst, sample.error);
+      continue;
+    }
     errors.push_back(sample.error);
     summary.share_reached += sample.status == ik::Status::reached;
     summary.mean_iterations += sample.iterations;
@@ -127,6 +130,7 @@ base::Job<Survey> survey(scene::World world, std::string chain, base::Stop stop)
     sample.guards = solve.guards;
     result.solver = &ik::solver_info(state.settings.solver, state.settings.variant);
     std::vector<ik::JointPose> pose = play::shown_joints(frame, index);
+    if (state.pulls_body) pose.insert(pose.end(), frame.torso_pull.begin(), frame.torso_pull.end());
     last_turns.resize(pose.size());
     for (std::size_t i = 0; i < std::min(pose.size(), last_pose.size()); ++i) {
       const Vec3 turn = play::to_turn(pose[i].rotation * glm::conjugate(last_pose[i].rotation)).degrees;
@@ -156,32 +160,43 @@ std::vector<double> pops_of(const Survey& survey, double duration) {
   return fractions;
 }
 
-base::Job<Surveys> surveys(scene::World world, std::string chain, base::Stop stop) {
-  Surveys both;
-  both.current = co_await survey(world, chain, stop);
-  if (scene::ghost_of(world.chains[*scene::find_named(world.chains, chain)])) {
-    world = *play::pinned_world(world);
-    both.pinned = co_await survey(world, chain, stop);
+base::Job<Surveys> surveys(scene::World world, std::string chain, std::vector<play::Variation> variations,
+                           base::Stop stop) {
+  Surveys all;
+  all.current = co_await survey(world, chain, stop);
+  const std::size_t index = *scene::find_named(world.chains, chain);
+  for (std::size_t v = 0; v < variations.size(); ++v) {
+    if (!play::twin_of(variations[v], world, index)) continue;
+    const scene::World varied = *variations[v].frame.world;
+    Survey other = co_await survey(varied, chain, stop);
+    other.label = variations[v].labels[index];
+    other.variation = v;
+    all.others.push_back(std::move(other));
   }
-  co_return both;
+  co_return all;
 }
 
-std::vector<Convergence> convergence(const play::Frame& frame, const play::Frame* pinned, std::size_t chain) {
+std::vector<Convergence> convergence(const play::Frame& frame, std::span<const play::Variation> variations,
+                                     std::size_t chain) {
   constexpr std::size_t most = 8;
   const auto& chains = frame.world->chains;
   const auto leader = [&](std::size_t i) {
     return !chains[i].target.as<scene::SameAs>() ? chains[i].name : *chains[i].target.as<scene::SameAs>();
   };
   std::vector<Convergence> curves;
-  const auto add = [&](const play::Frame& from, std::size_t i) {
-    const play::ChainFrame& state = from.chains[i];
-    curves.push_back(
-        {i, &from != &frame, state.trace.errors, state.trace.guards, play::stand_in_text(state)});
+  const auto add = [&](const play::ChainFrame& shown, std::size_t i, std::optional<std::size_t> variation) {
+    const play::ChainFrame& state = play::studied(shown);
+    curves.push_back({i, variation, state.settings.tolerance, state.is_from_input, state.trace.errors,
+                      state.trace.guards, play::stand_in_text(state)});
     curves.back().guards.resize(state.trace.errors.size());
   };
-  if (pinned && ghost_of(chains[chain])) add(*pinned, chain);
+  for (std::size_t v = 0; v < variations.size(); ++v) {
+    if (const auto twin = play::twin_of(variations[v], *frame.world, chain))
+      add(variations[v].frame.chains[*twin], chain, v);
+  }
   for (std::size_t i = 0; i < chains.size(); ++i) {
-    if (i == chain || (leader(i) == leader(chain) && curves.size() + (i < chain) < most)) add(frame, i);
+    if (i == chain || (leader(i) == leader(chain) && curves.size() + (i < chain) < most))
+      add(frame.chains[i], i, std::nullopt);
   }
   return curves;
 }
@@ -196,34 +211,44 @@ std::string to_csv(const Surveys& surveys, const play::Shot& shot) {
     }
   };
   add(surveys.current, "current");
-  if (surveys.pinned) add(*surveys.pinned, "pinned");
+  for (const Survey& other : surveys.others)
+    add(other, shot.variations[other.variation].pinned ? "pinned" : csv_text(other.label));
 
   const auto& chains = shot.frame.world->chains;
   const auto chain = scene::find_named(chains, surveys.current.chain);
-  const auto curves = chain ? convergence(shot.frame, shot.pinned ? &*shot.pinned : nullptr, *chain)
-                            : std::vector<Convergence>();
+  const auto curves = chain ? convergence(shot.frame, shot.variations, *chain) : std::vector<Convergence>();
+  const auto column = [&](const Convergence& curve, std::string_view what) {
+    const play::Variation* variation = curve.variation ? &shot.variations[*curve.variation] : nullptr;
+    return ',' + csv_text(fmt::format("{}{}{}_{}", chains[curve.chain].name,
+                                      !variation          ? ""
+                                      : variation->pinned ? "_pinned"
+                                                          : '_' + variation->labels[curve.chain],
+                                      curve.from_input ? "_from_input" : "", what));
+  };
   std::size_t longest = 0;
   for (const Convergence& curve : curves) longest = std::max(longest, curve.errors.size());
   rows.resize(std::max(rows.size(), longest + 1), ",,,,,,,");
   for (std::size_t i = 0; i < longest; ++i) rows[i + 1] += std::to_string(i);
   for (const Convergence& curve : curves) {
-    rows[0] += ',' + csv_text(chains[curve.chain].name + (curve.pinned ? "_pinned_error_m" : "_error_m"));
+    rows[0] += column(curve, "error_m");
     for (std::size_t i = 1; i < rows.size(); ++i)
       rows[i] += i <= curve.errors.size() ? fmt::format(",{}", curve.errors[i - 1]) : ",";
   }
 
   // What else acted comes last, first for each frame and then for each curve.
   std::vector<std::string> actors{",solver,variant,guards,pop"};
-  for (const Survey* survey : {&surveys.current, surveys.pinned ? &*surveys.pinned : nullptr}) {
-    for (std::size_t k = 0; survey && k < survey->samples.size(); ++k)
-      actors.push_back(
-          fmt::format(",{},{},{},{}", ik::name(survey->solver->solver), ik::name(survey->solver->variant),
-                      play::guards_text(survey->samples[k].guards, " "), survey->samples[k].pop ? 1 : 0));
-  }
+  const auto add_actors = [&](const Survey& survey) {
+    for (const Sample& sample : survey.samples)
+      actors.push_back(fmt::format(",{},{},{},{}", ik::name(survey.solver->solver),
+                                   ik::name(survey.solver->variant), play::guards_text(sample.guards, " "),
+                                   sample.pop ? 1 : 0));
+  };
+  add_actors(surveys.current);
+  std::ranges::for_each(surveys.others, add_actors);
   actors.resize(rows.size(), ",,,,");
   for (std::size_t i = 0; i < rows.size(); ++i) rows[i] += actors[i];
   for (const Convergence& curve : curves) {
-    rows[0] += ',' + csv_text(chains[curve.chain].name + (curve.pinned ? "_pinned_guards" : "_guards"));
+    rows[0] += column(curve, "guards");
     for (std::size_t i = 1; i < rows.size(); ++i)
       rows[i] += ',' + (i <= curve.guards.size() ? play::guards_text(curve.guards[i - 1], " ") : "");
   }

@@ -29,6 +29,7 @@ struct Summary {
   double error_p99 = 0;
   double error_worst = 0;
   double worst_time = 0;
+  double unreachable_worst = 0;  ///< The largest error of the other frames.
   double mean_iterations = 0;
   double jitter = 0;  ///< The root mean square of the jolts.
   double pop = 0;     ///< The largest turn of a joint in one frame, in degrees.
@@ -37,6 +38,8 @@ struct Summary {
 
 struct Survey {
   std::string chain;
+  std::string label;          ///< Of a variation.
+  std::size_t variation = 0;  ///< Its place among the scene's.
   std::vector<Sample> samples;
   Summary summary;
   double seconds_per_solve = 0;
@@ -51,25 +54,29 @@ scene::World world_for(const scene::World& world, const std::string& chain);
 
 base::Job<Survey> survey(scene::World world, std::string chain, base::Stop stop = {});
 
-/// The survey, and with pinned settings a second one under those.
+/// The survey, and one for each variation that changes the chain.
 struct Surveys {
   Survey current;
-  std::optional<Survey> pinned;
+  std::vector<Survey> others;
 };
-base::Job<Surveys> surveys(scene::World world, std::string chain, base::Stop stop = {});
+base::Job<Surveys> surveys(scene::World world, std::string chain,
+                           std::vector<play::Variation> variations = {}, base::Stop stop = {});
 
 /// A solve's error before its first iteration, and after each.
 struct Convergence {
   std::size_t chain = 0;
-  bool pinned = false;
+  std::optional<std::size_t> variation;
+  double tolerance = 0;
+  bool from_input = false;  ///< The warm start had nothing to do, so this is the solve from the input pose.
   std::vector<double> errors;
   std::vector<ik::Guards> guards;  ///< One for each error: those that acted on the way to it.
   std::string stand_in;            ///< What ran, if not the chain's own solver as iklab has it.
 };
 
-/// Of the chain's pinned twin, the chain, and those that share its target. The frames need their errors
+/// Of the chain's variations, the chain, and those that share its target. The frames need their errors
 /// traced.
-std::vector<Convergence> convergence(const play::Frame& frame, const play::Frame* pinned, std::size_t chain);
+std::vector<Convergence> convergence(const play::Frame& frame, std::span<const play::Variation> variations,
+                                     std::size_t chain);
 
 /// A row a frame. Further columns hold the convergence of `shot`, with a row an iteration. Names stay text in
 /// a spreadsheet.

@@ -1,4 +1,5 @@
-// The cheapest settings that meet a bound, and what to change where none does.
+// The question that tuning answers: whether the present settings meet a bound, the cheapest that do,
+// and what to change where none does.
 
 #include <fmt/format.h>
 
@@ -9,6 +10,7 @@
 #include "edit/commands.hpp"
 #include "play/readout.hpp"
 #include "scene/engines.hpp"
+#include "scene/units.hpp"
 #include "ui/panels.hpp"
 
 namespace ui {
@@ -56,6 +58,28 @@ void remedy_row(Session& session, const std::string& chain, const tune::Remedy& 
   if (clicked) edit::retune(chains[*scene::find_named(chains, chain)], remedy.tuning);
 }
 
+void present_answer(const Session& session) {
+  const tune::Request& request = session.advice_request;
+  const auto& surveys = session.open.findings.surveys;
+  if (!surveys)
+    return box({{"…", theme().muted, Type::bold}, {"Playing the timeline", theme().muted, Type::small}});
+  const tune::Summary& summary = surveys->current.summary;
+  const auto within = std::ranges::count_if(surveys->current.samples, [&](const tune::Sample& sample) {
+    return sample.reachable && sample.error <= request.max_error;
+  });
+  const int in_reach = summary.frames - summary.unreachable;
+  const double share = static_cast<double>(within) / std::max(1, in_reach);
+  const bool meets = share >= request.share;
+  box({{fmt::format("{}: within {} on {}", meets ? "Yes" : "No",
+                    scene::value_text({.unit = "m", .logarithmic = true}, request.max_error),
+                    play::percent_text(share)),
+        meets ? theme().target : theme().warning, Type::bold},
+       {summary.unreachable > 0
+            ? fmt::format("of the {} frames in reach. {} are out of reach.", in_reach, summary.unreachable)
+            : fmt::format("of {} frames", in_reach),
+        theme().muted, Type::small}});
+}
+
 /// Advice holds for as long as only what it advises on has changed.
 bool still_holds(const AdviceAnswer& answer, const Session& session, const std::string& chain) {
   const tune::Request& request = session.advice_request;
@@ -80,8 +104,9 @@ bool still_holds(const AdviceAnswer& answer, const Session& session, const std::
 
 void advice_section(Session& session, const std::string& chain) {
   tune::Request& request = session.advice_request;
+  heading("Does it end close enough?", {}, "", {});
   edit_number(
-      {"", "Error bound", "The tip should end at least this close…", "m", {1e-9, 1e6}, {{1e-5, 0.1}}, true},
+      {"", "Within", "The tip should end at least this close…", "m", {1e-9, 1e6}, {{1e-5, 0.1}}, true},
       request.max_error);
   if (double share = request.share * 100;
       edit_number({"",
@@ -92,6 +117,7 @@ void advice_section(Session& session, const std::string& chain) {
                    {{80, 100}}},
                   share))
     request.share = share / 100;
+  present_answer(session);
   if (button(
           session.open.advice_asked ? "Searching… click to stop" : "Find the cheapest settings",
           "Replays the timeline to find the fewest iterations, then the loosest tolerance, for each solver.",

@@ -35,7 +35,9 @@ void chain_buttons(Session& session) {
 
 void chain_sections(Session& session, std::size_t chain) {
   const Scope scope("build");
-  edit_chain(session, chain, {"name", "variant", "solver", "root", "tip", "end", "bones", "joints"});
+  edit_chain(session, chain, "name");
+  subheading("Its shape");
+  edit_chain(session, chain, {"root", "tip", "end", "bones", "joints"});
   const auto section = [&](std::string_view title, std::string_view help,
                            std::initializer_list<std::string_view> keys, bool open = false) {
     if (disclosure(title, help, open)) edit_chain(session, chain, keys);
@@ -46,20 +48,26 @@ void chain_sections(Session& session, std::size_t chain) {
     section("Bone lengths", "One slider a bone.", {"lengths"});
     section("Input pose", "Forward kinematics: the pose before IK.", {"input"});
   }
-  section("Target", "Where the tip should be, and how that moves.",
-          {"target", "target_weight", "keep_rotation", "rotation", "plant", "carries"}, true);
-  section("Pole and other goals", "The side to bend to, an orientation, an aim, branches.",
-          {"pole", "swivel", "pole_rides", "pole_weight", "bend", "orientation", "aim", "forward", "up",
-           "free_root", "attach"});
   section("Joint limits", "How each joint can move.", {"limits"});
   section("Stiffness", "How much each joint resists.", {"stiffness"});
+  subheading("What it reaches for");
+  section("Target", "Where the tip should be, and how that moves.",
+          {"target", "target_weight", "keep_rotation", "rotation", "plant", "carries"}, true);
+  section("The side it bends to", "A pole, a swivel, or the other solution.",
+          {"pole", "swivel", "pole_rides", "pole_weight", "bend"});
+  section("The way its tip points", "An orientation, or a point to look at.",
+          {"orientation", "aim", "forward", "up"});
+  section("What it hangs from", "A root that follows, or a joint of another chain.", {"free_root", "attach"});
+  subheading("How it is solved");
+  edit_chain(session, chain, {"variant", "solver"});
   section("Solver settings", "How hard the solver works.",
           {"tolerance", "angle_tolerance", "iterations", "soften", "max_turn", "damping", "step_size", "stay",
            "stay_pose", "max_speed", "warm_start", "start"});
   section("Blending", "How much of the solved pose is shown, and when.",
           {"weight", "enabled", "ease", "off"});
-  section("Title, colour and mistake", "How the chain is shown, and a bug to teach with.",
-          {"title", "color", "mistake", "broken"});
+  subheading("How it is shown");
+  section("Appearance", "Its title and its colour.", {"title", "color"});
+  section("A mistake to teach with", "A classic bug, really computed.", {"mistake", "broken"});
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// The controls of a chain that need more than the table of fields gives.
+// The editors of a chain that only the window has.
 
 #include <fmt/format.h>
 
@@ -6,18 +6,13 @@
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
 
-#include "base/markup.hpp"
 #include "edit/authoring.hpp"
 #include "edit/changes.hpp"
 #include "edit/commands.hpp"
-#include "edit/controls.hpp"
-#include "edit/report.hpp"
-#include "edit/scripts.hpp"
 #include "play/limbs.hpp"
-#include "play/readout.hpp"
 #include "scene/setup.hpp"
-#include "scene/target.hpp"
 #include "ui/chain_editor.hpp"
+#include "ui/window_form.hpp"
 
 namespace ui {
 namespace {
@@ -33,26 +28,6 @@ void tool_button(const Editor& editor, Tool tool, std::string_view words, std::s
   editing.tool = on ? Tool::move : tool;
 }
 
-void edit_sliders(const std::vector<edit::Slider>& sliders) {
-  for (auto [name, info, value, set] : sliders) {
-    info.label = name;
-    if (edit_number(info, value)) set(value);
-  }
-}
-
-void edit_bone_count(const Editor& editor) {
-  auto count = static_cast<double>(editor.bones());
-  const scene::Info info{
-      "",
-      "Bones",
-      "The same length in more pieces: more ways to reach, and more work in each iteration.",
-      "",
-      {1, scene::max_joints - 1},
-      {{1, 16}}};
-  if (!scene::on_rig(editor.chain) && edit_number(info, count, true))
-    edit::set_bone_count(editor.chain, static_cast<std::size_t>(count));
-}
-
 void edit_joints(const Editor& editor, const scene::Field& field) {
   if (!disclosure(field.info.label, field.info.help)) return;
   const Scope scope(field.info.label);
@@ -61,6 +36,7 @@ void edit_joints(const Editor& editor, const scene::Field& field) {
   for (std::size_t i = 0; i < std::min(editor.chain.joints.size(), most_rows); ++i) {
     const Scope row(std::to_string(i));
     const scene::Field joint = std::get<scene::List>(field.slot).at(i);
+    if (i == 0) column_headings(joint.info, std::get<scene::Numbers>(joint.slot), room() - 64);
     edit_numbers(joint.info, std::get<scene::Numbers>(joint.slot), room() - 64);
     same_line();
     if (button("+", "Inserts a joint after this one.",
@@ -75,7 +51,6 @@ void edit_joints(const Editor& editor, const scene::Field& field) {
 void edit_input(const Editor& editor) {
   scene::Chain& chain = editor.chain;
   const std::vector<scene::Turn> angles = play::input_angles(chain, editor.session.scene().view.time);
-  edit_sliders(edit::angle_sliders(editor.session.scene(), editor.index));
   if (editor.session.scene().lesson && editor.session.open.tab == Tab::controls) return;
   tool_button(editor, Tool::pose, "Drag the input pose",
               "Shows the input pose in the scene, with a handle on each joint.");
@@ -102,26 +77,6 @@ void edit_pole(const Editor& editor, const scene::Field& field) {
       ik::direction_or(joints[joints.size() / 2] - middle, ik::perpendicular(joints.back() - joints.front()));
   editor.chain.pole = middle + side * (0.6 * editor.length() * editor.chain.tuning.bend);
   editor.chain.pole_rides = false;
-}
-
-/// A list with a number for each bone, or none while all are `usual`.
-void edit_per_bone(const Editor& editor, const scene::Field& field, std::vector<double>& values,
-                   double usual) {
-  for (std::size_t i = 0; i < std::min(editor.bones(), most_rows); ++i) {
-    scene::Info info = field.info;
-    const std::string name = fmt::format("{} {}", field.info.label, i);
-    info.label = name;
-    if (double value = i < values.size() ? values[i] : usual; edit_number(info, value)) {
-      values.resize(editor.bones(), usual);
-      values[i] = value;
-    }
-  }
-}
-
-void edit_switch(const scene::Info& info, const edit::Switch& pair) {
-  label(info.label, info.help);
-  if (segments(std::vector<std::string>(pair.names.begin(), pair.names.end()), pair.second, info.help))
-    pair.flip();
 }
 
 void edit_name(const Editor& editor, const scene::Info& info) {
@@ -165,45 +120,47 @@ void edit_end(const Editor& editor, const scene::Field& field) {
 
 }  // namespace
 
-void edit_chain(Session& session, std::size_t index, std::string_view key) {
-  scene::Chain& chain = session.scene().world.chains[index];
-  const Editor editor{session, index, chain, state_of(session, index)};
-  if (key == "lengths") return edit_sliders(edit::length_sliders(chain));
-  if (key == "bones") return edit_bone_count(editor);
-  const scene::Field field = scene::find_field(scene::field_of(chain), key);
-  if (!field.relevant) return;
-  if (key == "name") return edit_name(editor, field.info);
-  if (edit_engine_field(session, chain, field)) return;
-  if (key == "script") return edit_script(session, index);
-  if (key == "joints") return edit_joints(editor, field);
-  if (key == "limits") return edit_limits(editor, field);
-  if (key == "input") return edit_input(editor);
-  if (key == "target") return edit_own_target(editor, field);
-  if (key == "rotation") return edit_rotation(editor, field);
-  if (key == "end") return edit_end(editor, field);
-  if (key == "swivel") {
-    if (double swivel = chain.swivel.value_or(0); edit_number(field.info, swivel)) chain.swivel = swivel;
-    return;
-  }
-  if (key == "pole") return edit_pole(editor, field);
-  if (key == "orientation" || key == "aim" || key == "up") return edit_other_goal(editor, field);
-  if (key == "stay_pose") return edit_stay_pose(editor, field.info);
-  if (key == "angle_tolerance" && !chain.orientation && !chain.up) return;
-  if (key == "stretch") return edit_per_bone(editor, field, chain.stretch, 1);
-  if (key == "stiffness") return edit_per_bone(editor, field, chain.tuning.stiffness, 0);
-  if (const auto pair = edit::switch_of(chain, key)) return edit_switch(field.info, *pair);
-  if (key == "start") {
-    if (chain.start && button("Forget the dragged pose", field.info.help, {.width = room()}))
-      chain.start.reset();
-    return;
-  }
-  const scene::Tuning before = chain.tuning;
-  if (edit_field(session, field)) edit::retitle(chain, before.solver);
-  edit::begin_script(session, index);
-  if (scene::on_rig(chain) && scene::looks(chain) && before.solver != chain.tuning.solver)
-    scene::look_ahead(*session.scene().world.rig, chain);
-  if (chain.tuning.step_size && !before.step_size) chain.tuning.step_size = 0.5;
-  if (chain.tuning.max_speed && !before.max_speed) chain.tuning.max_speed = 360;
+bool edit_in_window(Session& session, std::size_t chain, std::string_view key) {
+  using Field = const scene::Field&;
+  static constexpr std::pair<std::string_view, void (*)(const Editor&, Field)> editors[]{
+      {"name", [](const Editor& editor, Field field) { edit_name(editor, field.info); }},
+      {"script", [](const Editor& editor, Field) { edit_script(editor.session, editor.index); }},
+      {"joints", edit_joints},
+      {"limits", edit_limits},
+      {"input", [](const Editor& editor, Field) { edit_input(editor); }},
+      {"target", edit_own_target},
+      {"rotation", edit_rotation},
+      {"end", edit_end},
+      {"pole", edit_pole},
+      {"orientation", edit_other_goal},
+      {"aim", edit_other_goal},
+      {"up", edit_other_goal},
+      {"stay_pose", [](const Editor& editor, Field field) { edit_stay_pose(editor, field.info); }},
+      {"start", [](const Editor& editor, Field field) {
+         if (editor.chain.start && button("Forget the dragged pose", field.info.help, {.width = room()}))
+           editor.chain.start.reset();
+       }}};
+  const auto* found = std::ranges::find_if(editors, [&](const auto& entry) { return entry.first == key; });
+  if (found == std::end(editors)) return false;
+  scene::Chain& own = session.scene().world.chains[chain];
+  found->second({session, chain, own, state_of(session, chain)},
+                scene::find_field(scene::field_of(own), key));
+  return true;
+}
+
+void edit_chain(Session& session, std::size_t chain, std::string_view key) {
+  WindowForm form;
+  edit::offer_of_chain(form, session, chain, key);
+}
+
+void edit_solver(Session& session, std::size_t chain) {
+  constexpr double variant_width = 104;
+  WindowForm form;
+  form.bare_width = room() - variant_width - 6;
+  edit::offer_of_chain(form, session, chain, "solver");
+  same_line();
+  form.bare_width = variant_width;
+  edit::offer_of_chain(form, session, chain, "variant");
 }
 
 void edit_chain(Session& session, std::size_t chain, std::initializer_list<std::string_view> keys) {
@@ -222,28 +179,14 @@ std::optional<std::size_t> choose_chain(Session& session) {
   return current_chain(session);
 }
 
-void chain_status(Session& session, std::size_t index) {
-  scene::World& world = session.scene().world;
-  const scene::Chain& chain = world.chains[index];
-  const edit::Report report = edit::report_of(session, index);
-  heading(base::plain_text(base::marked(scene::title_of(chain), session.scene().maths)),
-          chain_color(theme(), chain), report.verdict, status_color(theme(), report.status));
-  text(report.detail, theme().muted, Type::small);
-  if (!report.ignored.empty()) text(report.ignored, theme().warning, Type::small);
-  if (!report.advice.empty()) {
-    text(report.advice, theme().warning, Type::small);
-    if (button("Switch to robust",
-               "Robust adapts its steps, and starts again from other poses when it is stuck.",
-               {.width = room()}))
-      edit::switch_to_robust(session, index);
-  }
-  const scene::Target& target = world.chains[scene::target_owner(world, index)].target;
-  if (report.target_held && button(target.as<scene::Orbit>() ? "Put the target back on its orbit"
-                                                             : "Put the target back on its path",
-                                   "A dragged target stays where you leave it until you do this.",
-                                   {.width = room(), .color = theme().target})) {
-    edit::release_target(world, index);
-  }
+void chain_status(Session& session, std::size_t chain) {
+  WindowForm form;
+  edit::chain_status(form, session, chain);
+}
+
+void chain_remarks(Session& session, std::size_t chain) {
+  WindowForm form;
+  edit::chain_remarks(form, session, chain);
 }
 
 void edit_map(Session& session, bool detailed) {

@@ -1,6 +1,7 @@
 // The first screen's panel: the few controls that matter for each chain.
 
 #include <fmt/format.h>
+#include <imgui.h>
 
 #include <algorithm>
 #include <cmath>
@@ -30,7 +31,7 @@ void chain_card(Session& session, std::size_t index) {
     hint(fmt::format("It shares joints with \"{}\", and is solved by that chain's settings.",
                      session.open.shot->frame.world->chains[state->lead].name));
     edit_chain(session, index, "weight");
-  } else if (two_bone) {
+  } else if (edit_solver(session, index); two_bone) {
     edit_chain(session, index, {"broken", "bend", "swivel", "weight", "lengths", "stretch"});
     if (state && !scene::on_rig(chain) && !scene::is_leg(chain)) cosine_box(*state);
   } else {
@@ -38,9 +39,10 @@ void chain_card(Session& session, std::size_t index) {
                {"broken", "script", "tolerance", "iterations", "weight", "max_turn", "damping", "stay",
                 "bones", "warm_start"});
   }
-  if (!disclosure("Limits and more", "The solver, joint limits, and switching IK on and off.")) return rule();
-  edit_chain(session, index,
-             {"enabled", "ease", "variant", "solver", "soften", "step_size", "angle_tolerance", "max_speed"});
+  chain_remarks(session, index);
+  if (!disclosure("Limits and more", "Joint limits, other settings, and switching IK on and off."))
+    return rule();
+  edit_chain(session, index, {"enabled", "ease", "soften", "step_size", "angle_tolerance", "max_speed"});
   if (!two_bone) edit_chain(session, index, {"bend", "lengths", "stretch", "stiffness"});
   edit_chain(session, index, "limits");
   rule();
@@ -70,13 +72,17 @@ void body_card(Session& session, std::size_t index) {
 }
 
 void overlays(Session& session) {
-  constexpr std::size_t on_first_screen = 4;
+  static constexpr std::string_view on_first_screen[]{"reach", "orbits", "geometry"};
   heading("Show", {}, "", {});
-  const scene::Fields switches = overlay_switches(session);
-  for (std::size_t i = 0; i < on_first_screen; ++i) edit_field(session, switches[i]);
+  const scene::Fields switches = members_of(field_at(session, "show"));
+  const float second_column = ImGui::GetCursorPosX() + 166;
+  edit_field(session, scene::member(switches, "reach"));
+  ImGui::SameLine(second_column);
+  edit_field(session, scene::member(switches, "orbits"));
+  edit_field(session, scene::member(switches, "geometry"));
+  if (!session.scene().world.chains.empty()) ImGui::SameLine(second_column);
   edit_map(session, true);
-  if (!disclosure("More overlays", "Every other switch.")) return;
-  for (std::size_t i = on_first_screen; i < switches.size(); ++i) edit_field(session, switches[i]);
+  if (disclosure("More overlays", "Every other switch.")) overlay_groups(session, on_first_screen);
 }
 
 }  // namespace

@@ -1,118 +1,22 @@
-// Controls made from the table of fields.
+// Controls for the scene's fields, in the panels that only the window has.
 
 #include <fmt/format.h>
-#include <imgui.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "rig/rig.hpp"
+#include "ui/drawing.hpp"
 #include "ui/panels.hpp"
+#include "ui/window_form.hpp"
 
 namespace ui {
 namespace {
 
-constexpr std::string_view no_name = "(none)";
+constexpr double column_gap = 3;
 
-/// What a text field that refers to something may hold; nothing for free text.
-std::optional<std::vector<std::string>> names_for(const scene::World& world, const scene::Info& info) {
-  const std::string_view key = info.key;
-  std::vector<std::string> names;
-  if (!info.required && key != "root" && key != "tip") names.emplace_back(no_name);
-  if (key == "chain" || key == "same_as") {
-    for (const scene::Chain& chain : world.chains) names.push_back(chain.name);
-  } else if (key == "prop") {
-    for (const scene::Prop& prop : world.props) names.push_back(prop.name);
-  } else if (key == "body") {
-    for (const scene::Body& body : world.bodies) names.push_back(body.name);
-  } else if (key == "clip" && world.rig) {
-    for (const rig::Clip& clip : world.rig->data->clips) names.push_back(clip.name);
-  } else if ((key == "joint" || key == "carries" || key == "root" || key == "tip") && world.rig) {
-    for (const int joint : world.rig->data->joints)
-      names.push_back(world.rig->data->skeleton.nodes[joint].name);
-  } else {
-    return std::nullopt;
-  }
-  return names;
-}
-
-bool edit_text(const Session& session, const scene::Info& info, std::string& value) {
-  label(info.label, info.help);
-  const auto names = names_for(session.scene().world, info);
-  if (!names) return text_input(info.label, value);
-  const auto picked = dropdown(info.label, *names, value.empty() ? no_name : value);
-  if (picked) value = *picked == 0 && (*names)[0] == no_name ? "" : (*names)[*picked];
-  return picked.has_value();
-}
-
-bool edit_choice(const scene::Info& info, const scene::Choice& choice) {
-  label(info.label, info.help);
-  const std::vector<std::string> names(choice.names.begin(), choice.names.end());
-  std::optional<std::size_t> picked;
-  if (names.size() > 2) {
-    picked = dropdown(info.label, names, names[choice.index]);
-  } else {
-    const Scope scope(info.label);
-    picked = segments(names, choice.index, info.help);
-  }
-  if (picked) choice.set(*picked);
-  return picked.has_value();
-}
-
-bool edit_members(const Session& session, const scene::Field& field) {
-  bool changed = false;
-  for (const scene::Field& member : members_of(field)) changed |= edit_field(session, member);
-  return changed;
-}
-
-bool edit_list(const Session& session, const scene::Info& info, const scene::List& list) {
-  constexpr std::size_t most_shown = 100;
-  constexpr double remove_width = 26;
-  if (!disclosure(info.label, info.help)) return false;
-  const Scope scope(info.label);
-  bool changed = false;
-  for (std::size_t i = 0; i < std::min(list.size, most_shown); ++i) {
-    const Scope entry_scope(std::to_string(i));
-    const scene::Field entry = list.at(i);
-    if (const auto* numbers = std::get_if<scene::Numbers>(&entry.slot)) {
-      changed |= edit_numbers(info, *numbers, room() - remove_width - 6);
-      same_line();
-    } else {
-      changed |= std::holds_alternative<scene::Object>(entry.slot) ? edit_members(session, entry)
-                                                                   : edit_field(session, entry);
-    }
-    const bool in_row = std::holds_alternative<scene::Numbers>(entry.slot);
-    if (button(in_row ? "×" : "Remove", "Removes this entry.", {.width = in_row ? remove_width : 0})) {
-      list.erase(i);
-      return true;
-    }
-    if (!in_row) rule();
-  }
-  if (list.size > most_shown) hint(fmt::format("And {} more, in the scene file.", list.size - most_shown));
-  if (list.size >= info.max_size || !button("Add", "Adds an entry at the end.")) return changed;
-  list.repeat_last();
-  return true;
-}
-
-bool edit_optional(const Session& session, const scene::Info& info, const scene::Optional& optional) {
-  bool present = optional.present;
-  const bool toggled = checkbox(info.label, info.help, present);
-  if (!present) {
-    if (toggled) optional.clear();
-    return toggled;
-  }
-  const Scope scope(info.label);
-  scene::Field value = optional.open();
-  if (std::holds_alternative<scene::Choice>(value.slot)) value.info.label = "Which";
-  if (!std::holds_alternative<scene::Object>(value.slot)) return edit_field(session, value) || toggled;
-  for (const scene::Field& member : members_of(value)) {
-    const auto* text = std::get_if<std::string*>(&member.slot);
-    const auto names = text && (*text)->empty() && member.info.required
-                           ? names_for(session.scene().world, member.info)
-                           : std::nullopt;
-    if (names && !names->empty()) **text = names->front();
-  }
-  return edit_members(session, value) || toggled;
+double column_width(const scene::Numbers& numbers, double width) {
+  const auto count = static_cast<double>(numbers.size);
+  return std::floor((width - column_gap * (count - 1)) / count);
 }
 
 }  // namespace
@@ -121,66 +25,70 @@ scene::Field field_at(Session& session, std::string_view path) {
   return scene::find_field(scene::field_of(session.scene()), path);
 }
 
-scene::Fields members_of(const scene::Field& field) {
-  if (const auto* optional = std::get_if<scene::Optional>(&field.slot))
-    return optional->present ? members_of(optional->open()) : scene::Fields{};
-  return std::get<scene::Object>(field.slot).fields();
+void overlay_groups(Session& session, std::span<const std::string_view> but) {
+  struct Group {
+    std::string_view title;
+    std::vector<std::string_view> keys;
+  };
+  static const Group groups[]{
+      {"The solve", {"loupe", "iterations", "before", "other_solution", "input", "blend"}},
+      {"Goals and limits", {"targets", "orbits", "poles", "reach", "limits"}},
+      {"Angles and frames", {"geometry", "angles", "frames"}},
+      {"The Jacobian", {"jacobian", "matrix", "gain", "ellipse", "null_space", "landscape"}},
+      {"Words", {"titles", "notes", "about", "explanation", "joint_numbers", "from_one"}},
+      {"Layout", {"grid", "plots", "multiples"}},
+      {"The character", {"mesh", "xray", "skeleton"}}};
+  const scene::Fields switches = members_of(field_at(session, "show"));
+  for (const Group& group : groups) {
+    if (group.keys[0] == "mesh" && !session.scene().world.rig) continue;
+    subheading(group.title);
+    for (const std::string_view key : group.keys) {
+      if (std::ranges::count(but, key) == 0) edit_field(session, scene::member(switches, key));
+    }
+  }
 }
 
-scene::Fields overlay_switches(Session& session) {
-  scene::Fields switches = members_of(field_at(session, "show"));
-  std::erase_if(switches, [&](const scene::Field& field) {
-    const std::string_view key = field.info.key;
-    return !session.scene().world.rig && (key == "mesh" || key == "xray" || key == "skeleton");
-  });
-  return switches;
+void column_headings(const scene::Info& info, const scene::Numbers& numbers, double width) {
+  constexpr std::string_view axes[]{"x", "y", "z", "w"};
+  const std::vector<std::string_view> names =
+      numbers.form.starts_with("[t")              ? std::vector<std::string_view>{"time", "x", "y", "z"}
+      : info.key == "off"                         ? std::vector<std::string_view>{"from", "to"}
+      : info.key == "points" && numbers.size == 2 ? std::vector<std::string_view>{"x", "height"}
+                                                  : std::vector(std::begin(axes), std::end(axes));
+  ImGui::Dummy(im({width, 14}));
+  const Rect line = item_box();
+  const double each = column_width(numbers, width);
+  push_type(Type::small);
+  for (std::size_t i = 0; i < numbers.size; ++i) {
+    const double left = line.low.x + static_cast<double>(i) * (each + column_gap);
+    const std::string_view unit = names[i] == "time"                        ? "s"
+                                  : numbers.size == 4 && names[0] == "time" ? "m"
+                                                                            : info.unit;
+    draw_text({{left, line.low.y}, {left + each, line.high.y}},
+              unit.empty() ? std::string(names[i]) : fmt::format("{} ({})", names[i], unit), theme().muted,
+              0.5);
+  }
+  pop_type();
 }
 
 bool edit_numbers(scene::Info info, const scene::Numbers& numbers, double width) {
   const Scope scope(info.label);
-  const auto count = static_cast<double>(numbers.size);
   bool changed = false;
-  info.unit = "";
   info.slider.reset();
   for (std::size_t i = 0; i < numbers.size; ++i) {
-    if (i > 0) ImGui::SameLine(0, 3);
-    const std::string name = std::to_string(i);
-    info.label = name;
-    changed |= number(info, *numbers.values[i], false, std::floor((width - 3 * (count - 1)) / count));
+    if (i > 0) ImGui::SameLine(0, column_gap);
+    changed |= number_cell(std::to_string(i), info, *numbers.values[i], column_width(numbers, width));
   }
   return changed;
 }
 
 bool edit_number(const scene::Info& info, double& value, bool whole) {
-  label(info.label, info.help);
-  return number(info, value, whole);
+  return WindowForm().number(info, value, whole);
 }
 
-bool edit_field(const Session& session, const scene::Field& field) {
-  const scene::Info& info = field.info;
-  if (!field.relevant) return false;
-  return std::visit(
-      scene::Overloaded{
-          [&](double* value) { return edit_number(info, *value); },
-          [&](int* value) {
-            double wide = *value;
-            const bool changed = edit_number(info, wide, true);
-            *value = static_cast<int>(wide);
-            return changed;
-          },
-          [&](bool* value) { return checkbox(info.label, info.help, *value); },
-          [&](std::string* value) { return edit_text(session, info, *value); },
-          [&](scene::Patch*) { return false; },
-          [&](const scene::Choice& choice) { return edit_choice(info, choice); },
-          [&](const scene::Numbers& numbers) {
-            label(info.label, info.help);
-            return edit_numbers(info, numbers, room());
-          },
-          [&](const scene::Object&) { return edit_members(session, field); },
-          [&](const scene::List& list) { return edit_list(session, info, list); },
-          [&](const scene::Optional& optional) { return edit_optional(session, info, optional); },
-      },
-      field.slot);
+bool edit_field(Session& session, const scene::Field& field) {
+  WindowForm form;
+  return edit::offer_field(form, session, field);
 }
 
 bool edit_field(Session& session, std::string_view path) {

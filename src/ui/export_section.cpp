@@ -11,19 +11,17 @@
 namespace ui {
 namespace {
 
-const std::string engine_titles[]{"Godot", "Unity", "Unreal", "three.js", "ozz", "C++"};
-
 /// The chain's own engine, or else the one that is picked here.
-exporter::Engine choose_engine(Session& session, const scene::Chain& chain) {
-  for (std::size_t i = 0; i < exporter::engine_names.size(); ++i) {
-    if (exporter::variant_of(static_cast<exporter::Engine>(i)) == chain.tuning.variant)
-      return static_cast<exporter::Engine>(i);
+const exporter::EngineInfo& choose_engine(Session& session, const scene::Chain& chain) {
+  std::vector<std::string> titles;
+  for (const exporter::EngineInfo& engine : exporter::engines()) {
+    if (engine.variant == chain.tuning.variant) return engine;
+    titles.emplace_back(engine.title);
   }
   label("Export for", "Whose names and units to use.");
-  if (const auto picked = dropdown("Export for", engine_titles,
-                                   engine_titles[static_cast<std::size_t>(session.export_engine)]))
-    session.export_engine = static_cast<exporter::Engine>(*picked);
-  return session.export_engine;
+  if (const auto picked = dropdown("Export for", titles, info_of(session.export_engine).title))
+    session.export_engine = exporter::engines()[*picked].engine;
+  return info_of(session.export_engine);
 }
 
 /// Without the marks that make them comments.
@@ -42,30 +40,31 @@ std::string plain_lines(std::string_view comments) {
 }  // namespace
 
 void export_section(Session& session, const scene::Chain& chain) {
-  const exporter::Engine engine = choose_engine(session, chain);
-  const std::string& title = engine_titles[static_cast<std::size_t>(engine)];
+  const exporter::EngineInfo& info = choose_engine(session, chain);
+  const exporter::Engine engine = info.engine;
   session.open.export_wanted = engine;
   const auto& asked = session.open.evaluator.exporting;
   const bool ready = session.open.exported && asked->engine == engine && asked->chain == chain.name;
-  const double width = share_of_line(bake::has_project(engine) ? 2 : 1);
+  const double width = share_of_line(info.has_project ? 2 : 1);
   if (button("Copy the settings", "Puts them on the clipboard, with a list of what does not carry over.",
              {.width = width, .enabled = ready})) {
     ImGui::SetClipboardText(session.open.exported->text().c_str());
-    notify(session, fmt::format("Copied the settings for {}.", title));
+    notify(session, fmt::format("Copied the settings for {}.", info.title));
   }
-  if (bake::has_project(engine)) {
+  if (info.has_project) {
     same_line();
     if (button("Write a project",
                "A folder, beside your captures, that plays this chain with the engine's own solver.",
                {.width = width, .enabled = ready && session.open.exported->replayed})) {
       attempt(session, [&] {
-        const os::Path folder = capture_path(
-            session, fmt::format("-{}", exporter::engine_names[static_cast<std::size_t>(engine)]));
+        const os::Path folder = capture_path(session, fmt::format("-{}", info.name));
         bake::write_project(chain.name, engine, *session.open.exported, folder);
         notify(session, "Wrote " + os::to_text(folder));
       });
     }
   }
+  if (!disclosure("The code, and what carries over", "What is copied, with the result of replaying it."))
+    return;
   if (!ready) return hint("Replaying the timeline…");
   constexpr std::size_t longest_preview = 3000;
   const auto preview = [](const std::string& lines) {

@@ -36,6 +36,7 @@ void edit_print_width(Session& session, const scene::Info& info) {
   auto& width = session.scene().figure.print_width;
   if (bool printed = width.has_value(); checkbox("For print", info.help, printed)) {
     width = printed ? std::optional(one_column) : std::nullopt;
+    if (printed) session.scene().figure.theme = scene::ThemeName::light;
     if (printed) picture::make_room(session.scene());
   }
   if (width) edit_number(info, *width);
@@ -118,7 +119,7 @@ void figure_tab(Session& session) {
   if (figure.content == scene::Content::strip && before != figure.content && !session.scene().view.step)
     toggle_stepper(session);
   rule();
-  format_row("Stills as",
+  format_row("Screenshots as",
              "Drop a png, svg or pdf on the window and it is live again. An html page is live in a browser.",
              {"png", "svg", "pdf", "html"}, preferences.still_format);
   format_row("Recordings as", "MP4 and WebM need the ffmpeg program.", {"gif", "mp4", "webm", "png frames"},
@@ -127,14 +128,14 @@ void figure_tab(Session& session) {
   text_input("Folder", preferences.capture_folder, false, "the current folder");
   checkbox("Pointer in live recordings", "Draws the pointer where you moved it.", preferences.draw_pointer);
   const double width = share_of_line(3);
-  if (button("Still", "Saves the picture in the frame. (F12)", {.width = width, .chosen = true}))
+  if (button("Screenshot", "Saves the picture in the frame. (F12)", {.width = width, .chosen = true}))
     request_capture(session, Capture::still);
   same_line();
-  if (button("One lap", "Records the whole timeline as a seamless loop. (F9)",
+  if (button("Record", "Records the whole timeline as a seamless loop. (F9)",
              {.width = width, .chosen = true, .enabled = !session.progress}))
     request_capture(session, Capture::lap);
   same_line();
-  if (button("Live", "Records what you do until you stop it. (F10)",
+  if (button("Record live", "Records what you do until you stop it. (F10)",
              {.width = width, .chosen = true, .enabled = !session.progress}))
     request_capture(session, Capture::live);
   rule();
@@ -143,15 +144,16 @@ void figure_tab(Session& session) {
     edit_strip(session);
   if (disclosure("Style", "Colours, font, text size and line width.")) edit_style(session);
   if (!session.scene().lesson &&
-      disclosure("Controls of a web page", "What the reader of an html still can change.")) {
+      disclosure("Controls of a web page", "What the reader of an html page can change.")) {
     const Scope controls("controls");
     std::vector<std::string> offered = edit::offered_controls(session.scene());
     choose_controls(session, offered);
     if (offered != edit::offered_controls(session.scene())) session.scene().controls = offered;
   }
   if (disclosure("Overlays", "What the picture shows.")) {
+    overlay_groups(session);
+    subheading("Motion");
     for (const std::string_view path : {"trail", "ghosts", "ghost_gap"}) edit_field(session, path);
-    for (const scene::Field& field : overlay_switches(session)) edit_field(session, field);
   }
   if (disclosure("Notes", "Captions, labels, measurements and arrows. Drag them in the picture.", true))
     edit_notes(session);

@@ -6,13 +6,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 #include <map>
 #include <tuple>
 #include <utility>
 
 #include "base/error.hpp"
 #include "play/readout.hpp"
+#include "scene/units.hpp"
 #include "ui/drawing.hpp"
 
 namespace ui {
@@ -25,64 +25,44 @@ struct Typing {
   int frames = 0;
 } typing;
 
-/// Logarithmic lengths are shown and typed in millimetres.
-double shown_per_unit(const scene::Info& info) { return info.unit == "m" && info.logarithmic ? 1000 : 1; }
+std::string complaint;
+Rect slider_box;
 
-std::string value_text(const scene::Info& info, double value, bool whole) {
-  const double shown = value * shown_per_unit(info);
-  const std::string_view unit = shown_per_unit(info) == 1 ? info.unit : "mm";
+std::string digits_of(const scene::Info& info, double value, bool whole) {
+  const double shown = value * scene::shown_per_unit(info);
   const bool coarse = whole || (info.slider && info.slider->max > 50 && shown == std::round(shown));
-  const std::string digits = info.logarithmic && !whole ? fmt::format("{:.3g}", shown)
-                                                        : play::number_text(shown, coarse        ? 0
-                                                                                   : unit == "°" ? 1
-                                                                                                 : 2);
-  return fmt::format("{}{}{}", digits, unit.empty() || unit.starts_with("°") ? "" : " ", unit);
+  if (info.logarithmic && !whole) return fmt::format("{:.4g}", shown);
+  return play::number_text(shown, coarse ? 0 : info.unit == "°" ? 1 : 2);
 }
 
-double share_of(const scene::Info& info, double value) {
-  const auto [low, high] = *info.slider;
-  if (value <= low) return 0;
-  return std::min(
-      1.0, info.logarithmic ? std::log(value / low) / std::log(high / low) : (value - low) / (high - low));
-}
-
-/// Rounded to what the slider shows, so that the saved value is the one that was seen.
-double value_at(const scene::Info& info, double share) {
-  const auto [low, high] = *info.slider;
-  const double value = info.logarithmic ? low * std::pow(high / low, share) : low + (high - low) * share;
-  const double digits = info.logarithmic ? 1 - std::floor(std::log10(value)) : high - low > 50 ? 0 : 2;
-  return digits >= 0 ? std::round(value * std::pow(10, digits)) / std::pow(10, digits) : std::round(value);
-}
-
-std::optional<double> type_number(double width) {
+/// Whether typing has ended.
+bool type_number(double width) {
   ImGui::SetNextItemWidth(static_cast<float>(width));
   if (typing.frames++ == 0) ImGui::SetKeyboardFocusHere();
   ImGui::InputText("##number", &typing.text, ImGuiInputTextFlags_AutoSelectAll);
-  if (ImGui::IsItemActive() || typing.frames < 3) return std::nullopt;
+  mark("typing");
+  if (ImGui::IsItemActive() || typing.frames < 3) return false;
   typing.id = 0;
-  std::ranges::replace(typing.text, ',', '.');
-  // A unit may follow.
-  char* end = nullptr;
-  const double value = std::strtod(typing.text.c_str(), &end);
-  return end != typing.text.c_str() && std::isfinite(value) ? std::optional(value) : std::nullopt;
+  return true;
 }
 
 double pointer_share(const Rect& track) {
   return std::clamp((pointer().x - track.low.x) / track.size().x, 0.0, 1.0);
 }
 
-}  // namespace
-
-bool number(const scene::Info& info, double& value, bool whole, double width) {
-  if (width <= 0) width = room();
-  const ImGuiID id = ImGui::GetID(info.label.data(), info.label.data() + info.label.size());
+bool number_box(std::string_view name, const scene::Info& info, double& value, bool whole, double width,
+                bool with_unit) {
+  const ImGuiID id = ImGui::GetID(name.data(), name.data() + name.size());
   const double before = value;
   if (typing.id == id) {
     const std::string untouched = fmt::format("{:.9g}", value * shown_per_unit(info));
-    if (const auto typed = type_number(width); typed && typing.text != untouched)
-      value = *typed / shown_per_unit(info);
+    try {
+      if (type_number(width) && typing.text != untouched) value = scene::parse_value(info, typing.text);
+    } catch (const base::Error& error) {
+      complaint = error.what();
+    }
   } else {
-    area_button(info.label, {width, row_height});
+    area_button(name, {width, row_height});
     const Rect bar = item_box();
     const ImGuiIO& io = ImGui::GetIO();
     static double at_first_click = 0;
@@ -93,7 +73,7 @@ bool number(const scene::Info& info, double& value, bool whole, double width) {
       if (ImGui::IsItemActivated()) at_first_click = value;
       const double dragged = pointer().x - io.MouseClickedPos[0].x;
       if (info.slider) {
-        value = value_at(info, pointer_share(bar));
+        value = scene::slider_value(info, pointer_share(bar));
       } else if (dragged != 0) {
         value = whole ? at_first_click + dragged / (info.range.max > 5000 ? 1 : 16)
                       : std::round(at_first_click * 100 + dragged) / 100;
@@ -101,18 +81,36 @@ bool number(const scene::Info& info, double& value, bool whole, double width) {
     }
     if (ImGui::IsItemHovered() || ImGui::IsItemActive()) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeEW);
     fill(bar, responding(theme().control));
-    if (const double filled = info.slider ? share_of(info, value) * width : 0; filled > 0) {
+    if (const double filled = info.slider ? scene::slider_fraction(info, value) * width : 0; filled > 0) {
       ImGui::PushClipRect(im(bar.low), im({bar.low.x + filled, bar.high.y}), true);
       fill(bar, responding(theme().filled));
       ImGui::PopClipRect();
     }
-    draw_text(bar, value_text(info, value, whole), theme().text, 0.5);
-    tooltip(fmt::format("{}\nDouble-click to type a value.", info.help));
+    draw_text(
+        bar,
+        with_unit ? scene::with_unit(info, digits_of(info, value, whole)) : digits_of(info, value, whole),
+        theme().text, 0.5);
+    tooltip(fmt::format("{}\nDouble-click to type a value, with any unit.", info.help));
   }
+  slider_box = item_box();
   if (value == before) return false;
   value = std::clamp(whole ? std::round(value) : value, info.range.min, info.range.max);
   return value != before;
 }
+
+}  // namespace
+
+bool number(const scene::Info& info, double& value, bool whole, double width) {
+  return number_box(info.label, info, value, whole, width > 0 ? width : room(), true);
+}
+
+bool number_cell(std::string_view id, const scene::Info& info, double& value, double width) {
+  return number_box(id, info, value, false, width, false);
+}
+
+Rect last_slider() { return slider_box; }
+
+std::string take_complaint() { return std::exchange(complaint, ""); }
 
 bool began_typing() { return typing.id != 0 && typing.frames == 0; }
 

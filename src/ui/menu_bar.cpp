@@ -11,15 +11,39 @@
 namespace ui {
 namespace {
 
+constexpr double tick_room = 18;
+
+void recent_rows(Session& session) {
+  if (!session.preferences.recent.empty()) rule();
+  for (const std::string& file : std::vector(session.preferences.recent)) {
+    const Scope scope(file);
+    const bool picked = list_row(os::to_text(os::to_path(file).filename()), false, "", true, tick_room);
+    tooltip(file);
+    if (!picked) continue;
+    ImGui::CloseCurrentPopup();
+    open_source(session, file);
+  }
+}
+
 void action_rows(Session& session, std::string_view menu) {
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
   for (const edit::Action& action : edit::actions()) {
     if (action.menu != menu) continue;
-    if (list_row(action.label, action.checked && action.checked(session), action.key,
-                 !action.enabled || action.enabled(session))) {
+    if (!action.run) {
+      rule();
+      continue;
+    }
+    const bool picked =
+        list_row(action.label, false, action.key, !action.enabled || action.enabled(session), tick_room);
+    if (action.checked && action.checked(session))
+      draw_text({item_box().low + Vec2{7, 0}, item_box().high}, "✓", theme().accent);
+    if (picked) {
       ImGui::CloseCurrentPopup();
       action.run(session);
     }
+    if (action.label == "Save as…") recent_rows(session);
   }
+  ImGui::PopStyleVar();
 }
 
 void scene_rows(Session& session, bool lessons) {
@@ -58,7 +82,7 @@ void menu(Session& session, const char* title, bool any_open) {
   const std::string_view name = title;
   const bool of_scenes = name == "Scenes" || name == "Lessons";
   const double screen = ImGui::GetIO().DisplaySize.x;
-  const double width = std::min(of_scenes ? 700.0 : 290.0, screen - 8);
+  const double width = std::min(of_scenes ? 700.0 : 310.0, screen - 8);
   ImGui::SetNextWindowPos(im({std::min(face.low.x, screen - width - 4), face.high.y + 3}));
   ImGui::SetNextWindowSizeConstraints(im({width, 0}),
                                       im({width, ImGui::GetIO().DisplaySize.y - face.high.y - 8}));

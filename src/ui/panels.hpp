@@ -2,13 +2,13 @@
 
 // The parts of the window, each in a source of its own. Private to this folder.
 
-#include "edit/session.hpp"
+#include "edit/panels/panels.hpp"
 #include "ui/widgets.hpp"
 
 namespace ui {
 
 using edit::AdviceAnswer, edit::Answer, edit::Capture, edit::Dialog, edit::Preferences, edit::Question,
-    edit::Session, edit::Tab;
+    edit::Session, edit::Tab, edit::members_of;
 
 void menu_bar(Session& session, const Rect& area);
 void transport_bar(Session& session, const Rect& area);
@@ -28,13 +28,12 @@ void figure_tab(Session& session);
 // editors.cpp
 
 /// The control that suits the field.
-bool edit_field(const Session& session, const scene::Field& field);
+bool edit_field(Session& session, const scene::Field& field);
 bool edit_field(Session& session, std::string_view path);
 /// Of the open scene.
 scene::Field field_at(Session& session, std::string_view path);
-scene::Fields members_of(const scene::Field& field);
-/// The members of `show` that mean something in this scene.
-scene::Fields overlay_switches(Session& session);
+/// The switches of `show` under headings, without those in `but`.
+void overlay_groups(Session& session, std::span<const std::string_view> but = {});
 
 /// A labelled number that is no field of the scene.
 bool edit_number(const scene::Info& info, double& value, bool whole = false);
@@ -42,14 +41,18 @@ bool edit_number(const scene::Info& info, double& value, bool whole = false);
 /// A row of numbers, such as a point, with no label.
 bool edit_numbers(scene::Info info, const scene::Numbers& numbers, double width);
 
-// engine_editors.cpp
+/// What stands over a table of those.
+void column_headings(const scene::Info& info, const scene::Numbers& numbers, double width);
 
-/// The control for a field that depends on the chain's variant. False if it is an ordinary one.
-bool edit_engine_field(Session& session, scene::Chain& chain, const scene::Field& field);
+// sweep_card.cpp
 
-// advice_section.cpp, export_section.cpp: parts of the Tune tab.
+void sweep_card(Session& session);
+
+// advice_section.cpp, export_section.cpp, slider_curve.cpp: parts of the Tune tab.
 
 void advice_section(Session& session, const std::string& chain);
+/// For the slider that has just been drawn.
+void slider_curve(Session& session, std::size_t chain, std::string_view key);
 void export_section(Session& session, const scene::Chain& chain);
 
 // style_editor.cpp, note_editor.cpp: parts of the Figure tab.
@@ -86,13 +89,18 @@ void edit_target(Session& session, scene::Target& target, const scene::Field& fi
 
 // chain_editors.cpp
 
-/// The control for one of a chain's keys; "lengths" and "bones" are its bone lengths and their count.
+/// The editor of a chain's key that only the window has. False if there is none.
+bool edit_in_window(Session& session, std::size_t chain, std::string_view key);
+
+// These put the shared panels' controls in the window.
 void edit_chain(Session& session, std::size_t chain, std::string_view key);
 void edit_chain(Session& session, std::size_t chain, std::initializer_list<std::string_view> keys);
-std::optional<std::size_t> choose_chain(Session& session);
-
-/// A chain's name, its status, and the sentence about its last solve.
 void chain_status(Session& session, std::size_t chain);
+void chain_remarks(Session& session, std::size_t chain);
+/// The solver and the variant, on one line.
+void edit_solver(Session& session, std::size_t chain);
+
+std::optional<std::size_t> choose_chain(Session& session);
 void edit_map(Session& session, bool detailed);
 
 }  // namespace ui

@@ -53,11 +53,12 @@ std::string report(const edit::Session& session, const Backdrop& backdrop, doubl
     play::write_frame_json(session.open.shot->frame, false, [&](std::string_view part) { frame += part; });
   scene::Scene scene = session.scene();
   return fmt::format(
-      R"({{"places": {{{}}},{}"pointer": [{:.0f}, {:.0f}], "pressed": {}, "unsaved": {}, "notice": {}, "busy": {}, "frame": {}, "scene": {}}})",
+      R"({{"places": {{{}}},{}"pointer": [{:.0f}, {:.0f}], "pressed": {}, "unsaved": {}, "notice": {}, "busy": {}, "previews": {}, "selected": {}, "scale": {}, "frame": {}, "scene": {}}})",
       places, '\n', pointer().x * pixels_per_point, pointer().y * pixels_per_point, pointer_state().second,
       session.open.document.unsaved(),
       scene::quote(session.notice.seconds_left > 0 ? session.notice.text : ""),
       session.open.solving || session.progress || session.open.advice_asked,
+      session.open.editing.touches.size(), current_chain(session).value_or(0), pixels_per_point,
       session.open.shot ? frame : "null", scene::write_json(scene::field_of(scene)));
 }
 

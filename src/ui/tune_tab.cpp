@@ -1,4 +1,5 @@
-// Tuning with evidence: the engine, a summary and A/B, and then advice and export.
+// Tuning with evidence: the question and its answer, the export, the settings with what each would give, and
+// the timeline in numbers.
 
 #include <fmt/format.h>
 
@@ -48,15 +49,17 @@ void rate_row(Session& session) {
 void summary(Session& session, const scene::Chain& chain) {
   const auto surveys = session.open.findings.surveys;
   if (!surveys) return hint("Playing the timeline…");
+  const tune::Survey* pinned =
+      ghost_of(chain) && !surveys->others.empty() ? &surveys->others.back() : nullptr;
   const auto row = [&](std::string_view name, std::string_view help,
                        std::string (*value)(const tune::Survey&)) {
     std::vector<BoxLine> cells{{value(surveys->current), theme().text}};
-    if (surveys->pinned) cells.insert(cells.begin(), {value(*surveys->pinned), theme().accent});
+    if (pinned) cells.insert(cells.begin(), {value(*pinned), theme().accent});
     table_row(name, cells, help);
   };
   using S = const tune::Survey&;
   using play::length_text;
-  if (surveys->pinned)
+  if (pinned)
     table_row("",
               {{std::string(scene::pinned_title(chain)), theme().accent},
                {std::string(scene::pinned_title(chain) == "pinned" || !chain.pinned
@@ -64,14 +67,19 @@ void summary(Session& session, const scene::Chain& chain) {
                                 : ik::title(chain.tuning.variant)),
                 theme().text}},
               "");
+  const bool some_out = surveys->current.summary.unreachable > 0;
+  if (some_out) {
+    row("Out of reach", "Frames on which no pose could reach.",
+        [](S s) { return fmt::format("{} of {}", s.summary.unreachable, s.summary.frames); });
+    row("Missed by up to", "The largest error on those frames.",
+        [](S s) { return length_text(s.summary.unreachable_worst); });
+    subheading("On the frames in reach");
+  }
   // With no control for the tolerance, the row says what it is.
   const bool hidden = scene::in_engine(chain.tuning) && !takes(chain.tuning, ik::Feature::tolerance);
   row(hidden ? "Within " + length_text(chain.tuning.tolerance) : "Reached",
       "The share of the reachable frames that end within the tolerance.",
       [](S s) { return play::percent_text(s.summary.share_reached); });
-  row("Out of reach",
-      "Frames on which no pose could reach. They count in no other figure of error or iterations.",
-      [](S s) { return fmt::format("{} of {}", s.summary.unreachable, s.summary.frames); });
   row("Error, median", "Half of the reachable frames end closer than this.",
       [](S s) { return length_text(s.summary.error_p50); });
   row("Error, p99", "99 in 100 reachable frames end closer than this.",
@@ -80,6 +88,7 @@ void summary(Session& session, const scene::Chain& chain) {
       [](S s) { return length_text(s.summary.error_worst); });
   row("Mean iterations", "What the solver costs on an average frame.",
       [](S s) { return fmt::format("{:.2f}", s.summary.mean_iterations); });
+  if (some_out) subheading("On all frames");
   row("Jitter", "How much a joint's turn changes from one frame to the next: the root mean square.",
       [](S s) { return fmt::format("{:.2f}°", s.summary.jitter); });
   row("Largest pop", "The most that any joint rotates in one frame, twist included.",
@@ -150,27 +159,35 @@ void tune_tab(Session& session) {
   scene::Chain& chain = session.scene().world.chains[*index];
   const Scope scope("tune");
   const bool ghost = scene::in_engine(chain.tuning) && chain.pinned == under_iklab(chain.tuning);
-  edit_chain(session, *index, "variant");
-  chain_status(session, *index);
-  edit_chain(session, *index,
-             {"solver", "tolerance", "angle_tolerance", "iterations", "soften", "max_turn", "damping",
-              "step_size", "max_speed", "warm_start"});
+  const play::ChainFrame* state = state_of(session, *index);
+  const std::size_t lead = state ? state->lead : *index;
+  edit_solver(session, lead);
+  advice_section(session, chain.name);
+  rule();
+  export_section(session, chain);
+  rule();
+  if (lead != *index)
+    hint(fmt::format("These are the settings of \"{}\", which solve both.",
+                     session.scene().world.chains[lead].name));
+  for (const std::string_view key :
+       {"tolerance", "iterations", "soften", "max_turn", "damping", "step_size", "max_speed"}) {
+    edit_chain(session, lead, key);
+    if (lead == scene::trunk_of(session.scene().world, *index)) slider_curve(session, lead, key);
+  }
+  edit_chain(session, lead, {"angle_tolerance", "warm_start"});
   own_result_ghost(chain, ghost);
   pin_buttons(chain);
+  chain_remarks(session, *index);
   rule();
-  if (disclosure("Motion and rate", "What the chain is tested on.")) {
-    rate_row(session);
-    edit_chain(session, *index, "target");
-  }
   if (disclosure("Summary", "The whole timeline in numbers.", true)) {
     summary(session, chain);
     plot_files(session);
   }
+  if (disclosure("Motion and rate", "What the chain is tested on.")) {
+    rate_row(session);
+    edit_chain(session, *index, "target");
+  }
   if (disclosure("Map", "Where in its reach the chain struggles.")) edit_map(session, true);
-  if (disclosure("Advice", "The cheapest settings that meet your bound."))
-    advice_section(session, chain.name);
-  session.open.export_wanted.reset();
-  if (disclosure("Export", "These settings for your engine.")) export_section(session, chain);
 }
 
 }  // namespace ui

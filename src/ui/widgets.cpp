@@ -3,6 +3,7 @@
 #include <glm/common.hpp>
 
 #include "base/markup.hpp"
+#include "base/text.hpp"
 #include "ui/drawing.hpp"
 
 namespace ui {
@@ -14,6 +15,7 @@ constexpr double spacing = 6;
 picture::Theme current_theme;
 std::vector<std::pair<std::string, Rect>> frame_marks;
 std::string scope_path;
+bool drawn_active = false;
 
 void chevron(const Vec2& center, bool down, Color color) {
   const Vec2 tip = down ? Vec2{0, 2} : Vec2{2, 0};
@@ -27,6 +29,7 @@ void chevron(const Vec2& center, bool down, Color color) {
 void use_theme(const picture::Theme& wanted) {
   current_theme = wanted;
   frame_marks.clear();
+  drawn_active = false;
   ImGuiStyle& style = ImGui::GetStyle();
   style.WindowBorderSize = style.ChildBorderSize = 0;
   style.FrameRounding = style.PopupRounding = style.ChildRounding = style.ScrollbarRounding = rounding;
@@ -54,7 +57,10 @@ const picture::Theme& theme() { return current_theme; }
 
 const std::vector<std::pair<std::string, Rect>>& marks() { return frame_marks; }
 
+bool has_drawn_active_control() { return drawn_active; }
+
 void mark(std::string_view label) {
+  drawn_active = drawn_active || ImGui::IsItemActive();
   if (ImGui::IsItemVisible()) frame_marks.emplace_back(scope_path + std::string(label), item_box());
 }
 
@@ -155,6 +161,20 @@ void paragraph(std::string_view words, Color color, Type type, double right_marg
 
 void hint(std::string_view words) { paragraph(words, theme().muted, Type::small); }
 
+void subheading(std::string_view title) {
+  gap(1);
+  text(title, theme().accent, Type::small);
+}
+
+void readout(const std::string& words, double width, Color color) {
+  same_line();
+  ImGui::Dummy(im({width, row_height}));
+  push_type(Type::small);
+  draw_text(item_box(), words, color, 0.5);
+  pop_type();
+  same_line();
+}
+
 void box(const std::vector<BoxLine>& lines) {
   constexpr float padding = 10;
   ImDrawList* list = ImGui::GetWindowDrawList();
@@ -212,13 +232,22 @@ void tooltip(std::string_view help) {
 void label(std::string_view words, std::string_view help) {
   const double indent = ImGui::GetCursorPosX() - ImGui::GetCursorStartPos().x;
   push_type(Type::small);
-  // An engine's name for a setting can be long, and must be whole.
-  const bool is_identifier = words.find('_') != std::string_view::npos || words.ends_with("Constraint");
+  // A long label takes two lines. An engine's name for a setting cannot be broken, so it takes more room.
   const double usual = label_width - spacing - indent;
+  std::size_t cut = words.size();
+  while (cut != std::string_view::npos && width_of(words.substr(0, cut)) > usual) {
+    const std::size_t space = words.rfind(' ', cut - 1);
+    if (space == std::string_view::npos || space == 0) break;
+    cut = space;
+  }
+  const std::string_view first = words.substr(0, cut);
+  const std::string_view second = words.substr(std::min(cut + 1, words.size()));
   ImGui::Dummy(
-      im({is_identifier ? std::clamp(width_of(words), usual, std::max(usual, 1.3 * label_width)) : usual,
+      im({std::clamp(std::max(width_of(first), width_of(second)), usual, std::max(usual, 1.5 * label_width)),
           row_height}));
-  draw_text(item_box(), words, theme().muted);
+  const Rect area = item_box();
+  draw_text({area.low, {area.high.x, second.empty() ? area.high.y : area.center().y}}, first, theme().muted);
+  draw_text({{area.low.x, area.center().y}, area.high}, second, theme().muted);
   pop_type();
   tooltip(help);
   same_line();
@@ -229,8 +258,10 @@ bool button(std::string_view words, std::string_view help, const ButtonStyle& st
   const Color base = style.chosen ? theme().filled : style.flat ? theme().panel : theme().control;
   fill(item_box(), style.enabled ? responding(base) : base);
   const Color usual = style.flat && !style.chosen ? theme().muted : theme().text;
+  push_type(style.type);
   draw_text(item_box().inset(2), words,
             style.enabled ? style.color.value_or(usual) : faded(theme().muted, 0.6), 0.5);
+  pop_type();
   tooltip(help);
   return clicked && style.enabled;
 }
@@ -290,27 +321,72 @@ std::optional<std::size_t> segments(std::span<const std::string> names, std::siz
 }
 
 std::optional<std::size_t> dropdown(std::string_view id, std::span<const std::string> names,
-                                    std::string_view shown, double width) {
+                                    std::string_view shown, double width, std::string_view help) {
+  constexpr std::size_t longest_list = 12;  // A longer list can be searched.
+  static std::string wanted;
   const bool clicked = area_button(id, {width > 0 ? width : room(), row_height});
   const Rect face = item_box();
   fill(face, responding(theme().control));
   draw_text({face.low + Vec2{8, 0}, face.high - Vec2{22, 0}}, shown, theme().text);
   chevron({face.high.x - 13, face.center().y}, true, theme().muted);
+  tooltip(width_of(shown) > face.size().x - 30 ? shown : help);
 
   const Scope scope(id);
   if (clicked) ImGui::OpenPopup("list");
   if (!ImGui::IsPopupOpen("list")) return std::nullopt;
-  const double height = std::min(static_cast<double>(names.size()), 12.5) * row_height + 8;
-  const bool upward = face.high.y + height > ImGui::GetIO().DisplaySize.y;
-  ImGui::SetNextWindowPos(im({face.low.x, upward ? face.low.y - height - 2 : face.high.y + 2}));
-  ImGui::SetNextWindowSize(im({face.size().x, height}));
+  if (clicked) wanted.clear();
+  const Vec2 screen = vec(ImGui::GetIO().DisplaySize);
+  double widest = face.size().x;
+  for (const std::string& name : names)
+    widest = std::clamp(width_of(name) + 36, widest, std::max(widest, screen.x - 8));
+  const double height = std::min(static_cast<double>(names.size()), longest_list + 0.5) * row_height + 8;
+  const bool upward = face.high.y + height > screen.y;
+  ImGui::SetNextWindowPos(
+      im({std::min(face.low.x, screen.x - widest - 4), upward ? face.low.y - height - 2 : face.high.y + 2}));
+  ImGui::SetNextWindowSize(im({widest, height}));
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {4, 4});
   std::optional<std::size_t> picked;
   if (ImGui::BeginPopup("list", ImGuiWindowFlags_NoMove)) {
+    if (names.size() > longest_list) {
+      if (clicked) ImGui::SetKeyboardFocusHere();
+      text_input("Search", wanted, true, "Search");
+    }
     for (std::size_t i = 0; i < names.size(); ++i) {
+      if (base::lower(names[i]).find(base::lower(wanted)) == std::string::npos) continue;
       ImGui::PushID(static_cast<int>(i));
       if (list_row(names[i], names[i] == shown)) picked = i;
       ImGui::PopID();
+    }
+    if (picked) ImGui::CloseCurrentPopup();
+    ImGui::EndPopup();
+  }
+  ImGui::PopStyleVar();
+  return picked;
+}
+
+std::optional<std::size_t> row_menu(std::string_view id, std::span<const std::string> items) {
+  const Scope scope(id);
+  const Rect bar = last_slider();
+  const Rect dots{{bar.low.x - 15, bar.low.y}, {bar.low.x - 1, bar.high.y}};
+  const Rect line{{ImGui::GetCursorScreenPos().x, bar.low.y}, bar.high};
+  const bool hovered = ImGui::IsWindowHovered() && line.contains(pointer());
+  if (ImGui::IsRectVisible(im(dots.low), im(dots.high))) frame_marks.emplace_back(scope_path + "more", dots);
+  for (int i = -1; i <= 1 && (hovered || ImGui::IsPopupOpen("menu")); ++i)
+    ImGui::GetWindowDrawList()->AddCircleFilled(
+        im(dots.center() + Vec2{0, 5 * i}), 1.7F,
+        packed(dots.contains(pointer()) ? theme().accent : theme().text));
+  if (hovered && (ImGui::IsMouseReleased(1) || (ImGui::IsMouseClicked(0) && dots.contains(pointer()))))
+    ImGui::OpenPopup("menu");
+  if (!ImGui::IsPopupOpen("menu")) return std::nullopt;
+  const double height = static_cast<double>(items.size()) * row_height + 8;
+  const bool upward = bar.high.y + height > ImGui::GetIO().DisplaySize.y;
+  ImGui::SetNextWindowPos(im({bar.high.x - 230, upward ? bar.low.y - height - 2 : bar.high.y + 2}));
+  ImGui::SetNextWindowSize(im({230, height}));
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {4, 4});
+  std::optional<std::size_t> picked;
+  if (ImGui::BeginPopup("menu", ImGuiWindowFlags_NoMove)) {
+    for (std::size_t i = 0; i < items.size(); ++i) {
+      if (list_row(items[i], false)) picked = i;
     }
     if (picked) ImGui::CloseCurrentPopup();
     ImGui::EndPopup();

@@ -51,6 +51,12 @@ void paragraph(std::string_view words, Color color, Type type = Type::body, doub
 void prose(std::string_view marked, Color color, Type type = Type::body, double right_margin = 0);
 void hint(std::string_view words);
 
+/// Over a group of controls.
+void subheading(std::string_view title);
+
+/// Small text of a fixed width, between other controls on a line.
+void readout(const std::string& words, double width, Color color);
+
 /// Wrapped lines on a darker ground.
 struct BoxLine {
   std::string words;
@@ -74,6 +80,7 @@ struct ButtonStyle {
   bool enabled = true;
   bool flat = false;
   std::optional<Color> color;
+  Type type = Type::body;
 };
 bool button(std::string_view words, std::string_view help, const ButtonStyle& style = {});
 
@@ -90,10 +97,25 @@ bool disclosure(std::string_view words, std::string_view help, bool open_at_firs
 std::optional<std::size_t> segments(std::span<const std::string> names, std::size_t chosen,
                                     std::string_view help);
 std::optional<std::size_t> dropdown(std::string_view id, std::span<const std::string> names,
-                                    std::string_view shown, double width = 0);
+                                    std::string_view shown, double width = 0, std::string_view help = {});
 
 /// A bar where `info` has a slider range, or else a number to drag. A double click types a value.
 bool number(const scene::Info& info, double& value, bool whole = false, double width = 0);
+
+/// The same in a table, with no unit shown.
+bool number_cell(std::string_view id, const scene::Info& info, double& value, double width);
+
+/// Where the last number was drawn.
+Rect last_slider();
+
+/// For the last number: opened by the dots beside it, or by the right button.
+std::optional<std::size_t> row_menu(std::string_view id, std::span<const std::string> items);
+
+/// Why typed text was refused, once.
+std::string take_complaint();
+
+/// Whether the control that is held or typed in is among those drawn so far on this frame.
+bool has_drawn_active_control();
 
 /// A thin track from 0 to 1, with a tick at each of `pops`.
 bool scrubber(std::string_view id, double& share, double width, std::span<const double> pops = {});

@@ -111,6 +111,7 @@ void side_panel(Session& session, const Rect& area) {
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {16, session.presenting ? 22.0F : 10.0F});
   begin_scroll((ids[static_cast<int>(tab)] + page).c_str(), {0, lesson ? -navigation : 0}, true);
   ImGui::PopStyleVar();
+  if (!lesson && !session.presenting) sweep_card(session);
   switch (tab) {
     case Tab::controls: lesson ? lesson_tab(session) : controls_tab(session); break;
     case Tab::build: build_tab(session); break;
@@ -176,6 +177,8 @@ void lay_out(Session& session, const Vec2& size) {
   session.open.document.composing = session.open.editing.places_notes =
       session.open.tab == Tab::figure || session.open.document.authoring();
   if (layout.side.size().x > 1) side_panel(session, layout.side);
+  if (std::string complaint = take_complaint(); !complaint.empty())
+    notify(session, std::move(complaint), true);
   if (const auto work = std::exchange(session.after_panel, nullptr)) attempt(session, [&] { work(session); });
   // The first click of the two has moved the slider.
   if (began_typing() && session.open.document.steps() > session.open.steps_at_click)
@@ -203,12 +206,8 @@ Backdrop backdrop(const Session& session, const Vec2& size) {
       layout.points_per_unit};
   if (!session.open.shot) return made;
   const play::Shot& shot = *session.open.shot;
-  picture::Subject subject{scene,
-                           shot.frame,
-                           colors,
-                           shot.pinned ? &*shot.pinned : nullptr,
-                           session.open.findings.map.get(),
-                           &session.open.editing};
+  const picture::Subject subject =
+      subject_of(scene, shot, colors, session.open.findings, &session.open.editing);
   const auto chain = current_chain(session);
   const bool plotted = chain && *chain < shot.frame.chains.size();
   picture::Plots plots{chain.value_or(0), session.open.findings.surveys.get(), session.open.tab == Tab::tune,

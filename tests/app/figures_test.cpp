@@ -1,5 +1,6 @@
 // Figures as other programs read them.
 
+#include <nlohmann/json.hpp>
 #include <regex>
 
 #include "app/program.hpp"
@@ -122,6 +123,34 @@ TEST_F(Figures, TheCsvHasEachCurvesErrorAfterEachIteration) {
           R"(,iteration,"fabrik_error_m","ccd_error_m","transpose_error_m","dls_error_m","robust_error_m")"));
   EXPECT_EQ(std::ranges::count(csv, '\n'), 601);
   EXPECT_EQ(std::ranges::count(csv, ','), 601 * 21);
+}
+
+TEST_F(Figures, TheCsvHasRowsForPinnedSettingsToo) {
+  succeed({"render", "demo", "-o", "a.csv", "--set", "chains.tail.pinned.iterations=1"});
+  EXPECT_THAT(read("a.csv"), HasSubstr("\n\"tail\",pinned,0,"));
+}
+
+TEST_F(Figures, PlotsForPrintAreLightAndNameTheirChain) {
+  succeed({"render", "compare", "--content", "plots", "--print-width", "3.3in", "-o", "a.svg"});
+  EXPECT_THAT(read("a.svg"), HasSubstr("FABRIK"));
+  EXPECT_THAT(read("a.svg"), HasSubstr("light"));
+}
+
+TEST_F(Figures, ASweepPrintsALineForEachCombinationAndRefusesTooMany) {
+  const Words sweep{"sweep", "demo", "--chain", "tail", "--vary"};
+  const std::string lines =
+      iklab(sweep + Words{"chains.tail.target=[4,1], [9,0]", "--vary", "chains.tail.solver=ccd,dls"}).output;
+  EXPECT_EQ(std::ranges::count(lines, '\n'), 4);
+  const auto last = nlohmann::json::parse(lines.substr(lines.rfind('\n', lines.size() - 2)));
+  EXPECT_EQ(last["set"],
+            nlohmann::json::parse(R"({"chains.tail.target": [9, 0], "chains.tail.solver": "dls"})"));
+  EXPECT_EQ(last["unreachable"], 480);
+  EXPECT_EQ(last["reached"], 0);
+  std::string many = "=1";
+  for (int i = 2; i <= 101; ++i) many += fmt::format(",{}", i);
+  expect_failure(2, "limit of 10000", sweep + Words{"rate" + many, "--vary", "duration" + many});
+  expect_failure(2, "out of range", sweep + Words{"chains.tail.weight=1,2"});
+  expect_failure(2, "missing", sweep + Words{"chains.tail.weight=1,,0"});
 }
 
 }  // namespace

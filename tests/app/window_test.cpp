@@ -224,7 +224,6 @@ TEST_F(Window, RecordsALapAndLiveAndCancelsWithoutATrace) {
 TEST_F(Window, AdviceIsAppliedWithAButton) {
   start({"--set", "paused=true", "--set", "duration=0.2", "--set", "chains.1.target=[4.5,0.9]"}, "1280x1200");
   click("tab/Tune");
-  click("tune/Advice");
   click("tune/Find the cheapest settings");
   click("tune/Robust/Apply");
   EXPECT_TRUE(becomes("/scene/chains/1/solver", "robust"));
@@ -236,6 +235,44 @@ TEST_F(Window, AMissThatRobustWouldReachOffersToSwitch) {
   click("tail/Switch to robust");
   EXPECT_TRUE(becomes("/scene/chains/1/solver", "robust"));
   EXPECT_TRUE(becomes("/frame/chains/1/status", "reached"));
+}
+
+TEST_F(Window, TouchingAControlShowsItsEffectAndWorkingItSelectsItsChain) {
+  start();
+  drag_pole_across_the_limb();
+  EXPECT_TRUE(becomes("/selected", 0));
+  move_to(place("tail/Iterations"));
+  EXPECT_TRUE(becomes("/previews", 2));
+  click("tail/Iterations", 0.3);
+  EXPECT_TRUE(becomes("/selected", 1));
+  move_to({5, 300});
+  EXPECT_TRUE(becomes("/previews", 0));
+}
+
+TEST_F(Window, AHeldTargetStillHasASolveToStepThrough) {
+  start({"--set", "paused=true", "--set", "time=2", "--set", "chains.1.target=[4.5,0.9]"});
+  click("Step");
+  click("→");
+  EXPECT_TRUE(becomes("/scene/step/index", 1));
+}
+
+TEST_F(Window, ASweepTakesTwoClicksAndValuesWithUnits) {
+  start();
+  click("tail/Tolerance/more");
+  click("tail/Tolerance/Sweep as panels");
+  EXPECT_TRUE(becomes("/scene/sweep/field", "chains.tail.tolerance"));
+  const auto type = [&](const std::string& text) {
+    click("sweep/Values");
+    keys({"ctrl+a"});
+    x({"type", "--delay", "40", text});
+    keys({"Return"});
+  };
+  type("1, 2 cm, 0.1 m");
+  EXPECT_TRUE(becomes("/scene/sweep/values", Json::parse("[0.001, 0.02, 0.1]")));
+  type("1, 2 yards");
+  EXPECT_TRUE(notice_has("yards"));
+  click("sweep/End the sweep");
+  EXPECT_TRUE(becomes("/scene/sweep", Json()));
 }
 
 TEST_F(Window, TwoClicksOnARigMakeAWorkingChain) {

@@ -62,7 +62,7 @@ TEST(Export, GivesThePoleWhereTheElbowBends) {
 }
 
 TEST(Export, ANameCannotBecomeCode) {
-  for (std::size_t engine = 0; engine < engine_names.size(); ++engine) {
+  for (std::size_t engine = 0; engine < engines().size(); ++engine) {
     const std::string code =
         exported(static_cast<Engine>(engine), 1, {R"x(chains.1.name="x\nboom()\u2028boom()")x"});
     EXPECT_THAT(code, AllOf(HasSubstr("boom()"), Not(HasSubstr("\nboom()")), Not(HasSubstr("\xE2\x80\xA8"))));

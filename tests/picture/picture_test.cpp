@@ -197,7 +197,8 @@ TEST(Multiples, EachChainHasAPanelAndATargetToDrag) {
   const play::Frame frame = play::frame_of(scene.world, 0);
   const Editing editing;
   Picture picture{{960, 540}};
-  draw_scene(picture, {{}, picture.size}, {scene, frame, theme_of({}), nullptr, nullptr, &editing});
+  draw_scene(picture, {{}, picture.size},
+             {.scene = scene, .frame = frame, .theme = theme_of({}), .editing = &editing});
   std::vector<Vec2> targets;
   for (const Hotspot& spot : picture.hotspots) {
     if (spot.handle.kind != Handle::Kind::target) continue;
@@ -256,6 +257,75 @@ TEST(Font, ShortensAtWholeLetters) {
   EXPECT_LE(text_width(cut, {}), 50);
   EXPECT_TRUE(cut.ends_with("θ…"));
   EXPECT_EQ(wrap("one two\nthree", {}, 30), (std::vector<std::string>{"one", "two", "three"}));
+}
+
+TEST(Loupe, ItsRingIsTheToleranceAtTheScaleOfTheMiss) {
+  const scene::Scene scene = built_in(
+      "demo", {"show.loupe=true", "time=0.9", "chains.tail.tolerance=0.004", "chains.tail.iterations=1"});
+  const double error = play::frame_of(scene.world, 0.9).chains[1].result.error;
+  const Picture picture = still(scene);
+  auto shape = std::ranges::find_if(picture.shapes, [](const Shape& any) {
+    return std::holds_alternative<Group>(any) && std::get<Group>(any).role == "loupe";
+  });
+  const Ring* ring = nullptr;
+  const Capsule* tip = nullptr;
+  for (; shape != picture.shapes.end() && !tip; ++shape) {
+    if (!ring) ring = std::get_if<Ring>(&*shape);
+    if (const auto* disc = std::get_if<Capsule>(&*shape); ring && disc) tip = disc;
+  }
+  ASSERT_TRUE(tip);
+  EXPECT_NEAR(glm::distance(tip->from, ring->center) / ring->radius, error / 0.004, 1e-9);
+  EXPECT_THAT(words_in(picture), Contains("tolerance 4 mm"));
+}
+
+TEST(Loupe, AWarmStartWithNothingToDoShowsTheSolveFromTheInputPose) {
+  const std::vector<std::string> held{"chains.tail.target=[4.5,0.9]", "time=2", "show.loupe=true",
+                                      "figure.content=scene-and-plots"};
+  const scene::Scene scene = built_in("demo", held);
+  EXPECT_EQ(std::ranges::count(words_in(still(scene)), "from the input pose"), 2);
+  const play::Frame traced = play::frame_of(scene.world, 2, tracing_for(scene));
+  const play::ChainFrame cold = play::frame_of(scene.world, 0, {.errors = true}).chains[1];
+  EXPECT_EQ(play::studied(traced.chains[1]).trace.errors, cold.trace.errors);
+  EXPECT_EQ(traced.chains[1].solved.joints, play::frame_of(scene.world, 2).chains[1].solved.joints);
+}
+
+TEST(Titles, ABlendIsMeasuredOnThePoseThatIsShown) {
+  const scene::Scene scene = built_in("demo", {"chains.arm.weight=0.5", "time=0.9"});
+  const play::ChainFrame arm = play::frame_of(scene.world, 0.9).chains[0];
+  EXPECT_THAT(words_in(still(scene)),
+              Contains(fmt::format("blend 0.50 · {:.2f} m off",
+                                   glm::distance(arm.shown.joints[2], arm.goal.target))));
+}
+
+TEST(Sweeps, EachWayOfShowingOneNamesItsValues) {
+  for (const auto& [as, name] :
+       {std::pair("panels", "Tolerance 20 mm"), {"overlay", "20 mm"}, {"chart", "20 mm"}}) {
+    const Picture picture = still(built_in(
+        "demo",
+        {"time=0.9",
+         fmt::format(
+             R"(sweep={{"field": "chains.tail.tolerance", "values": [0.001, 0.02, 0.1], "as": "{}"}})",
+             as)}));
+    EXPECT_THAT(words_in(picture), Contains(name)) << as;
+    expect_clear_text(picture);
+  }
+}
+
+TEST(Sweeps, AnyFieldCanBeSweptInPanels) {
+  for (const char* sweep :
+       {R"("time", "values": [0, 2])", R"("rate", "values": [10, 120])", R"("camera.yaw", "values": [0, 50])",
+        R"("show.grid", "values": [true, false])", R"("chains.tail.target", "values": [[4, 1], [5, 0]])",
+        R"("chains.arm", "values": [null, {"joints": [[0, 0], [1, 0]], "target": [0, 1]}])"}) {
+    const Picture picture = still(built_in("demo", {"time=1", R"(camera={"center": [2, 0], "span": [8, 4]})",
+                                                    fmt::format(R"(sweep={{"field": {}}})", sweep)}));
+    EXPECT_EQ(std::ranges::count_if(picture.shapes,
+                                    [](const Shape& any) {
+                                      return std::holds_alternative<Group>(any) &&
+                                             std::get<Group>(any).role == "frame";
+                                    }),
+              2)
+        << sweep;
+  }
 }
 
 }  // namespace

@@ -125,6 +125,29 @@ TEST(Motion, AJumpIsShownAndMarkedUnlessASpeedIsSet) {
   }
 }
 
+TEST(Motion, ABodyThatIsPulledAlongKeepsToTheSpeedAndItsPopsAreMarked) {
+  const auto reaching = [](std::string_view more) {
+    return scene_with(
+               fmt::format(
+                   R"({{"name": "arm", "solver": "two-bone", "root": "upperarm.l", "tip": "hand.l", "free_root": true,
+        "target": {{"jumps": {{"points": [[0.3, 1.2, 0.3], [0.3, 1.0, 0.9]], "every": 1}}}}{}}})",
+                   more),
+               R"("duration": 3, "rig": {"file": "builtin:character"}, )")
+        .world;
+  };
+  std::vector<ik::Transform> last;
+  double leant = 0;
+  for_each_frame(reaching(R"(, "max_speed": 90)"), [&](const Frame& frame) {
+    for (std::size_t node = 0; node < last.size(); ++node)
+      ASSERT_LE(ik::degrees(ik::rotation_between({last[node].rotation}, {frame.locals[node].rotation})),
+                1.5 + 1e-6);
+    last = frame.locals;
+    leant = std::max(leant, ik::degrees(ik::rotation_between({}, frame.torso_pull.back())));
+  });
+  EXPECT_GT(leant, 5);
+  EXPECT_EQ(tune::pops_of(base::finish(tune::survey(reaching(""), "arm")), 3).size(), 2);
+}
+
 TEST(Motion, ALookStaysUprightOverAClipThatRolls) {
   const World world =
       scene_with(R"({"name": "a", "solver": "look-at", "joints": [[0, 0], [0, 1], [0, 2]], "up": [0, 1, 0],

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "play/variations.hpp"
 #include "scene/json.hpp"
 #include "script/support.hpp"
 #include "support/failure.hpp"
@@ -72,11 +73,11 @@ TEST(ScriptedChain, StartsWarmAndBlendsByWeight) {
 }
 
 TEST(ScriptedChain, ItsGhostIsTheTextbookAndARightScriptMatchesIt) {
-  EXPECT_FALSE(play::pinned_world(scene_with(chain_with(code_field(solution("ccd")))).world));
+  EXPECT_TRUE(play::variations_of(scene_with(chain_with(code_field(solution("ccd"))))).empty());
   for (const char* name : {"fabrik", "ccd", "transpose"}) {
     const scene::Scene scene =
         scene_with(chain_with(fmt::format(R"({}, "as": "{}")", code_field(solution(name)), name)));
-    const play::ChainFrame ghost = play::frame_of(play::pinned_world(scene.world).value(), 0).chains[0];
+    const play::ChainFrame ghost = play::frame_of(*play::variations_of(scene).at(0).frame.world, 0).chains[0];
     EXPECT_FALSE(ghost.result.script);
     EXPECT_LT(largest_move(first_frame(scene).shown.joints, ghost.shown.joints), 1e-6) << name;
   }

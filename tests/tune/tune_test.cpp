@@ -44,11 +44,11 @@ TEST(Survey, CountsUnreachableFramesApart) {
 }
 
 TEST(Survey, APinnedTwinPlaysTheSameMotion) {
-  const Surveys both =
-      base::finish(surveys(built_in("demo", {R"(chains.1.pinned={"iterations": 1})"}).world, "tail"));
+  const scene::Scene pinned = built_in("demo", {R"(chains.1.pinned={"iterations": 1})"});
+  const Surveys both = base::finish(surveys(pinned.world, "tail", play::variations_of(pinned)));
   const Summary alone =
       base::finish(survey(built_in("demo", {"chains.1.iterations=1"}).world, "tail")).summary;
-  EXPECT_EQ(both.pinned->summary.error_p99, alone.error_p99);
+  EXPECT_EQ(both.others.at(0).summary.error_p99, alone.error_p99);
   EXPECT_LT(both.current.summary.error_p99, alone.error_p99);
   EXPECT_LE(alone.error_p50, alone.error_p99);
   EXPECT_LE(alone.error_p99, alone.error_worst);

@@ -2,8 +2,11 @@
 
 #include "web/player/figure.hpp"
 
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
+#include <regex>
 
+#include "scene/engines.hpp"
 #include "support/failure.hpp"
 #include "support/scenes.hpp"
 #include "web/html.hpp"
@@ -31,7 +34,7 @@ TEST(WebFigure, ControlsChangeTheSceneAndResetTakesThatBack) {
   Figure figure({source_of("demo")});
   settle(figure);
   const auto& chains = [&]() -> auto& { return figure.session().scene().world.chains; };
-  settle(figure, {{"chains.arm.bend/Bend side", "Flipped"}, {"chains.tail.iterations/Iterations", "3"}});
+  settle(figure, {{"arm/Bend side", "Flipped"}, {"tail/Iterations", "3"}});
   EXPECT_EQ(chains()[0].tuning.bend, -1);
   EXPECT_EQ(chains()[1].tuning.iterations, 3);
   settle(figure, {{"Reset", ""}});
@@ -41,8 +44,7 @@ TEST(WebFigure, ControlsChangeTheSceneAndResetTakesThatBack) {
 TEST(WebFigure, KeepsTheScenesLimits) {
   Figure figure({source_of("demo")});
   settle(figure);
-  settle(figure,
-         {{"chains.tail.weight/Blend weight", "1e300"}, {"chains.tail.iterations/Iterations", "nan"}});
+  settle(figure, {{"tail/Blend weight", "1e300"}, {"tail/Iterations", "nan"}});
   EXPECT_EQ(figure.session().scene().world, support::built_in("demo").world);
 }
 
@@ -69,7 +71,7 @@ TEST(WebFigure, ALinkLeadsToTheSameState) {
   const Source source = source_of("demo");
   Figure figure({source});
   settle(figure);
-  settle(figure, {{"chains.arm.bend/Bend side", "Flipped"}, {"seek", "2"}});
+  settle(figure, {{"arm/Bend side", "Flipped"}, {"seek", "2"}});
   const scene::Scene followed =
       follow_link(figure.written(), link_to(figure.written(), figure.session().scene()));
   EXPECT_EQ(followed.world, figure.session().scene().world);
@@ -97,8 +99,8 @@ TEST(WebFigure, ALinkToASolvedExerciseTicksNothing) {
   const Event solved{"link", R"({"lesson.page": 5, "chains.arm.damping": 0.07, "paused": true})"};
   EXPECT_THAT(settle(figure, {solved}).panel, HasSubstr("came already solved"));
   EXPECT_TRUE(figure.session().records->empty());
-  settle(figure, {{"Restart", ""}});
-  EXPECT_THAT(settle(figure, {{"chains.arm.damping/Damping", "0.07"}}).panel, HasSubstr("✓ Done"));
+  settle(figure, {{"Start again", ""}});
+  EXPECT_THAT(settle(figure, {{"arm/Damping", "0.07"}}).panel, HasSubstr("✓ Done"));
 }
 
 TEST(WebFigure, ADamagedLinkLeavesTheAuthorsScene) {
@@ -147,13 +149,13 @@ TEST(WebFigure, SaysWhenThePictureIsBehindTheTimeline) {
   while (!figure.session().open.shot) figure.step({}, 0, {});
   const Shown& shown = figure.step({{"seek", "599"}}, 0, {});
   const bool arrived = figure.session().open.shot->frame.time > 598.9;
-  EXPECT_EQ(shown.transport.find("solving up to 599.00 s") == std::string::npos, arrived);
+  EXPECT_EQ(shown.transport.find("s so far") == std::string::npos, arrived);
 }
 
 TEST(WebFigure, ChoosingAScriptBringsItsEditor) {
   Figure figure({source_of("demo", {"paused=true", R"(controls=["chains.tail.solver"])"})});
   EXPECT_THAT(settle(figure).panel, Not(HasSubstr("<textarea")));
-  EXPECT_THAT(settle(figure, {{"chains.tail.solver/Solver", "script"}}).panel, HasSubstr("<textarea"));
+  EXPECT_THAT(settle(figure, {{"tail/Solver", "script"}}).panel, HasSubstr("<textarea"));
 }
 
 TEST(WebFigure, TextStaysText) {
@@ -169,6 +171,113 @@ TEST(WebPlayer, RepliesToADamagedSceneWithItsCause) {
   const nlohmann::json request{{"do", "open"}, {"figure", 1}, {"scene", R"({"version": 1, "chians": []})"}};
   EXPECT_THAT(nlohmann::json::parse(player.call(request.dump())).value("error", ""), HasSubstr("chians"));
   EXPECT_THAT(player.call("{"), HasSubstr("error"));
+}
+
+/// What the page shows for the control with that id; empty if it has none.
+std::string shown_value(const std::string& html, const std::string& id) {
+  const std::string start = fmt::format(R"(data-id="{}" data-value=")", id);
+  const std::size_t at = html.find(start);
+  return at == std::string::npos
+             ? ""
+             : html.substr(at + start.size(), html.find('"', at + start.size()) - at - start.size());
+}
+
+TEST(WebFigure, EveryEngineControlOnAPageIsAsInTheExport) {
+  const std::vector<std::string> keys{"tolerance", "iterations", "weight",
+                                      "max_turn",  "warm_start", "soften"};
+  int compared = 0;
+  for (const ik::SolverInfo& solver : ik::solvers()) {
+    if (!ik::is_engine(solver.variant) || solver.solver == ik::Solver::look_at) continue;
+    const std::vector<std::string> sets{"paused=true",
+                                        "duration=0.1",
+                                        fmt::format("chains.arm.variant={}", ik::name(solver.variant)),
+                                        fmt::format("chains.arm.solver={}", ik::name(solver.solver)),
+                                        "chains.arm.tolerance=0.004",
+                                        "chains.arm.iterations=7",
+                                        "chains.arm.weight=0.75",
+                                        "chains.arm.max_turn=20",
+                                        "chains.arm.warm_start=false",
+                                        "chains.arm.soften=0.125",
+                                        fmt::format(R"(controls=["chains.arm.solver", "chains.arm.{}"])",
+                                                    fmt::join(keys, R"(", "chains.arm.)"))};
+    Figure figure({source_of("demo", sets)});
+    const std::string html = settle(figure).panel;
+    const scene::World world = support::built_in("demo", sets).world;
+    const auto engine =
+        std::ranges::find(exporter::engines(), solver.variant, &exporter::EngineInfo::variant);
+    const std::string code = base::finish(exporter::export_chain(world, "arm", 0, engine->engine)).code;
+    EXPECT_EQ(shown_value(html, "arm/Solver"), solver.title);
+    EXPECT_THAT(html, Not(HasSubstr("<option>dls")));
+    for (const std::string& key : keys) {
+      const scene::Parameter* parameter = scene::parameter_of(world.chains[0].tuning, key);
+      const std::string shown = parameter ? shown_value(html, fmt::format("arm/{}", parameter->name)) : "";
+      if (shown.empty()) continue;
+      std::smatch found;
+      ASSERT_TRUE(std::regex_search(
+          code, found,
+          std::regex(fmt::format(R"([. ]{}(?: =|:) (deg_to_rad\()?([0-9.]+|true|false))", parameter->name))))
+          << code;
+      ++compared;
+      if (key == "warm_start") {
+        EXPECT_EQ(shown, found[2]) << solver.title;
+        continue;
+      }
+      const double unit = key == "tolerance"                       ? 1e-3
+                          : key == "max_turn" && !found[1].matched ? ik::radians(1)
+                                                                   : 1;
+      EXPECT_NEAR(std::stod(shown) * unit, std::stod(found[2]), 1e-6) << solver.title << ' ' << key;
+    }
+  }
+  EXPECT_GE(compared, 24);
+}
+
+TEST(WebFigure, AnArrowKeyMovesEverySliderByANotch) {
+  Figure figure({source_of(
+      "demo", {"paused=true",
+               R"(controls=["chains.tail.iterations", "chains.tail.tolerance", "chains.arm.joints"])"})});
+  for (const std::string id : {"tail/Iterations", "tail/Tolerance", "arm/Upper bone"}) {
+    for (const int way : {1, 1, 1, -1, -1, -1, -1}) {
+      const std::string before = settle(figure).panel;
+      const std::string notch = std::to_string(std::stoi(shown_value(before, id + "/slider")) + way);
+      const double change = std::stod(shown_value(settle(figure, {{id + "/slider", notch}}).panel, id)) -
+                            std::stod(shown_value(before, id));
+      EXPECT_GT(change * way, 0) << id;
+      EXPECT_LT(std::abs(change), 0.15 * std::stod(shown_value(before, id))) << id;
+    }
+  }
+}
+
+TEST(WebFigure, AValueIsTypedWithAUnitAndASettingThatIsLeftOutIsOffered) {
+  Figure figure({source_of("demo", {"paused=true", "chains.tail.solver=dls",
+                                    R"(controls=["chains.tail.tolerance", "chains.tail.step_size"])"})});
+  EXPECT_EQ(shown_value(settle(figure, {{"tail/Tolerance", "10 cm"}}).panel, "tail/Tolerance"), "100");
+  EXPECT_THAT(settle(figure, {{"tail/Tolerance", "3 cubits"}}).notice, HasSubstr("cubits"));
+  EXPECT_EQ(shown_value(settle(figure).panel, "tail/Tolerance"), "100");
+  EXPECT_EQ(shown_value(settle(figure, {{"tail/Step size", "true"}}).panel, "tail/Step size/Step size"),
+            "0.5");
+}
+
+TEST(WebFigure, ATouchedControlShowsItsEffectUntilItIsLeft) {
+  Figure figure({source_of("demo")});
+  const auto shapes_after = [&](const std::string& control) {
+    figure.step({{"touch", control}}, 0, {800});
+    for (int step = 0; step < 10; ++step) figure.step({}, 0.1, {800});
+    return settle(figure).picture.shapes.size();
+  };
+  const std::size_t at_rest = shapes_after("");
+  for (const char* control : {"tail/tolerance", "tail/iterations", "tail/weight", "arm/bend"}) {
+    EXPECT_GT(shapes_after(control), at_rest) << control;
+    EXPECT_EQ(shapes_after(""), at_rest) << control;
+  }
+}
+
+TEST(WebFigure, AControlThatWouldDoNothingOrHarmIsNotOffered) {
+  Figure figure({source_of("demo", {"paused=true", R"(chains=[
+      {"name": "a", "solver": "dls", "joints": [[0, 0], [0, 1], [1, 1]], "target": [1, 0.8]},
+      {"name": "b", "joints": [[2, 0], [2, 1], [1, 1]], "target": {"loop": {"chain": "a", "joint": 2}}}])"})});
+  const std::string html = settle(figure).panel;
+  EXPECT_NE(shown_value(html, "a/Tolerance"), "");
+  EXPECT_EQ(shown_value(html, "b/Tolerance"), "");
 }
 
 }  // namespace

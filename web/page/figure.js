@@ -48,6 +48,7 @@ class IklabFigure extends HTMLElement {
   #busy = false;
   #wanted = false;
   #visible = false;
+  #touched = "";
   #started = false;
   #progressChanged = true;
   /** @type {{resolve: () => void, reject: (reason: Error) => void}} */
@@ -152,6 +153,7 @@ class IklabFigure extends HTMLElement {
     });
     for (const type of ["click", "input", "change", "submit"]) this.#root.addEventListener(type, (event) => this.#take(event));
     this.#root.addEventListener("focusout", () => (this.#typing = undefined));
+    for (const type of ["pointerover", "pointerout", "focusin", "focusout"]) this.#root.addEventListener(type, (event) => this.#noteTouch(event));
     this.#part("link").hidden = !this.hasAttribute("linked");
     this.#part("link").onclick = () => this.#copyLink();
     this.#part("download").onclick = () => this.#download();
@@ -166,6 +168,20 @@ class IklabFigure extends HTMLElement {
       this.#visible = entries[entries.length - 1].isIntersecting;
       if (this.#visible) this.#wake();
     }).observe(this);
+  }
+
+  /**
+   * Tells the figure which control the reader is at, so that it can show that control's effect.
+   * @param {Event} event
+   */
+  #noteTouch(event) {
+    const leaves = event.type.endsWith("out");
+    const { relatedTarget, pointerType } = /** @type {PointerEvent} */ (event);
+    if (leaves && pointerType === "touch") return;  // A finger hides the picture, so the effect stays once it lifts.
+    const at = leaves ? relatedTarget : event.target;
+    const control = (at instanceof Element && at.closest("[data-touch]")) || this.#root.querySelector("[data-touch]:has(:focus-visible)");
+    const id = control?.getAttribute("data-touch") ?? "";
+    if (id !== this.#touched) this.#send("touch", (this.#touched = id));
   }
 
   /** @param {Event} event */
@@ -185,8 +201,8 @@ class IklabFigure extends HTMLElement {
     } else {
       const { type, value, checked } = /** @type {HTMLInputElement} */ (control);
       // A typed number counts once it is whole.
-      if (type === "number" && event.type !== "click") this.#typing = event.type === "input" ? control : undefined;
-      if (event.type === (type === "number" ? "change" : "input")) this.#send(id, type === "checkbox" ? String(checked) : value);
+      if (type === "text" && event.type !== "click") this.#typing = event.type === "input" ? control : undefined;
+      if (event.type === (type === "text" ? "change" : "input")) this.#send(id, type === "checkbox" ? String(checked) : value);
     }
   }
 
@@ -195,7 +211,7 @@ class IklabFigure extends HTMLElement {
    * @param {string} value
    */
   #send(id, value) {
-    if (id !== "move" && id !== "leave") this.#root.getElementById("told")?.replaceChildren();
+    if (id !== "move" && id !== "leave" && id !== "touch") this.#root.getElementById("told")?.replaceChildren();
     const replaces = value !== "" && id !== "nudge" && this.#events.at(-1)?.[0] === id;
     this.#events.splice(this.#events.length - Number(replaces), 1, [id, value.toWellFormed()]);
     this.#wake();

@@ -18,7 +18,6 @@
 #include "scene/xml.hpp"
 #include "script/starters.hpp"
 #include "web/html.hpp"
-#include "web/player/panels.hpp"
 
 namespace web {
 namespace {
@@ -79,6 +78,24 @@ std::string handles_html(const edit::Session& session, double scale) {
         box.size().y);
   }
   return html;
+}
+
+/// `next` is the address of the next lesson; empty if there is none.
+std::string lesson_html(HtmlForm& form, edit::Session& session, std::string_view next) {
+  const edit::Navigation navigation = navigation_of(session);
+  form.add("<nav>");
+  int direction = form.button(navigation.back) ? -1 : 0;
+  form.add(element("span", "", navigation.place));
+  if (navigation.leaves_lesson && !next.empty()) {
+    form.add(fmt::format(R"(<a class="chosen" href="{}">Next lesson</a>)", scene::escape_xml(next)));
+  } else if (form.button(navigation.next)) {
+    direction = 1;
+  }
+  // The key makes each page's controls new ones, with nothing typed in them.
+  form.add(fmt::format(R"(</nav><div data-id="Page {}">)", session.scene().lesson->page));
+  lesson_page(form, session);
+  if (direction != 0) go_on(session, direction);
+  return form.finish() + "</div>";
 }
 
 /// The numbers of a pointer's or a key's event, with zeros for any that are missing.
@@ -159,8 +176,7 @@ scene::Scene Figure::framed() const {
   if (figure.content == scene::Content::scene_and_plots && figure.plots.empty() && shot && chain &&
       *chain < shot->frame.chains.size()) {
     // A lesson's words speak of the plots that a wide picture has.
-    const auto usual =
-        picture::usual_plots({800, 160}, shot->frame, shot->pinned ? &*shot->pinned : nullptr, {*chain});
+    const auto usual = picture::usual_plots({800, 160}, shot->frame, shot->variations, {*chain});
     if (scene.lesson) figure.plots = usual;
     if (usual.empty()) figure.content = scene::Content::scene;
   }
@@ -207,7 +223,7 @@ void Figure::point(const Event& event) {
 
 void Figure::take(const Event& event) {
   const bool on_picture = event.id == "down" || event.id == "move" || event.id == "up" || event.id == "leave";
-  if (!on_picture || event.id == "down") session_.notice = {};
+  if ((!on_picture && event.id != "touch") || event.id == "down") session_.notice = {};
   const auto numbers = numbers_in(event.value);
   if (on_picture) {
     point(event);
@@ -224,6 +240,8 @@ void Figure::take(const Event& event) {
     session_.open.drag->moved = true;
     continue_drag(session_, projection_at(from), from + Vec2{numbers[3], numbers[4]} / shown_.scale);
     end_drag(session_);
+  } else if (event.id == "touch") {
+    touched_ = event.value;
   } else if (event.id == "seek") {
     session_.scene().view.paused = true;
     seek(session_, numbers[0]);
@@ -240,17 +258,18 @@ void Figure::take(const Event& event) {
 }
 
 void Figure::fill_in(const Event* event) {
-  Form bar(event);
-  const bool resets = transport(bar, session_);
-  Form form(event);
+  const picture::Theme colors = theme();
+  HtmlForm form(event, touched_, colors);
+  const bool resets = transport(form, session_);
+  shown_.transport = form.finish();
   const scene::Scene& scene = session_.scene();
   if (lesson::open_page(scene)) {
-    lesson_page(form, session_, theme(), opening_.next);
+    shown_.panel = lesson_html(form, session_, opening_.next);
   } else {
-    form.html = element("p", "muted", scene.show.about ? scene::escape_xml(scene.about) : "");
-    offer_controls(form, session_, edit::offered_controls(scene), theme());
+    if (scene.show.about) form.words(scene.about, edit::Tone::plain, edit::Voice::small);
+    offer_controls(form, session_, edit::offered_controls(scene));
+    shown_.panel = form.finish();
   }
-  std::tie(shown_.transport, shown_.panel) = std::pair(std::move(bar.html), std::move(form.html));
   if (const auto work = std::exchange(session_.after_panel, nullptr)) work(session_);
   if (resets) start_again();
 }
@@ -279,8 +298,7 @@ void Figure::draw() {
   const bool plotted = chain && *chain < shot.frame.chains.size();
   const picture::Rect area{{}, shown_.picture.size};
   draw_figure(shown_.picture, area,
-              {scene, shot.frame, colors, shot.pinned ? &*shot.pinned : nullptr,
-               session_.open.findings.map.get(), &session_.open.editing},
+              subject_of(scene, shot, colors, session_.open.findings, &session_.open.editing),
               plotted ? std::optional(picture::Plots{*chain, session_.open.findings.surveys.get(), false,
                                                      session_.open.plot_pointer})
                       : std::nullopt);
@@ -301,8 +319,9 @@ void Figure::draw() {
                                ? scene::find_named(shot.frame.world->chains, scene.view.step->chain)
                                : std::nullopt) {
     const auto& script = shot.frame.world->chains[*stepped].tuning.script;
-    const lesson::Narration story = lesson::narrate(shot.frame.chains[*stepped], scene.view.step->index,
-                                                    script ? script->text : "", scene.show.from_one);
+    const lesson::Narration story =
+        lesson::narrate(play::studied(shot.frame.chains[*stepped]), scene.view.step->index,
+                        script ? script->text : "", scene.show.from_one);
     shown_.narration = base::plain_text(story.heading + ". " + story.sentence + ' ' + story.numbers);
   }
 }

@@ -72,6 +72,7 @@ class Figure {
   Surroundings surroundings_;
   std::optional<picture::Vec2> orbiting_;  ///< Where the pointer last was.
   Shown shown_;
+  std::string touched_;  ///< The control that is under the pointer or has the focus.
 };
 
 }  // namespace web
