@@ -32,7 +32,7 @@ scene::Page without_camera(scene::Page page) {
 /// Equal but for where the user stands: the view, the open page, and each page's camera.
 bool same_work(const Scene& a, const Scene& b) {
   const auto work = [](const Scene& s) {
-    return std::tie(s.title, s.about, s.world, s.show, s.notes, s.map, s.figure, s.maths, s.strip, s.style,
+    return std::tie(s.title, s.about, s.world, s.show, s.notes, s.map, s.sweep, s.figure, s.maths, s.strip, s.style,
                     s.controls);
   };
   const auto pages = [](std::optional<scene::Lesson> lesson) {
