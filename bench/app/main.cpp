@@ -103,6 +103,16 @@ void frames(const char* rig_file) {
   panels.panels_only = true;
   compare_frames(screen, "The demo's frame, to its panels alone", whole, panels);
 
+  scene::Scene keyed = demo;
+  for (const char* field :
+       {"arm.weight", "arm.pole_weight", "arm.pole.0", "arm.pole.1", "arm.target.orbit.radius", "tail.weight",
+        "tail.damping", "tail.target_weight", "tail.target.orbit.radius", "tail.target.orbit.center.1"})
+    keyed.world.tracks.push_back({std::string("chains.") + field, {{0, {"1"}}, {8, {"0.9"}}}});
+  Sitting tracked(keyed);
+  Sitting untracked(demo);
+  compare_frames(screen, "The demo's frame with ten tracks and their strip, to one without", tracked,
+                 untracked);
+
   const Words heavy{"paused=true", "duration=600", "chains.1.solver=ccd", "chains.1.iterations=1000",
                     "chains.1.tolerance=1e-7"};
   Sitting loaded(store::open_scene("demo", heavy));
@@ -206,7 +216,7 @@ void commands(const fs::path& folder) {
     std::this_thread::sleep_for(10s);
     fmt::print("A paused, untouched window: {:.1f}% of a core\n", (window->cpu_seconds() - before) * 10);
   }
-  for (const std::string seconds : {"8", "80"}) {
+  for (const std::string seconds : {"20", "80"}) {
     report_run("The demo as a 960x540 GIF of " + seconds + " s",
                {"render", "-o", "a.gif", "--size", "960x540", "--duration", seconds}, folder);
     fmt::print("  {:.2f} MB on disk\n", static_cast<double>(fs::file_size(folder / "a.gif")) / 1e6);

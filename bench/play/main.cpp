@@ -52,6 +52,24 @@ double time_solving(const scene::World& world) {
   return total;
 }
 
+/// The keys hardly change the values, so that the solves do the same work.
+scene::World with_ten_tracks(scene::World world) {
+  const auto add = [&](const char* field, const char* from, const char* to) {
+    world.tracks.push_back({field, {{0, {from}}, {world.duration, {to}}}});
+  };
+  add("chains.arm.pole", "[-0.1, 1.35]", "[-0.1, 1.36]");
+  add("chains.arm.target.orbit.radius", "0.8", "0.801");
+  add("chains.arm.target.orbit.center", "[1.15, 0.1]", "[1.15, 0.101]");
+  add("chains.arm.target_weight", "1", "1.01");
+  add("chains.tail.tolerance", "0.001", "0.00101");
+  add("chains.tail.iterations", "10", "11");
+  add("chains.tail.damping", "0.1", "0.2");
+  add("chains.tail.target.orbit.radius", "1.35", "1.351");
+  add("camera.yaw", "0", "30");
+  add("show.grid", "true", "false");
+  return world;
+}
+
 void time_rig(const char* file) {
   const std::vector<std::string> clip{"rig.clip=run_root.001"};
   scene::World world = store::open_scene(file, clip).world;
@@ -70,5 +88,7 @@ int main(int argc, char** argv) {
   const double playing = time_playing(demo);
   const double solving = time_solving(demo);
   fmt::print("A frame of the demo: {:.2f} µs, {:.2f} times its two solves\n", playing, playing / solving);
+  fmt::print("With ten tracks: {:.2f} times as long\n",
+             time_playing(with_ten_tracks(demo)) / time_playing(demo));
   if (argc > 1) time_rig(argv[1]);
 }

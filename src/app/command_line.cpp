@@ -66,16 +66,16 @@ CLI::Option* add_scene(CLI::App& command, Options& options) {
       ->allow_extra_args(false);
   return command.add_option(
       "SCENE", options.scene,
-      "A JSON file, a PNG, SVG or PDF that iklab wrote, a rig, a script, or a built-in name");
+      "A JSON file, an image or a recording that iklab wrote, a rig, a script, or a built-in name");
 }
 
 void add_render_options(CLI::App& command, Options& options) {
   add_scene(command, options);
   command
       .add_option("-o,--output", options.output,
-                  "A .png, .svg, .pdf, .html, .gif, .mp4 or .webm file, or .csv for the plots' data")
-      ->type_name("FILE")
-      ->required();
+                  "A .png, .svg, .pdf, .html, .gif, .mp4 or .webm file, or .csv for the plots' data. Without "
+                  "it, an image or a recording is made again")
+      ->type_name("FILE");
   command.add_option("--size", options.size, "In pixels; 1280x720 unless the scene says otherwise")
       ->type_name("WxH");
   command.add_option("--time", options.time, "The moment of a still, or the start of a recording")
@@ -101,7 +101,7 @@ void add_render_options(CLI::App& command, Options& options) {
       ->transform(in_millimetres());
   command.add_flag("--transparent", options.transparent, "Leaves out the background");
   command.add_flag("--ui", options.ui, "Includes the panels");
-  command.add_flag("--no-embed", options.no_embed, "Leaves the scene out of a PNG, SVG or PDF");
+  command.add_flag("--no-embed", options.no_embed, "Leaves the scene out of an image or a recording");
   command.add_flag("--check", options.check, "Writes nothing, and exits 1 if FILE is stale");
   command.add_option("--content", options.content, "What to show")
       ->transform(one_of({"scene", "scene-and-plots", "plots", "strip", "steps"}));
@@ -156,6 +156,9 @@ int run(const std::vector<std::string>& arguments) {
   solving->add_option("--frames", options.frames, "How many; 1 if left out")
       ->type_name("N")
       ->transform(between(1, 1e9));
+  solving->add_option("--time", options.time, "Prints from that moment's frame on")
+      ->type_name("T")
+      ->transform(between(0, 600));
   solving->add_flag("--trace", options.trace, "Adds every iteration's error and every joint move");
 
   CLI::App* rendering = app.add_subcommand("render", "Makes a picture or a recording, with no display");

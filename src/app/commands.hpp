@@ -80,7 +80,7 @@ int run(const std::vector<std::string>& arguments);
 void open_window(const Options& options, const scene::Scene& written);
 void grade(const Options& options);
 void give_starter(const Options& options);
-void render(const Options& options);
+void render(Options options);
 void write_site(const Options& options);
 void solve(const Options& options);
 void list_scenes();

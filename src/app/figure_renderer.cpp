@@ -1,6 +1,9 @@
 #include "app/figure_renderer.hpp"
 
+#include <cmath>
+
 #include "app/disk.hpp"
+#include "edit/timeline.hpp"
 #include "store/images.hpp"
 #include "ui/window.hpp"
 
@@ -25,10 +28,13 @@ base::Image FigureRenderer::paint(const picture::FrameSequence& sequence) {
     session_.emplace(disk(), sequence.scene(), "");
     session_->preferences.light = figure.theme != scene::ThemeName::dark;
     session_->open.tab = edit::tab_of(figure.panel);
+    session_->is_pictured = true;
   }
-  session_->scene().view = sequence.scene().view;
-  session_->scene().view.paused =
-      sequence.scene().view.step.has_value();  // An image's own scene is always paused.
+  scene::View& view = session_->scene().view;
+  view = sequence.scene().view;
+  view.paused = edit::in_stepper(sequence.scene());  // An image's own scene is always paused.
+  if (!sequence.scene().world.tracks.empty()) session_->open.document.settle_quietly();
+  session_->open.document.follow_tracks();
   session_->open.shot = std::make_shared<play::Shot>(sequence.shot());
   session_->open.findings = sequence.findings();
   // ImGui takes a few frames to find its scrollbars.
@@ -39,14 +45,18 @@ base::Image FigureRenderer::paint(const picture::FrameSequence& sequence) {
   }
   picture::Picture backdrop = ui::backdrop(*session_, pixels / scale).picture;
   if (figure.transparent) backdrop.background = {};
-  return shoot_window(painter_, *panels_, backdrop, scale, figure.width, figure.height);
+  return painter_.render(backdrop, scale, figure.width, figure.height, [&](const gl::Tile& tile) {
+    panels_->draw({tile.x, tile.y}, {tile.width, tile.height});
+  });
 }
 
-base::Image shoot_window(gl::Painter& painter, const ui::Backend& panels, const picture::Picture& backdrop,
-                         double scale, int width, int height) {
-  return painter.render(backdrop, scale, width, height, [&](const gl::Tile& tile) {
-    panels.draw({tile.x, tile.y}, {tile.width, tile.height});
-  });
+picture::FrameSequence recording_of(scene::Scene scene) {
+  std::optional<double> seconds = scene.figure.duration;
+  if (scene.figure.content != scene::Content::steps) {
+    const double start = scene.view.time = scene.figure.start;
+    if (!seconds && start > 0) seconds = scene.world.duration - std::fmod(start, scene.world.duration);
+  }
+  return {std::move(scene), seconds};
 }
 
 std::optional<capture::Motion> motion_of(std::string_view extension) {

@@ -25,12 +25,11 @@ class FigureRenderer {
   std::optional<edit::Session> session_;
 };
 
-/// The panels of the backend's last frame, over their backdrop.
-base::Image shoot_window(gl::Painter& painter, const ui::Backend& panels, const picture::Picture& backdrop,
-                         double scale, int width, int height);
-
 /// The format that a path's extension, such as ".gif", stands for.
 std::optional<capture::Motion> motion_of(std::string_view extension);
+
+/// The part of the timeline, or the steps, that the scene's `figure` asks for.
+picture::FrameSequence recording_of(scene::Scene scene);
 
 /// Fits the figure to what the format can hold.
 capture::Recording plan_recording(scene::Figure& figure, const os::Path& path,

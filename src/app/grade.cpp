@@ -8,6 +8,7 @@
 #include <variant>
 
 #include "app/commands.hpp"
+#include "app/meter.hpp"
 #include "app/outputs.hpp"
 #include "os/platform.hpp"
 #include "scene/check.hpp"
@@ -63,9 +64,13 @@ void grade(const Options& options) {
   const std::size_t lanes = std::max(1U, std::thread::hardware_concurrency());
   std::deque<std::future<Marked>> running;
   auto next = options.scripts.begin();
+  Meter meter;
   for (const std::string& file : options.scripts) {
     while (running.size() < lanes && next != options.scripts.end())
       running.push_back(std::async(std::launch::async, grade_file, *next++, homework));
+    while (running.front().wait_for(std::chrono::milliseconds(100)) != std::future_status::ready)
+      meter.show("Grading " + file);
+    meter.wipe();
     const Marked marked = running.front().get();
     running.pop_front();
     if (const auto* cause = std::get_if<std::string>(&marked)) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/commands.hpp"
+#include "app/meter.hpp"
 #include "app/outputs.hpp"
 #include "bake/bake.hpp"
 #include "bake/project.hpp"
@@ -59,7 +60,9 @@ scene::Scene open_and_warn(const Options& options) {
 void solve(const Options& options) {
   play::Frame frame = play::before_start(std::make_shared<scene::World>(open_and_warn(options).world));
   const std::size_t most_moves = most_traced_moves(*frame.world);
-  for (int index = 0; index < options.frames; ++index) {
+  const int first = frame_at(*frame.world, options.time.value_or(0));
+  frame = Meter("Playing up to that time").finish(play::play_to(frame, first - 1, {}));
+  for (int index = first; index - first < options.frames; ++index) {
     play::play_frame(frame, index, {.errors = options.trace, .steps = options.trace ? most_moves + 1 : 0});
     if (std::ranges::any_of(frame.chains, [&](const play::ChainFrame& chain) {
           return chain.trace.steps.size() > most_moves;
@@ -69,7 +72,7 @@ void solve(const Options& options) {
           "iterations",
           index, most_moves);
     }
-    for (std::size_t chain = 0; index == 0 && chain < frame.chains.size(); ++chain) {
+    for (std::size_t chain = 0; index == first && chain < frame.chains.size(); ++chain) {
       if (!frame.chains[chain].result.ignored.empty())
         fmt::print(stderr, "iklab: chain {}: {}\n", scene::quote(frame.world->chains[chain].name),
                    play::ignored_text(frame, chain));
@@ -88,7 +91,12 @@ void advise(const Options& options) {
   const scene::World world = open_and_warn(options).world;
   const scene::Chain& trunk = world.chains[scene::trunk_of(world, scene::chain_named(world, options.chain))];
   const tune::Request request{options.max_error, options.share};
-  const tune::Advice advice = base::finish(tune::advise(world, options.chain, request));
+  scene::World trial = world;
+  for (const std::string& field : tune::drop_advised_tracks(trial, options.chain))
+    fmt::print(stderr, "iklab: the keys of {} are left out, since tune looks for one value\n", field);
+  Meter meter;
+  const tune::Advice advice = meter.finish(
+      tune::advise(world, options.chain, request, {}, [&](const std::string& text) { meter.show(text); }));
   std::string others;
   for (const tune::Setting& other : advice.others) {
     others += fmt::format("{}{{{}}}", others.empty() ? "" : ", ", setting_json(other));
@@ -122,7 +130,8 @@ void export_settings(const Options& options) {
   const scene::Scene scene = open_and_warn(options);
   scene::chain_named(scene.world, options.chain);
   const exporter::Export exported =
-      base::finish(exporter::export_chain(scene.world, options.chain, scene.view.time, engine));
+      Meter("Replaying the timeline")
+          .finish(exporter::export_chain(scene.world, options.chain, scene.view.time, engine));
   if (!options.project.empty())
     bake::write_project(options.chain, engine, exported, os::to_path(options.project), options.force);
   fmt::print("{}", exported.text());
@@ -161,7 +170,7 @@ void bake_clip(const Options& options) {
       world.rig && std::filesystem::equivalent(output, os::to_path(world.rig->file), ignored))
     base::fail("{}: is the scene's own rig; bake to another file", options.output);
   if (!options.force) refuse_to_replace_work(output, "");  // Before the long part.
-  os::write_file(output, base::finish(bake::bake(world, options.clip)));
+  os::write_file(output, Meter("Baking").finish(bake::bake(world, options.clip)));
 }
 
 void inspect(const Options& options) {

@@ -4,6 +4,7 @@
 
 #include "app/commands.hpp"
 #include "app/figure_renderer.hpp"
+#include "app/meter.hpp"
 #include "app/screen.hpp"
 #include "app/stills.hpp"
 #include "app/web_pages.hpp"
@@ -14,6 +15,7 @@
 #include "os/platform.hpp"
 #include "scene/json.hpp"
 #include "scene/names.hpp"
+#include "scene/tracks.hpp"
 #include "store/files.hpp"
 #include "store/images.hpp"
 #include "store/styles.hpp"
@@ -66,6 +68,7 @@ scene::Scene scene_for(const Options& options, const scene::Scene& written) {
   if (options.step) {
     const auto chain = picture::chain_of_interest(scene);
     if (!chain) base::fail("--step: the scene has no chain");
+    set_throughout(scene, "step", "null");
     scene.view.step = scene::Stepping{scene.world.chains[*chain].name, *options.step};
   }
   if (options.print_width) {
@@ -124,7 +127,7 @@ void render_still(const Options& options, const os::Path& path) {
   const std::string json = options.no_embed ? ""
                            : options.check && is_the_source(options, path)
                                ? store::carried_json(path)
-                               : embedded_scene(sequence, path, notes);
+                               : embedded_scene(sequence.source(), path, notes);
   os::catch_signals();
   std::optional<Screen> screen;
   const auto painter = [&]() -> gl::Painter& { return (screen ? *screen : screen.emplace()).painter(); };
@@ -139,15 +142,7 @@ void render_still(const Options& options, const os::Path& path) {
 
 void record(picture::FrameSequence& sequence, FigureRenderer& renderer, const capture::Recording& plan,
             const os::Path& shown_as) {
-  /// A line on the terminal, wiped however the recording ends.
-  struct Meter {
-    void show(const std::string& text) const {
-      if (os::stderr_is_terminal()) fmt::print(stderr, "\r{:<40}\r", text);
-    }
-    ~Meter() {
-      std::fputs(os::stderr_is_terminal() ? "                                        \r" : "", stderr);
-    }
-  } meter;
+  Meter meter;
   const auto recorder = capture::start_recording(plan);
   for (int index = 0; index < sequence.length(); ++index) {
     meter.show(fmt::format("Frame {} of {}", index + 1, sequence.length()));
@@ -193,18 +188,18 @@ void render_motion(const Options& options, const os::Path& path) {
   std::vector<std::string> notes;
   capture::Recording plan = plan_recording(scene.figure, path, notes);
   tell(notes);
-  std::optional<double> seconds = options.duration;
-  if (scene.figure.content != scene::Content::steps) {
-    scene.view.time = options.time.value_or(0);
-    if (!seconds && scene.view.time > 0)
-      seconds = scene.world.duration - std::fmod(scene.view.time, scene.world.duration);
-  }
-  picture::FrameSequence sequence(std::move(scene), seconds);
+  if (options.duration) scene.figure.duration = options.duration;
+  scene.figure.start = options.time.value_or(scene.figure.start);
+  picture::FrameSequence sequence = recording_of(std::move(scene));
   plan.seconds = sequence.seconds();
   plan.embed = !options.no_embed;
   plan.force = options.force;
   for (int index = 0; plan.format == capture::Motion::png_frames && index < sequence.length(); ++index)
     refuse_to_lose_scene(options, written, sequence.scene(), capture::frame_path(path, index));
+  if (plan.format != capture::Motion::png_frames)
+    refuse_to_lose_scene(options, written, sequence.scene(), path);
+  notes.clear();
+  if (plan.embed) plan.scene = embedded_scene(sequence.whole_source(), path, notes);
   os::catch_signals();
   Screen screen;
   FigureRenderer renderer(screen.painter());
@@ -214,12 +209,10 @@ void render_motion(const Options& options, const os::Path& path) {
   if (plan.format == capture::Motion::png_frames) {
     tell({fmt::format("Wrote {} to {}.", os::to_text(capture::frame_path(path, 0)),
                       os::to_text(capture::frame_path(path, sequence.length() - 1).filename()))});
-    notes.clear();
-    if (plan.embed) embedded_scene(sequence, path, notes);
     if (const std::string left = leftover_frames(path, sequence.length()); !left.empty())
       notes.push_back(left + '.');
-    tell(notes);
   }
+  tell(notes);
 }
 
 void write_page(const Options& options, const os::Path& path) {
@@ -247,7 +240,10 @@ void write_csv(const Options& options, const os::Path& path) {
 
 }  // namespace
 
-void render(const Options& options) {
+void render(Options options) {
+  if (options.output.empty() && !store::is_image(os::to_path(options.scene)))
+    throw UsageError("--output is required, unless the scene is an image or a recording to make again");
+  if (options.output.empty()) options.output = options.scene;
   const os::Path path = os::to_path(options.output);
   const std::string extension = os::extension(path);
   if (!options.size.empty()) parse_size(options.size);

@@ -39,11 +39,11 @@ picture::Picture without_skins(picture::Picture picture, const scene::Figure& fi
 
 }  // namespace
 
-std::string embedded_scene(const picture::FrameSequence& sequence, const os::Path& path,
+std::string embedded_scene(const scene::Scene& source, const os::Path& path,
                            std::vector<std::string>& notes) {
-  for (const std::string& sentence : store::unseen_contents(sequence.scene(), path))
+  for (const std::string& sentence : store::unseen_contents(source, path))
     notes.push_back(sentence + " `iklab render --no-embed` leaves the scene out.");
-  return store::image_text(sequence.source(), path);
+  return store::image_text(source, path);
 }
 
 std::string svg_of(const picture::FrameSequence& sequence, std::string_view scene_json,

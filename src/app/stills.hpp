@@ -15,8 +15,7 @@ using GetPainter = std::function<gl::Painter&()>;
 
 /// The scene for an image at `path` to carry. `notes` gets a sentence for what in it the picture does not
 /// show.
-std::string embedded_scene(const picture::FrameSequence& sequence, const os::Path& path,
-                           std::vector<std::string>& notes);
+std::string embedded_scene(const scene::Scene& source, const os::Path& path, std::vector<std::string>& notes);
 
 std::string svg_of(const picture::FrameSequence& sequence, std::string_view scene_json,
                    const GetPainter& painter);

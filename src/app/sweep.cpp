@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "app/commands.hpp"
+#include "app/meter.hpp"
 #include "scene/json.hpp"
 #include "scene/names.hpp"
 #include "store/files.hpp"
@@ -80,9 +81,11 @@ void sweep(const Options& options) {
   for (std::size_t i = 0; i < count; ++i)
     world_at(scene, combination(variables, i), options.chain);  // So that none fails late.
 
+  Meter meter;
   for (std::size_t i = 0; i < count; ++i) {
+    meter.show(fmt::format("Combination {} of {}", i + 1, count));
     const scene::Patch set = combination(variables, i);
-    const tune::Tally tally = base::finish(tune::tally(world_at(scene, set, options.chain), options.chain));
+    const tune::Tally tally = meter.finish(tune::tally(world_at(scene, set, options.chain), options.chain));
     std::string values;
     for (const auto& [path, value] : set)
       values +=

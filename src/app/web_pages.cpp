@@ -6,6 +6,7 @@
 #include <cctype>
 
 #include "app/commands.hpp"
+#include "app/meter.hpp"
 #include "app/outputs.hpp"
 #include "app/stills.hpp"
 #include "assets.hpp"
@@ -17,7 +18,9 @@
 #include "os/encodings.hpp"
 #include "os/platform.hpp"
 #include "play/quantities.hpp"
+#include "scene/json.hpp"
 #include "scene/patch.hpp"
+#include "scene/tracks.hpp"
 #include "scene/xml.hpp"
 #include "store/files.hpp"
 #include "web/html.hpp"
@@ -73,10 +76,14 @@ std::string stand_in(scene::Scene scene) {
 
 /// Those that any page plays.
 std::vector<std::string> clips_of(const scene::Scene& written) {
-  if (!written.lesson) return {written.world.rig->clip};
   std::vector<std::string> clips;
-  for (int page = 1; page <= std::ssize(written.lesson->pages); ++page) {
-    if (const auto rig = lesson::shown_of(written, page).world.rig) clips.push_back(rig->clip);
+  for (int page = 1; page <= (written.lesson ? std::ssize(written.lesson->pages) : 1); ++page) {
+    scene::Scene shown = written.lesson ? lesson::shown_of(written, page) : written;
+    if (!shown.world.rig) continue;
+    clips.push_back(shown.world.rig->clip);
+    const auto track = track_for(shown, "rig.clip");
+    for (const auto& key : track ? shown.world.tracks[*track].keys : base::Track<scene::Value>())
+      read_json(scene::Field{{}, &clips.emplace_back()}, key.value.json);
   }
   return clips;
 }
@@ -90,10 +97,12 @@ void drop_hidden(scene::Scene& written) {
       return std::ranges::any_of(controls,
                                  [&](const std::string& control) { return scene::is_within(path, control); });
     };
-    if (!scene.show.notes && !offered("show.notes")) scene.notes.clear();
+    if (!scene.show.notes && !offered("show.notes") && !is_keyed(scene.world, "show"))
+      set_throughout(scene, "notes", "[]");
     for (std::size_t i = 0; i < scene.world.chains.size(); ++i) {
       scene::Chain& chain = scene.world.chains[i];
-      if (!is_scripted(chain.tuning) && !offered(fmt::format("chains.{}.solver", chain.name)) &&
+      if (!is_scripted(chain.tuning) && !may_become_scripted(scene.world) &&
+          !offered(fmt::format("chains.{}.solver", chain.name)) &&
           !offered(fmt::format("chains.{}.solver", i)))
         chain.tuning.script.reset();
     }
@@ -225,9 +234,12 @@ void write_site(const Options& options) {
   pages.reserve(sources.size());
   for (const std::string& source : sources)
     pages.push_back({source, free_name(source, pages), store::open_written(source)});
+  Meter meter;
   for (std::size_t i = 0; i < pages.size(); ++i) {
+    meter.show(fmt::format("Page {} of {}", i + 1, pages.size()));
     std::vector<std::string> notes = lesson::warnings_of(store::shown_of(pages[i].scene));
     const std::string figure = figure_element(pages[i].scene, next_attribute(pages, i), notes);
+    if (!notes.empty()) meter.wipe();
     for (const std::string& note : notes) fmt::print(stderr, "iklab: {}: {}\n", pages[i].source, note);
     const std::string body =
         fmt::format("<header><h1>{}</h1><a href=\"index.html\">Contents</a></header>\n<main>\n{}</main>\n",

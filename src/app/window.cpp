@@ -17,6 +17,7 @@
 #include "os/platform.hpp"
 #include "os/pool.hpp"
 #include "ui/report.hpp"
+#include "ui/window.hpp"
 
 namespace app {
 namespace {
@@ -155,12 +156,12 @@ class Window {
   void draw(double seconds) {
     const Vec2 size = pixels();
     const double pixels_per_point = scale();
-    edit::tick(session_, captures_.pace(seconds));
+    edit::tick(session_, seconds);
     edit::refresh(session_, pool_, patience / 4);  // So that the panels show this frame.
     panels_.begin(size, pixels_per_point, seconds);
     ui::lay_out(session_, size / pixels_per_point);
     panels_.end();
-    edit::refresh(session_, pool_, session_.progress && session_.progress->live ? longest_step : patience);
+    edit::refresh(session_, pool_, session_.open.take ? longest_step : patience);
 
     const ui::Backdrop backdrop = ui::backdrop(session_, size / pixels_per_point);
     session_.open.hotspots = backdrop.picture.hotspots;
@@ -170,7 +171,7 @@ class Window {
     SDL_GL_SwapWindow(screen_.window());
     if (!options_.report.empty())
       os::write_file(os::to_path(options_.report), ui::report(session_, backdrop, pixels_per_point));
-    captures_.serve(session_, {panels_, backdrop, size, pixels_per_point});
+    captures_.serve(session_);
     mirror_session();
   }
 

@@ -136,10 +136,10 @@ std::size_t add_skin(Glb& glb, std::vector<rig::Bone> bones, const std::vector<i
 /// Times must rise as floats, so the second key of a step comes one float later.
 template <class Value>
 void add_channel(Glb& glb, Json& animation, std::map<std::vector<float>, std::size_t>& timelines, int node,
-                 const char* path, const std::vector<rig::Key<Value>>& keys) {
+                 const char* path, const base::Track<Value>& keys) {
   if (keys.empty()) return;
   std::vector<float> times, values;
-  for (const rig::Key<Value>& key : keys) {
+  for (const base::Keyframe<Value>& key : keys) {
     const float soonest = times.empty() ? 0 : std::nextafter(times.back(), HUGE_VALF);
     times.push_back(std::max(static_cast<float>(key.time), soonest));
     append_parts(values, key.value);

@@ -91,9 +91,9 @@ void add_keys(rig::Clip& clip, double time, const std::vector<ik::Transform>& lo
 }
 
 template <class Value>
-void drop_if_at_rest(std::vector<rig::Key<Value>>& keys, const Value& rest) {
+void drop_if_at_rest(base::Track<Value>& keys, const Value& rest) {
   constexpr double rounding = 1e-12;
-  const auto at_rest = [&](const rig::Key<Value>& key) {
+  const auto at_rest = [&](const base::Keyframe<Value>& key) {
     return glm::length(key.value - rest) <= rounding * glm::length(rest);
   };
   if (std::ranges::all_of(keys, at_rest)) keys.clear();

@@ -116,11 +116,11 @@ std::string motion_json(const scene::World& world, std::size_t index, double loo
     play::play_frame(frame, k);
     const play::ChainFrame& state = frame.chains[index];
     const ik::Vec3& target = state.goal.target;
-    frames.push_back(
-        {{"time", frame.time},
-         {"clip_time", loop > 0 ? frame.time - loop * std::floor(frame.time / loop) : frame.time},
-         {"target", {target.x, target.y, target.z}},
-         {"fade", chain.tuning.weight > 0 ? state.weight / chain.tuning.weight : 0}});
+    frames.push_back({{"time", frame.time},
+                      {"clip_time", loop > 0 ? frame.motion_time - loop * std::floor(frame.motion_time / loop)
+                                             : frame.motion_time},
+                      {"target", {target.x, target.y, target.z}},
+                      {"fade", chain.tuning.weight > 0 ? state.weight / chain.tuning.weight : 0}});
     if (last_bits_matter) frames.back()["exact"] = exact_start(state);
   }
   return Json{{"chain", chain.name},

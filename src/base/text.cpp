@@ -2,7 +2,9 @@
 
 #include <utf8.h>
 
+#include <fmt/format.h>
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <locale>
 #include <numeric>
@@ -69,6 +71,12 @@ std::optional<double> to_number(std::string_view text) {
   stream.imbue(std::locale::classic());
   double number = 0;
   return stream >> number && stream.eof() ? std::optional(number) : std::nullopt;
+}
+
+std::string number_text(double value, int decimals) {
+  if (std::isnan(value)) return "NaN";
+  const std::string digits = fmt::format("{:.{}f}", std::abs(value), decimals);
+  return value < 0 && digits.find_first_not_of("0.") != std::string::npos ? "−" + digits : digits;
 }
 
 }  // namespace base

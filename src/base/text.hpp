@@ -25,4 +25,7 @@ std::string_view without_bom(std::string_view text);
 /// All of `text` as a finite number, whatever the locale.
 std::optional<double> to_number(std::string_view text);
 
+/// With a true minus sign, and never "-0.0".
+std::string number_text(double value, int decimals);
+
 }  // namespace base

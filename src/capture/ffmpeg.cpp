@@ -1,4 +1,5 @@
 #include "capture/ffmpeg.hpp"
+#include "image/recordings.hpp"
 
 #include <algorithm>
 #include <future>
@@ -28,7 +29,9 @@ std::unique_ptr<os::Process> start_ffmpeg(const Arguments& arguments) {
 std::string file_argument(const os::Path& path) { return "file:" + os::to_text(path); }
 
 Encoder::Encoder(const Recording& recording, const std::string& pixel_format, const Arguments& options)
-    : destination_(recording.path), file_(recording.path) {
+    : scene_block_((recording.format == Motion::mp4 ? image::mp4_block : image::webm_block)(recording.scene)),
+      destination_(recording.path),
+      file_(recording.path) {
   if (const auto flag = std::ranges::find(options, "-c:v"); flag != options.end()) codec_ = *(flag + 1);
   Arguments arguments{"-f", "rawvideo", "-pixel_format", pixel_format};
   extend(arguments, {"-video_size", fmt::format("{}x{}", recording.width, recording.height)});
@@ -52,6 +55,7 @@ bool Encoder::finish(base::Stop stop) {
   const int status = ended.get();
   if (stop.requested()) return false;
   if (status != 0) fail(status);
+  file_.append(scene_block_);
   file_.commit();
   return true;
 }

@@ -28,6 +28,7 @@ class Encoder {
  private:
   [[noreturn]] void fail(int status) const;
 
+  std::string scene_block_;
   std::string codec_;
   os::Path destination_;
   os::PendingFile file_;

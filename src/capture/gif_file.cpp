@@ -8,6 +8,7 @@
 
 #include "base/error.hpp"
 #include "image/png.hpp"
+#include "image/recordings.hpp"
 
 namespace capture {
 
@@ -75,7 +76,7 @@ void GifWriter::add(const std::vector<std::uint8_t>& frame, long centiseconds) {
 
 void GifWriter::commit() {
   gif_.reset();
-  file_.append(bytes_);
+  file_.append(bytes_.insert(bytes_.size() - 1, image::gif_block(recording_.scene)));
   file_.commit();
 }
 

@@ -22,6 +22,7 @@ struct Recording {
   double seconds = 0;  ///< If given, a GIF's last frame lasts until then, whole frames or not.
   bool embed = true;   ///< Whether PNG frames are to carry their scenes.
   bool force = false;  ///< Whether they may replace files that are not earlier frames, unchanged.
+  std::string scene;   ///< What a GIF or a video carries.
 };
 
 /// `wanted`, changed to what its format can hold (a GIF's 50 fps, an MP4's opacity), with a sentence in

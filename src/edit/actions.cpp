@@ -10,6 +10,8 @@
 #include "edit/documents.hpp"
 #include "edit/lessons.hpp"
 #include "edit/references.hpp"
+#include "edit/timeline.hpp"
+#include "scene/tracks.hpp"
 
 namespace edit {
 namespace {
@@ -21,7 +23,7 @@ bool has_chain(const Session& s) { return current_chain(s).has_value(); }
 /// A move in the stepper, a page when presenting, and otherwise a frame.
 void arrow(Session& s, int direction) {
   if (s.presenting && s.scene().lesson) return go_on(s, direction);
-  if (s.scene().view.step) {
+  if (in_stepper(s.scene())) {
     step(s, Stride::move, direction);
     return;
   }
@@ -33,15 +35,26 @@ void arrow(Session& s, int direction) {
 void escape(Session& s) {
   if (s.progress) {
     s.progress->cancel_asked = true;
+  } else if (s.open.take) {
+    s.open.take.reset();
+    notify(s, "Cancelled. No take was kept.");
   } else if (s.presenting) {
     s.presenting = false;
-  } else if (s.scene().view.step) {
+  } else if (in_stepper(s.scene())) {
     toggle_stepper(s);
   } else {
     s.open.editing = {};
     s.open.path.reset();
+    s.open.selected_key.reset();
     s.notice = {};
   }
+}
+
+void remove_selection(Session& s) {
+  if (s.open.selected_key) return remove_selected(s);
+  remove_chain(s.scene(), *current_chain(s));
+  s.open.editing = {};
+  s.open.drag.reset();
 }
 
 void toggle_map(Session& s) {
@@ -73,6 +86,7 @@ void travel(Session& s, void (Document::*way)()) {
   const double unit_before = unit();
   const int page_before = page();
   (s.open.document.*way)();
+  s.open.selected_key.reset();
   if (page() != page_before) begin_page(s);
   if (unit() != unit_before) frame_all(s);
 }
@@ -108,7 +122,7 @@ constexpr Action table[]{
     {"File"},
     {"File", "Screenshot", "F12", [](Session& s) { request_capture(s, Capture::still); }},
     {"File", "Record", "F9", [](Session& s) { request_capture(s, Capture::lap); }},
-    {"File", "Record live, or stop", "F10", [](Session& s) { request_capture(s, Capture::live); }},
+    {"File", "Record a take, or stop", "F10", toggle_take},
     {"File", "Size, theme and format…", "F8", [](Session& s) { s.open.tab = Tab::figure; }},
     {"File"},
     {"File", "Bake to a .glb", "", [](Session& s) { s.open.bake_asked = true; }, [](const Session& s) { return s.storage.bake && !s.open.evaluator.bake_job; }},
@@ -120,8 +134,7 @@ constexpr Action table[]{
     {"Edit"},
     {"Edit", "Add a chain", "", [](Session& s) { show_new_chain(s, add_chain(s.scene().world)); }},
     {"Edit", "Duplicate the chain", "Ctrl+D", [](Session& s) { show_new_chain(s, duplicate_chain(s.scene().world, *current_chain(s))); }, has_chain},
-    {"Edit", "Remove the chain", "Delete", [](Session& s) { remove_chain(s.scene(), *current_chain(s)); s.open.editing = {}; s.open.drag.reset(); },
-     [](const Session& s) { return s.open.editing.selected && has_chain(s); }},
+    {"Edit", "Remove the chain or key", "Delete", remove_selection, [](const Session& s) { return s.open.selected_key || (s.open.editing.selected && has_chain(s)); }},
     {"Edit", "IK on or off", "I", toggle_ik, has_chain},
     {"Edit"},
     {"Edit", "Add a lesson page", "", add_page},
@@ -132,9 +145,13 @@ constexpr Action table[]{
     {"View", "Reset", "Home", reset},
     {"View", "Step inside the solve", "S", toggle_stepper, has_chain, [](const Session& s) { return s.scene().view.step.has_value(); }},
     {"View"},
-    {"View", "Frame all", "F", frame_all},
-    {"View", "Front view", "1", [](Session& s) { look_from(s, 0, 0); }},
-    {"View", "3D view", "3", [](Session& s) { look_from(s, 35, 20); }},
+    {"View", "Frame all", "F", [](Session& s) { frame_all(s); }},
+    {"View", "Front view", "1", [](Session& s) { frame_all(s, {{0, 0}}); }},
+    {"View", "Side view", "2", [](Session& s) { frame_all(s, {{90, 0}}); }},
+    {"View", "3D view", "3", [](Session& s) { frame_all(s, {{35, 20}}); }},
+    {"View", "Top view", "4", [](Session& s) { frame_all(s, {{0, 90}}); }},
+    {"View", "Follow the chain", "", toggle_following, has_chain, [](const Session& s) { return s.scene().view.camera->follow.has_value(); }},
+    {"View", "Key the camera", "K", [](Session& s) { put_key(s.scene(), "camera", s.scene().view.time); }},
     {"View"},
     {"View", "Iteration map", "M", toggle_map, has_chain, [](const Session& s) { return s.scene().map.has_value(); }},
     {"View", "Jacobian", "J", [](Session& s) { s.scene().show.ellipse = s.scene().show.jacobian ^= true; }, has_chain, [](const Session& s) { return s.scene().show.jacobian; }},

@@ -34,7 +34,7 @@ void for_bone_lists(Chain& chain, const Change& change) {
     if (tuning && !tuning->stiffness.empty()) change(tuning->stiffness);
   }
   if (!chain.stay_pose.empty()) change(chain.stay_pose);
-  for (InputKey& key : chain.input) change(key.angles);
+  for (InputKey& key : chain.input) change(key.value);
 }
 
 double right_edge(const World& world) {
@@ -150,9 +150,7 @@ InputKey& input_key(Chain& chain, double time) {
   if (keys.empty()) keys.push_back({0, play::input_angles(chain, 0)});
   if (keys.size() == 1) return keys[0];
   constexpr double same_key = 0.05;  // Seconds.
-  const auto near = std::ranges::lower_bound(keys, time - same_key, {}, &InputKey::time);
-  if (near != keys.end() && near->time <= time + same_key) return *near;
-  return *keys.insert(near, {time, play::input_angles(chain, time)});
+  return key_near(keys, time, same_key, play::input_angles(chain, time));
 }
 
 std::size_t add_chain(World& world) {

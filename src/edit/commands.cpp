@@ -7,8 +7,10 @@
 #include <utility>
 
 #include "edit/changes.hpp"
+#include "edit/timeline.hpp"
 #include "lesson/stepping.hpp"
 #include "rig/rig.hpp"
+#include "scene/check.hpp"
 #include "scene/setup.hpp"
 #include "scene/target.hpp"
 
@@ -16,7 +18,7 @@ namespace edit {
 
 void toggle_play(Session& session) {
   scene::View& view = session.scene().view;
-  if (!view.step) {
+  if (!in_stepper(session.scene())) {
     view.paused = !view.paused;
   } else if (session.open.step_clock) {
     session.open.step_clock.reset();
@@ -68,22 +70,37 @@ bool step(Session& session, scene::Stride stride, int direction) {
   return scene.view.step->index != before;
 }
 
-void frame_all(Session& session) {
+void frame_all(Session& session, const std::optional<scene::Pair>& angles) {
   const auto& shot = session.open.shot;
-  const bool current = shot && *shot->frame.world == session.scene().world;
+  const bool current = shot && shot->frame.world.source() == session.open.document.world() &&
+                       !session.open.document.is_changed();
+  scene::Camera& camera = *session.scene().view.camera;
+  camera.follow.reset();
+  if (angles) std::tie(camera.yaw, camera.pitch) = std::pair((*angles)[0], (*angles)[1]);
   session.scene().view.camera = picture::fit_camera(session.scene(), current ? &shot->frame : nullptr);
 }
 
-void look_from(Session& session, double yaw, double pitch) {
-  session.scene().view.camera->yaw = yaw;
-  session.scene().view.camera->pitch = pitch;
-  frame_all(session);
+void toggle_following(Session& session) {
+  scene::Scene& scene = session.scene();
+  const scene::Chain& chain = scene.world.chains[*current_chain(session)];
+  auto& follow = scene.view.camera->follow;
+  // A leg's root goes where its body goes.
+  const std::size_t joint = is_leg(chain) || chain.plant ? 0 : scene::bone_count(scene.world, chain);
+  follow = follow ? std::nullopt : std::optional(scene::JointOf{chain.name, static_cast<int>(joint)});
+  if (follow)
+    notify(session, fmt::format("The camera follows joint {} of {}. Pan to let go.", joint, chain.name));
+}
+
+void toggle_take(Session& session) {
+  if (!session.progress)
+    attempt(session, [&] { session.open.take ? end_take(session) : begin_take(session); });
 }
 
 void select(Session& session, std::size_t chain) {
   scene::Scene& scene = session.scene();
   session.open.editing.selected = chain;
-  if (scene.view.step && scene.view.step->chain != scene.world.chains[chain].name)
+  session.open.selected_key.reset();
+  if (in_stepper(scene) && scene.view.step->chain != scene.world.chains[chain].name)
     scene.view.step = scene::Stepping{scene.world.chains[chain].name};
 }
 
@@ -126,13 +143,11 @@ void apply_advice(Session& session, const std::string& chain, const tune::Settin
 }
 
 void request_capture(Session& session, Capture kind, std::optional<scene::Content> content) {
-  if (session.progress && kind != Capture::still) {
-    session.progress->stop_asked = true;
-    return;
-  }
+  if (kind == Capture::lap && session.open.take) return toggle_take(session);
+  if (kind == Capture::lap && session.progress) return;
   session.capture_request = {kind, session.scene().figure};
   scene::Figure& figure = session.capture_request->figure;
-  if (kind == Capture::lap && session.scene().view.step)
+  if (kind == Capture::lap && in_stepper(session.scene()))
     std::tie(content, figure.stride) = std::pair(scene::Content::steps, session.stride);
   if (const auto chain = current_chain(session); chain && (content || figure.chain.empty()))
     figure.chain = session.scene().world.chains[*chain].name;

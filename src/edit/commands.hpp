@@ -17,8 +17,12 @@ void toggle_stepper(Session& session);
 /// Opens the stepper if need be. False at either end of the solve.
 bool step(Session& session, scene::Stride stride, int direction);
 
-void frame_all(Session& session);
-void look_from(Session& session, double yaw, double pitch);
+/// From that yaw and pitch, if they are given.
+void frame_all(Session& session, const std::optional<scene::Pair>& angles = std::nullopt);
+void toggle_following(Session& session);
+
+/// Begins recording what the user does, or ends that and records the result.
+void toggle_take(Session& session);
 
 void select(Session& session, std::size_t chain);
 
@@ -31,7 +35,7 @@ void set_up_rig(Session& session);
 /// Gives the chain, or the trunk that solves it, settings that were advised.
 void apply_advice(Session& session, const std::string& chain, const tune::Setting& setting);
 
-/// Starts a capture, or ends the live recording that is running.
+/// During a take, asking for a recording ends it.
 void request_capture(Session& session, Capture kind, std::optional<scene::Content> content = std::nullopt);
 
 }  // namespace edit

@@ -90,7 +90,7 @@ std::vector<Slider> angle_sliders(scene::Scene& scene, std::size_t index) {
     sliders.push_back({fmt::format("Angle {}", i), info, glm::dot(angles[i].degrees, axis),
                        [&scene, &chain, i, axis, rest](double degrees) {
                          scene.view.paused |= chain.input.size() > 1;
-                         input_key(chain, scene.view.time).angles[i].degrees = rest + axis * degrees;
+                         input_key(chain, scene.view.time).value[i].degrees = rest + axis * degrees;
                        }});
   }
   return sliders;

@@ -6,12 +6,14 @@
 
 #include "base/error.hpp"
 #include "edit/changes.hpp"
+#include "edit/controls.hpp"
 #include "lesson/pages.hpp"
 #include "lesson/texts.hpp"
 #include "picture/draw.hpp"
 #include "scene/check.hpp"
 #include "scene/json.hpp"
 #include "scene/patch.hpp"
+#include "scene/tracks.hpp"
 
 namespace edit {
 namespace {
@@ -32,8 +34,8 @@ scene::Page without_camera(scene::Page page) {
 /// Equal but for where the user stands: the view, the open page, and each page's camera.
 bool same_work(const Scene& a, const Scene& b) {
   const auto work = [](const Scene& s) {
-    return std::tie(s.title, s.about, s.world, s.show, s.notes, s.map, s.sweep, s.figure, s.maths, s.strip, s.style,
-                    s.controls);
+    return std::tie(s.title, s.about, s.world, s.show, s.notes, s.map, s.sweep, s.pointer, s.figure, s.maths,
+                    s.strip, s.style, s.controls);
   };
   const auto pages = [](std::optional<scene::Lesson> lesson) {
     if (!lesson) return lesson;
@@ -126,6 +128,7 @@ void Document::show(const std::optional<scene::View>& view) {
   picture::ensure_camera(scene);
   if (!view) kept_camera_ = scene.view.camera;
   accept();
+  follow_tracks();
 }
 
 void Document::validate() {
@@ -147,7 +150,10 @@ void Document::validate() {
 
 void Document::accept() {
   accepted_ = scene;
-  if (!world_ || *world_ != scene.world) world_ = std::make_shared<World>(scene.world);
+  if (!world_ || *world_ != scene.world) {
+    world_ = std::make_shared<World>(scene.world);
+    animator_.reset();
+  }
   unsaved_ = !saved_ || !same_work(written_, *saved_);
 }
 
@@ -177,7 +183,40 @@ void Document::record_scripts() {
   }
 }
 
+void Document::follow_tracks(const play::Frame* frame) {
+  const bool is_settled = !is_changed();
+  if (!scene.world.tracks.empty() && is_settled) {
+    if (!animator_) animator_.emplace(scene);
+    animator_->forget();
+    animator_->go_to(scene, scene.view.time);
+    picture::ensure_camera(scene);
+  }
+  if (frame && scene.view.camera) picture::follow_joint(*scene.view.camera, *frame);
+  if (is_settled && is_changed()) accepted_ = scene;
+}
+
+bool Document::is_changed() const {
+  return scene.view.camera != accepted_.view.camera || scene.view.step != accepted_.view.step ||
+         !same_work(scene, accepted_);
+}
+
+std::vector<std::string> Document::changed_keyed_fields() {
+  std::vector<std::string> fields;
+  if (scene.world.tracks.empty() || scene.world.tracks != accepted_.world.tracks || !is_changed())
+    return fields;
+  for (const scene::FieldTrack& track : scene.world.tracks) {
+    const auto value_in = [&](Scene& some) { return write_json(find_field(field_of(some), track.field)); };
+    if (track.field != "time" && has_field(scene, track.field) && value_in(scene) != value_in(accepted_))
+      fields.push_back(track.field);
+  }
+  return fields;
+}
+
 void Document::settle(bool in_gesture) {
+  for (const std::string& field : changed_keyed_fields()) {
+    put_key(scene, keyed_field_ = field, scene.view.time);
+    scene.view.paused = true;
+  }
   if (composing && scene.view.camera != accepted_.view.camera) mark_unsaved();
   if (same_work(scene, accepted_)) {
     step_open_ &= in_gesture;

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <utility>
+
 #include "edit/records.hpp"
 #include "edit/storage.hpp"
+#include "play/frame.hpp"
 
 namespace edit {
 
@@ -31,6 +34,16 @@ class Document {
   /// Changes the lesson as it is written, as one undo step. Throws base::Error and changes nothing if a page
   /// would be invalid.
   void rewrite(const std::function<void(Scene&)>& change, bool in_gesture = false);
+
+  /// Gives keyed fields their values at the present time, and centres a camera that follows a joint of
+  /// `frame`. That is no edit. `settle` makes any other change of a keyed field into a key.
+  void follow_tracks(const play::Frame* frame = nullptr);
+  /// The fields that have been changed since the last `settle` and have tracks.
+  std::vector<std::string> changed_keyed_fields();
+  /// Whether anything but the time has been changed since then.
+  bool is_changed() const;
+  /// The field for which `settle` has last made a key, once.
+  std::string take_keyed_field() { return std::exchange(keyed_field_, ""); }
 
   /// The window's theme is the figure's too, and choosing it is no edit.
   void set_theme(scene::ThemeName theme);
@@ -110,6 +123,8 @@ class Document {
   std::vector<Step> undo_;
   std::vector<Step> redo_;
   std::shared_ptr<const World> world_;
+  std::optional<scene::Animator> animator_;  ///< For the tracks of `world_`.
+  std::string keyed_field_;
   int steps_ = 0;
   bool unsaved_ = false;
   bool step_open_ = false;

@@ -49,7 +49,7 @@ void drag_input(scene::Chain& chain, const play::ChainFrame& state, std::size_t 
   const Vec3 rest = chain.joints[joint] - chain.joints[bone];
   ik::Quat turn = ik::turn_between(rest, glm::conjugate(above) * (place - input.joints[bone]));
   turn = ik::project(state.limb.types[bone], {rest, {turn}}, {turn}).rotation;
-  input_key(chain, time).angles[bone] = play::to_turn(turn);
+  input_key(chain, time).value[bone] = play::to_turn(turn);
 }
 
 /// The pose that the solver starts from is put where the pointer is in the landscape.
@@ -61,7 +61,7 @@ void drag_in_landscape(scene::Chain& chain, const play::ChainFrame& state, const
       ik::angle_around({0, 0, 1}, play::rest_bone(state.limb, 0), play::rest_bone(state.limb, 1));
   for (int joint = 0; joint < 2; ++joint) {
     const ik::JointPose wanted{ik::turn_about({0, 0, 1}, angles[joint] - joint * at_rest)};
-    input_key(chain, time).angles[joint] = play::to_turn(
+    input_key(chain, time).value[joint] = play::to_turn(
         ik::project(state.limb.types[joint], play::context_of(state.limb, joint), wanted).rotation);
   }
   chain.start.reset();
@@ -121,7 +121,7 @@ void drag_chain_part(Session& session, const picture::Projection& projection, co
       if (auto* jumps = chain.target.as<scene::Jumps>(); jumps && handle.part < jumps->points.size())
         jumps->points[handle.part] = place;
       if (auto* keys = chain.target.as<scene::Keys>(); keys && handle.part < keys->size())
-        (*keys)[handle.part].point = place;
+        (*keys)[handle.part].value = place;
       break;
     case Kind::root:
       if (scene::is_fixed(chain.target))
@@ -161,7 +161,7 @@ void finish_path(Session& session, std::size_t index) {
   std::vector<scene::Key> keys = *std::exchange(session.open.path, std::nullopt);
   scene::World& world = session.scene().world;
   world.duration = std::min(600.0, std::ceil((keys.back().time + way_back) * 10) / 10);
-  keys.push_back({world.duration, keys.front().point});
+  keys.push_back({world.duration, keys.front().value});
   release_target(world, index);
   world.chains[index].target = {.motion = std::move(keys)};
   session.scene().view.time = 0;
@@ -263,6 +263,7 @@ std::string describe(const Session& session, const picture::Handle& handle) {
 }
 
 void pan(scene::Camera& camera, const picture::Projection& projection, const Vec2& move) {
+  if (move != Vec2(0)) camera.follow.reset();
   camera.center = glm::clamp(camera.center - projection.in_world(move), -1e12, 1e12);
 }
 

@@ -133,7 +133,7 @@ void watch_exercise(Session& session) {
   const scene::Exercise* exercise = open_exercise(session);
   // A frame from before the last edit, or from the page before, proves nothing.
   if (!exercise || exercise->withheld || !session.open.shot ||
-      session.open.shot->frame.world != session.open.document.world())
+      session.open.shot->frame.world.source() != session.open.document.world())
     return;
   if (lesson::kind_of(*exercise) == lesson::Asks::script) watch_script(session, *exercise);
   if (lesson::kind_of(*exercise) == lesson::Asks::state && !session.open.attempt.solved)

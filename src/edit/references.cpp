@@ -7,7 +7,9 @@
 #include "edit/controls.hpp"
 #include "lesson/pages.hpp"
 #include "play/quantities.hpp"
+#include "scene/json.hpp"
 #include "scene/patch.hpp"
+#include "scene/tracks.hpp"
 
 namespace edit {
 namespace {
@@ -72,6 +74,8 @@ void name_in_paths(Scene& scene, const std::function<std::string(std::size_t)>& 
     path.pop_back();
   };
   for (std::vector<std::string>* paths : path_lists(scene)) std::ranges::for_each(*paths, mend);
+  for (scene::FieldTrack& track : scene.world.tracks) mend(track.field);
+  for (auto& key : scene.pointer) mend(key.value.on);
   if (scene.sweep) mend(scene.sweep->variable.field);
   if (scene.sweep && scene.sweep->curves) mend(scene.sweep->curves->field);
   if (scene::Exercise* exercise = exercise_of(scene)) {
@@ -90,6 +94,15 @@ scene::Target target_at_rest(const Chain& chain) {
 
 void rename_chain(Scene& scene, std::size_t chain, const std::string& name) {
   const std::string old = scene.world.chains[chain].name;
+  const std::string quoted = scene::quote(old);
+  for (scene::FieldTrack& track : scene.world.tracks) {
+    for (auto& key : track.keys) {
+      for (const std::string member : {R"("chain":)", R"("same_as":)"}) {
+        if (const std::size_t at = key.value.json.find(member + quoted); at != std::string::npos)
+          key.value.json.replace(at + member.size(), quoted.size(), scene::quote(name));
+      }
+    }
+  }
   const auto mend = [&](std::string& reference) {
     if (reference == old) reference = name;
   };
@@ -113,6 +126,7 @@ void rename_chain(Scene& scene, std::size_t chain, const std::string& name) {
   mend(scene.figure.chain);
   if (scene.map) mend(scene.map->chain);
   if (scene.view.step) mend(scene.view.step->chain);
+  if (scene.view.camera && scene.view.camera->follow) mend(scene.view.camera->follow->chain);
 }
 
 void remove_chain(Scene& scene, std::size_t chain) {
@@ -136,7 +150,13 @@ void remove_chain(Scene& scene, std::size_t chain) {
   if (scene.sweep && names_it(scene.sweep->variable.field)) scene.sweep.reset();
   if (scene.sweep && scene.sweep->curves && names_it(scene.sweep->curves->field)) scene.sweep->curves.reset();
 
-  chains.erase(chains.begin() + static_cast<std::ptrdiff_t>(chain));
+  scene::erase_chains(scene.world, [&](const Chain& each) { return each.name == removed.name; });
+  std::erase_if(scene.world.tracks, [&](const scene::FieldTrack& track) {
+    return std::ranges::any_of(track.keys, [&](const auto& key) {
+      return key.value.json.find(R"("chain":)" + scene::quote(removed.name)) != std::string::npos;
+    });
+  });
+  std::erase_if(scene.pointer, [&](const auto& key) { return names_it(key.value.on); });
   for (Chain& other : chains) {
     if (other.attach && other.attach->chain == removed.name) other.attach.reset();
     if (other.target.as<SameAs>() && *other.target.as<SameAs>() == removed.name)
@@ -144,7 +164,11 @@ void remove_chain(Scene& scene, std::size_t chain) {
     if (other.target.as<Loop>() && other.target.as<Loop>()->chain == removed.name)
       other.target = target_at_rest(other);
   }
-  std::erase_if(scene.notes, [&](const scene::Note& note) { return note.chain == removed.name; });
+  for (std::size_t i = scene.notes.size(); i-- > 0;) {
+    if (scene.notes[i].chain == removed.name) erase_note(scene, i);
+  }
+  if (auto& camera = scene.view.camera; camera && camera->follow && camera->follow->chain == removed.name)
+    camera->follow.reset();
   if (scene.figure.chain == removed.name) scene.figure.chain.clear();
   if (scene.map && scene.map->chain == removed.name) scene.map.reset();
   if (scene.view.step && scene.view.step->chain == removed.name) scene.view.step.reset();

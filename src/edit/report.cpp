@@ -35,7 +35,11 @@ Report report_of(const Session& session, std::size_t chain) {
   if (!state->result.ignored.empty()) report.ignored = play::ignored_text(frame, chain);
   if (const auto iterations = state->result.robust_iterations;
       iterations && state->weight > 0 && !play::is_mistaken(world.chains[chain]))
-    report.advice = fmt::format("Robust would reach, with {} iterations.", *iterations);
+    report.advice = fmt::format(
+        "{}{} would reach, with {} iterations.",
+        state->result.status == ik::Status::out_of_iterations ? "More iterations may be enough. " : "",
+        ik::is_engine(state->settings.variant) ? "Outside this engine, iklab's robust" : "Robust",
+        *iterations);
   return report;
 }
 

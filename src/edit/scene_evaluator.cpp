@@ -1,5 +1,7 @@
 #include "edit/scene_evaluator.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -9,6 +11,7 @@
 #include "edit/documents.hpp"
 #include "edit/lessons.hpp"
 #include "edit/scripts.hpp"
+#include "edit/timeline.hpp"
 #include "edit/touches.hpp"
 #include "play/limbs.hpp"
 #include "play/mistakes.hpp"
@@ -30,8 +33,7 @@ void run_timeline(Session& session, double seconds) {
   scene.view.time = std::fmod(scene.view.time, scene.world.duration);
   if (!in_step(session)) return;
   carry_over(scene.world, session.open.shot->frame);
-  if (scene.world != *session.open.document.world())
-    attempt(session, [&] { session.open.document.settle_quietly(); });
+  if (session.open.document.is_changed()) attempt(session, [&] { session.open.document.settle_quietly(); });
 }
 
 std::shared_ptr<const scene::World> eased(SceneEvaluator& evaluator,
@@ -249,7 +251,8 @@ void tick(Session& session, double seconds) {
   }
   evaluator.levels = std::move(levels);
 
-  if (scene.view.step) {
+  if (session.open.take && evaluator.player.caught_up()) session.open.take->pass(seconds);
+  if (in_stepper(scene)) {
     if (session.open.step_clock && (*session.open.step_clock += seconds * session.speed) >= seconds_a_step) {
       session.open.step_clock = step(session, session.stride, 1) ? std::optional(0.0) : std::nullopt;
     }
@@ -259,6 +262,11 @@ void tick(Session& session, double seconds) {
 }
 
 void refresh(Session& session, base::Scheduler& scheduler, double patience) {
+  Document& document = session.open.document;
+  if (const std::string field = document.take_keyed_field(); !field.empty())
+    notify(session, fmt::format("{} has keys, so this change is a key at {:.2f} s.", field,
+                                session.scene().view.time));
+  attempt(session, [&] { document.follow_tracks(); });
   if (!attempt(session, [&] { refresh_shot(session, scheduler, patience); })) {
     Notice cause = session.notice;
     if (!session.open.shot && session.previous) {
@@ -272,6 +280,8 @@ void refresh(Session& session, base::Scheduler& scheduler, double patience) {
   session.open.solving = !session.open.evaluator.begun || !session.open.evaluator.player.caught_up();
   if (!session.open.shot) return;
   forget_previous(session);
+  if (!session.open.drag && session.scene().view.camera->follow)
+    session.open.document.follow_tracks(&session.open.shot->frame);
   for (const auto part : {refresh_surveys, refresh_chart, refresh_slider_curves, refresh_map, refresh_advice,
                           refresh_export, refresh_bake, refresh_grade})
     attempt(session, [&] { part(session, scheduler); });
@@ -281,10 +291,11 @@ void refresh(Session& session, base::Scheduler& scheduler, double patience) {
 bool is_active(const Session& session) {
   const scene::View& view = session.scene().view;
   const SceneEvaluator& evaluator = session.open.evaluator;
-  return (view.step ? session.open.step_clock.has_value() : !view.paused) || evaluator.easing ||
-         session.open.solving || session.progress || evaluator.advice_job || evaluator.fading ||
-         evaluator.surveys.busy() || evaluator.chart.busy() || evaluator.slider_curves.busy() ||
-         evaluator.map_job || evaluator.export_job || evaluator.bake_job || evaluator.grade_job;
+  return (in_stepper(session.scene()) ? session.open.step_clock.has_value() : !view.paused) ||
+         session.open.take || evaluator.easing || session.open.solving || session.progress ||
+         evaluator.advice_job || evaluator.fading || evaluator.surveys.busy() || evaluator.chart.busy() ||
+         evaluator.slider_curves.busy() || evaluator.map_job || evaluator.export_job || evaluator.bake_job ||
+         evaluator.grade_job;
 }
 
 }  // namespace edit

@@ -69,7 +69,7 @@ void show_case(Session& session, std::size_t chain, int number) {
   lesson::pose_case(lesson::cases_for(*own.tuning.script->as)[number - 1], own);
   if (session.scene().view.step) session.scene().view.step->index = 0;
   const bool flat = own.target.held->z == 0 && own.joints.back().z == 0;
-  look_from(session, flat ? 0 : 35, flat ? 0 : 20);
+  frame_all(session, flat ? scene::Pair{0, 0} : scene::Pair{35, 20});
 }
 
 }  // namespace edit

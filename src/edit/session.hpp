@@ -7,6 +7,7 @@
 #include "edit/document.hpp"
 #include "edit/scene_evaluator.hpp"
 #include "edit/storage.hpp"
+#include "edit/take.hpp"
 #include "picture/frame_sequence.hpp"
 
 namespace edit {
@@ -67,18 +68,17 @@ struct Notice {
   double seconds_left = 0;
 };
 
-enum class Capture { still, lap, live };
+enum class Capture { still, lap };
 
 struct CaptureRequest {
   Capture kind = Capture::still;
   scene::Figure figure;
+  std::vector<std::string> notes;  ///< To be told with the result.
 };
 
 struct Progress {
   std::string text;
   std::optional<double> share;
-  bool live = false;
-  bool stop_asked = false;  ///< Ends a live recording, and keeps it.
   bool cancel_asked = false;
 };
 
@@ -88,6 +88,24 @@ struct Drag {
   Vec2 last{0};
   bool moved = false;
   std::optional<picture::LimitArc> arc;  ///< Where a limit was at first: changing it moves its joint.
+};
+
+enum class KeyRow { track, pointer, notes };
+
+/// In the strip: a key, or a note that comes and goes.
+struct SelectedKey {
+  KeyRow row = KeyRow::track;
+  std::size_t track = 0;
+  std::size_t index = 0;
+  bool operator==(const SelectedKey&) const = default;
+};
+
+/// A field of the open scene that has keys, or that a take's pointer visits.
+struct BoundControl {
+  const void* address = nullptr;
+  std::string_view key;
+  std::string path;
+  std::optional<std::size_t> track;
 };
 
 /// Which versions of a document's file the user has been told of.
@@ -124,6 +142,10 @@ struct OpenDocument {
   std::optional<Drag> drag;
   std::optional<std::vector<scene::Key>> path;  ///< Being recorded, or empty while it waits for the drag.
   std::optional<Vec2> plot_pointer;
+  std::optional<Take> take;                  ///< Being recorded.
+  std::optional<scene::Pointer> pointed_at;  ///< In a take, on this frame of the window.
+  std::optional<SelectedKey> selected_key;
+  std::vector<BoundControl> bound_controls;  ///< On this frame of the window.
   int steps_at_click = 0;  ///< The document's, before the first click of what may become a double click.
 };
 
@@ -145,6 +167,7 @@ struct Session {
   tune::Request advice_request;
   exporter::Engine export_engine = exporter::Engine::godot;  ///< For a chain that is in no engine.
   bool presenting = false;
+  bool is_pictured = false;  ///< The window is drawn for a figure, and nobody uses it.
 
   Dialog dialog = Dialog::none;
   Dialog dialog_shown = Dialog::none;  ///< On the last frame.

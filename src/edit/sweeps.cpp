@@ -36,9 +36,9 @@ std::vector<scene::Value> usual_values(scene::Scene scene, const std::string& fi
 
 }  // namespace
 
-void start_sweep(Session& session, const void* address, scene::SweepAs as) {
+void start_sweep(Session& session, const scene::Field& field, scene::SweepAs as) {
   scene::Scene& scene = session.scene();
-  const auto path = scene::path_of_number(scene, address);
+  const auto path = scene::path_to(scene, field);
   const std::vector<scene::Value> values =
       path ? usual_values(scene, *path, as) : std::vector<scene::Value>();
   if (values.empty()) base::fail("A sweep cannot vary this number.");

@@ -3,12 +3,13 @@
 // Making a sweep, and changing it.
 
 #include "edit/session.hpp"
+#include "scene/field.hpp"
 
 namespace edit {
 
-/// Sweeps the scene's number at `address` over a few values along its slider. Throws base::Error if it is no
+/// Sweeps one of the scene's numbers over a few values along its slider. Throws base::Error if it is no
 /// field that a sweep can vary.
-void start_sweep(Session& session, const void* address, scene::SweepAs as);
+void start_sweep(Session& session, const scene::Field& field, scene::SweepAs as);
 
 /// Shows the sweep in another way. Values that were chosen for the user are chosen again to suit it.
 void show_sweep_as(scene::Scene& scene, scene::SweepAs as);

@@ -6,25 +6,17 @@
 namespace edit {
 
 void touch(Session& session, std::size_t chain, std::string_view key) {
-  using enum picture::Preview;
-  static constexpr std::pair<std::string_view, picture::Preview> effects[]{
-      {"tolerance", loupe},     {"iterations", loupe},   {"iterations", iterations},
-      {"max_turn", iterations}, {"damping", iterations}, {"step_size", iterations},
-      {"bend", bend},           {"weight", blend}};
   std::vector<picture::Touch>& touches = session.open.editing.touches;
   const std::string& name = session.scene().world.chains[chain].name;
-  for (const auto& effect : effects) {
-    if (effect.first != key) continue;
-    const auto known = std::ranges::find_if(touches, [&](const picture::Touch& each) {
-      return each.preview == effect.second && each.chain == name;
-    });
-    (known == touches.end() ? touches.emplace_back(name, effect.second) : *known).held = true;
+  for (const picture::Preview preview : picture::previews_of(key)) {
+    const auto known = std::ranges::find_if(
+        touches, [&](const picture::Touch& each) { return each.preview == preview && each.chain == name; });
+    (known == touches.end() ? touches.emplace_back(name, preview) : *known).held = true;
   }
 }
 
 bool fade_touches(std::vector<picture::Touch>& touches, double seconds) {
-  constexpr double fade_in = 0.12;  // Seconds.
-  constexpr double fade_out = 0.4;
+  using picture::fade_in, picture::fade_out;
   std::erase_if(touches, [](const picture::Touch& each) { return !each.held && each.level <= 0; });
   bool fading = false;
   for (picture::Touch& each : touches) {

@@ -6,6 +6,8 @@
 #include "export/replay.hpp"
 #include "play/play.hpp"
 #include "play/readout.hpp"
+#include "scene/patch.hpp"
+#include "scene/tracks.hpp"
 
 namespace exporter {
 namespace {
@@ -33,6 +35,15 @@ std::string as_comments(std::string_view mark, std::string text, const std::vect
   for (const char letter : text)
     comments += letter == '\n' ? fmt::format("\n{} ", mark) : std::string(1, letter);
   return comments + '\n';
+}
+
+/// An export has one value for each of a chain's fields, and the game moves the target. Returns the fields
+/// that had keys.
+std::vector<std::string> freeze_settings(scene::World& world, std::size_t chain, double time) {
+  play::KeyedWorld moment(std::make_shared<scene::World>(world));
+  moment.go_to(time);
+  world.chains[chain] = moment->chains[chain];
+  return drop_tracks(world, chain, [](std::string_view key) { return !scene::is_within(key, "target"); });
 }
 
 ExportWriter start_writer(const play::Frame& frame, const std::string& name, const EngineInfo& engine) {
@@ -63,6 +74,7 @@ base::Job<Export> export_chain(scene::World world, std::string chain, double tim
                                base::Stop stop) {
   const EngineInfo& info = info_of(engine);
   const std::size_t index = *scene::find_named(world.chains, chain);
+  const std::vector<std::string> keyed = freeze_settings(world, index, time);
   const scene::Chain& own = world.chains[index];
   if (is_scripted(own.tuning))
     co_return Export{
@@ -75,6 +87,7 @@ base::Job<Export> export_chain(scene::World world, std::string chain, double tim
     info.write(writer);
     if (engine == Engine::unreal) lose_features(writer, own, unreal_solver(own.tuning));
     lose_company(writer, frame, index);
+    lose_keys(writer, keyed, time);
     co_return Export{writer.text, as_comments(info.comment, "", writer.lost)};
   }
 
@@ -95,6 +108,7 @@ base::Job<Export> export_chain(scene::World world, std::string chain, double tim
   lose_features(writer, own, ik::solver_info(writer.tuning.solver, writer.tuning.variant));
   info.write(writer);
   lose_company(writer, frame, index);
+  lose_keys(writer, keyed, time);
   std::string told =
       replay_text(replay, *info.variant, own.tuning.variant == *info.variant, own.tuning.tolerance);
   for (const std::string& carrier : carriers_of(played, chain))

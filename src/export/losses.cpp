@@ -80,6 +80,12 @@ void lose_company(ExportWriter& writer, const play::Frame& frame, std::size_t in
               "The loop: where it closes on this frame is given as the target.");
 }
 
+void lose_keys(ExportWriter& writer, std::span<const std::string> fields, double time) {
+  for (const std::string& field : fields)
+    writer.lose(true,
+                fmt::format("The keys of {}: the code has its value at {:g} s.", one_line(field), time));
+}
+
 void lose_pose(ExportWriter& writer, const Replay& replay) {
   constexpr double same_place = 1e-4;  // Metres.
   constexpr double same_turn = 0.5;    // Degrees.

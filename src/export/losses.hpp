@@ -22,4 +22,6 @@ void lose_oblique_sight(ExportWriter& writer);
 /// Notes it if looking a bone up by its name could find another.
 void lose_namesakes(ExportWriter& writer);
 
+void lose_keys(ExportWriter& writer, std::span<const std::string> fields, double time);
+
 }  // namespace exporter

@@ -8,12 +8,13 @@
 #include "scene/engines.hpp"
 #include "scene/rigging.hpp"
 #include "scene/target.hpp"
+#include "scene/tracks.hpp"
 #include "tune/survey.hpp"
 
 namespace exporter {
 
 scene::World in_engine(const play::Frame& frame, std::size_t chain, ik::Variant variant) {
-  const scene::World& given = *frame.world;
+  const scene::World& given = *frame.world.source();
   const std::string& name = given.chains[chain].name;
   scene::World world = given;
   std::set<std::string> left_out;
@@ -33,7 +34,7 @@ scene::World in_engine(const play::Frame& frame, std::size_t chain, ik::Variant 
   alone.keep_rotation = false;
   alone.rotation.reset();
   alone.mistake = scene::Mistake::none;
-  std::erase_if(world.chains, [&](const scene::Chain& other) { return left_out.contains(other.name); });
+  scene::erase_chains(world, [&](const scene::Chain& other) { return left_out.contains(other.name); });
   scene::Chain& kept = world.chains[*scene::find_named(world.chains, name)];
   kept.tuning = scene::with_variant(world, kept, variant);
   return tune::world_for(world, name);

@@ -8,8 +8,8 @@ namespace {
 
 Mat4 world_matrix(const Mat4& parent, const Transform& local) {
   const Quat& q = local.rotation;
-  const Mat3 axes =
-      Mat3(1) + (glm::mat3_cast(q) - Mat3(1)) * (1 / glm::dot(q, q));  // As if q were normalised.
+  const glm::dmat3 axes =
+      glm::dmat3(1) + (glm::mat3_cast(q) - glm::dmat3(1)) * (1 / glm::dot(q, q));  // As if q were normalised.
   const auto carried = [&](const Vec3& v) { return parent[0] * v.x + parent[1] * v.y + parent[2] * v.z; };
   return {carried(axes[0] * local.scale.x), carried(axes[1] * local.scale.y),
           carried(axes[2] * local.scale.z), carried(local.translation) + parent[3]};

@@ -144,7 +144,7 @@ void draw_step_marks(Canvas& canvas, std::size_t chain, int index);
 
 // narration_card.cpp
 void draw_narration(const Canvas& canvas, const Rect& card);
-/// The room that the card takes under a picture of that width; 0 where it is not shown.
+/// The room that the card takes under a picture of that width; 0 where it is never shown.
 double narration_height(const scene::Scene& scene, double width);
 
 // jacobian.cpp
@@ -167,6 +167,11 @@ void draw_landscape(const Canvas& canvas, std::size_t chain, const Rect& card);
 
 // notes.cpp
 void draw_notes(Canvas& canvas);
+
+// readouts.cpp
+double readouts_height(const scene::Scene& scene);
+/// The keyed settings, in `band`, and the pointer.
+void draw_take(const Canvas& canvas, const Rect& band);
 
 // titles.cpp
 void draw_titles(Canvas& canvas);

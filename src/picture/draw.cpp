@@ -129,25 +129,30 @@ void draw_cards(const Canvas& canvas, const Rect& whole) {
                  open({{beside ? canvas.area.high.x : whole.low.x, top}, {whole.high.x, bottom}}));
 }
 
+/// The stepper's card and the readouts take turns in it.
+double band_height(const scene::Scene& scene, double width, bool beside_panels) {
+  return std::max(narration_height(scene, width), beside_panels ? 0 : readouts_height(scene));
+}
+
 /// The stage without what stands under the scene.
-Rect above_words(const scene::Scene& scene, const Rect& whole) {
+Rect above_words(const scene::Scene& scene, const Rect& whole, bool beside_panels) {
   Rect area = stage_of(scene, whole);
-  area.high.y -= captions_height(scene, area.size().x) + narration_height(scene, whole.size().x) +
+  area.high.y -= captions_height(scene, area.size().x) + band_height(scene, whole.size().x, beside_panels) +
                  (scene.map ? map_legend_height - 10 : 0);
   return area;
 }
 
 }  // namespace
 
-Projection scene_projection(const scene::Scene& scene, const Rect& whole,
-                            const std::optional<Vec2>& pointer) {
+Projection scene_projection(const scene::Scene& scene, const Rect& whole, const std::optional<Vec2>& pointer,
+                            bool beside_panels) {
   if (panel_count(scene) > 0) {
-    const auto panels = lay_out_multiples(scene, above_words(scene, whole));
+    const auto panels = lay_out_multiples(scene, above_words(scene, whole, beside_panels));
     const auto found = std::ranges::find_if(
         panels, [&](const auto& panel) { return pointer && panel.first.contains(*pointer); });
     return found == panels.end() ? panels[0].second : found->second;
   }
-  const Rect free = above_words(scene, whole).inset(margin);
+  const Rect free = above_words(scene, whole, beside_panels).inset(margin);
   const auto titled =
       scene.show.multiples && scene.view.step ? 1 : std::ranges::count_if(scene.world.chains, has_title);
   const auto projection_past = [&](const Vec2& taken) {
@@ -213,7 +218,8 @@ void draw_scene(Picture& picture, const Rect& whole, const Subject& subject) {
           scene.view.step ? play::with_studied(subject.frame, scene.view.step->chain) : std::nullopt)
     return draw_scene(picture, whole, subject.with(scene, *studied));
   const Rect area = stage_of(scene, whole);
-  Canvas canvas{subject, picture, area, scene_projection(scene, whole)};
+  const Rect room = above_words(scene, whole, subject.beside_panels);
+  Canvas canvas{subject, picture, area, scene_projection(scene, whole, std::nullopt, subject.beside_panels)};
   for (const play::ChainFrame& state : canvas.frame.chains) {
     const auto& limited = state.result.limited;
     if (limited && std::ranges::find(canvas.blamed, *limited) == canvas.blamed.end())
@@ -224,17 +230,18 @@ void draw_scene(Picture& picture, const Rect& whole, const Subject& subject) {
   if (scene.show.multiples && stepped) canvas.only = scene::trunk_of(canvas.world(), *stepped);
   note_too_many_multiples(picture, scene);
   const bool in_panels = panel_count(scene) > 0;
-  if (in_panels) draw_multiples(canvas, above_words(scene, whole));
+  if (in_panels) draw_multiples(canvas, room);
   const bool charted = scene.sweep && scene.sweep->as == scene::SweepAs::chart && !scene.view.step;
   const bool staged = !in_panels && !charted;
-  if (charted) draw_chart(picture, above_words(scene, whole), subject);
+  if (charted) draw_chart(picture, room, subject);
   canvas.add(Pane{area});
   if (staged) draw_stage(canvas);
   canvas.group("title");
   if (staged && scene.show.titles) draw_titles(canvas);
-  if (staged) draw_loupes(canvas, above_words(scene, whole));
+  if (staged) draw_loupes(canvas, room);
 
-  const double bottom = area.high.y - narration_height(scene, whole.size().x);
+  const double bottom = area.high.y - band_height(scene, whole.size().x, subject.beside_panels);
+  const bool narrated = scene.view.step && scene.show.explanation;
   const double half = std::min(whole.size().x / 2 - 12, 360.0);
   const Rect card{{whole.center().x - half, bottom}, {whole.center().x + half, area.high.y - 10}};
   if (bottom < area.high.y) canvas.labels.keep_clear(card);
@@ -245,7 +252,12 @@ void draw_scene(Picture& picture, const Rect& whole, const Subject& subject) {
   draw_cards(canvas, whole);
   canvas.add(Pane{whole});
   canvas.group("explanation");
-  if (bottom < area.high.y) draw_narration(canvas, card);
+  if (narrated) draw_narration(canvas, card);
+  const double top =
+      narrated ? bottom - captions_height(scene, area.size().x) - readouts_height(scene) : bottom;
+  if (!subject.beside_panels)
+    draw_take(canvas,
+              {{area.low.x, top}, {area.high.x, narrated ? top + readouts_height(scene) : area.high.y - 8}});
 }
 
 }  // namespace picture

@@ -15,6 +15,13 @@ enum class Tool { move, pose, build };
 /// What shows the effect of a control.
 enum class Preview { loupe, iterations, bend, blend };
 
+/// Those of a chain's key.
+std::vector<Preview> previews_of(std::string_view key);
+
+// Seconds, for whatever comes and goes with the pointer.
+inline constexpr double fade_in = 0.12;
+inline constexpr double fade_out = 0.4;
+
 /// With more chains than this, the overlays that need a trace of each are left out.
 inline constexpr std::size_t most_previewed = 12;
 
@@ -46,9 +53,10 @@ struct Subject {
   const MapImage* map = nullptr;
   const tune::Chart* chart = nullptr;
   const Editing* editing = nullptr;
+  bool beside_panels = false;  ///< They show the keyed controls and the pointer.
 
   Subject with(const scene::Scene& other_scene, const play::Frame& other_frame) const {
-    return {other_scene, other_frame, theme, variations, map, chart, editing};
+    return {other_scene, other_frame, theme, variations, map, chart, editing, beside_panels};
   }
 };
 
@@ -57,7 +65,7 @@ Color variation_color(const Theme& theme, std::span<const play::Variation> varia
 /// The scene's camera in what is left of `area` after titles, captions and narration. In small multiples it
 /// is that of the panel under `pointer`.
 Projection scene_projection(const scene::Scene& scene, const Rect& area,
-                            const std::optional<Vec2>& pointer = std::nullopt);
+                            const std::optional<Vec2>& pointer = std::nullopt, bool beside_panels = false);
 
 /// The scene must have a camera.
 void draw_scene(Picture& picture, const Rect& area, const Subject& subject);

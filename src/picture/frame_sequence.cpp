@@ -10,7 +10,10 @@
 #include "lesson/stepping.hpp"
 #include "picture/canvas.hpp"
 #include "picture/font.hpp"
+#include "picture/pointer.hpp"
 #include "play/limbs.hpp"
+#include "scene/patch.hpp"
+#include "scene/tracks.hpp"
 #include "tune/advice.hpp"
 
 namespace picture {
@@ -27,6 +30,19 @@ bool shows_plots(const scene::Scene& scene) {
 /// Of the plots under a scene. In a narrow figure they stand one above another.
 double plots_height(const scene::Figure& figure, double width) {
   return width < 440 ? 50 + 140 * std::max<double>(1, std::ssize(figure.plots)) : 160;
+}
+
+/// A still does not carry the words of other moments. A caption keeps its line.
+scene::Scene without_other_words(scene::Scene scene) {
+  scene = animated(std::move(scene));
+  std::erase_if(scene.world.tracks, [](const scene::FieldTrack& track) {
+    return scene::is_within(track.field, "notes") || track.field == "title" || track.field == "about" ||
+           track.field.ends_with(".title");
+  });
+  for (scene::Note& note : scene.notes) {
+    if (opacity_of(note, scene) <= 0) note.text = note.type == scene::NoteType::caption ? "…" : "";
+  }
+  return scene;
 }
 
 }  // namespace
@@ -61,7 +77,8 @@ double needed_height(const scene::Scene& scene, double width) {
     height += (multiples > 0                         ? 140 * rows_of(multiples, 125)
                : scene.show.landscape && width < 600 ? 600
                                                      : 215) +
-              matrix_card_height(scene, width) + narration_height(scene, width) +
+              matrix_card_height(scene, width) +
+              std::max(narration_height(scene, width), readouts_height(scene)) +
               (scene.map ? map_legend_height : 0) +
               (figure.content == Content::scene_and_plots ? plots_height(figure, width) : 0);
   }
@@ -107,7 +124,8 @@ play::Tracing tracing_for(const scene::Scene& scene, std::span<const Touch> touc
   constexpr std::size_t most_moves = 2000;  // Of a path across the landscape, or of the iterations shown.
   const scene::Show& show = scene.show;
   const bool in_panels = scene.sweep && scene.sweep->as == scene::SweepAs::panels;
-  const bool of_all = show.landscape || show.loupe || show.iterations || in_panels;
+  const bool in_take = pointer_presence(scene, [](const std::string& on) { return !on.empty(); }) > 0;
+  const bool of_all = in_take || show.landscape || show.loupe || show.iterations || in_panels;
   const auto traced = std::ranges::find(touches, Preview::loupe, &Touch::preview);
   return {.errors = true,
           .steps = of_all && scene.world.chains.size() <= most_previewed ? most_moves : 0,
@@ -115,7 +133,7 @@ play::Tracing tracing_for(const scene::Scene& scene, std::span<const Touch> touc
                       : traced != touches.end() ? traced->chain
                                                 : "",
           .studies = true,
-          .playing = !scene.view.paused};
+          .playing = !scene.view.paused && !scene.view.step};
 }
 
 Subject subject_of(const scene::Scene& scene, const play::Shot& shot, const Theme& theme,
@@ -158,13 +176,19 @@ Picture compose(const scene::Scene& scene, const play::Shot& shot, const Finding
   return picture;
 }
 
-FrameSequence::FrameSequence(scene::Scene scene) : FrameSequence(std::move(scene), Unframed()) {
+FrameSequence::FrameSequence(scene::Scene scene)
+    : FrameSequence(without_other_words(std::move(scene)), Unframed()) {
   widen_camera();
 }
 
 FrameSequence::FrameSequence(scene::Scene scene, Unframed)
-    : scene_(std::move(scene)), begin_(scene_.view.time), has_camera_(scene_.view.camera.has_value()) {
+    : scene_(std::move(scene)),
+      begin_(scene_.view.time),
+      has_camera_(
+          has_own_frame(scene_) || is_keyed(scene_.world, "camera") ||
+          (scene_.view.camera && (scene_.view.camera->follow || scene_.view.camera->center != Vec3(0)))) {
   ensure_camera(scene_);
+  animator_ = scene::Animator(scene_);
   scene_.view.paused = true;
   const auto chain = chain_of_interest(scene_);
   if (scene_.figure.content != Content::scene && !chain)
@@ -205,19 +229,23 @@ FrameSequence::FrameSequence(scene::Scene scene, std::optional<double> seconds)
     steps_.push_back(steps_.back());  // Rests on the result.
     seconds = seconds.value_or(seconds_a_step * static_cast<double>(steps_.size()));
   } else {
-    scene_.view.step.reset();
+    if (!is_keyed(scene_.world, "step")) scene_.view.step.reset();
     scene_.view.paused = false;
     if (!seconds || (begin_ == 0 && seconds == scene_.world.duration)) {
       begin_ = 0;
       lap_.emplace(scene_.world);
       for (const play::Variation& variation : shot_.variations)
-        variation_laps_.emplace_back(*variation.frame.world);
+        variation_laps_.emplace_back(*variation.frame.world.source());
     }
   }
   seconds_ = seconds.value_or(scene_.world.duration);
   length_ = std::max(
       1, static_cast<int>(std::lround(seconds_ * fps - 1e-9)));  // Half a frame is too short to show.
   widen_camera();
+  whole_ = scene_;
+  whole_.view.time = begin_;
+  whole_.figure.start = steps_.empty() ? begin_ : 0;
+  whole_.figure.duration = lap_ ? std::nullopt : std::optional(seconds_);
 }
 
 void FrameSequence::widen_camera() {
@@ -248,6 +276,9 @@ void FrameSequence::wind(int index) {
     return;
   }
   scene_.view.time = begin_ + index / scene_.figure.fps;
+  animator_.forget();
+  animator_.go_to(scene_, scene_.view.time);
+  ensure_camera(scene_);
   const int frame = play::frame_at(scene_.world, scene_.view.time);
   const auto go = [&](play::Lap* lap, play::Frame& state, int to) {
     if (lap) {
@@ -260,11 +291,12 @@ void FrameSequence::wind(int index) {
   for (std::size_t v = 0; v < shot_.variations.size(); ++v)
     go(lap_ ? &variation_laps_[v] : nullptr, shot_.variations[v].frame,
        play::index_in(shot_.variations[v], scene_.world, frame));
+  follow_joint(*scene_.view.camera, shot_.frame);
   update_map();
 }
 
 void FrameSequence::update_map() {
-  if (!scene_.map) return;
+  if (!scene_.map) return findings_.map.reset();
   const Projection projection = projection_for(*scene_.view.camera, {});
   const auto request =
       tune::map_request(shot_.frame, *scene::find_named(scene_.world.chains, scene_.map->chain),

@@ -71,6 +71,8 @@ class FrameSequence {
 
   /// A scene that gives this very picture when it is opened.
   scene::Scene source() const;
+  /// One that gives the whole recording.
+  const scene::Scene& whole_source() const { return whole_; }
 
  private:
   struct Unframed {};
@@ -80,8 +82,10 @@ class FrameSequence {
   void widen_camera();
 
   scene::Scene scene_;
+  scene::Scene whole_;
   play::Shot shot_;
   Findings findings_;
+  scene::Animator animator_;
   std::optional<play::Lap> lap_;
   std::vector<play::Lap> variation_laps_;
   std::vector<int> steps_;  ///< The stepper's index in each picture.

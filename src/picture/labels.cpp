@@ -87,7 +87,7 @@ void Labels::place(Picture& picture, const Rect& area, const Theme& theme, bool 
     // Behind a lone symbol a plate would only be a blot.
     if (plate && !label.ringed && half.x > 1.6 * half.y)
       picture::add(picture, Capsule{box->center() - reach, box->center() + reach, half.y + 1,
-                                    faded(theme.background, 0.8)});
+                                    faded(theme.background, 0.8 * label.color.a / 255)});
     if (label.ringed) picture::add(picture, Capsule{box->center(), box->center(), half.x, theme.background});
     if (label.ringed) picture::add(picture, Ring{box->center(), half.x, 1.3, label.color});
     write(picture, box->center() - Vec2{0, extent.center().y}, label.text, label.font, label.color,

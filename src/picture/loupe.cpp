@@ -137,6 +137,7 @@ void draw_scale(const Lens& lens) {
 
 void draw_loupe(Canvas& canvas, std::size_t chain, const Rect& box, double radius, double strength) {
   const Theme& theme = canvas.theme;
+  const bool has_captions = box.size().y > 2 * radius + loupe_line;
   const play::ChainFrame& state = play::studied(canvas.frame.chains[chain]);
   const Color color = chain_color(theme, canvas.world().chains[chain]);
   const auto step = canvas.step_in(chain);
@@ -154,8 +155,11 @@ void draw_loupe(Canvas& canvas, std::size_t chain, const Rect& box, double radiu
     widest = std::max({widest, other.result.error, other.settings.tolerance});
   }
   if (!std::isfinite(widest)) return;
-  const Lens lens{
-      canvas, {box.center().x, box.low.y + loupe_line + radius}, radius, next_round(1.6 * widest), strength};
+  const Lens lens{canvas,
+                  {box.center().x, box.low.y + (has_captions ? loupe_line : 0) + radius},
+                  radius,
+                  next_round(1.6 * widest),
+                  strength};
 
   const Vec2 target = canvas.projection(state.goal.target);
   const Vec2 way = (lens.center - target) / std::max(glm::distance(lens.center, target), 1.0);
@@ -175,6 +179,8 @@ void draw_loupe(Canvas& canvas, std::size_t chain, const Rect& box, double radiu
   draw_scale(lens);
   canvas.add(Ring{lens.center, radius, 1.5, faded(theme.muted, strength)});
 
+  canvas.labels.keep_clear(box);
+  if (!has_captions) return;
   const auto caption = [&](double y, const std::string& text, Color shade) {
     const Vec2 at = lens.center + Vec2{0, y};
     const Vec2 half{text_width(text, theme.font(loupe_font)) / 2, 0};
@@ -189,14 +195,16 @@ void draw_loupe(Canvas& canvas, std::size_t chain, const Rect& box, double radiu
             theme.muted);
   if (state.is_from_input)
     caption(radius + 11 + (step ? 1 : 2) * loupe_line, "from the input pose", theme.muted);
-  canvas.labels.keep_clear(box);
 }
 
 }  // namespace
 
 void draw_loupes(Canvas& canvas, const Rect& room) {
-  const double radius = std::clamp(std::min(room.size().x, room.size().y) / 5.5, 40.0, 88.0);
-  const Vec2 size{std::max(2 * radius, 124.0), 2 * radius + 4 * loupe_line + 4};
+  const double radius = std::clamp(std::min(room.size().x, room.size().y) / 5.5, 34.0, 88.0);
+  // In a small panel the heading has the numbers.
+  const bool is_cramped = std::min(room.size().x, room.size().y) < 200;
+  const Vec2 size =
+      is_cramped ? Vec2(2 * radius) : Vec2{std::max(2 * radius, 124.0), 2 * radius + 4 * loupe_line + 4};
   std::vector<Rect> taken;
   for (std::size_t i = 0; i < canvas.frame.chains.size(); ++i) {
     const double strength = canvas.previewed(i, Preview::loupe);

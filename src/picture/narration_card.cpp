@@ -2,6 +2,7 @@
 
 #include "lesson/stepping.hpp"
 #include "picture/canvas.hpp"
+#include "scene/tracks.hpp"
 
 namespace picture {
 namespace {
@@ -12,7 +13,8 @@ constexpr double wide_card = 600;
 }  // namespace
 
 double narration_height(const scene::Scene& scene, double width) {
-  return !scene.view.step || !scene.show.explanation ? 0 : width < wide_card ? 156 : 96;
+  const bool has_card = (scene.view.step || is_keyed(scene.world, "step")) && scene.show.explanation;
+  return !has_card ? 0 : width < wide_card ? 156 : 96;
 }
 
 void draw_narration(const Canvas& canvas, const Rect& card) {

@@ -6,6 +6,7 @@
 #include "picture/canvas.hpp"
 #include "play/quantities.hpp"
 #include "play/readout.hpp"
+#include "scene/tracks.hpp"
 
 namespace picture {
 namespace {
@@ -21,7 +22,9 @@ struct NoteDrawing {
   const play::ChainFrame* state;  ///< Null with no chain.
   std::vector<Vec3> joints;
 
-  Color color(Color usual) const { return note.color.empty() ? usual : color_of(note.color); }
+  Color color(Color usual) const {
+    return faded(note.color.empty() ? usual : color_of(note.color), opacity_of(note, canvas.scene));
+  }
   std::string text() const { return play::live_text(note.text, canvas.scene, canvas.frame); }
   Handle handle(NotePart part) const { return {Handle::Kind::note, index, part}; }
 
@@ -149,7 +152,7 @@ void draw_notes(Canvas& canvas) {
     // The frame may be from before an edit.
     const bool fits = std::max(note.joint + needs_bone(note), spans_joints(note) ? note.to : 0) <
                       std::ssize(drawing.joints);
-    if (chain && !canvas.shows(*chain)) continue;
+    if ((chain && !canvas.shows(*chain)) || opacity_of(note, canvas.scene) <= 0) continue;
     if (note.type != NoteType::caption && (fits || (note.chain.empty() && !measures(note))))
       drawing.draw(markers);
   }

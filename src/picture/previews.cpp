@@ -5,8 +5,10 @@
 
 #include "lesson/stepping.hpp"
 #include "picture/canvas.hpp"
+#include "picture/pointer.hpp"
 #include "play/assembly.hpp"
 #include "play/limbs.hpp"
+#include "scene/patch.hpp"
 
 namespace picture {
 namespace {
@@ -75,6 +77,15 @@ void draw_blend(Canvas& canvas, std::size_t chain, double strength) {
 
 }  // namespace
 
+std::vector<Preview> previews_of(std::string_view key) {
+  using enum Preview;
+  if (key == "tolerance") return {loupe};
+  if (key == "iterations") return {loupe, iterations};
+  if (key == "max_turn" || key == "damping" || key == "step_size") return {iterations};
+  if (key == "bend") return {bend};
+  return key == "weight" ? std::vector{blend} : std::vector<Preview>();
+}
+
 double Canvas::previewed(std::size_t chain, Preview preview) const {
   const scene::Show& show = scene.show;
   const scene::Chain& own = world().chains[chain];
@@ -83,10 +94,14 @@ double Canvas::previewed(std::size_t chain, Preview preview) const {
       (preview == Preview::iterations && show.iterations && iterates) ||
       (preview == Preview::blend && show.blend))
     return 1;
-  if (!editing) return 0;
+  const double in_take = pointer_presence(scene, [&](const std::string& on) {
+    const auto inside = scene::into_chain(world(), on);
+    return inside && inside->first == chain && std::ranges::count(previews_of(inside->second), preview) > 0;
+  });
+  if (!editing) return in_take;
   const auto touch = std::ranges::find_if(
       editing->touches, [&](const Touch& each) { return each.preview == preview && each.chain == own.name; });
-  return touch == editing->touches.end() ? 0 : touch->level;
+  return touch == editing->touches.end() ? in_take : std::max(in_take, touch->level);
 }
 
 void draw_previews(Canvas& canvas, std::size_t chain) {

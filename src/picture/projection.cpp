@@ -41,6 +41,22 @@ struct Extent {
     ball(chain.joints[0], reach * (circled ? 1 : 0.15));
   }
 
+  /// The chains as their tracks change them.
+  void keys(const scene::World& world, const scene::Show& show) {
+    constexpr std::size_t most_moments = 200;
+    std::vector<double> times;
+    for (const scene::FieldTrack& track : world.tracks) {
+      for (const auto& key : track.keys) times.push_back(key.time);
+    }
+    if (times.empty()) return;
+    std::ranges::sort(times);
+    play::KeyedWorld moment(std::make_shared<scene::World>(world));
+    for (std::size_t i = 0; i < times.size(); i += times.size() / most_moments + 1) {
+      moment.go_to(times[i] + 1 / world.rate);
+      for (const scene::Chain& each : moment->chains) chain(each, show);
+    }
+  }
+
   void rig(const scene::World& world) {
     const int samples = world.rig->clip.empty() ? 1 : 8;
     const auto planted = std::ranges::find_if(world.chains, &scene::Chain::plant);
@@ -74,9 +90,14 @@ Projection projection_for(const scene::Camera& camera, const Rect& area) {
   const ik::Quat turn = ik::turn_about({0, 1, 0}, ik::radians(camera.yaw)) *
                         ik::turn_about({1, 0, 0}, -ik::radians(camera.pitch));
   const Vec2 size = glm::max(area.size(), 1.0);
-  return {area.center(),        camera.center,
-          turn * Vec3{1, 0, 0}, turn * Vec3{0, 1, 0},
-          turn * Vec3{0, 0, 1}, std::min(size.x / camera.span[0], size.y / camera.span[1])};
+  return {area.center(),
+          camera.center,
+          turn * Vec3{1, 0, 0},
+          turn * Vec3{0, 1, 0},
+          turn * Vec3{0, 0, 1},
+          camera.span[0] > 0 && camera.span[1] > 0
+              ? std::min(size.x / camera.span[0], size.y / camera.span[1])
+              : 1};
 }
 
 scene::Camera fit_points(scene::Camera camera, const std::vector<Vec3>& points) {
@@ -121,6 +142,7 @@ scene::Camera fit_camera(const scene::Scene& scene, const play::Frame* frame) {
   const scene::Camera camera = scene.view.camera.value_or(world.rig ? three_quarters : scene::Camera{});
   Extent extent{projection_for(camera, {})};
   for (const scene::Chain& chain : world.chains) extent.chain(chain, scene.show);
+  extent.keys(world, scene.show);
   for (const scene::Obstacle& obstacle : world.obstacles) extent.ball(obstacle.center, obstacle.radius);
   for (const scene::Pair& point : world.ground.points) extent.points.emplace_back(point[0], point[1], 0);
   for (const scene::Prop& prop : world.props) {
@@ -140,8 +162,26 @@ scene::Camera fit_camera(const scene::Scene& scene, const play::Frame* frame) {
   return fit_points(camera, extent.points);
 }
 
+bool has_own_frame(const scene::Scene& scene) {
+  return scene.view.camera && scene.view.camera->span[0] > 0 && scene.view.camera->span[1] > 0;
+}
+
 void ensure_camera(scene::Scene& scene) {
-  if (!scene.view.camera) scene.view.camera = fit_camera(scene);
+  if (has_own_frame(scene)) return;
+  const scene::Camera given = scene.view.camera.value_or(scene::Camera());
+  scene::Camera& camera = scene.view.camera.emplace(fit_camera(scene));
+  if (given.center != Vec3(0)) camera.center = given.center;
+  for (std::size_t i = 0; i < 2; ++i) {
+    if (given.span[i] > 0) camera.span[i] = given.span[i];
+  }
+}
+
+void follow_joint(scene::Camera& camera, const play::Frame& frame) {
+  const auto chain =
+      camera.follow ? scene::find_named(frame.world->chains, camera.follow->chain) : std::nullopt;
+  if (!chain || camera.follow->joint >= std::ssize(frame.chains[*chain].shown.joints)) return;
+  const Vec3& joint = frame.chains[*chain].shown.joints[camera.follow->joint];
+  if (std::isfinite(ik::squared(joint))) camera.center = joint;
 }
 
 }  // namespace picture

@@ -43,7 +43,13 @@ std::vector<Vec3> points_of(const scene::Scene& scene, const play::Frame& frame)
 /// The camera that holds all that the scene shows over its timeline, and that frame.
 scene::Camera fit_camera(const scene::Scene& scene, const play::Frame* frame = nullptr);
 
-/// Gives a scene that has no camera the one that fits.
+/// False with no camera, or one that has no span.
+bool has_own_frame(const scene::Scene& scene);
+
+/// Fits whatever the scene's camera leaves open.
 void ensure_camera(scene::Scene& scene);
+
+/// Centres a camera that follows a joint.
+void follow_joint(scene::Camera& camera, const play::Frame& frame);
 
 }  // namespace picture

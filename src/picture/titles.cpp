@@ -1,12 +1,14 @@
 // Words in the scene: chains' titles, and captions.
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/markup.hpp"
 #include "picture/canvas.hpp"
 #include "picture/marks.hpp"
 #include "play/quantities.hpp"
 #include "play/readout.hpp"
+#include "scene/tracks.hpp"
 
 namespace picture {
 namespace {
@@ -67,13 +69,9 @@ Rect caption_extent(const std::string& line, const Font& font) {
   return extent_of(typeset(line, font), font).inset(-1.5);
 }
 
-std::string caption_of(const scene::Scene& scene) {
-  std::string text;
-  for (const scene::Note& note : scene.notes) {
-    if (scene.show.notes && note.type == scene::NoteType::caption)
-      text += (text.empty() ? "" : "\n") + note.text;
-  }
-  return text;
+bool is_caption(const scene::Scene& scene, const scene::Note& note) {
+  return (scene.show.notes || is_keyed(scene.world, "show.notes")) && note.type == scene::NoteType::caption &&
+         !note.text.empty();
 }
 
 }  // namespace
@@ -114,28 +112,44 @@ void draw_titles(Canvas& canvas) {
   }
 }
 
+// As much as they ever need, so that the scene holds still as they come and go.
 double captions_height(const scene::Scene& scene, double width) {
-  const std::string text = base::marked(caption_of(scene), scene.maths);
+  if (scene.notes.empty()) return 0;
   const Font font = figure_theme(scene).font(caption_font);
-  double height = 14;
-  for (const std::string& line : wrap(text, font, width - 2 * caption_margin))
-    height += caption_extent(line, font).size().y;
-  return text.empty() ? 0 : height;
+  std::vector<std::pair<double, double>> changes;  // A time, and the height that comes or goes then.
+  for (const scene::Note& note : scene.notes) {
+    if (!is_caption(scene, note)) continue;
+    double height = 0;
+    for (const std::string& line :
+         wrap(base::marked(note.text, scene.maths), font, width - 2 * caption_margin))
+      height += caption_extent(line, font).size().y;
+    changes.insert(changes.end(),
+                   {{note.from.value_or(0), height}, {note.until.value_or(HUGE_VAL), -height}});
+  }
+  std::ranges::sort(changes);
+  double most = 0;
+  for (double height = 0; const auto& [time, change] : changes) most = std::max(most, height += change);
+  return changes.empty() ? 0 : 14 + most;
 }
 
 void draw_captions(Canvas& canvas, double bottom) {
-  const std::string text = play::live_text(caption_of(canvas.scene), canvas.scene, canvas.frame);
   const double width = canvas.area.size().x - 2 * caption_margin;
   const Font font = canvas.theme.font(caption_font);
-  const auto lines = wrap(text, font, width);
+  std::vector<std::pair<std::string, Color>> lines;
+  for (const scene::Note& note : canvas.scene.notes) {
+    const double opacity = opacity_of(note, canvas.scene);
+    if (!canvas.scene.show.notes || !is_caption(canvas.scene, note) || opacity <= 0) continue;
+    for (std::string& line : wrap(play::live_text(note.text, canvas.scene, canvas.frame), font, width))
+      lines.emplace_back(std::move(line),
+                         faded(note.color.empty() ? canvas.theme.text : color_of(note.color), opacity));
+  }
   canvas.group("caption");
   double y = bottom - 12.5;
-  for (const std::string& line : lines) y -= caption_extent(line, font).size().y;
-  for (const std::string& line : lines) {
+  for (const auto& [line, color] : lines) y -= caption_extent(line, font).size().y;
+  for (const auto& [line, color] : lines) {
     const Rect extent = caption_extent(line, font);
     canvas.labels.keep_clear(canvas.write({canvas.area.center().x, y - extent.low.y},
-                                          shorten(line, font, width), font, canvas.theme.text,
-                                          Align::center));
+                                          shorten(line, font, width), font, color, Align::center));
     y += extent.size().y;
   }
 }

@@ -20,8 +20,7 @@ int add_end(const Chain& chain, int tip, CompiledWorld& compiled) {
   return static_cast<int>(compiled.skeleton.nodes.size()) - 1;
 }
 
-ChainNodes nodes_of(const Chain& chain, CompiledWorld& compiled) {
-  const World& world = *compiled.world;
+ChainNodes nodes_of(const World& world, const Chain& chain, CompiledWorld& compiled) {
   ChainNodes nodes;
   if (const auto* follow = chain.target.as<scene::Follow>()) nodes.target = node_named(world, follow->joint);
   if (const auto* ride = chain.target.as<scene::Ride>()) nodes.target = node_named(world, ride->joint);
@@ -44,8 +43,7 @@ int highest_hub(const rig::Rig& rig, int joint) {
   return hub;
 }
 
-int find_pelvis(const CompiledWorld& compiled) {
-  const World& world = *compiled.world;
+int find_pelvis(const World& world, const CompiledWorld& compiled) {
   const rig::Rig& rig = *world.rig->data;
   const bool has_legs = std::ranges::any_of(world.chains, &Chain::plant);
   std::optional<int> pelvis;
@@ -60,8 +58,7 @@ int find_pelvis(const CompiledWorld& compiled) {
   return pelvis.value_or(-1);
 }
 
-void find_torso(CompiledWorld& compiled) {
-  const World& world = *compiled.world;
+void find_torso(const World& world, CompiledWorld& compiled) {
   const int pelvis = compiled.pelvis;
   std::set<int> joints;
   for (std::size_t i = 0; i < world.chains.size() && pelvis >= 0; ++i) {
@@ -80,9 +77,9 @@ void find_torso(CompiledWorld& compiled) {
 
 }  // namespace
 
-CompiledWorld compile(std::shared_ptr<const World> played) {
+CompiledWorld compile(const KeyedWorld& played) {
   const World& world = *played;
-  CompiledWorld compiled{std::move(played), ChainIndex(world)};
+  CompiledWorld compiled{played.source(), ChainIndex(*played.source())};
   if (!world.rig) {
     compiled.chains.resize(world.chains.size());
     compiled.prop_nodes.assign(world.props.size(), -1);
@@ -93,11 +90,11 @@ CompiledWorld compile(std::shared_ptr<const World> played) {
     compiled.at_rest = ik::world_matrices(compiled.skeleton, ik::rest_locals(compiled.skeleton));
   };
   place_rest();
-  for (const Chain& chain : world.chains) compiled.chains.push_back(nodes_of(chain, compiled));
+  for (const Chain& chain : world.chains) compiled.chains.push_back(nodes_of(world, chain, compiled));
   place_rest();
   for (const scene::Prop& prop : world.props) compiled.prop_nodes.push_back(node_named(world, prop.joint));
-  compiled.pelvis = find_pelvis(compiled);
-  find_torso(compiled);
+  compiled.pelvis = find_pelvis(world, compiled);
+  find_torso(world, compiled);
   return compiled;
 }
 

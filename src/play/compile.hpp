@@ -1,6 +1,7 @@
 #pragma once
 
-// What all the frames of a world share. It is worked out once, before the first of them.
+// What all the frames of a world share. It is worked out before the first of them, and again if a track
+// changes a body.
 
 #include "play/groups.hpp"
 
@@ -15,7 +16,7 @@ struct ChainNodes {
 };
 
 struct CompiledWorld {
-  std::shared_ptr<const World> world;
+  std::shared_ptr<const World> source;  ///< `index` points into it.
   ChainIndex index;
   ik::Skeleton skeleton;            ///< The rig's, in metres and stretched, and then the chains' ends.
   std::vector<ik::Mat4> at_rest;    ///< Its nodes in the world.
@@ -26,6 +27,6 @@ struct CompiledWorld {
   std::vector<int> torso;  ///< The joints that chains can pull, from the pelvis up.
 };
 
-CompiledWorld compile(std::shared_ptr<const World> played);
+CompiledWorld compile(const KeyedWorld& played);
 
 }  // namespace play

@@ -4,6 +4,7 @@
 
 #include "ik/cut.hpp"
 #include "play/assembly.hpp"
+#include "play/keyed_world.hpp"
 
 namespace play {
 
@@ -36,9 +37,11 @@ struct BodyFrame {
 };
 
 struct Frame {
-  std::shared_ptr<const World> world;  ///< What was played.
-  int index = -1;                      ///< -1 before the first solve.
-  double time = 0;
+  KeyedWorld world;        ///< What was played.
+  int index = -1;          ///< -1 before the first solve.
+  double time = 0;         ///< On the timeline.
+  double motion_time = 0;  ///< Of targets, input poses, clips and walks. Tracks can hold it still.
+  double motion_step = 0;  ///< By which that last moved on.
   std::vector<ChainFrame> chains;
   std::vector<BodyFrame> bodies;
   std::vector<ik::Transform> locals;  ///< Of the rig's nodes, with IK.
@@ -53,6 +56,8 @@ struct Frame {
   std::shared_ptr<const Strides> strides;  ///< Of a rig on the ground. They are found once.
   std::vector<GroupFrame> groups;          ///< In the order that they are solved.
   std::vector<bool> grouped_as_on;         ///< Whether each chain's IK was on when those were formed.
+  std::shared_ptr<const Frame>
+      before_hold;  ///< While the motion holds still, each frame begins from this one.
 };
 
 }  // namespace play

@@ -48,7 +48,7 @@ void place_goals(Frame& frame) {
                   .forward = chain.forward,
                   .up = chain.up,
                   .stay_pose = chain.stay_pose};
-    if (is_timed(chain.target)) state.goal.target = point_at(chain.target, frame.time);
+    if (is_timed(chain.target)) state.goal.target = point_at(chain.target, frame.motion_time);
     if (world.rig) follow_rig(i, frame);
     if (!chain.carries.empty())
       state.carried_offset = node_position(frame, frame.compiled->chains[i].hand) -
@@ -63,7 +63,7 @@ std::vector<std::optional<Placement>> find_mounts(Frame& frame) {
     const int node = frame.compiled->prop_nodes[frame.props.size()];
     const Placement bearer = node < 0 ? Placement{} : placement_of(frame, node);
     frame.props.push_back(
-        {bearer.carry(point_at(prop.at, frame.time)), bearer.turn * to_rotation(prop.rotation)});
+        {bearer.carry(point_at(prop.at, frame.motion_time)), bearer.turn * to_rotation(prop.rotation)});
   }
   std::vector<std::optional<Placement>> mounts;
   for (std::size_t i = 0; i < world.chains.size(); ++i) {

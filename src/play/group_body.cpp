@@ -17,8 +17,9 @@ namespace {
 /// The lead's solver if it can take every member's target, and otherwise `robust`. On a rig no chain is
 /// another's branch, so each keeps its own tolerance, and the group has the largest of their budgets. Any
 /// group has the least of their speeds.
-Tuning tuning_for(const Group& group, const World& world) {
-  Tuning tuning = tuning_with_mistake(world.chains[group[0]]);
+void choose_tuning(GroupFrame& solved, const World& world) {
+  const Group& group = solved.chains;
+  Tuning& tuning = solved.tuning = tuning_with_mistake(world.chains[group[0]]);
   ik::Feature needed = group.size() > 1 ? ik::Feature::branches : ik::Feature::none;
   for (const std::size_t i : group) {
     const Chain& chain = world.chains[i];
@@ -30,7 +31,6 @@ Tuning tuning_for(const Group& group, const World& world) {
       tuning.max_speed = std::min(*speed, tuning.max_speed.value_or(*speed));
   }
   if (!takes(tuning, needed)) tuning.solver = ik::Solver::robust;
-  return tuning;
 }
 
 std::size_t member_of(const GroupFrame& group, std::size_t chain) {
@@ -202,14 +202,19 @@ void read_rig_input(GroupFrame& group, Frame& frame) {
   }
 }
 
-GroupFrame compile_group(const Group& chains, Frame& frame) {
-  GroupFrame group{chains, tuning_for(chains, *frame.world)};
-  on_rig(frame.world->chains[chains[0]]) ? assemble_rig(group, frame) : assemble_plain(group, frame);
+void give_settings(GroupFrame& group, const Frame& frame) {
   use_tuning(group.assembly, group.tuning);
   ik::Settings& settings = group.assembly.settings;
-  settings.free_root &= !frame.chains[chains[0]].pulls_body;
+  settings.free_root &= !frame.chains[group.chains[0]].pulls_body;
   settings.free_joint = group.assembly.members[0].joints[0];
   settings.frame_time = 1 / frame.world->rate;
+}
+
+GroupFrame compile_group(const Group& chains, Frame& frame) {
+  GroupFrame group{chains};
+  choose_tuning(group, *frame.world);
+  on_rig(frame.world->chains[chains[0]]) ? assemble_rig(group, frame) : assemble_plain(group, frame);
+  give_settings(group, frame);
   return group;
 }
 
@@ -236,6 +241,14 @@ void form_groups(Frame& frame) {
   frame.groups = std::move(groups);
   frame.grouped_as_on.clear();
   for (const ChainFrame& state : frame.chains) frame.grouped_as_on.push_back(is_on(state));
+}
+
+void retune_groups(Frame& frame) {
+  for (GroupFrame& group : frame.groups) {
+    choose_tuning(group, *frame.world);
+    give_settings(group, frame);
+    group.history.settled = false;
+  }
 }
 
 void read_input(GroupFrame& group, Frame& frame) {

@@ -9,6 +9,9 @@ namespace play {
 /// Makes the frame's groups, unless those that it has still fit. Its chains need their limbs and weights.
 void form_groups(Frame& frame);
 
+/// After a track has changed a setting.
+void retune_groups(Frame& frame);
+
 /// Gives the body this frame's input pose, and each of its chains the part of that which is its own.
 void read_input(GroupFrame& group, Frame& frame);
 

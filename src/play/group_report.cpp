@@ -28,7 +28,7 @@ std::vector<Ignored> ignored_in(const GroupFrame& group, std::size_t m, const Wo
   const Member& member = group.assembly.members[m];
   std::vector<Ignored> ignored = ignored_fields(world, chain, group.tuning, on_rig(chain));
   if (limit_was_overruled(group, m, world)) ignored.push_back({"limits", true});
-  const auto turns_hub = [](const InputKey& key) { return key.angles[0] != Turn{}; };
+  const auto turns_hub = [](const InputKey& key) { return key.value[0] != Turn{}; };
   if (chain.attach && std::ranges::any_of(chain.input, turns_hub)) ignored.push_back({"input", true});
   if (chain.attach && !chain.tuning.stiffness.empty() && chain.tuning.stiffness[0] > 0)
     ignored.push_back({"stiffness", true});

@@ -43,18 +43,13 @@ Quat to_rotation(const Turn& turn) { return ik::turn_by(turn.degrees * ik::radia
 Turn to_turn(const Quat& rotation) { return {ik::turn_vector(rotation) * ik::degrees(1)}; }
 
 std::vector<Turn> input_angles(const Chain& chain, double time) {
-  const auto& keys = chain.input;
-  if (keys.empty()) return std::vector<Turn>(chain.joints.size() - 1);
-  const auto next = std::ranges::upper_bound(keys, time, {}, &InputKey::time);
-  if (next == keys.begin()) return next->angles;
-  const InputKey& last = *(next - 1);
-  std::vector<Turn> angles = last.angles;
-  if (next == keys.end()) return angles;
-  for (std::size_t i = 0; i < angles.size(); ++i) {
-    angles[i].degrees =
-        glm::mix(angles[i].degrees, next->angles[i].degrees, (time - last.time) / (next->time - last.time));
-  }
-  return angles;
+  if (chain.input.empty()) return std::vector<Turn>(chain.joints.size() - 1);
+  return value_at(chain.input, time,
+                  [](std::vector<Turn> angles, const std::vector<Turn>& next, double fraction) {
+                    for (std::size_t i = 0; i < angles.size(); ++i)
+                      angles[i].degrees = glm::mix(angles[i].degrees, next[i].degrees, fraction);
+                    return angles;
+                  });
 }
 
 Limb plain_limb(const Chain& chain, double time) {

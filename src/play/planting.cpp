@@ -35,12 +35,12 @@ Vec3 fitted_gradient(const std::vector<Vec3>& points, const Vec3& middle) {
 double stand_over_ground(int pelvis, Frame& frame) {
   const scene::RigUse& use = *frame.world->rig;
   const Strides& strides = *frame.strides;
-  const Vec3 travel = travel_at(strides, frame.time);
+  const Vec3 travel = travel_at(strides, frame.motion_time);
   std::vector<Vec3> under_hips;
   Vec3 middle(0);
   for (const FootTrack& foot : strides.feet) {
     const auto path = [&](double later) {
-      return sole_at(strides, foot, frame.time + (use.stages.ease ? later : 0)).at;
+      return sole_at(strides, foot, frame.motion_time + (use.stages.ease ? later : 0)).at;
     };
     Vec3& point = under_hips.emplace_back(node_position(frame, frame.chains[foot.chain].limb.nodes[0]));
     point.y = mean_height(frame.world->ground, path);
@@ -75,10 +75,10 @@ void stand_rig(Frame& frame) {
     if (!use.stages.solve) leg.weight = 0;
     if (chain.target.held || !chain.target.as<scene::Follow>()) continue;
 
-    leg.goal.target += travel_at(strides, frame.time) + hold_at(strides, foot, frame.time);
-    const Vec3 aside = leg.goal.target - sole_at(strides, foot, frame.time).at;
+    leg.goal.target += travel_at(strides, frame.motion_time) + hold_at(strides, foot, frame.motion_time);
+    const Vec3 aside = leg.goal.target - sole_at(strides, foot, frame.motion_time).at;
     const SolePath path = [&](double later) {
-      const Sole sole = sole_at(strides, foot, frame.time + later);
+      const Sole sole = sole_at(strides, foot, frame.motion_time + later);
       return Sole{sole.at + aside, sole.heel + aside, sole.toe + aside};
     };
     // The leg may straighten part of the way, and the pelvis does the rest.

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
 #include <glm/matrix.hpp>
+#include <tuple>
 #include <utility>
 
 #include "play/compile.hpp"
@@ -20,14 +21,42 @@
 namespace play {
 namespace {
 
+/// Makes the frame of the timeline's present time ready: its fields, its clocks, and what it begins from.
+/// While the motion holds still the same solve is made again, as in a paused window, until a target is moved.
+void follow_tracks(Frame& frame) {
+  using enum scene::Effect;
+  constexpr double longest_step = 0.25;  // Seconds. A longer one is a jump.
+  scene::Effect effect = frame.world.go_to(frame.time);
+  const double usual_step = 1 / frame.world->rate;
+  const double motion_time = frame.world.motion_time(frame.time);
+  if (frame.before_hold && motion_time == frame.motion_time && !has(effect, goal)) {
+    const Frame& before = *frame.before_hold;
+    effect = effect | (before.compiled == frame.compiled ? settings : body);
+    std::tie(frame.chains, frame.bodies, frame.groups, frame.torso_pull, frame.grouped_as_on) =
+        std::tie(before.chains, before.bodies, before.groups, before.torso_pull, before.grouped_as_on);
+  } else {
+    const double step = motion_time - frame.motion_time;
+    const bool is_retimed =
+        motion_time != frame.time && step >= 0 && step < std::max(longest_step, usual_step);
+    frame.motion_step = is_retimed ? step : usual_step;
+    frame.before_hold.reset();
+    if (frame.world.motion_time((frame.index + 1) / frame.world->rate) == motion_time)
+      frame.before_hold = std::make_shared<Frame>(frame);
+  }
+  frame.motion_time = motion_time;
+  if (has(effect, body)) frame.compiled.reset();
+  if (has(effect, body) || has(effect, settings)) retune_groups(frame);
+}
+
 void compile_once(Frame& frame) {
-  if (frame.compiled && frame.compiled->world == frame.world) return;
+  if (frame.compiled && frame.compiled->source == frame.world.source()) return;
   frame.compiled = std::make_shared<CompiledWorld>(compile(frame.world));
+  frame.strides.reset();
   frame.grouped_as_on.clear();
   for (std::size_t i = 0; i < frame.chains.size(); ++i) {
     const Chain& chain = frame.world->chains[i];
     const ChainNodes& nodes = frame.compiled->chains[i];
-    frame.chains[i].limb = on_rig(chain) ? Limb{.nodes = nodes.limb} : plain_limb(chain, frame.time);
+    frame.chains[i].limb = on_rig(chain) ? Limb{.nodes = nodes.limb} : plain_limb(chain, frame.motion_time);
     frame.chains[i].pulls_body = nodes.pulls_body;
   }
 }
@@ -37,12 +66,12 @@ void sample_input(Frame& frame) {
   const World& world = *frame.world;
   for (std::size_t i = 0; i < world.chains.size(); ++i) {
     const Chain& chain = world.chains[i];
-    frame.chains[i].weight = weight_at(chain, frame.time);
+    frame.chains[i].weight = weight_at(chain, frame.motion_time);
     if (!on_rig(chain) && (chain.input.size() > 1 || is_leg(chain)))
-      frame.chains[i].limb = plain_limb(chain, frame.time);
+      frame.chains[i].limb = plain_limb(chain, frame.motion_time);
   }
   if (!world.rig) return;
-  frame.locals = clip_locals(*world.rig, frame.time);
+  frame.locals = clip_locals(*world.rig, frame.motion_time);
   frame.locals.insert(frame.locals.end(), frame.compiled->ends.begin(), frame.compiled->ends.end());
   frame.matrices = ik::world_matrices(frame.compiled->skeleton, frame.locals);
   frame.turned_nodes.clear();
@@ -167,14 +196,13 @@ int frame_count(const World& world) {
   return std::max(1, static_cast<int>(std::ceil(world.duration * world.rate - 1e-6)));
 }
 
-int frame_at(const World& world, double time) { return static_cast<int>(time * world.rate + 1e-6); }
-
-bool starts_at(const World& world, double time, int frame) {
-  return frame == 0 || frame == frame_at(world, time);
+bool starts_at(const Frame& frame, double time) {
+  const int index = frame.before_hold ? frame.before_hold->index : frame.index;
+  return index == 0 || index == frame_at(*frame.world, time);
 }
 
 Frame before_start(std::shared_ptr<const World> world) {
-  Frame frame{.world = std::move(world)};
+  Frame frame{.world = KeyedWorld(std::move(world))};
   frame.chains.resize(frame.world->chains.size());
   for (const Body& body : frame.world->bodies)
     frame.bodies.push_back({.gait = {.at = {body.center.x, body.center.z}}});
@@ -184,6 +212,7 @@ Frame before_start(std::shared_ptr<const World> world) {
 void play_frame(Frame& frame, int index, const Tracing& tracing, base::Stop stop) {
   frame.index = index;
   frame.time = index / frame.world->rate;
+  follow_tracks(frame);
   compile_once(frame);
   sample_input(frame);
   place_goals(frame);
@@ -200,14 +229,14 @@ void play_frame(Frame& frame, int index, const Tracing& tracing, base::Stop stop
 }
 
 void seek(Frame& frame, int index, const Tracing& tracing) {
-  if (index < frame.index) frame = before_start(frame.world);
+  if (index < frame.index) frame = before_start(frame.world.source());
   while (frame.index < index) {
     play_frame(frame, frame.index + 1, frame.index + 1 == index ? tracing : Tracing{});
   }
 }
 
 base::Job<Frame> play_to(Frame frame, int index, base::Stop stop) {
-  if (index < frame.index) frame = before_start(frame.world);
+  if (index < frame.index) frame = before_start(frame.world.source());
   while (frame.index < index) {
     play_frame(frame, frame.index + 1, {}, stop);
     co_await base::Pause();

@@ -22,11 +22,10 @@ struct Tracing {
 /// The frames on the timeline; at least one.
 int frame_count(const World& world);
 
-/// The last frame at or before `time`.
-int frame_at(const World& world, double time);
+using scene::frame_at;
 
 /// Whether a starting state that was taken at `time` replaces the history of this frame.
-bool starts_at(const World& world, double time, int frame);
+bool starts_at(const Frame& frame, double time);
 
 Frame before_start(std::shared_ptr<const World> world);
 

@@ -6,7 +6,7 @@ namespace {
 /// The nearest shot from which the request can be reached.
 Shot starting_shot(const Player::Shots& known, const Player::Request& request) {
   for (const auto& shot : {known.latest, known.before}) {
-    if (shot && shot->frame.world == request.world && known.variations == request.variations &&
+    if (shot && shot->frame.world.source() == request.world && known.variations == request.variations &&
         shot->frame.index < request.index)
       return *shot;
   }

@@ -58,12 +58,6 @@ std::string stall_text(const Frame& frame, std::size_t index) {
 
 }  // namespace
 
-std::string number_text(double value, int decimals) {
-  if (std::isnan(value)) return "NaN";
-  const std::string digits = fmt::format("{:.{}f}", std::abs(value), decimals);
-  return value < 0 && digits.find_first_not_of("0.") != std::string::npos ? "−" + digits : digits;
-}
-
 std::string length_text(double metres) {
   const double size = std::abs(metres);
   if (size < 5e-7) return "0 mm";

@@ -2,6 +2,7 @@
 
 // A frame's numbers as people read them.
 
+#include "base/text.hpp"
 #include "play/frame.hpp"
 
 namespace play {
@@ -9,8 +10,7 @@ namespace play {
 /// In the unit that suits it: "1.43 m", "12 mm", "0.84 mm".
 std::string length_text(double metres);
 
-/// With a true minus sign, and never "-0.0".
-std::string number_text(double value, int decimals);
+using base::number_text;
 std::string angle_text(double degrees);
 /// Rounded down, so that 100% means all: "99.5%", "0%".
 std::string percent_text(double share);

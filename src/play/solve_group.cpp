@@ -106,7 +106,7 @@ ik::History* set_start(const GroupSolve& solve, Poses& pose) {
   for (std::size_t m = solve.size(); m-- > 0;) {
     const auto& start = solve.chain(m).start;
     const ChainFrame& state = solve.state(m);
-    if (start && starts_at(*solve.frame.world, start->time, solve.frame.index)) {
+    if (start && starts_at(solve.frame, start->time)) {
       put_pose(assembly.members[m], pose_of(*start, state.limb, tuning.free_root), pose);
       for (const int joint : assembly.members[m].joints) pose[joint].angle.reset();
       history.forget();
@@ -243,11 +243,11 @@ bool has_nothing_to_show(const GroupSolve& solve, const Tracing& tracing) {
   const Result& result = solve.state(0).result;
   // A drag leaves its last small step on the frame.
   const auto& start = solve.chain(0).start;
-  const bool was_dragged = target.held && start && starts_at(world, start->time, solve.frame.index) &&
-                           result.status == ik::Status::reached;
+  const bool was_dragged =
+      target.held && start && starts_at(solve.frame, start->time) && result.status == ik::Status::reached;
   return tracing.studies && (result.iterations == 0 || was_dragged) && tuning.iterations > 0 &&
          tuning.warm_start && takes(tuning, ik::Feature::iterations | ik::Feature::warm_start) &&
-         (!tracing.playing || target.held || !has_motion(target));
+         (!tracing.playing || solve.frame.before_hold || target.held || !has_motion(target));
 }
 
 /// Gives each member its `from_input`, and leaves the rest of it as it was.
@@ -266,6 +266,7 @@ void study_from_input(const GroupSolve& solve, const Tracing& tracing, base::Sto
   for (std::size_t m = 0; m < solve.size(); ++m) {
     ChainFrame& state = solve.state(m);
     state.shown = state.solved;
+    state.weight = std::ceil(state.weight);
     state.is_from_input = true;
     state.result.script = solution.script;
     if (solution.outcome.iterations > 0) own[m].from_input = std::make_shared<ChainFrame>(std::move(state));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "scene/sweep.hpp"
+#include "scene/tracks.hpp"
 
 namespace play {
 namespace {
@@ -34,6 +35,7 @@ void add_pinned(const World& world, std::vector<Variation>& variations) {
   World pinned = world;
   std::vector<std::string> labels;
   for (Chain& chain : pinned.chains) {
+    if (chain.pinned) drop_tracks(pinned, labels.size(), scene::is_of_tuning);
     labels.emplace_back(ghost_of(chain) ? scene::pinned_title(chain) : "");
     chain.tuning = ghost_of(chain).value_or(chain.tuning);
   }

@@ -113,16 +113,16 @@ void walk(std::size_t index, std::span<const std::size_t> legs, Frame& frame) {
   const Body& body = world.bodies[index];
   BodyFrame& state = frame.bodies[index];
   Gait& gait = state.gait;
-  const double dt = 1 / world.rate;
+  const double dt = frame.motion_step;
 
-  if (body.start && starts_at(world, body.start->time, frame.index)) gait = *body.start;
+  if (body.start && starts_at(frame, body.start->time)) gait = *body.start;
   if (gait.feet.size() != legs.size()) {
     gait.feet.clear();
     for (const std::size_t leg : legs) gait.feet.push_back({home(body, world.chains[leg], gait.at)});
   }
-  gait.time = frame.time;
+  gait.time = frame.motion_time;
   state.before = gait;
-  state.goal = point_at(body.goal, frame.time);
+  state.goal = point_at(body.goal, frame.motion_time);
   state.goal.y = ground_height(world.ground, state.goal);
   const double distance_left = approach(body, state.goal, dt, gait);
 

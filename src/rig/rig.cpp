@@ -17,17 +17,10 @@ ik::Quat between(const ik::Quat& a, const ik::Quat& b, double share) {
 }
 
 template <class Value>
-void follow_keys(const std::vector<Key<Value>>& keys, double time, Value& value) {
-  if (keys.empty()) return;
-  const auto next = std::ranges::upper_bound(keys, time, {}, &Key<Value>::time);
-  if (next == keys.begin()) {
-    value = next->value;
-  } else if (next == keys.end()) {
-    value = keys.back().value;
-  } else {
-    const Key<Value>& last = *(next - 1);
-    value = between(last.value, next->value, (time - last.time) / (next->time - last.time));
-  }
+void follow_keys(const base::Track<Value>& keys, double time, Value& value) {
+  if (!keys.empty())
+    value = value_at(keys, time,
+                     [](const Value& a, const Value& b, double fraction) { return between(a, b, fraction); });
 }
 
 }  // namespace

@@ -10,21 +10,16 @@
 #include <vector>
 
 #include "base/image.hpp"
+#include "base/track.hpp"
 #include "ik/skeleton.hpp"
 
 namespace rig {
 
-template <class Value>
-struct Key {
-  double time = 0;  ///< Seconds.
-  Value value;
-};
-
 struct Track {
   int node = 0;
-  std::vector<Key<ik::Vec3>> translations;
-  std::vector<Key<ik::Quat>> rotations;
-  std::vector<Key<ik::Vec3>> scales;
+  base::Track<ik::Vec3> translations;
+  base::Track<ik::Quat> rotations;
+  base::Track<ik::Vec3> scales;
 };
 
 struct Clip {

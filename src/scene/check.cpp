@@ -14,6 +14,7 @@
 #include "scene/rigging.hpp"
 #include "scene/sweep.hpp"
 #include "scene/target.hpp"
+#include "scene/tracks.hpp"
 #include "script/run.hpp"
 
 namespace scene {
@@ -52,15 +53,6 @@ void check_color(std::string_view key, const std::string& color) {
   if (!color.empty() && ((color.size() != 7 && color.size() != 4) || color[0] != '#' ||
                          color.find_first_not_of("0123456789abcdefABCDEF", 1) < 7)) {
     fail("{}: expected #rrggbb, found \"{}\"", key, color);
-  }
-}
-
-template <class Timed>
-void check_in_order(std::string_view key, const std::vector<Timed>& keys) {
-  for (std::size_t i = 1; i < keys.size(); ++i) {
-    if (keys[i].time < keys[i - 1].time) {
-      fail("{}.{}: its time {} is before the previous key's {}", key, i, keys[i].time, keys[i - 1].time);
-    }
   }
 }
 
@@ -232,7 +224,7 @@ void check_chain(const World& world, const Indices& earlier, const Chain& chain)
   if (!chain.stay_pose.empty()) check_one_a_bone("stay_pose", chain.stay_pose.size(), bones);
   check_in_order("input", chain.input);
   each("input", chain.input,
-       [&](const InputKey& key, std::size_t) { check_one_a_bone("angles", key.angles.size(), bones); });
+       [&](const InputKey& key, std::size_t) { check_one_a_bone("angles", key.value.size(), bones); });
   each("off", chain.off, [](const Pair& span, std::size_t) {
     if (span[1] < span[0]) fail("1: the span ends before it begins");
   });
@@ -250,6 +242,8 @@ void check_chain(const World& world, const Indices& earlier, const Chain& chain)
 void check_note(const World& world, const Note& note) {
   check_color("color", note.color);
   check_direction("axis", note.axis);
+  if (note.until && *note.until < note.from.value_or(0))
+    fail("until: {} is before from, {}", *note.until, *note.from);
   if (note.type == NoteType::caption || (!measures(note) && note.chain.empty())) return;
   std::size_t bones = 0;
   at("chain: ", [&] { bones = bone_count(world, world.chains[chain_named(world, note.chain)]); });
@@ -257,6 +251,13 @@ void check_note(const World& world, const Note& note) {
   if (note.joint > last) fail("joint: {} is out of range; the limits are 0 and {}", note.joint, last);
   if (spans_joints(note) && static_cast<std::size_t>(note.to) > bones)
     fail("to: {} is out of range; the limits are 0 and {}", note.to, bones);
+}
+
+void check_place(const World& world, const JointOf& place) {
+  std::size_t last = 0;
+  at("chain: ", [&] { last = bone_count(world, world.chains[chain_named(world, place.chain)]); });
+  if (static_cast<std::size_t>(place.joint) > last)
+    fail("joint: {} is out of range; the limits are 0 and {}", place.joint, last);
 }
 
 void complete_script(const Scene& scene, Tuning& tuning, std::size_t bones) {
@@ -353,8 +354,12 @@ void complete(Scene& scene, RigLoader load_rig) {
   if (scene.style != Style()) at("style.", [&] { check_style(scene.style); });
   each("notes", scene.notes, [&](const Note& note, std::size_t) { check_note(world, note); });
   if (scene.map) at("map.chain: ", [&] { chain_named(world, scene.map->chain); });
+  if (const auto& camera = scene.view.camera; camera && camera->follow)
+    at("camera.follow.", [&] { check_place(world, *camera->follow); });
+  check_tracks(scene, [&](Scene& moment) { complete(moment, load_rig); });
   if (scene.sweep) check_sweep(scene);
-  if (scene.view.step) at("step.chain: ", [&] { chain_named(world, scene.view.step->chain); });
+  if (scene.view.step && !is_keyed(world, "step"))
+    at("step.chain: ", [&] { chain_named(world, scene.view.step->chain); });
 }
 
 }  // namespace scene

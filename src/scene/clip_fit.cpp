@@ -117,7 +117,7 @@ std::vector<Quat> turns_in_clips(const RigUse& use, int node) {
   for (const rig::Clip& clip : use.data->clips) {
     for (const rig::Track& track : clip.tracks) {
       if (track.node != node) continue;
-      for (const rig::Key<Quat>& key : track.rotations) turns.push_back(basis * key.value * from_rest);
+      for (const base::Keyframe<Quat>& key : track.rotations) turns.push_back(basis * key.value * from_rest);
     }
   }
   if (turns.empty()) turns.push_back(ik::no_turn);

@@ -24,26 +24,47 @@ std::size_t index_by_name(const List& list, std::string_view name) {
   return found - names.begin();
 }
 
-Field child(const Field& parent, std::string_view key) {
-  if (const auto* optional = std::get_if<Optional>(&parent.slot)) return child(optional->open(), key);
-  const auto index = as_index(key);
+/// Adds its part of the canonical path to `trail`.
+Field child(const Field& parent, std::string_view key, std::string& trail) {
+  if (const auto* optional = std::get_if<Optional>(&parent.slot)) return child(optional->open(), key, trail);
+  auto index = as_index(key);
   if (const auto* object = std::get_if<Object>(&parent.slot)) {
-    const Fields members = object->fields();
-    if (index && !object->shorthand.empty()) return child(member(members, object->shorthand), key);
-    return member(members, key);
+    if (index && !object->shorthand.empty())
+      return child(child(parent, object->shorthand, trail), key, trail);
+    Field found = member(object->fields(), key);
+    const auto* optional = std::get_if<Optional>(&found.slot);
+    trail.append(".").append(optional && optional->is_motion ? 1 : 0, motion_mark).append(key);
+    return found;
   }
   if (const auto* list = std::get_if<List>(&parent.slot)) {
-    if (!index) return list->at(index_by_name(*list, key));
+    if (!index) index = index_by_name(*list, key);
     if (*index > list->size || *index >= parent.info.max_size) {
       base::fail("there is no entry {}: \"{}\" has {}, counted from 0", key, parent.info.key, list->size);
     }
     if (*index == list->size) list->resize(*index + 1);
+    trail += '.' + std::to_string(*index);
     return list->at(*index);
   }
   if (const auto* numbers = std::get_if<Numbers>(&parent.slot); numbers && index && *index < numbers->size) {
+    trail += '.' + std::to_string(*index);
     return {parent.info, numbers->values[*index]};
   }
   base::fail("\"{}\" has no part \"{}\"", parent.info.key, key);
+}
+
+Field descend(const Field& from, std::string_view path, std::string& trail) {
+  const auto* list = std::get_if<List>(&from.slot);
+  std::size_t dot = path.find('.');
+  if (list && !as_index(path.substr(0, dot))) {
+    // A name may hold dots. The longest that fits is meant.
+    for (const std::string& name : names_in(*list)) {
+      const bool fits = path.starts_with(name) && (path.size() == name.size() || path[name.size()] == '.');
+      if (fits && name.size() > dot) dot = name.size() == path.size() ? std::string_view::npos : name.size();
+    }
+  }
+  Field first = child(from, path.substr(0, dot), trail);
+  if (dot == std::string_view::npos) return first;
+  return descend(first, path.substr(dot + 1), trail);
 }
 
 }  // namespace
@@ -69,18 +90,14 @@ const Field& member(const Fields& fields, std::string_view key) {
 }
 
 Field find_field(const Field& from, std::string_view path) {
-  const auto* list = std::get_if<List>(&from.slot);
-  std::size_t dot = path.find('.');
-  if (list && !as_index(path.substr(0, dot))) {
-    // A name may hold dots. The longest that fits is meant.
-    for (const std::string& name : names_in(*list)) {
-      const bool fits = path.starts_with(name) && (path.size() == name.size() || path[name.size()] == '.');
-      if (fits && name.size() > dot) dot = name.size() == path.size() ? std::string_view::npos : name.size();
-    }
-  }
-  Field first = child(from, path.substr(0, dot));
-  if (dot == std::string_view::npos) return first;
-  return find_field(first, path.substr(dot + 1));
+  std::string trail;
+  return descend(from, path, trail);
+}
+
+std::string canonical_path(const Field& from, std::string_view path) {
+  std::string trail;
+  descend(from, path, trail);
+  return trail.substr(1);
 }
 
 }  // namespace scene

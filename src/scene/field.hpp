@@ -75,6 +75,8 @@ struct Field {
       slot;
   bool at_default = false;
   bool relevant = true;  ///< False where the other settings leave it with no effect.
+  const void* address =
+      nullptr;  ///< Of a member or an entry. With its key, this tells one field from all others.
 };
 
 Field field_of(Scene& scene);
@@ -84,6 +86,13 @@ Field field_of(Style& style);
 /// `path` is keys and indices joined by dots; a name may stand for a chain's or a body's index. Absent
 /// objects on the way are made, and the index just past a list's end extends it. Throws base::Error.
 Field find_field(const Field& from, std::string_view path);
+
+/// Stands before a target's motion in a canonical path.
+inline constexpr char motion_mark = '~';
+
+/// One spelling for all the paths to a field: indices for names, and no shorthand. It makes what `find_field`
+/// does.
+std::string canonical_path(const Field& from, std::string_view path);
 
 /// Empty unless the entries have names.
 std::vector<std::string> names_in(const List& list);

@@ -76,25 +76,26 @@ void add_differences(const Field& from, const Field& to, const std::string& path
     patch.emplace_back(path, compact(wanted));
 }
 
-std::optional<std::string> find_number(const Field& field, const std::string& path, const void* address) {
+std::optional<std::string> search(const Field& field, const std::string& path, const Field& wanted) {
+  if (field.address == wanted.address && field.info.key == wanted.info.key) return path;
   if (const auto* optional = std::get_if<Optional>(&field.slot))
-    return optional->present ? find_number(optional->open(), path, address) : std::nullopt;
+    return optional->present ? search(optional->open(), path, wanted) : std::nullopt;
   if (const auto* object = std::get_if<Object>(&field.slot)) {
     for (const Field& member : object->fields()) {
-      if (auto found = find_number(member, path_below(path, member.info.key), address)) return found;
+      if (path.empty() &&
+          (member.info.key == "tracks" || member.info.key == "pointer" || member.info.key == "lesson"))
+        continue;
+      if (auto found = search(member, path_below(path, member.info.key), wanted)) return found;
     }
   } else if (const auto* list = std::get_if<List>(&field.slot)) {
     const std::vector<std::string> names = names_in(*list);
     for (std::size_t i = 0; i < list->size; ++i) {
       const bool by_name = i < names.size() && is_plain(names[i], names);
-      if (auto found =
-              find_number(list->at(i), path_below(path, by_name ? names[i] : std::to_string(i)), address))
+      if (auto found = search(list->at(i), path_below(path, by_name ? names[i] : std::to_string(i)), wanted))
         return found;
     }
   }
-  const auto* number = std::get_if<double*>(&field.slot);
-  const auto* whole = std::get_if<int*>(&field.slot);
-  return (number && *number == address) || (whole && *whole == address) ? std::optional(path) : std::nullopt;
+  return std::nullopt;
 }
 
 }  // namespace
@@ -117,8 +118,8 @@ std::optional<std::pair<std::size_t, std::string_view>> into_chain(const World& 
   return found;
 }
 
-std::optional<std::string> path_of_number(Scene& scene, const void* address) {
-  return find_number(field_of(scene), "", address);
+std::optional<std::string> path_to(Scene& scene, const Field& field) {
+  return field.address ? search(field_of(scene), "", field) : std::nullopt;
 }
 
 Scene varied(Scene base, const Patch& patch) {

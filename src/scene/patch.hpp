@@ -2,7 +2,7 @@
 
 // A variation of a scene is the scene with some paths set to other values: a page, a link, --set.
 
-#include "scene/scene.hpp"
+#include "scene/field.hpp"
 
 namespace scene {
 
@@ -12,8 +12,8 @@ bool is_within(std::string_view path, std::string_view outer);
 /// The chain that a path such as "chains.arm.weight" goes into, and the rest of the path.
 std::optional<std::pair<std::size_t, std::string_view>> into_chain(const World& world, std::string_view path);
 
-/// The path of the number at this address in the scene, if it is one of its fields.
-std::optional<std::string> path_of_number(Scene& scene, const void* address);
+/// The path of a field, if it is one of this scene's.
+std::optional<std::string> path_to(Scene& scene, const Field& field);
 
 /// `base` with each path set, in the patch's order. Throws base::Error naming the path.
 Scene varied(Scene base, const Patch& patch);

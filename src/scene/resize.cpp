@@ -1,5 +1,9 @@
 #include "scene/resize.hpp"
 
+#include <utility>
+
+#include "scene/json.hpp"
+
 namespace scene {
 namespace {
 
@@ -25,7 +29,7 @@ struct Resize {
   void operator()(Vec3& point) const { point *= factor; }
   void operator()(Pair& pair) const { (*this)(pair[0], pair[1]); }
   void operator()(Orbit& orbit) const { (*this)(orbit.center, orbit.radius); }
-  void operator()(Key& key) const { (*this)(key.point); }
+  void operator()(Key& key) const { (*this)(key.value); }
   void operator()(Aim& aim) const { (*this)(aim.at); }
   void operator()(Start& start) const { (*this)(start.root, start.shifts); }
   void operator()(Tuning& tuning) const { (*this)(tuning.limits); }
@@ -72,6 +76,17 @@ struct Resize {
 
 void resize(Scene& scene, double factor) {
   World& world = scene.world;
+  std::vector<FieldTrack> tracks = std::exchange(world.tracks, {});
+  for (FieldTrack& track : tracks) {
+    for (auto& key : track.keys) {
+      Scene moment{.world = world, .view = scene.view, .notes = scene.notes};
+      set_field(moment, track.field, key.value.json);
+      resize(moment, factor);
+      key.value = {compact(write_json(find_field(field_of(moment), track.field)))};
+    }
+  }
+  world.tracks = std::move(tracks);
+  for (auto& key : scene.pointer) key.value.at *= factor;
   Resize{factor}(world.rig, world.chains, world.bodies, world.obstacles, world.props, world.ground,
                  scene.notes, scene.view.camera);
 }

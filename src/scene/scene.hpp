@@ -17,9 +17,10 @@ inline constexpr int max_image_side = 16'384;
 /// Orthographic. A box of `span` metres about `center` always fits the picture, whatever its shape.
 struct Camera {
   Vec3 center{0};
-  Pair span{4, 3};
+  Pair span{0, 0};  ///< Zero until it is given, or fitted to the scene.
   double yaw = 0;
   double pitch = 0;
+  std::optional<JointOf> follow;  ///< `center` is kept on this joint.
   bool operator==(const Camera&) const = default;
 };
 
@@ -72,6 +73,8 @@ struct Show {
   bool loupe = false;
   bool iterations = false;
   bool blend = false;
+  bool pointer = true;
+  bool readouts = true;
   bool operator==(const Show&) const = default;
 };
 
@@ -94,9 +97,12 @@ struct Note {
   Vec3 axis{1, 0, 0};
   NoteShows shows = NoteShows::both;
   std::string color;
+  std::optional<double> from;  ///< Seconds.
+  std::optional<double> until;
   bool operator==(const Note&) const = default;
 };
 
+inline bool is_timed_note(const Note& note) { return note.from || note.until; }
 inline bool measures(const Note& note) {
   return note.type == NoteType::angle || note.type == NoteType::length;
 }
@@ -150,17 +156,13 @@ struct Figure {
   std::string chain;
   std::vector<Plot> plots;
   std::optional<double> print_width;  ///< Millimetres.
+  double start = 0;                   ///< Of a recording, in seconds.
+  std::optional<double> duration;
   bool operator==(const Figure&) const = default;
 };
 
 /// Field paths with JSON values.
 using Patch = std::vector<std::pair<std::string, std::string>>;
-
-/// Any value, as JSON on one line.
-struct Value {
-  std::string json = "null";
-  bool operator==(const Value&) const = default;
-};
 
 /// A field's path, and the values that it takes by turns.
 struct Variable {
@@ -178,6 +180,15 @@ struct Sweep {
   Measure measure = Measure::reached;
   std::optional<Variable> curves;  ///< Of a chart: it has one for each of these values.
   bool operator==(const Sweep&) const = default;
+};
+
+/// The pointer of a take. It is on the control or the handle of the field `on`, or else at a point of the
+/// world.
+struct Pointer {
+  Vec3 at{0};
+  std::string on;
+  bool down = false;
+  bool operator==(const Pointer&) const = default;
 };
 
 /// A live value that must lie in a range.
@@ -244,6 +255,7 @@ struct Scene {
   std::vector<Note> notes;
   std::optional<MapOverlay> map;
   std::optional<Sweep> sweep;
+  base::Track<Pointer> pointer;
   Figure figure;
   Strip strip;
   Style style;

@@ -8,6 +8,7 @@
 #include "scene/check.hpp"
 #include "scene/engines.hpp"
 #include "scene/patch.hpp"
+#include "scene/tracks.hpp"
 #include "scene/units.hpp"
 
 namespace scene {
@@ -35,7 +36,7 @@ Scene swept(Scene scene, const Patch& values) {
         base::fail("{}: a sweep cannot vary this field", path);
     }
   }
-  scene = varied(std::move(scene), values);
+  for (const auto& [path, value] : values) set_throughout(scene, path, value);
   const auto sets = [&](std::size_t chain, std::string_view key) {
     return std::ranges::any_of(
         values, [&](const auto& set) { return into_chain(scene.world, set.first) == std::pair(chain, key); });

@@ -38,7 +38,7 @@ inline Field describe(Quat& q, const Info& info) {
 
 inline Field describe(Key& key, const Info& info) {
   return {info,
-          Numbers{{&key.time, &key.point.x, &key.point.y, &key.point.z}, 4, 3, "[t, x, y] or [t, x, y, z]"}};
+          Numbers{{&key.time, &key.value.x, &key.value.y, &key.value.z}, 4, 3, "[t, x, y] or [t, x, y, z]"}};
 }
 
 inline Field describe(Stance& at, const Info& info) {
@@ -67,7 +67,11 @@ Field describe(T& value, const Info& info) {
 template <class T>
 Field describe(std::optional<T>& value, const Info& info) {
   return {info, Optional{value.has_value(), [&value] { value.reset(); },
-                         [&value, info] { return describe(value ? *value : value.emplace(T{}), info); }}};
+                         [&value, info] {
+                           Field inside = describe(value ? *value : value.emplace(T{}), info);
+                           inside.address = &value;
+                           return inside;
+                         }}};
 }
 
 template <class T>
@@ -76,7 +80,11 @@ Field describe(std::vector<T>& values, const Info& info) {
           List{values.size(), [&values](std::size_t size) { values.resize(size); },
                [&values](std::size_t i) { values.erase(values.begin() + static_cast<std::ptrdiff_t>(i)); },
                [&values] { values.push_back(values.empty() ? T{} : values.back()); },
-               [&values, info](std::size_t i) { return describe(values[i], info); }}};
+               [&values, info](std::size_t i) {
+                 Field entry = describe(values[i], info);
+                 entry.address = &values[i];
+                 return entry;
+               }}};
 }
 
 /// `Table(orbit).add(&Orbit::radius, {...}).add(...)`
@@ -91,6 +99,7 @@ class Table {
     rows_.push_back(describe(value_.*member, info));
     rows_.back().at_default = value_.*member == defaults.*member;
     rows_.back().relevant = relevant;
+    rows_.back().address = &(value_.*member);
     return *this;
   }
 

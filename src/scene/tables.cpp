@@ -29,6 +29,7 @@ template <> struct Choices<Content> { static constexpr Name names[]{"scene", "sc
 template <> struct Choices<Stride> { static constexpr Name names[]{"move", "pass", "iteration"}; };
 template <> struct Choices<Asks> { static constexpr Name names[]{"state", "number", "choice", "script"}; };
 template <> struct Choices<Panel> { static constexpr Name names[]{"solve", "build", "rig", "tune"}; };
+template <> struct Choices<base::Ease> { static constexpr Name names[]{"linear", "smooth", "hold"}; };
 template <> struct Choices<SweepAs> { static constexpr Name names[]{"panels", "overlay", "chart"}; };
 template <> struct Choices<Measure> { static constexpr Name names[]{"reached", "error", "iterations"}; };
 
@@ -42,6 +43,7 @@ constexpr Range joint_index{0, max_joints - 1};
 constexpr Range weights{0, 100};
 constexpr Range usual_weights{0.05, 20};
 constexpr bool logarithmic = true;
+constexpr Info ease{"ease", "Ease", "How the value leaves this key: at a steady speed, gently at both ends, or not until the next key."};
 
 Info required(Info info) {
   info.required = true;
@@ -162,12 +164,12 @@ template <> Fields fields(Tuning& tuning) {
   using enum ik::Feature;
   const auto uses = [&](ik::Feature feature) { return takes(tuning, feature); };
   Fields rows = Table(tuning)
-      .add(&Tuning::solver, {"solver", "Solver", "two-bone is exact. fabrik and ccd sweep the joints. transpose, pseudoinverse and dls follow the Jacobian. robust reaches where the others stick. look-at aims the tip. script is one that you write."})
+      .add(&Tuning::solver, {"solver", "Solver", "two-bone is exact. fabrik and ccd take the joints one by one. transpose, pseudoinverse and dls follow the Jacobian. robust reaches where the others stick. look-at aims the tip. script is one that you write."})
       .add(&Tuning::variant, {"variant", "Engine", "Whose version of the solver runs. textbook is the algorithm as printed, which may deadlock or thrash. iklab adds guards round it. The others behave as that engine's own solver does."})
       .add(&Tuning::bend, {"bend", "Bend side", "Two bones reach a target in two mirror-image ways. Flipping mirrors the pole through the root.", "", {-1, 1}}, uses(pole))
       .add(&Tuning::tolerance, {"tolerance", "Tolerance", "The solver stops once the tip is this close. Tighter costs more iterations; looser lets the tip trail the target.", "m", {0, 1e9}, {{1e-5, 0.1}}, logarithmic}, uses(tolerance))
       .add(&Tuning::angle_tolerance, {"angle_tolerance", "Angle tolerance", "An orientation is met once it is this close.", "°", {0, 180}, {{0.01, 10}}, logarithmic})
-      .add(&Tuning::iterations, {"iterations", "Iterations", "The most sweeps of the chain in one frame. Too few, and the tip falls short, above all near full reach.", "", {0, max_iterations}, {{1, 100}}, logarithmic}, uses(iterations))
+      .add(&Tuning::iterations, {"iterations", "Iterations", "The most times that the solver goes over the chain in one frame. Too few, and the tip falls short, above all near full reach.", "", {0, max_iterations}, {{1, 100}}, logarithmic}, uses(iterations))
       .add(&Tuning::weight, {"weight", "Blend weight", "0 shows the input pose and 1 the solved pose. Rotations are blended, so bones keep their length.", "", share, share})
       .add(&Tuning::warm_start, {"warm_start", "Warm start", "Start from the last frame's answer, not from the input pose: fewer iterations and smoother motion, but the pose depends on its past."}, uses(iterations | warm_start))
       .add(&Tuning::soften, {"soften", "Soft reach", "The share of the reach over which the limb eases straight. It removes the elbow's pop, and the tip falls a little short.", "", share, {{0, 0.3}}}, uses(soften))
@@ -194,7 +196,8 @@ template <> Fields fields(Tuning& tuning) {
 template <> Fields fields(InputKey& key) {
   return Table(key)
       .add(&InputKey::time, {"time", "Time", "When the input takes this pose.", "s", seconds})
-      .add(&InputKey::angles, required(at_most(max_joints - 1, {"angles", "Angles", "Each bone's turn from rest. It carries all the bones after it.", "°", two_laps, half_laps})))
+      .add(&InputKey::value, required(at_most(max_joints - 1, {"angles", "Angles", "Each bone's turn from rest. It carries all the bones after it.", "°", two_laps, half_laps})))
+      .add(&InputKey::ease, ease)
       .done();
 }
 
@@ -369,6 +372,37 @@ template <> Fields fields(Echo& echo) {
       .done();
 }
 
+template <> Fields fields(base::Keyframe<Value>& key) {
+  return Table(key)
+      .add(&base::Keyframe<Value>::time, required({"time", "Time", "When the field has this value.", "s", seconds}))
+      .add(&base::Keyframe<Value>::value, required({"value", "Value", "As the field itself is written."}))
+      .add(&base::Keyframe<Value>::ease, ease)
+      .done();
+}
+
+template <> Fields fields(FieldTrack& track) {
+  return Table(track)
+      .add(&FieldTrack::field, required({"field", "Field", "The path of what changes."}))
+      .add(&FieldTrack::keys, required(at_most(max_keys, {"keys", "Keys", "In order of time."})))
+      .done();
+}
+
+template <> Fields fields(Pointer& pointer) {
+  return Table(pointer)
+      .add(&Pointer::at, {"at", "At", "The point of the world that it is over.", "m"})
+      .add(&Pointer::on, {"on", "On", "The path of a field. The pointer is then on its control, or on its target or pole."})
+      .add(&Pointer::down, {"down", "Down", "Its button is pressed."})
+      .done();
+}
+
+template <> Fields fields(base::Keyframe<Pointer>& key) {
+  return Table(key)
+      .add(&base::Keyframe<Pointer>::time, required({"time", "Time", "When the pointer is there.", "s", seconds}))
+      .flatten(&base::Keyframe<Pointer>::value)
+      .add(&base::Keyframe<Pointer>::ease, ease)
+      .done();
+}
+
 template <> Fields fields(World& world) {
   return Table(world)
       .add(&World::duration, {"duration", "Duration", "The length of the timeline.", "s", {0.001, 600}, {{1, 30}}})
@@ -380,15 +414,17 @@ template <> Fields fields(World& world) {
       .add(&World::props, at_most(1000, {"props", "Props", "Things for hands to hold."}))
       .add(&World::ground, {"ground", "Ground", "What bodies and planted feet walk on."})
       .flatten(&World::echo)
+      .add(&World::tracks, at_most(1000, {"tracks", "Tracks", "Fields that change along the timeline."}))
       .done();
 }
 
 template <> Fields fields(Camera& camera) {
   return Table(camera)
-      .add(&Camera::center, required({"center", "Centre", "The point in the middle of the picture.", "m", {-1e13, 1e13}}))
-      .add(&Camera::span, required({"span", "Span", "The width and height that always fit.", "m", {1e-9, 1e13}}))
+      .add(&Camera::center, {"center", "Centre", "The point in the middle of the picture.", "m", {-1e13, 1e13}})
+      .add(&Camera::span, {"span", "Span", "The width and height that always fit. Without it, the scene is framed to fit.", "m", {1e-9, 1e13}})
       .add(&Camera::yaw, {"yaw", "Yaw", "The camera's turn about the vertical.", "°", two_laps, half_laps})
       .add(&Camera::pitch, {"pitch", "Pitch", "How far above the horizon the camera stands.", "°", {-90, 90}, {{-90, 90}}})
+      .add(&Camera::follow, {"follow", "Follow a joint", "The camera keeps this joint in the middle of the picture."})
       .done();
 }
 
@@ -436,6 +472,8 @@ template <> Fields fields(Show& show) {
       .add(&Show::poles, {"poles", "Poles", "The diamonds that chains bend toward."})
       .add(&Show::titles, {"titles", "Titles", "Each chain's name and result."})
       .add(&Show::notes, {"notes", "Notes", "Captions, labels and measurements."})
+      .add(&Show::pointer, {"pointer", "Pointer of a take", "Where you pointed and clicked while recording."})
+      .add(&Show::readouts, {"readouts", "Keyed sliders", "A setting that has keys is shown in the picture while it changes."})
       .add(&Show::grid, {"grid", "Grid", "Lines at round distances."})
       .add(&Show::plots, {"plots", "Plots", "The strip of plots under the scene."})
       .add(&Show::about, {"about", "Description", "The scene's own line at the top of this panel."})
@@ -464,6 +502,8 @@ template <> Fields fields(Note& note) {
       .add(&Note::shows, {"shows", "Shows", "The text as a symbol, the measured value, or both."}, measures(note))
       .add(&Note::offset, {"offset", "Placed by hand", "From the place to the middle of the text, right and down. Without it the text avoids other text.", "", {-1e4, 1e4}}, pinned)
       .add(&Note::color, {"color", "Colour", "As #rrggbb. Left empty, the style decides."})
+      .add(&Note::from, {"from", "From", "When the note fades in.", "s", seconds})
+      .add(&Note::until, {"until", "Until", "When it has faded out.", "s", seconds})
       .done();
 }
 
@@ -504,6 +544,8 @@ template <> Fields fields(Figure& figure) {
       .add(&Figure::chain, {"chain", "Chain", "The chain that plots and steps are about."}, figure.content != Content::scene)
       .add(&Figure::plots, at_most(4, {"plots", "Plots", "Which plots to draw. With none, those that have something to show."}), figure.content == Content::plots || figure.content == Content::scene_and_plots)
       .add(&Figure::print_width, {"print_width", "Print width", "The figure's width on paper. All its text then has the style's size in points.", "mm", {10, 2000}, {{40, 200}}}, !figure.ui)
+      .add(&Figure::start, {"start", "Record from", "Where on the timeline a recording begins.", "s", seconds}, figure.start > 0)
+      .add(&Figure::duration, {"duration", "Record for", "How long a recording lasts, if not to the end of the timeline.", "s", {0.001, 600}}, figure.duration.has_value())
       .done();
 }
 
@@ -611,6 +653,7 @@ template <> Fields fields(Scene& scene) {
       .add(&Scene::notes, at_most(1000, {"notes", "Notes", "Captions, labels and measurements."}))
       .add(&Scene::map, {"map", "Iteration map", "Colours each point by how hard it is for the chain to reach from its input pose."})
       .add(&Scene::sweep, {"sweep", "Sweep", "One field at several values."})
+      .add(&Scene::pointer, at_most(max_keys, {"pointer", "Pointer", "Its path and its clicks in a take."}))
       .add(&Scene::figure, {"figure", "Figure", "How the scene is captured."})
       .add(&Scene::strip, {"strip", "Strip", "The panels of a strip of moves."})
       .add(&Scene::style, {"style", "Style", "Colours, font and sizes."})

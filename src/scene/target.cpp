@@ -35,12 +35,7 @@ Vec3 point_at(const Target& target, double time) {
     return on_lap(*lap, !target.as<Orbit>(), 2 * ik::pi * time / lap->period + ik::radians(lap->phase));
   if (const auto* jumps = target.as<Jumps>())
     return jumps->points[static_cast<std::uint64_t>(time / jumps->every + 1e-9) % jumps->points.size()];
-  const Keys& keys = std::get<Keys>(target.motion);
-  const auto next = std::ranges::upper_bound(keys, time, {}, &Key::time);
-  if (next == keys.begin()) return next->point;
-  const Key& last = *(next - 1);
-  if (next == keys.end()) return last.point;
-  return last.point + (next->point - last.point) * ((time - last.time) / (next->time - last.time));
+  return value_at(std::get<Keys>(target.motion), time);
 }
 
 std::vector<Vec3> path_of(const Target& target) {
@@ -52,7 +47,7 @@ std::vector<Vec3> path_of(const Target& target) {
   }
   if (const auto* jumps = target.as<Jumps>()) path = jumps->points;
   if (const auto* keys = target.as<Keys>()) {
-    for (const Key& key : *keys) path.push_back(key.point);
+    for (const Key& key : *keys) path.push_back(key.value);
   }
   return path;
 }
@@ -65,7 +60,7 @@ void move_target(Target& target, const Vec3& offset) {
     for (Vec3& point : jumps->points) point += offset;
   }
   if (auto* keys = target.as<Keys>()) {
-    for (Key& key : *keys) key.point += offset;
+    for (Key& key : *keys) key.value += offset;
   }
 }
 

@@ -45,6 +45,17 @@ std::string with_unit(const Info& info, std::string_view digits) {
   return fmt::format("{}{}{}", digits, unit.empty() || unit.starts_with("°") ? "" : " ", unit);
 }
 
+std::string slider_digits(const Info& info, double value, bool whole) {
+  const double shown = value * shown_per_unit(info);
+  const bool coarse = whole || (info.slider && info.slider->max > 50 && shown == std::round(shown));
+  if (info.logarithmic && !whole) return fmt::format("{:.4g}", shown);
+  return base::number_text(shown, coarse ? 0 : info.unit == "°" ? 1 : 2);
+}
+
+std::string slider_text(const Info& info, double value, bool whole) {
+  return with_unit(info, slider_digits(info, value, whole));
+}
+
 std::string value_text(const Info& info, double value) {
   return with_unit(info, fmt::format("{:.6g}", value * shown_per_unit(info) + 0.0));
 }

@@ -13,6 +13,10 @@ inline std::string_view shown_unit(const Info& info) { return shown_per_unit(inf
 /// The digits, and the unit that is shown.
 std::string with_unit(const Info& info, std::string_view digits);
 
+/// As a slider shows its value: without the unit, and with it.
+std::string slider_digits(const Info& info, double value, bool whole);
+std::string slider_text(const Info& info, double value, bool whole);
+
 /// Such as "2.5 mm", to six digits at most.
 std::string value_text(const Info& info, double value);
 

@@ -9,6 +9,7 @@
 #include <variant>
 #include <vector>
 
+#include "base/track.hpp"
 #include "ik/solver.hpp"
 
 namespace rig {
@@ -23,6 +24,7 @@ using ik::Vec3;
 inline constexpr int max_chains = 10'000;
 inline constexpr int max_joints = 1'000;
 inline constexpr int max_iterations = 10'000;
+inline constexpr std::size_t max_keys = 100'000;  ///< Of all the tracks and the pointer together.
 
 enum class Plane { xy, xz, zy };
 
@@ -39,12 +41,6 @@ struct Jumps {
   std::vector<Vec3> points;
   double every = 1;
   bool operator==(const Jumps&) const = default;
-};
-
-struct Key {
-  double time = 0;
-  Vec3 point{0};
-  bool operator==(const Key&) const = default;
 };
 
 struct Follow {
@@ -77,7 +73,8 @@ struct JointOf {
 
 struct Eight : Orbit {};
 
-using Keys = std::vector<Key>;
+using Key = base::Keyframe<Vec3>;
+using Keys = base::Track<Vec3>;
 
 /// The name of the chain whose target is shared.
 using SameAs = std::string;
@@ -165,11 +162,8 @@ struct Turn {
   bool operator==(const Turn&) const = default;
 };
 
-struct InputKey {
-  double time = 0;
-  std::vector<Turn> angles;
-  bool operator==(const InputKey&) const = default;
-};
+/// Its value has a turn for each bone.
+using InputKey = base::Keyframe<std::vector<Turn>>;
 
 struct Orientation {
   Vec3 direction{1, 0, 0};
@@ -350,6 +344,19 @@ struct Echo {
   bool operator==(const Echo&) const = default;
 };
 
+/// Any value, as JSON on one line.
+struct Value {
+  std::string json = "null";
+  bool operator==(const Value&) const = default;
+};
+
+/// The keys of one field of the scene, which need not be a field of its world.
+struct FieldTrack {
+  std::string field;
+  base::Track<Value> keys;
+  bool operator==(const FieldTrack&) const = default;
+};
+
 struct World {
   double duration = 8;
   double rate = 60;
@@ -360,8 +367,12 @@ struct World {
   std::vector<Prop> props;
   Ground ground;
   Echo echo;
+  std::vector<FieldTrack> tracks;
   bool operator==(const World&) const = default;
 };
+
+/// The last frame at or before `time`.
+inline int frame_at(const World& world, double time) { return static_cast<int>(time * world.rate + 1e-6); }
 
 /// The index of the chain, body or prop of that name.
 template <class Named>

@@ -5,12 +5,14 @@
 #include "assets.hpp"
 #include "base/text.hpp"
 #include "image/png.hpp"
+#include "image/recordings.hpp"
 #include "lesson/pages.hpp"
 #include "os/platform.hpp"
 #include "rig/import/import.hpp"
 #include "scene/check.hpp"
 #include "scene/json.hpp"
 #include "scene/rigging.hpp"
+#include "scene/tracks.hpp"
 #include "scene/xml.hpp"
 #include "store/pdf_scene.hpp"
 #include "store/scripts.hpp"
@@ -23,11 +25,6 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t max_image_megabytes = 1024;
 
-bool is_image(const os::Path& path) {
-  const std::string extension = os::extension(path);
-  return extension == ".png" || extension == ".svg" || extension == ".pdf";
-}
-
 void apply_override(Scene& scene, std::string_view assignment) {
   const std::size_t equals = assignment.find('=');
   try {
@@ -35,11 +32,11 @@ void apply_override(Scene& scene, std::string_view assignment) {
     const std::string_view path = assignment.substr(0, equals);
     const std::string_view value = assignment.substr(equals + 1);
     if (!scene.lesson || path.starts_with("lesson.")) {
-      set_field(scene, path, value);
+      set_throughout(scene, path, value);
       if (path == "lesson.page" && scene.lesson->page == 0) base::fail("lesson.page: pages count from 1");
     } else {
       Scene shown = lesson::shown_of(scene);
-      set_field(shown, path, value);
+      set_throughout(shown, path, value);
       if (path == "lesson") scene.lesson.reset();
       lesson::keep(scene, shown);
     }
@@ -53,7 +50,8 @@ std::string json_in(const os::Path& path, std::string bytes) {
   if (!is_image(path)) return bytes;
   const auto json = os::extension(path) == ".png"   ? image::scene_in_png(bytes)
                     : os::extension(path) == ".pdf" ? scene_in_pdf(bytes)
-                                                    : scene::scene_in_svg(bytes);
+                    : os::extension(path) == ".svg" ? scene::scene_in_svg(bytes)
+                                                    : image::scene_in_recording(bytes);
   if (!json)
     base::fail(
         "this image holds no scene: iklab did not write it, or another program has stripped it, "
@@ -128,6 +126,11 @@ Scene open_scene(const std::string& source, std::span<const std::string> overrid
 std::shared_ptr<const rig::Rig> load_rig(const std::string& file) {
   if (file == scene::builtin_rig) return scene::load_built_in_rig(file);
   return std::make_shared<rig::Rig>(rig::import_rig(os::to_path(file)));
+}
+
+bool is_image(const os::Path& path) {
+  static constexpr std::string_view extensions[]{".png", ".svg", ".pdf", ".gif", ".mp4", ".webm"};
+  return std::ranges::count(extensions, os::extension(path)) > 0;
 }
 
 bool is_built_in(const std::string& source) {

@@ -20,8 +20,8 @@ struct BadOverride : base::Error {
 Scene read_written(std::string_view json, const os::Path& folder = {},
                    std::span<const std::string> overrides = {});
 
-/// `source` is a built-in name, a JSON file, a PNG, SVG or PDF that iklab wrote, a rig or a script. Messages
-/// name it.
+/// `source` is a built-in name, a JSON file, an image or a recording that iklab wrote, a rig or a script.
+/// Messages name it.
 Scene open_written(const std::string& source, std::span<const std::string> overrides = {});
 
 /// What one of those shows, completed.
@@ -39,6 +39,9 @@ Scene scene_of_script(const std::string& file, std::span<const std::string> over
 /// A file, or `builtin_rig`.
 std::shared_ptr<const rig::Rig> load_rig(const std::string& file);
 
+/// Whether it has the extension of an image or a recording that can carry a scene.
+bool is_image(const os::Path& path);
+
 /// Whether `source` means a built-in scene. A file of that name comes first.
 bool is_built_in(const std::string& source);
 
@@ -51,7 +54,7 @@ std::string scene_text(Scene scene, const os::Path& destination);
 /// The rig's path as a file at `destination` holds it.
 std::string rig_path_from(const scene::RigUse& rig, const os::Path& destination);
 
-/// The JSON in a PNG, SVG or PDF. Throws base::Error if there is none.
+/// The JSON in an image or a recording. Throws base::Error if there is none.
 std::string carried_json(const os::Path& image);
 
 /// Before JSON is written over `file`: copies it beside itself if it has comments, and gives the copy's name.

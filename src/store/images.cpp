@@ -4,6 +4,7 @@
 
 #include "lesson/exercises.hpp"
 #include "lesson/pages.hpp"
+#include "scene/tracks.hpp"
 #include "store/files.hpp"
 #include "store/styles.hpp"
 
@@ -38,11 +39,13 @@ std::optional<scene::Lesson> lesson_in_picture(const Scene& shown) {
 Scene pictured(Scene scene) {
   const scene::Figure& figure = scene.figure;
   scene.lesson = lesson_in_picture(scene);
-  if (!scene.show.notes || (!figure.ui && figure.content == scene::Content::plots)) scene.notes.clear();
+  const bool shows_notes = scene.show.notes || is_keyed(scene.world, "show");
+  if (!shows_notes || (!figure.ui && figure.content == scene::Content::plots))
+    set_throughout(scene, "notes", "[]");
   if (figure.ui || figure.content != scene::Content::strip) scene.strip.captions.clear();
   if (!scene.show.about) scene.about.clear();
   for (scene::Chain& chain : scene.world.chains) {
-    if (!is_scripted(chain.tuning)) chain.tuning.script.reset();
+    if (!is_scripted(chain.tuning) && !may_become_scripted(scene.world)) chain.tuning.script.reset();
     if (chain.pinned && !is_scripted(*chain.pinned)) chain.pinned->script.reset();
   }
   return scene;

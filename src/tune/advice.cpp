@@ -11,6 +11,7 @@
 #include "play/readout.hpp"
 #include "scene/check.hpp"
 #include "scene/engines.hpp"
+#include "scene/tracks.hpp"
 #include "tune/survey.hpp"
 
 namespace tune {
@@ -34,6 +35,7 @@ struct Trials {
   std::string chain;
   Request request;
   base::Stop stop;
+  Progress progress;
   int own_iterations = tuning_for(world, chain).iterations;  ///< Two-bone's corrections keep to these.
 
   bool takes(ik::Solver solver, ik::Feature feature) {
@@ -51,6 +53,8 @@ struct Trials {
     scene::Tuning& tuning = tuning_for(world, chain);
     std::tie(tuning.solver, tuning.tolerance) = std::pair(solver, tolerance);
     tuning.iterations = scene::iterates(tuning) ? iterations : own_iterations;
+    if (progress)
+      progress(fmt::format("Trying {} with {}", ik::name(solver), play::count_text(iterations, "iteration")));
     play::Frame frame = play::before_start(std::make_shared<scene::World>(world));
     const play::Result& result = frame.chains[*scene::find_named(world.chains, chain)].result;
     Setting setting{.solver = solver,
@@ -214,8 +218,16 @@ scene::Tuning& tuning_for(scene::World& world, const std::string& chain) {
   return world.chains[scene::trunk_of(world, *scene::find_named(world.chains, chain))].tuning;
 }
 
-base::Job<Advice> advise(scene::World world, std::string chain, Request request, base::Stop stop) {
-  Trials trials{world_for(world, chain), chain, request, stop};
+std::vector<std::string> drop_advised_tracks(scene::World& world, const std::string& chain) {
+  return drop_tracks(
+      world, scene::trunk_of(world, *scene::find_named(world.chains, chain)),
+      [](std::string_view key) { return key == "solver" || key == "tolerance" || key == "iterations"; });
+}
+
+base::Job<Advice> advise(scene::World world, std::string chain, Request request, base::Stop stop,
+                         Progress progress) {
+  drop_advised_tracks(world, chain);
+  Trials trials{world_for(world, chain), chain, request, stop, std::move(progress)};
   const scene::Tuning own = tuning_for(trials.world, chain);
   const bool in_engine = scene::in_engine(own);
   Advice advice;

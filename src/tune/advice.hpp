@@ -6,7 +6,7 @@
 namespace tune {
 
 struct Request {
-  double max_error = 0.001;  ///< Metres.
+  double max_error = 0.002;  ///< Metres.
   double share = 0.99;       ///< Of the frames on which the target is within reach.
 };
 
@@ -40,8 +40,15 @@ struct Advice {
   std::vector<Remedy> remedies;  ///< Where an engine's solver cannot meet the request as it is.
 };
 
+/// Advice gives these settings one value each, so it leaves their keys out. Returns the tracks' paths.
+std::vector<std::string> drop_advised_tracks(scene::World& world, const std::string& chain);
+
+/// Is told what is being tried.
+using Progress = std::function<void(const std::string&)>;
+
 /// Every setting given has been replayed over the timeline.
-base::Job<Advice> advise(scene::World world, std::string chain, Request request, base::Stop stop = {});
+base::Job<Advice> advise(scene::World world, std::string chain, Request request, base::Stop stop = {},
+                         Progress progress = {});
 
 /// For a setting that does not meet the request.
 std::string why_not(const Setting& setting, const Request& request);

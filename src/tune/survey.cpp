@@ -13,6 +13,7 @@
 #include "play/limbs.hpp"
 #include "play/play.hpp"
 #include "play/readout.hpp"
+#include "scene/tracks.hpp"
 
 namespace tune {
 namespace {
@@ -85,6 +86,12 @@ std::string csv_text(std::string_view text) {
 
 scene::World world_for(const scene::World& world, const std::string& chain) {
   std::set<std::string> needed{chain};
+  // A key may tie one chain to another.
+  const auto may_tie = [](const scene::FieldTrack& track) {
+    return scene::is_of_world(track.field) && track.field.find(".target") != std::string::npos &&
+           !track.field.ends_with(".held");
+  };
+  if (std::ranges::any_of(world.tracks, may_tie)) return world;
   for (std::size_t known = 0; known != needed.size();) {
     known = needed.size();
     bool rigged = false;
@@ -106,7 +113,7 @@ scene::World world_for(const scene::World& world, const std::string& chain) {
   }
   scene::World small = world;
   small.echo = {};
-  std::erase_if(small.chains, [&](const scene::Chain& other) { return !needed.contains(other.name); });
+  scene::erase_chains(small, [&](const scene::Chain& other) { return !needed.contains(other.name); });
   return small;
 }
 
@@ -167,7 +174,7 @@ base::Job<Surveys> surveys(scene::World world, std::string chain, std::vector<pl
   const std::size_t index = *scene::find_named(world.chains, chain);
   for (std::size_t v = 0; v < variations.size(); ++v) {
     if (!play::twin_of(variations[v], world, index)) continue;
-    const scene::World varied = *variations[v].frame.world;
+    const scene::World varied = *variations[v].frame.world.source();
     Survey other = co_await survey(varied, chain, stop);
     other.label = variations[v].labels[index];
     other.variation = v;

@@ -7,6 +7,7 @@
 #include "base/error.hpp"
 #include "play/play.hpp"
 #include "scene/json.hpp"
+#include "scene/tracks.hpp"
 #include "tune/survey.hpp"
 
 namespace tune {
@@ -35,8 +36,9 @@ std::optional<scene::FieldKind> slider_of(const scene::World& world, const std::
 }
 
 void set_setting(scene::World& world, const std::string& chain, std::string_view key, double value) {
-  scene::Chain& trunk = world.chains[scene::trunk_of(world, *scene::find_named(world.chains, chain))];
-  scene::read_json(scene::find_field(scene::field_of(trunk), key), fmt::format("{}", value));
+  const std::size_t trunk = scene::trunk_of(world, *scene::find_named(world.chains, chain));
+  drop_tracks(world, trunk, [&](std::string_view keyed) { return keyed == key; });
+  scene::read_json(scene::find_field(scene::field_of(world.chains[trunk]), key), fmt::format("{}", value));
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "scene/tracks.hpp"
 #include "ui/drawing.hpp"
 #include "ui/panels.hpp"
 #include "ui/window_form.hpp"
@@ -37,10 +38,12 @@ void overlay_groups(Session& session, std::span<const std::string_view> but) {
       {"The Jacobian", {"jacobian", "matrix", "gain", "ellipse", "null_space", "landscape"}},
       {"Words", {"titles", "notes", "about", "explanation", "joint_numbers", "from_one"}},
       {"Layout", {"grid", "plots", "multiples"}},
+      {"Keys", {"pointer", "readouts"}},
       {"The character", {"mesh", "xray", "skeleton"}}};
   const scene::Fields switches = members_of(field_at(session, "show"));
   for (const Group& group : groups) {
     if (group.keys[0] == "mesh" && !session.scene().world.rig) continue;
+    if (group.keys[0] == "pointer" && !has_timeline(session.scene())) continue;
     subheading(group.title);
     for (const std::string_view key : group.keys) {
       if (std::ranges::count(but, key) == 0) edit_field(session, scene::member(switches, key));

@@ -122,11 +122,12 @@ void figure_tab(Session& session) {
   format_row("Screenshots as",
              "Drop a png, svg or pdf on the window and it is live again. An html page is live in a browser.",
              {"png", "svg", "pdf", "html"}, preferences.still_format);
-  format_row("Recordings as", "MP4 and WebM need the ffmpeg program.", {"gif", "mp4", "webm", "png frames"},
-             preferences.motion_format);
+  format_row("Recordings as",
+             "Each carries its scene, so it opens again. MP4 and WebM need the ffmpeg program.",
+             {"gif", "mp4", "webm", "png frames"}, preferences.motion_format);
   label("Folder", "Where captures go. None replaces an earlier one.");
   text_input("Folder", preferences.capture_folder, false, "the current folder");
-  checkbox("Pointer in live recordings", "Draws the pointer where you moved it.", preferences.draw_pointer);
+  checkbox("Pointer in new takes", "Draws the pointer where you moved it.", preferences.draw_pointer);
   const double width = share_of_line(3);
   if (button("Screenshot", "Saves the picture in the frame. (F12)", {.width = width, .chosen = true}))
     request_capture(session, Capture::still);
@@ -135,9 +136,9 @@ void figure_tab(Session& session) {
              {.width = width, .chosen = true, .enabled = !session.progress}))
     request_capture(session, Capture::lap);
   same_line();
-  if (button("Record live", "Records what you do until you stop it. (F10)",
+  if (button("Take", "Records what you do as keys, which you can then edit and record again. (F10)",
              {.width = width, .chosen = true, .enabled = !session.progress}))
-    request_capture(session, Capture::live);
+    toggle_take(session);
   rule();
   if (figure.content == scene::Content::strip &&
       disclosure("Strip", "Its panels, their numbers and their captions.", true))
@@ -149,6 +150,11 @@ void figure_tab(Session& session) {
     std::vector<std::string> offered = edit::offered_controls(session.scene());
     choose_controls(session, offered);
     if (offered != edit::offered_controls(session.scene())) session.scene().controls = offered;
+  }
+  if (disclosure("Camera", "Its angles, and the joint that it follows.")) {
+    const Scope camera("camera");
+    for (const std::string_view path : {"camera.yaw", "camera.pitch", "camera.follow"})
+      edit_field(session, path);
   }
   if (disclosure("Overlays", "What the picture shows.")) {
     overlay_groups(session);

@@ -7,6 +7,7 @@
 #include "edit/documents.hpp"
 #include "os/platform.hpp"
 #include "rig/import/import.hpp"
+#include "store/files.hpp"
 #include "ui/drawing.hpp"
 #include "ui/panels.hpp"
 
@@ -36,9 +37,9 @@ void enter(const os::Path& folder, bool saving) {
     std::error_code unreadable;
     const Listed entry{!item->is_directory(unreadable), os::to_text(item->path().filename())};
     const std::string extension = os::extension(item->path());
-    const bool opens = extension == ".json" ||
-                       (!saving && (extension == ".png" || extension == ".svg" || extension == ".pdf" ||
-                                    extension == ".lua" || rig::is_rig_file(item->path())));
+    const bool opens =
+        extension == ".json" ||
+        (!saving && (store::is_image(item->path()) || extension == ".lua" || rig::is_rig_file(item->path())));
     if (!entry.name.starts_with('.') && (!entry.file || opens)) browser.entries.push_back(entry);
   }
   browser.problem = error ? error.message() : "";

@@ -11,7 +11,6 @@
 #include <utility>
 
 #include "base/error.hpp"
-#include "play/readout.hpp"
 #include "scene/units.hpp"
 #include "ui/drawing.hpp"
 
@@ -27,13 +26,6 @@ struct Typing {
 
 std::string complaint;
 Rect slider_box;
-
-std::string digits_of(const scene::Info& info, double value, bool whole) {
-  const double shown = value * scene::shown_per_unit(info);
-  const bool coarse = whole || (info.slider && info.slider->max > 50 && shown == std::round(shown));
-  if (info.logarithmic && !whole) return fmt::format("{:.4g}", shown);
-  return play::number_text(shown, coarse ? 0 : info.unit == "°" ? 1 : 2);
-}
 
 /// Whether typing has ended.
 bool type_number(double width) {
@@ -86,10 +78,9 @@ bool number_box(std::string_view name, const scene::Info& info, double& value, b
       fill(bar, responding(theme().filled));
       ImGui::PopClipRect();
     }
-    draw_text(
-        bar,
-        with_unit ? scene::with_unit(info, digits_of(info, value, whole)) : digits_of(info, value, whole),
-        theme().text, 0.5);
+    draw_text(bar,
+              with_unit ? scene::slider_text(info, value, whole) : scene::slider_digits(info, value, whole),
+              theme().text, 0.5);
     tooltip(fmt::format("{}\nDouble-click to type a value, with any unit.", info.help));
   }
   slider_box = item_box();

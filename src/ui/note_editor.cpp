@@ -1,7 +1,10 @@
 // Adding and editing a figure's notes. They are placed by dragging them in the picture.
 
 #include <fmt/format.h>
+#include <algorithm>
+#include <cmath>
 
+#include "scene/tracks.hpp"
 #include "ui/panels.hpp"
 
 namespace ui {
@@ -65,11 +68,16 @@ void edit_notes(Session& session) {
         label(field.info.label, field.info.help);
         edit_authored(session, "Text", notes[i].text);
       } else if (field.info.key != "type") {
+        const scene::Note before = notes[i];
         edit_field(session, field);
+        const double now = std::round(10 * session.scene().view.time) / 10;
+        if (notes[i].from && !before.from) notes[i].from = std::min(now, notes[i].until.value_or(now));
+        if (notes[i].until && !before.until)
+          notes[i].until = std::min(600.0, std::max(now, notes[i].from.value_or(0)) + 2);
       }
     }
     if (button("Remove", "Removes this note.")) {
-      notes.erase(notes.begin() + static_cast<std::ptrdiff_t>(i));
+      erase_note(session.scene(), i);
       return session.open.open_note.reset();
     }
   }

@@ -12,6 +12,8 @@ using edit::AdviceAnswer, edit::Answer, edit::Capture, edit::Dialog, edit::Prefe
 
 void menu_bar(Session& session, const Rect& area);
 void transport_bar(Session& session, const Rect& area);
+double key_strip_height(const Session& session);
+void key_strip(Session& session, const Rect& area);
 void viewport(Session& session, const Rect& area, const picture::Projection& projection,
               double points_per_unit);
 void dialogs(Session& session);

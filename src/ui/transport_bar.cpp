@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "edit/actions.hpp"
 #include "edit/commands.hpp"
+#include "edit/timeline.hpp"
 #include "ui/drawing.hpp"
 #include "ui/panels.hpp"
 #include "ui/window_form.hpp"
@@ -30,7 +32,7 @@ void stride_menu(Session& session) {
 }
 
 void playback(Session& session) {
-  const bool stepping = session.scene().view.step.has_value();
+  const bool stepping = edit::in_stepper(session.scene());
   WindowForm form;
   form.bar_end = capture_width + (stepping ? 112 : 70) + 6;
   if (edit::transport(form, session)) reset(session);
@@ -41,7 +43,7 @@ void capture_buttons(Session& session) {
   if (button("Screenshot", "Saves a still, as set in the Figure tab. (F12)", {.width = 98}))
     request_capture(session, Capture::still);
   same_line();
-  const bool stepping = session.scene().view.step.has_value();
+  const bool stepping = edit::in_stepper(session.scene());
   if (button("Record",
              stepping ? "Records this solve, step by step. (F9)"
                       : "Records one seamless lap, as set in the Figure tab. (F9)",
@@ -56,7 +58,7 @@ void transport_bar(Session& session, const Rect& area) {
   begin_panel("transport", area, {14, 11});
   fill({area.low, {area.high.x, area.low.y + 1}}, theme().control, 0);
   auto& progress = session.progress;
-  if (progress && !progress->live) {
+  if (progress) {
     ImGui::Dummy({0, 0});
     readout(progress->text, 190, theme().text);
     progress_bar(progress->share.value_or(1), room() - 90);
@@ -65,11 +67,13 @@ void transport_bar(Session& session, const Rect& area) {
   } else {
     playback(session);
     ImGui::SetCursorScreenPos(im({area.high.x - 14 - 182, area.low.y + 11}));
-    if (progress) {
-      progress->stop_asked |=
-          button("Stop", "Ends the recording, and saves it. (F10)", {.width = 98, .color = theme().miss});
+    if (const auto& take = session.open.take) {
+      if (button(fmt::format("Stop  {:.0f} s", std::floor(take->seconds())),
+                 "Ends the take, and records it. (F10)", {.width = 98, .color = theme().miss, .id = "Stop"}))
+        toggle_take(session);
       same_line();
-      progress->cancel_asked |= button("Cancel", "Stops, and leaves no file. (Escape)", {.width = 78});
+      if (button("Cancel", "Stops, and keeps no take. (Escape)", {.width = 78}))
+        edit::press(session, "Escape");
     } else {
       capture_buttons(session);
     }

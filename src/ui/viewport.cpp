@@ -37,6 +37,17 @@ void move_camera(Session& session, const picture::Projection& projection, double
   if (ImGui::IsMouseDragging(0) || !io.MouseDown[0]) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeAll);
 }
 
+/// On a handle it has the handle's depth, so that it stays on it from any side.
+scene::Pointer pointer_in_scene(const Session& session, const picture::Projection& projection,
+                                const picture::Hotspot* spot, const Vec2& at) {
+  const auto& chains = session.scene().world.chains;
+  if (!spot) return {projection.under(at)};
+  const auto [kind, owner, part] = spot->handle;
+  if ((kind == Kind::target || kind == Kind::pole) && owner < chains.size())
+    return {.on = "chains." + chains[owner].name + (kind == Kind::target ? ".target" : ".pole")};
+  return {spot->place + projection.in_world(at - projection(spot->place))};
+}
+
 }  // namespace
 
 void viewport(Session& session, const Rect& area, const picture::Projection& projection,
@@ -70,6 +81,12 @@ void viewport(Session& session, const Rect& area, const picture::Projection& pro
                     : ImGui::IsItemActive() ? std::nullopt
                                             : spot;
   session.open.editing.hover = held ? std::optional(held->handle) : std::nullopt;
+  if (session.open.take && (hovered || ImGui::IsItemActive()) && !over_plot)
+    session.open.pointed_at = pointer_in_scene(session, projection,
+                                               session.open.drag ? &session.open.drag->spot
+                                               : spot && held    ? &*spot
+                                                                 : nullptr,
+                                               at);
   session.open.plot_pointer = hovered ? std::optional(at) : std::nullopt;
   if (held) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
   if (spot && !session.presenting && in_step(session)) tooltip(describe(session, spot->handle));

@@ -14,6 +14,7 @@ constexpr double spacing = 6;
 
 picture::Theme current_theme;
 std::vector<std::pair<std::string, Rect>> frame_marks;
+std::vector<std::pair<std::string, Vec2>> control_places;
 std::string scope_path;
 bool drawn_active = false;
 
@@ -29,6 +30,7 @@ void chevron(const Vec2& center, bool down, Color color) {
 void use_theme(const picture::Theme& wanted) {
   current_theme = wanted;
   frame_marks.clear();
+  control_places.clear();
   drawn_active = false;
   ImGuiStyle& style = ImGui::GetStyle();
   style.WindowBorderSize = style.ChildBorderSize = 0;
@@ -62,6 +64,29 @@ bool has_drawn_active_control() { return drawn_active; }
 void mark(std::string_view label) {
   drawn_active = drawn_active || ImGui::IsItemActive();
   if (ImGui::IsItemVisible()) frame_marks.emplace_back(scope_path + std::string(label), item_box());
+}
+
+void mark_area(std::string_view label, const Rect& area) {
+  if (ImGui::IsRectVisible(im(area.low), im(area.high)))
+    frame_marks.emplace_back(scope_path + std::string(label), area);
+}
+
+void place_control(std::string_view path, const Vec2& place) {
+  if (ImGui::IsRectVisible(im(place), im(place + 1.0))) control_places.emplace_back(path, place);
+}
+
+std::optional<Vec2> control_place(const std::string& path) {
+  const auto found = std::ranges::find(control_places, path, &std::pair<std::string, Vec2>::first);
+  return found == control_places.end() ? std::nullopt : std::optional(found->second);
+}
+
+void draw_key(const Vec2& center, double radius, Color color, base::Ease ease, bool filled) {
+  ImDrawList* list = ImGui::GetWindowDrawList();
+  const auto size = static_cast<float>(radius);
+  if (ease == base::Ease::hold) return fill({center - 0.75 * radius, center + 0.75 * radius}, color, 0);
+  if (ease == base::Ease::smooth) return list->AddCircleFilled(im(center), 0.85F * size, packed(color), 16);
+  filled ? list->AddNgonFilled(im(center), size, packed(color), 4)
+         : list->AddNgon(im(center), size, packed(color), 4, 1.2F);
 }
 
 Scope::Scope(std::string_view name) : outer_length_(scope_path.size()) {
@@ -254,7 +279,8 @@ void label(std::string_view words, std::string_view help) {
 }
 
 bool button(std::string_view words, std::string_view help, const ButtonStyle& style) {
-  const bool clicked = area_button(words, {style.width > 0 ? style.width : width_of(words) + 22, row_height});
+  const bool clicked = area_button(style.id.empty() ? words : style.id,
+                                   {style.width > 0 ? style.width : width_of(words) + 22, row_height});
   const Color base = style.chosen ? theme().filled : style.flat ? theme().panel : theme().control;
   fill(item_box(), style.enabled ? responding(base) : base);
   const Color usual = style.flat && !style.chosen ? theme().muted : theme().text;
@@ -364,14 +390,14 @@ std::optional<std::size_t> dropdown(std::string_view id, std::span<const std::st
   return picked;
 }
 
-std::optional<std::size_t> row_menu(std::string_view id, std::span<const std::string> items) {
+std::optional<std::size_t> row_menu(std::string_view id, std::span<const std::string> items, const Rect& line,
+                                    const Rect& bar) {
   const Scope scope(id);
-  const Rect bar = last_slider();
-  const Rect dots{{bar.low.x - 15, bar.low.y}, {bar.low.x - 1, bar.high.y}};
-  const Rect line{{ImGui::GetCursorScreenPos().x, bar.low.y}, bar.high};
+  const bool has_dots = bar.low.x > line.low.x + 15;
+  const Rect dots = has_dots ? Rect{{bar.low.x - 15, bar.low.y}, {bar.low.x - 1, bar.high.y}} : Rect{};
   const bool hovered = ImGui::IsWindowHovered() && line.contains(pointer());
-  if (ImGui::IsRectVisible(im(dots.low), im(dots.high))) frame_marks.emplace_back(scope_path + "more", dots);
-  for (int i = -1; i <= 1 && (hovered || ImGui::IsPopupOpen("menu")); ++i)
+  if (has_dots) mark_area("more", dots);
+  for (int i = -1; i <= 1 && has_dots && (hovered || ImGui::IsPopupOpen("menu")); ++i)
     ImGui::GetWindowDrawList()->AddCircleFilled(
         im(dots.center() + Vec2{0, 5 * i}), 1.7F,
         packed(dots.contains(pointer()) ? theme().accent : theme().text));

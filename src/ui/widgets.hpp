@@ -21,6 +21,15 @@ const picture::Theme& theme();
 /// Where each control was drawn on this frame, by scope and label, such as "arm/Blend weight".
 const std::vector<std::pair<std::string, Rect>>& marks();
 void mark(std::string_view label);
+void mark_area(std::string_view label, const Rect& area);
+
+/// Where a take's pointer would be on the control of the field at `path`, on this frame.
+void place_control(std::string_view path, const Vec2& place);
+std::optional<Vec2> control_place(const std::string& path);
+
+/// A diamond; a disc if it is smooth, and a square if it holds.
+void draw_key(const Vec2& center, double radius, Color color, base::Ease ease = base::Ease::linear,
+              bool filled = true);
 
 /// Keeps controls with the same label apart.
 class Scope {
@@ -81,6 +90,7 @@ struct ButtonStyle {
   bool flat = false;
   std::optional<Color> color;
   Type type = Type::body;
+  std::string_view id;  ///< Where the words change.
 };
 bool button(std::string_view words, std::string_view help, const ButtonStyle& style = {});
 
@@ -108,8 +118,10 @@ bool number_cell(std::string_view id, const scene::Info& info, double& value, do
 /// Where the last number was drawn.
 Rect last_slider();
 
-/// For the last number: opened by the dots beside it, or by the right button.
-std::optional<std::size_t> row_menu(std::string_view id, std::span<const std::string> items);
+/// Opened by the right button on `line`, or by the dots before `bar`, where there is a label to make room for
+/// them.
+std::optional<std::size_t> row_menu(std::string_view id, std::span<const std::string> items, const Rect& line,
+                                    const Rect& bar);
 
 /// Why typed text was refused, once.
 std::string take_complaint();

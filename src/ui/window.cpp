@@ -8,7 +8,10 @@
 #include <utility>
 
 #include "edit/actions.hpp"
+#include "edit/commands.hpp"
+#include "edit/timeline.hpp"
 #include "lesson/pages.hpp"
+#include "picture/pointer.hpp"
 #include "ui/drawing.hpp"
 #include "ui/panels.hpp"
 
@@ -20,6 +23,7 @@ struct Layout {
   Rect menus;
   Rect side;
   Rect transport;
+  Rect keys;
   Rect middle;
   Rect scene;
   std::optional<Rect> plots;
@@ -31,7 +35,8 @@ Layout layout_of(const Session& session, const Vec2& size) {
   const scene::Scene& scene = session.scene();
   const bool lesson = scene.lesson && (session.presenting || session.open.tab == Tab::controls);
   const double top = session.presenting ? 0 : 32;
-  const double bottom = size.y - (session.presenting ? 0 : 48);
+  const double transport = size.y - (session.presenting ? 0 : 48);
+  const double bottom = transport - key_strip_height(session);
   const double side = shows_script(session) ? std::clamp(0.46 * size.x, 330.0, 560.0)
                       : lesson              ? std::clamp(0.3 * size.x, 330.0, 400.0)
                       : session.presenting  ? 0
@@ -39,7 +44,8 @@ Layout layout_of(const Session& session, const Vec2& size) {
   const double right = std::floor(size.x - side);
   Layout layout{{{0, 0}, {size.x, top}},
                 {{right, top}, {size.x, bottom}},
-                {{0, bottom}, size},
+                {{0, transport}, size},
+                {{0, bottom}, {size.x, transport}},
                 {{0, top}, {right, bottom}}};
   layout.scene = layout.middle;
   const scene::Figure& figure = scene.figure;
@@ -62,7 +68,8 @@ picture::Projection projection_of(const Session& session, const Layout& layout, 
   return picture::scene_projection(
       session.scene(),
       layout.framed ? picture::scene_area(session.scene().figure, layout.scene) : layout.scene,
-      session.open.drag ? session.open.drag->pressed_at : pointer / layout.points_per_unit);
+      session.open.drag ? session.open.drag->pressed_at : pointer / layout.points_per_unit,
+      !layout.framed && !session.presenting);
 }
 
 void tab_buttons(Session& session) {
@@ -111,7 +118,9 @@ void side_panel(Session& session, const Rect& area) {
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {16, session.presenting ? 22.0F : 10.0F});
   begin_scroll((ids[static_cast<int>(tab)] + page).c_str(), {0, lesson ? -navigation : 0}, true);
   ImGui::PopStyleVar();
-  if (!lesson && !session.presenting) sweep_card(session);
+  const auto& sweep = session.scene().sweep;
+  if (sweep && !session.presenting && (!lesson || session.open.document.authored_page().sweep != sweep))
+    sweep_card(session);
   switch (tab) {
     case Tab::controls: lesson ? lesson_tab(session) : controls_tab(session); break;
     case Tab::build: build_tab(session); break;
@@ -147,6 +156,29 @@ void notice(Session& session, const Rect& area) {
   ImGui::PopStyleVar(2);
 }
 
+void sample_take(Session& session) {
+  constexpr double longest_take = 599.9;  // Seconds.
+  if (session.open.pointed_at) session.open.pointed_at->down = ImGui::GetIO().MouseDown[0];
+  session.open.take->sample(session.scene(), session.open.pointed_at);
+  if (session.open.take->seconds() >= longest_take) toggle_take(session);
+}
+
+/// Over the panels too, where it finds its controls.
+void draw_take_pointer(const Session& session, const Layout& layout) {
+  if (!session.open.shot || session.open.drag || session.dialog != Dialog::none) return;
+  const auto drawn = picture::pointer_of(session.scene(), session.open.shot->frame,
+                                         projection_of(session, layout, pointer()), control_place);
+  if (!drawn) return;
+  ImDrawList* list = ImGui::GetForegroundDrawList();
+  std::vector<ImVec2> outline;
+  for (const Vec2& point : picture::pointer_outline) outline.push_back(im(drawn->tip + point));
+  const int corners = static_cast<int>(outline.size()) - 1;
+  if (drawn->down)
+    list->AddCircleFilled(im(drawn->tip), picture::click_radius, packed(faded(theme().accent, 0.35)), 32);
+  list->AddConvexPolyFilled(outline.data(), corners, IM_COL32_WHITE);
+  list->AddPolyline(outline.data(), corners, IM_COL32_BLACK, ImDrawFlags_Closed, 1.3F);
+}
+
 scene::ThemeName window_theme(const Session& session) {
   return session.preferences.light ? scene::ThemeName::light : scene::ThemeName::dark;
 }
@@ -171,11 +203,13 @@ void lay_out(Session& session, const Vec2& size) {
   if (ImGui::IsMouseClicked(0) && !ImGui::IsMouseDoubleClicked(0))
     session.open.steps_at_click = session.open.document.steps();
   const Layout layout = layout_of(session, size);
+  session.open.pointed_at.reset();
   viewport(session, layout.middle, projection_of(session, layout, pointer()), layout.points_per_unit);
   settle(true);
   session.open.editing.shapes_ground = false;
   session.open.document.composing = session.open.editing.places_notes =
       session.open.tab == Tab::figure || session.open.document.authoring();
+  bind_controls(session);
   if (layout.side.size().x > 1) side_panel(session, layout.side);
   if (std::string complaint = take_complaint(); !complaint.empty())
     notify(session, std::move(complaint), true);
@@ -188,10 +222,16 @@ void lay_out(Session& session, const Vec2& size) {
     menu_bar(session, layout.menus);
     settle(true);
     transport_bar(session, layout.transport);
+    if (const auto work = std::exchange(session.after_panel, nullptr))
+      attempt(session, [&] { work(session); });
+    settle(true);
+    if (layout.keys.size().y > 0) key_strip(session, layout.keys);
   }
   dialogs(session);
   notice(session, layout.plots ? layout.scene : layout.middle);
   settle(ImGui::IsAnyItemActive());
+  if (session.open.take) sample_take(session);
+  if (!layout.framed && !session.presenting) draw_take_pointer(session, layout);
   session.menu_open = ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
   if (const auto key = std::exchange(session.waiting_key, std::nullopt)) press(session, *key);
 }
@@ -206,8 +246,8 @@ Backdrop backdrop(const Session& session, const Vec2& size) {
       layout.points_per_unit};
   if (!session.open.shot) return made;
   const play::Shot& shot = *session.open.shot;
-  const picture::Subject subject =
-      subject_of(scene, shot, colors, session.open.findings, &session.open.editing);
+  picture::Subject subject = subject_of(scene, shot, colors, session.open.findings, &session.open.editing);
+  subject.beside_panels = !layout.framed && !session.presenting;
   const auto chain = current_chain(session);
   const bool plotted = chain && *chain < shot.frame.chains.size();
   picture::Plots plots{chain.value_or(0), session.open.findings.surveys.get(), session.open.tab == Tab::tune,
@@ -228,11 +268,6 @@ Backdrop backdrop(const Session& session, const Vec2& size) {
     if (plotted) picture::draw_plots(made.picture, area, subject, plots);
   }
   return made;
-}
-
-ik::Vec3 pointer_in_world(const Session& session, const Vec2& size, const Vec2& pointer) {
-  const Layout layout = layout_of(session, size);
-  return projection_of(session, layout, pointer).under(pointer / layout.points_per_unit);
 }
 
 std::pair<Vec2, bool> pointer_state() { return {pointer(), ImGui::GetIO().MouseDown[0]}; }

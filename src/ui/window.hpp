@@ -18,9 +18,6 @@ struct Backdrop {
 };
 Backdrop backdrop(const edit::Session& session, const Vec2& size);
 
-/// The point of the world that is under the pointer.
-ik::Vec3 pointer_in_world(const edit::Session& session, const Vec2& size, const Vec2& pointer);
-
 /// The pointer in points, and whether its button is down.
 std::pair<Vec2, bool> pointer_state();
 

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/markup.hpp"
+#include "scene/units.hpp"
 #include "ui/drawing.hpp"
 #include "ui/panels.hpp"
 
@@ -18,6 +19,17 @@ Color color_of(edit::Tone tone) {
 }
 
 }  // namespace
+
+template <class Draw>
+auto WindowForm::in_row(const scene::Info* labelled, const Draw& draw) {
+  line_.low = vec(ImGui::GetCursorScreenPos());
+  if (labelled) label(labelled->label, labelled->help);
+  bar_.low = vec(ImGui::GetCursorScreenPos());
+  const auto result = draw();
+  line_.high = bar_.high = item_box().high;
+  grip_ = 0.5;
+  return result;
+}
 
 void WindowForm::push(std::string_view name) { scopes_.push_back(std::make_unique<ui::Scope>(name)); }
 void WindowForm::pop() { scopes_.pop_back(); }
@@ -66,17 +78,19 @@ bool WindowForm::button(const edit::Button& button) {
 }
 
 bool WindowForm::checkbox(const scene::Info& info, bool& value) {
-  return ui::checkbox(info.label, info.help, value);
+  const bool clicked = in_row(nullptr, [&] { return ui::checkbox(info.label, info.help, value); });
+  grip_ = 10 / bar_.size().x;
+  return clicked;
 }
 
 bool WindowForm::number(const scene::Info& info, double& value, bool whole) {
-  label(info.label, info.help);
-  return ui::number(info, value, whole);
+  const bool changed = in_row(&info, [&] { return ui::number(info, value, whole); });
+  if (info.slider) grip_ = scene::slider_fraction(info, value);
+  return changed;
 }
 
 bool WindowForm::numbers(const scene::Info& info, const scene::Numbers& numbers) {
-  label(info.label, info.help);
-  return edit_numbers(info, numbers, room());
+  return in_row(&info, [&] { return edit_numbers(info, numbers, room()); });
 }
 
 edit::RowEdit WindowForm::row(const scene::Info& info, const scene::Numbers& numbers, bool first) {
@@ -92,13 +106,15 @@ edit::RowEdit WindowForm::row(const scene::Info& info, const scene::Numbers& num
 
 std::optional<std::size_t> WindowForm::choice(const scene::Info& info, std::span<const std::string> names,
                                               std::string_view shown) {
-  if (!bare_width) label(info.label, info.help);
-  return dropdown(info.label, names, shown, bare_width.value_or(0), bare_width ? info.help : "");
+  return in_row(bare_width ? nullptr : &info, [&] {
+    return dropdown(info.label, names, shown, bare_width.value_or(0), bare_width ? info.help : "");
+  });
 }
 
 bool WindowForm::toggle(const scene::Info& info, std::span<const std::string> names, bool second) {
-  label(info.label, info.help);
-  return segments(names, second, info.help).has_value();
+  const bool clicked = in_row(&info, [&] { return segments(names, second, info.help).has_value(); });
+  grip_ = second ? 0.75 : 0.25;
+  return clicked;
 }
 
 bool WindowForm::text(const scene::Info& info, std::string& value) {
@@ -131,7 +147,24 @@ bool WindowForm::scrubber(const edit::Scrubber& scrubber, double& value) {
 }
 
 std::optional<std::size_t> WindowForm::menu(const scene::Info& info, std::span<const std::string> items) {
-  return row_menu(info.label, items);
+  return row_menu(info.label, items, line_, bar_);
+}
+
+bool WindowForm::is_pointed_at() const {
+  const bool held = ImGui::GetIO().MouseDown[0];
+  return line_.inset(-3).contains(held ? vec(ImGui::GetIO().MouseClickedPos[0]) : pointer()) &&
+         (held || ImGui::IsWindowHovered());
+}
+
+void WindowForm::identify(std::string_view path, std::optional<bool> keyed) {
+  place_control(path, {bar_.low.x + grip_ * bar_.size().x, bar_.center().y + 4});
+  if (!keyed) return;
+  const Vec2 at{line_.low.x - 8, line_.center().y};
+  ImGui::GetWindowDrawList()->PushClipRect(im(at - 6.0), im(at + 6.0));
+  if (ImGui::IsRectVisible(im(line_.low), im(line_.high)))
+    draw_key(at, 4.5, theme().accent, base::Ease::linear, *keyed);
+  ImGui::GetWindowDrawList()->PopClipRect();
+  mark_area(fmt::format("keyed {}", path), line_);
 }
 
 void WindowForm::begin_control(std::string_view) {

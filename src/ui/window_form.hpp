@@ -34,6 +34,8 @@ class WindowForm final : public edit::Form {
   bool answer(std::string& typed) override;
   bool scrubber(const edit::Scrubber& scrubber, double& value) override;
   std::optional<std::size_t> menu(const scene::Info& info, std::span<const std::string> items) override;
+  bool is_pointed_at() const override;
+  void identify(std::string_view path, std::optional<bool> keyed) override;
   void begin_control(std::string_view id) override;
   edit::Use end_control() override;
   bool own_editor(edit::Session& session, std::size_t chain, std::string_view key) override;
@@ -42,6 +44,15 @@ class WindowForm final : public edit::Form {
  private:
   void push(std::string_view name) override;
   void pop() override;
+
+  /// Draws a label if there is one, and then the control, and notes where they are.
+  template <class Draw>
+  auto in_row(const scene::Info* labelled, const Draw& draw);
+
+  /// Of the last control.
+  Rect line_;
+  Rect bar_;
+  double grip_ = 0.5;  ///< The fraction of the bar at which a pointer holds it.
 
   struct Control {
     Vec2 corner;

@@ -23,9 +23,9 @@ void read_numbers(const Json& list, Vector& vector) {
 }
 
 template <class Value>
-Json keys_of(const std::vector<rig::Key<Value>>& keys) {
+Json keys_of(const base::Track<Value>& keys) {
   Json list = Json::array();
-  for (const auto& [time, value] : keys) list.push_back({time, numbers_of(value)});
+  for (const auto& key : keys) list.push_back({key.time, numbers_of(key.value)});
   return list;
 }
 
@@ -34,10 +34,10 @@ void require(bool sound, std::string_view what) {
 }
 
 template <class Value>
-void read_keys(const Json& list, std::vector<rig::Key<Value>>& keys) {
+void read_keys(const Json& list, base::Track<Value>& keys) {
   for (const Json& key : list)
-    read_numbers(key.at(1), keys.emplace_back(rig::Key<Value>{key.at(0).get<double>()}).value);
-  require(std::ranges::is_sorted(keys, {}, &rig::Key<Value>::time), "keys are out of order");
+    read_numbers(key.at(1), keys.emplace_back(base::Keyframe<Value>{key.at(0).get<double>()}).value);
+  require(std::ranges::is_sorted(keys, {}, &base::Keyframe<Value>::time), "keys are out of order");
 }
 
 rig::Rig rig_in(const Json& json) {

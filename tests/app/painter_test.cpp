@@ -60,7 +60,9 @@ TEST(Panels, AreDrawnTheSameAfterTheScaleHasChangedAndComeBack) {
       ui::lay_out(session, size / scale);
       panels.end();
     }
-    return app::shoot_window(screen.painter(), panels, {size / scale, rgb(0)}, scale, 800, 600);
+    return screen.painter().render({size / scale, rgb(0)}, scale, 800, 600, [&](const gl::Tile& tile) {
+      panels.draw({tile.x, tile.y}, {tile.width, tile.height});
+    });
   };
   const base::Image first = shoot(1);
   EXPECT_GT(red_at(shoot(1.5), 795, 595), 0);

@@ -213,6 +213,7 @@ TEST_F(Window, RecordsALapAndLiveAndCancelsWithoutATrace) {
   click("Stop");
   ASSERT_TRUE(notice_has("demo-2.gif"));
   keys({"F10"});
+  click("Replace");
   click("Cancel");
   ASSERT_TRUE(notice_has("Cancelled"));
   EXPECT_THAT(read("demo-2.gif"), testing::StartsWith("GIF89a"));

@@ -132,7 +132,7 @@ TEST(Edits, RenamingAndRemovingMendWhatNamesTheChain) {
 TEST(Edits, PosingAnAnimatedInputSetsAKey) {
   Chain chain = built_in("demo", {R"(chains.0.input=[{"angles": [0, 0]}, {"time": 4, "angles": [40, 0]}])"})
                     .world.chains[0];
-  input_key(chain, 1).angles[1].degrees.z = 30;
+  input_key(chain, 1).value[1].degrees.z = 30;
   EXPECT_EQ(input_angles(chain, 1), (std::vector<Turn>{{{0, 0, 10}}, {{0, 0, 30}}}));
   EXPECT_EQ(input_angles(chain, 2.5)[1].degrees.z, 15);
 }

@@ -153,8 +153,8 @@ TEST_F(Studying, ADragInTheLandscapeSetsTheStartingPose) {
   open(12, 4);
   edit::begin_drag(session, {{picture::Handle::Kind::landscape, 0}, {}, {0, 0}, {360, 360}}, {120, 60});
   edit::continue_drag(session, {}, {120, 60});
-  EXPECT_NEAR(arm().input[0].angles[0].degrees.z, -60, 1e-9);
-  EXPECT_NEAR(arm().input[0].angles[1].degrees.z, 120, 1e-9);
+  EXPECT_NEAR(arm().input[0].value[0].degrees.z, -60, 1e-9);
+  EXPECT_NEAR(arm().input[0].value[1].degrees.z, 120, 1e-9);
 }
 
 }  // namespace

@@ -287,7 +287,7 @@ PAGE_TEST(8, 4) {
   EXPECT_LT(support::largest_move(frame.chains[0].shown.joints, first), 1e-9);
   for (int i = 1; i <= 120; ++i) {
     student.drag_target(glm::angleAxis(ik::radians(3.0 * i), Vec3{0, 0, 1}) * target);
-    frame.world = std::make_shared<scene::World>(student.scene.world);
+    frame.world = play::KeyedWorld(std::make_shared<scene::World>(student.scene.world));
     play::play_frame(frame, i);
   }
   EXPECT_GT(support::largest_move(frame.chains[0].shown.joints, first), 0.1);
@@ -373,7 +373,7 @@ PAGE_TEST(10, 2) {
   const Vec3 from = frame.chains[0].goal.target;
   for (int i = 1; i <= 120; ++i) {
     student.drag_target(glm::mix(from, Vec3{1.4, 0.1, 0.2}, i / 120.0));
-    frame.world = std::make_shared<scene::World>(student.scene.world);
+    frame.world = play::KeyedWorld(std::make_shared<scene::World>(student.scene.world));
     play::play_frame(frame, i);
     int full = 0;
     for (std::size_t bone = 0; bone < 4; ++bone)

@@ -337,7 +337,7 @@ PAGE_TEST(18, 3) {
   play::Frame frame = student.frame();
   for (int index = 1; index <= 120; ++index) {
     student.scene.world.obstacles[0].center = glm::mix(from, elbow, index / 120.0);
-    frame.world = std::make_shared<scene::World>(student.scene.world);
+    frame.world = play::KeyedWorld(std::make_shared<scene::World>(student.scene.world));
     play::play_frame(frame, index);
     ASSERT_LE(frame.chains[0].result.error, 0.001) << index;
   }
@@ -385,7 +385,7 @@ PAGE_TEST(19, 3) {
     Student tried = student;
     scene::Chain& arm = tried.scene.world.chains[0];
     for (std::size_t j = 0; j < 6; ++j)
-      arm.input[0].angles[j].degrees =
+      arm.input[0].value[j].degrees =
           arm.tuning.limits[j]->axis * (static_cast<double>(random() % 340) - 170);
     if (tried["arm.reached"] == 1)
       found.insert({std::abs(tried["arm.hinge0"]) > 90, tried["arm.hinge2"] > 0, tried["arm.hinge4"] > 0});

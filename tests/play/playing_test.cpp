@@ -82,16 +82,22 @@ TEST(Playing, ALapEndsWhereItBegins) {
   const World world = scene_with(drifter).world;
   const int count = frame_count(world);
   ASSERT_GT(largest_move(joints_at_time(world, 0), joints_at_time(world, (count - 1) / world.rate)), 0.5);
-  Lap lap(world);
-  const std::vector<Vec3> first = lap.at(0).chains[0].shown.joints;
+  const std::vector<Vec3> first = joints_at_time(world, 0);
   std::vector<Vec3> last = first;
+  double fastest = 0;
+  for_each_frame(world, [&](const Frame& frame) {
+    fastest = std::max(fastest, largest_move(last, frame.chains[0].shown.joints));
+    last = frame.chains[0].shown.joints;
+  });
+  Lap lap(world);
+  last = first;
   for (int index = 1; index < count; ++index) {
     const ChainFrame& state = lap.at(index).chains[0];
-    ASSERT_LT(largest_move(last, state.shown.joints), 0.1) << index;
+    ASSERT_LT(largest_move(last, state.shown.joints), 2 * fastest) << index;
     ASSERT_LT(state.result.error, 0.01) << index;
     last = state.shown.joints;
   }
-  EXPECT_LT(largest_move(last, first), 0.1);
+  EXPECT_LT(largest_move(last, first), fastest);
 }
 
 TEST(Demo, EachTargetLeavesItsCircleAndTheElbowNeverFlips) {

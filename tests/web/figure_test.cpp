@@ -41,6 +41,21 @@ TEST(WebFigure, ControlsChangeTheSceneAndResetTakesThatBack) {
   EXPECT_EQ(figure.session().scene().world, support::built_in("demo").world);
 }
 
+TEST(WebFigure, PlaysATakeUntilTheReaderTakesOver) {
+  Figure figure({source_of(
+      "demo",
+      {"paused=true", "time=1", R"(pointer=[{"time": 0, "on": "chains.arm.weight"}])",
+       R"(tracks=[{"field": "chains.arm.weight", "keys": [{"time": 0, "value": 0}, {"time": 4, "value": 1}]}])"})});
+  settle(figure);
+  const auto weight = [&] { return figure.session().open.shot->frame.chains[0].weight; };
+  EXPECT_EQ(weight(), 0.25);
+  settle(figure, {{"arm/Blend weight", "0.6"}, {"seek", "3"}});
+  EXPECT_EQ(weight(), 0.6);
+  EXPECT_TRUE(figure.session().scene().pointer.empty());
+  settle(figure, {{"Reset", ""}});
+  EXPECT_EQ(weight(), 0.25);
+}
+
 TEST(WebFigure, KeepsTheScenesLimits) {
   Figure figure({source_of("demo")});
   settle(figure);

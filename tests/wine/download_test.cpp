@@ -171,11 +171,11 @@ TEST_F(Download, ASaveReplacesAFileWholeOrNotAtAll) {
 }
 
 TEST_F(Download, FilesMayBeOnANetworkShare) {
-  const os::Path server = os::Path(std::getenv("WINEPREFIX")) / "dosdevices/unc/server";
-  fs::remove_all(server);
-  fs::create_directories(server);
+  const os::Path share_host = os::Path(std::getenv("WINEPREFIX")) / "dosdevices/unc/server";
+  fs::remove_all(share_host);
+  fs::create_directories(share_host);
   fs::create_directories(scratch / "share/scenes");
-  fs::create_directory_symlink(scratch / "share", server / "share");
+  fs::create_directory_symlink(scratch / "share", share_host / "share");
   const std::string share = R"(\\server\share\)";
   std::string font = run({"fc-match", "-f", "%{file}", "DejaVu Serif"}).output;
   fs::copy(font, scratch / "share/serif.ttf");

@@ -29,10 +29,12 @@ struct ChainForm {
   scene::Chain& chain = session.scene().world.chains[index];
   const scene::World& world = session.scene().world;
 
-  void sliders(const std::vector<Slider>& all) const {
+  /// `key` is the field that they set between them.
+  void sliders(const std::vector<Slider>& all, std::string_view key) const {
     for (auto [name, info, value, set] : all) {
       info.label = name;
       if (offer_number(form, session, info, value)) set(value);
+      offer_menu(form, session, scene::find_field(scene::field_of(chain), key), nullptr, name);
     }
   }
 
@@ -55,7 +57,8 @@ struct ChainForm {
   }
 
   /// A list with a number for each bone, or none while all are `usual`.
-  void per_bone(scene::Info info, std::vector<double>& values, double usual) const {
+  void per_bone(const scene::Field& field, std::vector<double>& values, double usual) const {
+    scene::Info info = field.info;
     constexpr std::size_t most_rows = 40;
     const std::string_view label = info.label;
     const std::size_t bones = scene::bone_count(world, chain);
@@ -66,6 +69,7 @@ struct ChainForm {
         values.resize(bones, usual);
         values[i] = value;
       }
+      offer_menu(form, session, field, nullptr, name);
     }
   }
 
@@ -124,26 +128,28 @@ struct ChainForm {
   }
 
   void control(std::string_view key) const {
-    if (key == "lengths") return sliders(length_sliders(chain));
+    if (key == "lengths") return sliders(length_sliders(chain), "joints");
     if (key == "bones") return bone_count();
     const scene::Field field = scene::find_field(scene::field_of(chain), key);
     if (!field.relevant || is_overruled(key) || (key == "angle_tolerance" && !chain.orientation && !chain.up))
       return;
-    if (key == "input") sliders(angle_sliders(session.scene(), index));
+    if (key == "input") sliders(angle_sliders(session.scene(), index), "input");
     if (form.own_editor(session, index, key) || key == "input") return;
     if (key == "variant") return variant(field);
     if (key == "solver" && scene::in_engine(chain.tuning)) return engine_solver(field.info);
     if (const scene::Parameter* own = scene::parameter_of(chain.tuning, key); own && own->reversed)
       return reversed(field, *own);
-    if (key == "stretch") return per_bone(field.info, chain.stretch, 1);
-    if (key == "stiffness") return per_bone(field.info, chain.tuning.stiffness, 0);
+    if (key == "stretch") return per_bone(field, chain.stretch, 1);
+    if (key == "stiffness") return per_bone(field, chain.tuning.stiffness, 0);
     if (key == "swivel") {
       if (double swivel = chain.swivel.value_or(0); offer_number(form, session, field.info, swivel))
         chain.swivel = swivel;
+      offer_menu(form, session, field);
     } else if (const auto pair = switch_of(chain, key)) {
       if (form.toggle(field.info, std::vector<std::string>(pair->names.begin(), pair->names.end()),
                       pair->second))
         pair->flip();
+      offer_menu(form, session, field);
     } else {
       ordinary(field);
     }

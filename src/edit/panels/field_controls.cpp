@@ -3,10 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
+#include "base/error.hpp"
 #include "edit/panels/panels.hpp"
 #include "edit/sweeps.hpp"
 #include "rig/rig.hpp"
+#include "scene/patch.hpp"
+#include "scene/tracks.hpp"
 
 namespace edit {
 namespace {
@@ -118,6 +122,16 @@ bool offer_optional(Form& form, Session& session, const scene::Info& info, const
   return offer_members(form, session, value) || toggled;
 }
 
+void key_field(Session& session, const scene::Field& field) {
+  scene::Scene& scene = session.scene();
+  const auto path = path_to(scene, field);
+  if (!path || !can_have_keys(scene.world, *path))
+    base::fail("{} must stay the same along the timeline, so it cannot have keys.", field.info.label);
+  put_key(scene, *path, scene.view.time);
+  scene.view.paused = true;
+  notify(session, "Keyed. Go to another time and change it: that makes the next key.");
+}
+
 }  // namespace
 
 scene::Fields members_of(const scene::Field& field) {
@@ -132,33 +146,60 @@ bool offer_number(Form& form, Session& session, const scene::Info& info, double&
   return changed;
 }
 
-void offer_menu(Form& form, Session& session, const scene::Info& info, const void* address, bool* pin) {
-  std::vector<std::string> items{"Sweep as panels", "Sweep overlaid", "Sweep as a chart"};
-  if (pin) items.emplace_back(*pin ? "Unpin its effect" : "Pin its effect in the picture");
-  const auto picked = form.menu(info, items);
-  if (picked && *picked == 3) {
-    *pin = !*pin;
-  } else if (picked) {
-    attempt(session, [&] { start_sweep(session, address, static_cast<scene::SweepAs>(*picked)); });
+void offer_menu(Form& form, Session& session, const scene::Field& field, bool* pin, std::string_view id) {
+  scene::Scene& scene = session.scene();
+  if (!field.address || !form.is_for_authors()) return;
+  const auto bound = std::ranges::find_if(session.open.bound_controls, [&](const BoundControl& control) {
+    return control.address == field.address && control.key == field.info.key;
+  });
+  const bool is_bound = bound != session.open.bound_controls.end();
+  const auto track = is_bound && bound->track < scene.world.tracks.size() ? bound->track : std::nullopt;
+  const auto is_now = [&](const auto& key) {
+    return std::abs(key.time - scene.view.time) * scene.world.rate < 1;
+  };
+  if (is_bound)
+    form.identify(
+        bound->path,
+        track ? std::optional(std::ranges::any_of(scene.world.tracks[*track].keys, is_now)) : std::nullopt);
+  if (session.open.take && form.is_pointed_at()) {
+    if (const auto path = path_to(scene, field)) session.open.pointed_at = scene::Pointer{.on = *path};
   }
+
+  std::vector<std::pair<std::string, std::function<void()>>> items;
+  const bool is_number =
+      std::holds_alternative<double*>(field.slot) || std::holds_alternative<int*>(field.slot);
+  if (is_number && field.info.key != "bend") {
+    for (const auto& [name, as] : {std::pair("Sweep as panels", scene::SweepAs::panels),
+                                   {"Sweep overlaid", scene::SweepAs::overlay},
+                                   {"Sweep as a chart", scene::SweepAs::chart}})
+      items.emplace_back(name, [&, as = as] { start_sweep(session, field, as); });
+  }
+  if (pin)
+    items.emplace_back(*pin ? "Unpin its effect" : "Pin its effect in the picture", [&] { *pin = !*pin; });
+  items.emplace_back("Key it at this time", [&] { key_field(session, field); });
+  if (track)
+    items.emplace_back("Remove its keys", [&] {
+      scene.world.tracks.erase(scene.world.tracks.begin() + static_cast<std::ptrdiff_t>(*track));
+    });
+  std::vector<std::string> names;
+  names.reserve(items.size());
+  for (const auto& item : items) names.push_back(item.first);
+  scene::Info info = field.info;
+  if (!id.empty()) info.label = id;
+  if (const auto picked = form.menu(info, names)) attempt(session, items[*picked].second);
 }
 
 bool offer_field(Form& form, Session& session, const scene::Field& field, bool* pin) {
   const scene::Info& info = field.info;
   if (!field.relevant) return false;
-  return std::visit(
+  const bool changed = std::visit(
       scene::Overloaded{
-          [&](double* value) {
-            const bool changed = offer_number(form, session, info, *value);
-            offer_menu(form, session, info, value, pin);
-            return changed;
-          },
+          [&](double* value) { return offer_number(form, session, info, *value); },
           [&](int* value) {
             double wide = *value;
-            const bool changed = offer_number(form, session, info, wide, true);
+            const bool moved = offer_number(form, session, info, wide, true);
             *value = static_cast<int>(wide);
-            offer_menu(form, session, info, value, pin);
-            return changed;
+            return moved;
           },
           [&](bool* value) { return form.checkbox(info, *value); },
           [&](std::string* value) { return offer_text(form, session, info, *value); },
@@ -166,15 +207,21 @@ bool offer_field(Form& form, Session& session, const scene::Field& field, bool* 
           [](scene::Value*) { return false; },
           [&](const scene::Choice& choice) { return offer_choice(form, info, choice); },
           [&](const scene::Numbers& numbers) {
-            bool changed = false;
-            attempt(session, [&] { changed = form.numbers(info, numbers); });
-            return changed;
+            bool moved = false;
+            attempt(session, [&] { moved = form.numbers(info, numbers); });
+            return moved;
           },
           [&](const scene::Object&) { return offer_members(form, session, field); },
           [&](const scene::List& list) { return offer_list(form, session, info, list); },
           [&](const scene::Optional& optional) { return offer_optional(form, session, info, optional); },
       },
       field.slot);
+  const bool is_one_value =
+      std::holds_alternative<double*>(field.slot) || std::holds_alternative<int*>(field.slot) ||
+      std::holds_alternative<bool*>(field.slot) || std::holds_alternative<scene::Choice>(field.slot) ||
+      std::holds_alternative<scene::Numbers>(field.slot);
+  if (is_one_value) offer_menu(form, session, field, pin);
+  return changed;
 }
 
 }  // namespace edit

@@ -88,8 +88,14 @@ class Form {
   virtual bool option(int index, std::string_view text, bool chosen, bool right) = 0;
   virtual bool answer(std::string& typed) = 0;
   virtual bool scrubber(const Scrubber& scrubber, double& value) = 0;
-  /// More things to do with the last number.
+
+  // These are about the last control that stands for one value.
+  /// More things to do with it.
   virtual std::optional<std::size_t> menu(const scene::Info& info, std::span<const std::string> items) = 0;
+  virtual bool is_pointed_at() const = 0;
+  /// It is the control of the field at `path`. With `keyed`, that has keys: true if one is at the present
+  /// time.
+  virtual void identify(std::string_view path, std::optional<bool> keyed) = 0;
 
   /// The controls between these two count as one.
   virtual void begin_control(std::string_view id) = 0;

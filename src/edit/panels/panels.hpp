@@ -15,8 +15,10 @@ bool offer_field(Form& form, Session& session, const scene::Field& field, bool* 
 /// A number that is no field. Typed text that is no value becomes a notice.
 bool offer_number(Form& form, Session& session, const scene::Info& info, double& value, bool whole = false);
 
-/// Offers to sweep the field at `address`, and to switch `pin`.
-void offer_menu(Form& form, Session& session, const scene::Info& info, const void* address, bool* pin);
+/// Call after drawing a control for the field. It shows the field's keys, and offers to key it, to sweep a
+/// number, and to switch `pin`.
+void offer_menu(Form& form, Session& session, const scene::Field& field, bool* pin = nullptr,
+                std::string_view id = "");
 
 /// None for an object that is absent.
 scene::Fields members_of(const scene::Field& field);

@@ -8,6 +8,7 @@
 #include "edit/commands.hpp"
 #include "edit/panels/panels.hpp"
 #include "edit/report.hpp"
+#include "edit/timeline.hpp"
 
 namespace edit {
 namespace {
@@ -47,6 +48,10 @@ void stepper(Form& form, Session& session) {
                    .enabled = index < moves,
                    .width = 34}))
     step(session, session.stride, 1);
+  if (form.is_for_authors() && !session.open.take && !session.is_pictured &&
+      form.button(
+          {"Key", "Puts this solve on the timeline, which holds still while the stepper walks through it."}))
+    after_panel(session, insert_steps);
   if (form.scrubber({"Moves", moves, 1, fmt::format("move {} of {}", index, moves)}, index))
     session.scene().view.step->index = static_cast<int>(index);
 }
@@ -55,7 +60,7 @@ void stepper(Form& form, Session& session) {
 
 bool transport(Form& form, Session& session) {
   const scene::View& view = session.scene().view;
-  const bool stepping = view.step.has_value();
+  const bool stepping = in_stepper(session.scene());
   const bool playing = stepping ? session.open.step_clock.has_value() : !view.paused;
   if (form.button({.label = playing ? "Pause" : "Play",
                    .help = stepping ? "Plays the solve slowly. (Space)" : "Space",
@@ -63,11 +68,11 @@ bool transport(Form& form, Session& session) {
                    .width = 64}))
     toggle_play(session);
   const bool toggled = form.button(
-      {.label = stepping ? "Done" : "Step",
-       .help = stepping ? "Back to the timeline. (S)" : "Pauses, and goes inside this frame's solve. (S)",
+      {.label = view.step ? "Done" : "Step",
+       .help = view.step ? "Back to the timeline. (S)" : "Pauses, and goes inside this frame's solve. (S)",
        .id = "Step",
        .enabled = current_chain(session).has_value(),
-       .chosen = stepping});
+       .chosen = view.step.has_value()});
   const bool resets =
       form.button({"Reset", "Back to the start, with dragged targets on their paths again. (Home)"});
   stepping ? stepper(form, session) : timeline(form, session);

@@ -137,7 +137,7 @@ std::vector<double> read_numbers(Text& text, std::size_t width, std::size_t fram
 }
 
 template <class Value>
-Value& key_at(std::vector<Key<Value>>& keys, double time, const Value& start, Allowance& allowance) {
+Value& key_at(base::Track<Value>& keys, double time, const Value& start, Allowance& allowance) {
   if (keys.empty() || keys.back().time != time) {
     spend(allowance, 1);
     keys.push_back({time, start});

@@ -15,7 +15,7 @@ namespace {
 
 enum class Inherit { along_own_axes, plainly, not_from_parent };
 
-using Keys = std::vector<Key<ik::Vec3>>;
+using Keys = base::Track<ik::Vec3>;
 
 struct Heir {
   Inherit rule = Inherit::plainly;
@@ -25,19 +25,11 @@ struct Heir {
   int node = 0;           ///< In the rewritten rig.
 };
 
-ik::Vec3 value_at(const Keys& keys, double time) {
-  const auto next = std::ranges::upper_bound(keys, time, {}, &Key<ik::Vec3>::time);
-  if (next == keys.begin()) return next->value;
-  const Key<ik::Vec3>& last = *(next - 1);
-  if (next == keys.end()) return last.value;
-  return glm::mix(last.value, next->value, (time - last.time) / (next->time - last.time));
-}
-
 template <class Operation>
 Keys combine(const Keys& a, const Keys& b, Operation operation, Allowance& allowance) {
   std::vector<double> times;
   for (const Keys* keys : {&a, &b}) {
-    for (const Key<ik::Vec3>& key : *keys) times.push_back(key.time);
+    for (const base::Keyframe<ik::Vec3>& key : *keys) times.push_back(key.time);
   }
   const auto motion = [&](double time) { return operation(value_at(a, time), value_at(b, time)); };
   return resample<ik::Vec3>(std::move(times), motion, allowance);
@@ -45,7 +37,7 @@ Keys combine(const Keys& a, const Keys& b, Operation operation, Allowance& allow
 
 /// Whether a child can divide it out.
 bool is_even(const Keys& scales) {
-  return std::ranges::all_of(scales, [&](const Key<ik::Vec3>& key) {
+  return std::ranges::all_of(scales, [&](const base::Keyframe<ik::Vec3>& key) {
     const ik::Vec3 ratio = key.value / key.value.x;
     return key.value.x * scales[0].value.x > 1e-12 && glm::distance(ratio, ik::Vec3(1)) < 1e-4;
   });

@@ -151,7 +151,7 @@ Track make_track(const Take& take, int node, const Animation& animation) {
   const Channels rest = read_channels(*take.scene.models[node]);
   const auto resampled = [&]<class Value>(Value ik::Transform::*part, const std::vector<Channel>& channels) {
     if (std::ranges::all_of(channels, [&](Channel channel) { return animation[channel].empty(); }))
-      return std::vector<Key<Value>>();
+      return base::Track<Value>();
     const auto motion = [&](double time) {
       Channels values = rest;
       for (const Channel channel : channels) {

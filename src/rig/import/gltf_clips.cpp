@@ -13,7 +13,7 @@ constexpr int keys_per_cubic_span = 16;
 
 /// Keys for linear interpolation: a step is two keys at one time, and a cubic span is many short ones.
 template <class Value>
-std::vector<Key<Value>> read_keys(const Document& document, const Json& sampler, Allowance& allowance) {
+base::Track<Value> read_keys(const Document& document, const Json& sampler, Allowance& allowance) {
   constexpr std::size_t width = Value::length();
   const std::string kind = sampler.value("interpolation", "LINEAR");
   const std::vector<double> times = read_accessor(document, sampler.at("input"), 1);
@@ -31,7 +31,7 @@ std::vector<Key<Value>> read_keys(const Document& document, const Json& sampler,
     }
   };
 
-  std::vector<Key<Value>> keys;
+  base::Track<Value> keys;
   for (std::size_t i = 0; i < times.size(); ++i) {
     if (i > 0 && kind == "STEP") keys.push_back({times[i], element(i - 1)});
     // A cubic key is three elements: the slope in, the value and the slope out.

@@ -71,14 +71,14 @@ void check_finite(const Vector& vector, std::string_view kind, std::string_view 
 }
 
 template <class Value>
-void tidy_keys(std::vector<Key<Value>>& keys, Clip& clip) {
-  for (Key<Value>& key : keys) {
+void tidy_keys(base::Track<Value>& keys, Clip& clip) {
+  for (base::Keyframe<Value>& key : keys) {
     check_finite(glm::dvec2(key.time), "clip", clip.name);
     check_finite(key.value, "clip", clip.name);
     if constexpr (std::is_same_v<Value, ik::Quat>) key.value = glm::normalize(key.value);
     clip.duration = std::max(clip.duration, key.time);
   }
-  if (!std::ranges::is_sorted(keys, {}, &Key<Value>::time)) {
+  if (!std::ranges::is_sorted(keys, {}, &base::Keyframe<Value>::time)) {
     base::fail(R"(clip "{}" has keys out of order)", clip.name);
   }
 }

@@ -24,9 +24,9 @@ bool strays(const ik::Quat& a, const ik::Quat& b) {
 
 /// Adds the keys that are needed between the last one and `end`.
 template <class Value>
-void refine(std::vector<Key<Value>>& keys, const Key<Value>& end, const std::function<Value(double)>& motion,
-            int halvings, Allowance& allowance) {
-  const Key<Value> start = keys.back();
+void refine(base::Track<Value>& keys, const base::Keyframe<Value>& end,
+            const std::function<Value(double)>& motion, int halvings, Allowance& allowance) {
+  const base::Keyframe<Value> start = keys.back();
   const double span = end.time - start.time;
   if (span <= shortest_span || halvings == max_halvings) return;
   // Uneven, so that neither an S-curve nor whole turns can pass for a straight line.
@@ -36,7 +36,7 @@ void refine(std::vector<Key<Value>>& keys, const Key<Value>& end, const std::fun
       }))
     return;
   spend(allowance, 1);
-  const Key<Value> middle{start.time + span / 2, motion(start.time + span / 2)};
+  const base::Keyframe<Value> middle{start.time + span / 2, motion(start.time + span / 2)};
   refine(keys, middle, motion, halvings + 1, allowance);
   keys.push_back(middle);
   refine(keys, end, motion, halvings + 1, allowance);
@@ -45,27 +45,27 @@ void refine(std::vector<Key<Value>>& keys, const Key<Value>& end, const std::fun
 }  // namespace
 
 template <class Value>
-std::vector<Key<Value>> resample(std::vector<double> times, const std::function<Value(double)>& motion,
-                                 Allowance& allowance) {
+base::Track<Value> resample(std::vector<double> times, const std::function<Value(double)>& motion,
+                            Allowance& allowance) {
   std::ranges::sort(times);
   times.erase(std::unique(times.begin(), times.end()), times.end());
   spend(allowance, times.size());
-  std::vector<Key<Value>> keys{{times[0], motion(times[0])}};
+  base::Track<Value> keys{{times[0], motion(times[0])}};
   for (const double time : std::span(times).subspan(1)) {
-    const Key<Value> arriving{time, motion(std::min(time - just_before, time * (1 - 1e-15)))};
-    const Key<Value> leaving{time, motion(time)};
+    const base::Keyframe<Value> arriving{time, motion(std::min(time - just_before, time * (1 - 1e-15)))};
+    const base::Keyframe<Value> leaving{time, motion(time)};
     refine(keys, arriving, motion, 0, allowance);
     if (strays(arriving.value, leaving.value)) keys.push_back(arriving);
     keys.push_back(leaving);
   }
-  if (std::ranges::all_of(keys, [&](const Key<Value>& key) { return key.value == keys[0].value; }))
+  if (std::ranges::all_of(keys, [&](const base::Keyframe<Value>& key) { return key.value == keys[0].value; }))
     return {keys[0]};
   return keys;
 }
 
-template std::vector<Key<ik::Vec3>> resample(std::vector<double>, const std::function<ik::Vec3(double)>&,
-                                             Allowance&);
-template std::vector<Key<ik::Quat>> resample(std::vector<double>, const std::function<ik::Quat(double)>&,
-                                             Allowance&);
+template base::Track<ik::Vec3> resample(std::vector<double>, const std::function<ik::Vec3(double)>&,
+                                        Allowance&);
+template base::Track<ik::Quat> resample(std::vector<double>, const std::function<ik::Quat(double)>&,
+                                        Allowance&);
 
 }  // namespace rig

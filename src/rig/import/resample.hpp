@@ -13,7 +13,7 @@ namespace rig {
 /// would stray. At one of `times` the motion may jump, and gives the value after the jump. A motion that
 /// stays still gets one key. `Value` is ik::Vec3 or ik::Quat.
 template <class Value>
-std::vector<Key<Value>> resample(std::vector<double> times, const std::function<Value(double)>& motion,
-                                 Allowance& allowance);
+base::Track<Value> resample(std::vector<double> times, const std::function<Value(double)>& motion,
+                            Allowance& allowance);
 
 }  // namespace rig

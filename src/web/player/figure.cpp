@@ -12,6 +12,7 @@
 #include "edit/controls.hpp"
 #include "edit/gestures.hpp"
 #include "edit/lessons.hpp"
+#include "edit/timeline.hpp"
 #include "lesson/pages.hpp"
 #include "lesson/stepping.hpp"
 #include "play/readout.hpp"
@@ -96,6 +97,16 @@ std::string lesson_html(HtmlForm& form, edit::Session& session, std::string_view
   lesson_page(form, session);
   if (direction != 0) go_on(session, direction);
   return form.finish() + "</div>";
+}
+
+/// A reader who grabs something takes over: from a take altogether, and from any other track that they touch.
+void hand_over(edit::Session& session) {
+  edit::Document& document = session.open.document;
+  scene::Scene& scene = session.scene();
+  if (!scene.pointer.empty() && (document.is_changed() || session.open.drag))
+    return edit::drop_timeline(scene);
+  for (const std::string& field : document.changed_keyed_fields())
+    std::erase_if(scene.world.tracks, [&](const scene::FieldTrack& track) { return track.field == field; });
 }
 
 /// The numbers of a pointer's or a key's event, with zeros for any that are missing.
@@ -332,6 +343,7 @@ const Shown& Figure::step(const std::vector<Event>& events, double seconds,
   const int page = session_.scene().lesson ? session_.scene().lesson->page : 0;
   for (const Event& event : events) {
     attempt(session_, [&] { take(event); });
+    hand_over(session_);
     attempt(session_, [&] { session_.open.document.settle(true); });
     picture::ensure_camera(session_.scene());
     if (&event != &events.back() &&

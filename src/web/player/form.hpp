@@ -46,6 +46,8 @@ class HtmlForm final : public edit::Form {
                                   std::span<const std::string> /*items*/) override {
     return std::nullopt;
   }
+  bool is_pointed_at() const override { return false; }
+  void identify(std::string_view /*path*/, std::optional<bool> /*keyed*/) override {}
   void begin_control(std::string_view id) override;
   edit::Use end_control() override;
   bool own_editor(edit::Session& session, std::size_t chain, std::string_view key) override;
