@@ -17,6 +17,9 @@
 namespace edit {
 namespace {
 
+/// Seconds. A pointer's moves do not come in step with the frames, and that jitter is no part of the motion.
+constexpr double jitter = 0.05;
+
 double to_millisecond(double seconds) { return std::round(1000 * seconds) / 1000; }
 
 /// To a thousandth of its slack or finer, so that a file is easy to read.
@@ -132,7 +135,8 @@ scene::FieldTrack Take::track_of(const std::string& path, double size) const {
     values.push_back(scene::compact(write_json(field)));
   }
   scene::FieldTrack track{path};
-  for (const auto& [time, sample, ease] : thin(samples)) track.keys.push_back({time, {values[sample]}, ease});
+  for (const auto& [time, sample, ease] : thin(samples, jitter))
+    track.keys.push_back({time, {values[sample]}, ease});
   return track;
 }
 
@@ -167,7 +171,7 @@ base::Track<scene::Pointer> Take::pointer_track(double size) const {
         samples.back().time - samples[0].time < shortest_visit &&
         (keys.empty() || keys.back().value.on != kind.on))
       continue;
-    base::Track<std::size_t> kept = thin(samples);
+    base::Track<std::size_t> kept = thin(samples, jitter);
     if (kept.back().value + 1 < samples.size()) kept.push_back({samples.back().time, samples.size() - 1});
     for (const auto& [time, sample, ease] : kept) {
       scene::Pointer pointer = pointer_[first + sample].value;

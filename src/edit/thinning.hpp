@@ -14,7 +14,8 @@ struct Sample {
   std::vector<double> numbers;  ///< Each in units of the error that it may have.
 };
 
-/// The indices of the samples to keep, as keys. No sample is further than 1 from their track.
-base::Track<std::size_t> thin(std::span<const Sample> samples);
+/// The indices of the samples to keep, as keys. No sample is further than 1 from where their track is within
+/// `lag` seconds of it.
+base::Track<std::size_t> thin(std::span<const Sample> samples, double lag = 0);
 
 }  // namespace edit

@@ -56,7 +56,8 @@ Layout layout_of(const Session& session, const Vec2& size) {
     layout.points_per_unit = std::clamp(std::min(fit.x, fit.y), 0.05, 8.0);
     const Vec2 center = layout.middle.center() / layout.points_per_unit;
     layout.scene = {center - units / 2.0, center + units / 2.0};
-  } else if ((scene.show.plots || session.open.tab == Tab::tune) && !scene.world.chains.empty()) {
+  } else if ((scene.show.plots || session.open.tab == Tab::tune) && !scene.world.chains.empty() &&
+             (bottom == transport || bottom - top >= 480)) {  // In a low window, they make way for the keys.
     const bool two_rows = session.open.tab == Tab::tune && !session.presenting && size.y >= 720;
     layout.scene.high.y -= two_rows ? 300 : std::min(164.0, size.y / 4.5);
     layout.plots = {{0, layout.scene.high.y}, layout.middle.high};

@@ -150,6 +150,13 @@ TEST_F(Timeline, TracksAndSweepsFollowTheirChains) {
   EXPECT_EQ(session.scene().world.tracks.size(), 1);
 }
 
+TEST(Thinning, AStrokeThatComesInFitsIsOneSpan) {
+  std::vector<Sample> samples;
+  for (int frame = 0; frame <= 60; ++frame) samples.push_back({frame / 60.0, 0, {5.0 * (frame - frame % 3)}});
+  EXPECT_GT(thin(samples).size(), 20);
+  EXPECT_EQ(thin(samples, 0.05).size(), 2);
+}
+
 TEST(Thinning, NoSampleIsFurtherThanItsSlackFromTheKeys) {
   std::mt19937 random(7);
   std::vector<Sample> samples{{0, 0, {0}}};

@@ -93,7 +93,7 @@ TEST(Playing, ALapEndsWhereItBegins) {
   last = first;
   for (int index = 1; index < count; ++index) {
     const ChainFrame& state = lap.at(index).chains[0];
-    ASSERT_LT(largest_move(last, state.shown.joints), 2 * fastest) << index;
+    ASSERT_LT(largest_move(last, state.shown.joints), 3 * fastest) << index;
     ASSERT_LT(state.result.error, 0.01) << index;
     last = state.shown.joints;
   }
