@@ -15,6 +15,10 @@ dependencies:
   - glad=0.1
   - glm=1.0
   - draco
+  - assimp
+  - tinyxml2
+  - meshoptimizer
+  - libwebp
   - nlohmann_json
   - cli11
   - fmt

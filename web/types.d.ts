@@ -53,7 +53,7 @@ interface Shown {
 /** Each request's own fields, and its reply. */
 interface Calls {
   open: [Source & { figure: number; next: string; reducedMotion: boolean; records: Progress[] }, { scene: string; title: string }];
-  step: [{ figure: number; events: [string, string][]; seconds: number; width: number; height: number; dark: boolean; records: Progress[] }, Shown];
+  step: [{ figure: number; events: [string, string][]; seconds: number; width: number; height: number; density: number; dark: boolean; records: Progress[] }, Shown];
   save: [{ figure: number }, { scene: string; title: string }];
   link: [{ figure: number }, { link: string }];
   frame: [Source & { time: number }, object];

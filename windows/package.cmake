@@ -29,8 +29,9 @@ install(FILES README.md CHANGELOG.md LICENSE DESTINATION . COMPONENT zip)
 install(FILES third_party/README.md DESTINATION third_party COMPONENT zip)
 install(DIRECTORY docs examples DESTINATION . COMPONENT zip)
 install(DIRECTORY build-web/licences DESTINATION . COMPONENT zip)
-foreach(package fonts-dejavu-core fonts-inter gcc-mingw-w64-base libcairo2-dev libcli11-dev libdraco-dev libfmt-dev libfreetype-dev
+foreach(package fonts-dejavu-core fonts-inter gcc-mingw-w64-base libassimp-dev libcairo2-dev libcli11-dev libdraco-dev libfmt-dev libfreetype-dev
                 libgif-dev libglm-dev libimgui-dev libjpeg62-turbo-dev liblua5.4-dev libpixman-1-dev libpng-dev libsdl2-dev
+                libmeshoptimizer-dev libminizip-dev libtinyxml2-dev libwebp-dev
                 libutfcpp-dev libz-mingw-w64-dev mingw-w64-common nlohmann-json3-dev python3-glad)
   string(REGEX REPLACE "-dev$" "" name ${package})
   install(FILES /usr/share/doc/${package}/copyright DESTINATION licences RENAME ${name}.txt COMPONENT zip)

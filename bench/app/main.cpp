@@ -94,7 +94,7 @@ void compare_frames(app::Screen& screen, std::string_view what, Sitting& subject
              median(baseline.times), median(subject.times) / median(baseline.times));
 }
 
-void frames(const char* rig_file) {
+void frames(const char* rig_file, const char* robot_file) {
   app::Screen screen(1280, 720);
   SDL_GL_SetSwapInterval(0);
   const scene::Scene demo = store::open_scene("demo");
@@ -144,11 +144,16 @@ void frames(const char* rig_file) {
   Sitting character(rigged);
   Sitting plain(demo);
   compare_frames(screen, "That rig's frame, to the demo", character, plain);
+  if (!robot_file) return;
+
+  Sitting robot(store::open_scene(robot_file));
+  robot.session.scene().world.chains.at(0).target = {.motion = scene::Orbit{{0.4, 0.1, 0.4}, 0.1}};
+  compare_frames(screen, "That robot's frame, to the demo", robot, plain);
 }
 
 void map() {
   const auto request =
-      tune::map_request(play::frame_of(store::open_scene("demo").world, 0), 1, {1, 0, 0}, {0, 1, 0});
+      tune::map_request(play::frame_of(store::open_scene("demo").world, 0), {"tail"}, {1, 0, 0}, {0, 1, 0});
   os::Pool pool;
   std::vector<double> times(15);
   for (double& time : times)
@@ -236,7 +241,7 @@ void commands(const fs::path& folder) {
 int main(int argc, char* argv[]) try {
   const fs::path folder = fs::temp_directory_path() / fmt::format("iklab-bench-{}", os::process_id());
   fs::create_directory(folder);
-  frames(argc > 1 ? argv[1] : nullptr);
+  frames(argc > 1 ? argv[1] : nullptr, argc > 2 ? argv[2] : nullptr);
   map();
   commands(folder);
   fs::remove_all(folder);

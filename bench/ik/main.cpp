@@ -1,11 +1,14 @@
 #include <benchmark/benchmark.h>
 
 #include <cstdio>
+#include <ctime>
 #include <map>
 
 #include "ik/problem.hpp"
+#include "ik/solutions.hpp"
 #include "ik/two_bone.hpp"
 #include "kdl_solver.hpp"
+#include "robot_paths.hpp"
 #include "textbook.hpp"
 #include "workloads.hpp"
 
@@ -264,6 +267,31 @@ void print_ratios(const Times& times) {
               times["map cell"] * 65536 / 1e6);
 }
 
+double milliseconds_for_solutions(const test::Arm& arm) {
+  constexpr int goals = 300;
+  test::Random random(1);
+  Workspace workspace;
+  const std::vector<JointPose> input = arm.pose([](int) { return 0.5; });
+  const std::clock_t began = std::clock();
+  for (int i = 0; i < goals; ++i)
+    benchmark::DoNotOptimize(
+        find_solutions({{arm.joints}, arm.goals_of(arm.random_pose(random)), input, {}}, input, workspace));
+  return 1e3 * static_cast<double>(std::clock() - began) / CLOCKS_PER_SEC / goals;
+}
+
+void print_paths() {
+  std::puts(
+      "\n| Arm | Paths wholly met, % | Frames met at 360 degrees a second, % | All solutions, ms "
+      "|\n|---|---|---|---|");
+  for (const test::Arm& arm : test::arms()) {
+    std::printf("| %s | %.1f | %.1f | %.2f |\n", arm.name.c_str(),
+                100 * test::follow_paths(arm, 200).paths_met,
+                100 * test::follow_paths(arm, 200, radians(360)).frames_met, milliseconds_for_solutions(arm));
+  }
+  std::printf("\nFive hinges, with any orientation and the position first: %.2f%% of positions met\n",
+              100 * test::positions_met(test::arms()[0], 5000, true));
+}
+
 void print_arms(const Times& times) {
   std::puts("\n| Arm | `robust`, % | us | KDL, % | us | KDL's time / ours |\n|---|---|---|---|---|---|");
   for (const auto& [arm, chain] : test::robot_arms()) {
@@ -319,5 +347,6 @@ int main(int argc, char** argv) {
   benchmark::RunSpecifiedBenchmarks(&times);
   print_ratios(times);
   print_arms(times);
+  print_paths();
   print_reach();
 }

@@ -159,6 +159,8 @@ int run(const std::vector<std::string>& arguments) {
   solving->add_option("--time", options.time, "Prints from that moment's frame on")
       ->type_name("T")
       ->transform(between(0, 600));
+  solving->add_flag("--solutions", options.solutions,
+                    "Adds the values of every distinct pose that meets the goals");
   solving->add_flag("--trace", options.trace, "Adds every iteration's error and every joint move");
 
   CLI::App* rendering = app.add_subcommand("render", "Makes a picture or a recording, with no display");
@@ -206,10 +208,11 @@ int run(const std::vector<std::string>& arguments) {
       ->check([](const std::string& folder) { return folder.empty() ? "needs a folder's name" : ""; })
       ->type_name("FOLDER");
 
-  CLI::App* setting_up =
-      app.add_subcommand("setup", "Writes a scene with chains for a rig's legs, arms and head");
+  CLI::App* setting_up = app.add_subcommand(
+      "setup", "Writes a scene with chains for a character's legs, arms and head, or a robot's arm");
   setting_up->add_option("RIG", options.scene, "A rig file")->required();
   setting_up->add_option("--clip", options.clip, "The clip to play")->type_name("NAME");
+  setting_up->add_option("--tip", options.tip, "Of a URDF: the link that the arm ends in")->type_name("LINK");
   setting_up->add_option("-o,--output", options.output, "A .json file")->type_name("SCENE")->required();
 
   CLI::App* baking = app.add_subcommand("bake", "Writes the solved motion as a clip in a .glb");
@@ -218,7 +221,7 @@ int run(const std::vector<std::string>& arguments) {
   baking->add_option("--name", options.clip, "Of the new clip")->type_name("CLIP");
 
   CLI::App* inspecting = app.add_subcommand("inspect", "Lists a rig's joints and clips");
-  inspecting->add_option("RIG", options.scene, "A .glb, .gltf, .vrm, .fbx or .bvh file")->required();
+  inspecting->add_option("RIG", options.scene, "A .glb, .gltf, .vrm, .fbx, .bvh or .urdf file")->required();
   inspecting->add_flag("--json", options.json, "As one JSON object");
 
   const CLI::Validator algorithms = one_of({script::starters.begin(), script::starters.end()});

@@ -31,6 +31,7 @@ struct Options {
   // solve
   int frames = 1;
   bool trace = false;
+  bool solutions = false;
 
   // render
   std::string output;
@@ -62,6 +63,7 @@ struct Options {
 
   // setup and bake
   std::string clip;
+  std::string tip;
 
   // grade and starter
   std::vector<std::string> scripts;

@@ -10,6 +10,7 @@
 #include "base/checksum.hpp"
 #include "lesson/texts.hpp"
 #include "play/frame_json.hpp"
+#include "play/joint_values.hpp"
 #include "play/play.hpp"
 #include "play/readout.hpp"
 #include "scene/check.hpp"
@@ -63,7 +64,10 @@ void solve(const Options& options) {
   const int first = frame_at(*frame.world, options.time.value_or(0));
   frame = Meter("Playing up to that time").finish(play::play_to(frame, first - 1, {}));
   for (int index = first; index - first < options.frames; ++index) {
-    play::play_frame(frame, index, {.errors = options.trace, .steps = options.trace ? most_moves + 1 : 0});
+    play::play_frame(frame, index,
+                     {.errors = options.trace,
+                      .steps = options.trace ? most_moves + 1 : 0,
+                      .solutions = options.solutions});
     if (std::ranges::any_of(frame.chains, [&](const play::ChainFrame& chain) {
           return chain.trace.steps.size() > most_moves;
         })) {
@@ -73,6 +77,11 @@ void solve(const Options& options) {
           index, most_moves);
     }
     for (std::size_t chain = 0; index == first && chain < frame.chains.size(); ++chain) {
+      if (options.solutions && !play::joint_values(frame, chain))
+        fmt::print(
+            stderr,
+            "iklab: chain {}: --solutions lists joint values, so it needs a chain of hinges and slides\n",
+            scene::quote(frame.world->chains[chain].name));
       if (!frame.chains[chain].result.ignored.empty())
         fmt::print(stderr, "iklab: chain {}: {}\n", scene::quote(frame.world->chains[chain].name),
                    play::ignored_text(frame, chain));
@@ -141,7 +150,8 @@ void set_up(const Options& options) {
   const os::Path output = os::to_path(options.output);
   if (os::extension(output) != ".json")
     throw UsageError(fmt::format("-o: {} must end in .json", options.output));
-  scene::Scene scene = store::scene_of_rig(options.scene);
+  scene::Scene scene = options.tip.empty() ? store::scene_of_rig(options.scene)
+                                           : store::scene_of_robot(options.scene, options.tip);
   scene::RigUse& use = *scene.world.rig;
   for (const std::string& warning : use.data->warnings) fmt::print(stderr, "iklab: {}\n", warning);
   if (!options.clip.empty()) use.clip = rig::find_clip(*use.data, options.clip).name;
@@ -151,7 +161,11 @@ void set_up(const Options& options) {
     fmt::print(stderr, "iklab: the file is not in metres, so rig.scale is set to {}\n", use.scale);
   }
   scene::fit_duration(scene.world);
-  for (const std::string& sentence : scene::set_up(scene.world))
+  const bool is_robot = rig::is_robot(*use.data);
+  if (is_robot && options.tip.empty() && !scene.world.chains.empty())
+    fmt::print(stderr, "iklab: the tip is taken to be {}. To end the arm at another link, give --tip.\n",
+               scene.world.chains[0].tip);
+  for (const std::string& sentence : is_robot ? std::vector<std::string>() : scene::set_up(scene.world))
     fmt::print(stderr, "iklab: {} To pick by hand, open the scene and click a root and then a tip.\n",
                sentence);
   scene::complete(scene, store::load_rig);

@@ -34,7 +34,8 @@ void stop_if_interrupted(const os::Path& path) {
 }
 
 void require_current(bool current, const os::Path& path) {
-  if (!current) base::fail("{} is stale: the scene now gives another picture", os::to_text(path));
+  if (!current)
+    base::fail("{} is stale: the scene, with these options, now gives another picture", os::to_text(path));
 }
 
 scene::Scene written_for(const Options& options) {

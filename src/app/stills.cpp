@@ -7,6 +7,7 @@
 #include "image/data_uri.hpp"
 #include "image/png.hpp"
 #include "os/encodings.hpp"
+#include "picture/skins.hpp"
 #include "picture/svg.hpp"
 #include "print/pdf.hpp"
 #include "store/images.hpp"
@@ -15,26 +16,14 @@
 namespace app {
 namespace {
 
-using picture::Vec2;
-
 /// The picture with each mesh as an image, at twice the figure's resolution.
-picture::Picture without_skins(picture::Picture picture, const scene::Figure& figure,
-                               const GetPainter& painter) {
+picture::Picture without_skins(const picture::FrameSequence& sequence) {
   constexpr double longest_side = 4096;
+  const scene::Figure& figure = sequence.scene().figure;
   if (figure.ui) base::fail("only a PNG or a recording can hold the panels");
-  const double scale =
-      std::min(2 * figure.width / picture.size.x, longest_side / std::max(picture.size.x, picture.size.y));
-  picture::Rect pane{{}, picture.size};
-  for (picture::Shape& shape : picture.shapes) {
-    if (const auto* next = std::get_if<picture::Pane>(&shape)) pane = next->area;
-    if (!std::holds_alternative<picture::Skin>(shape)) continue;
-    const Vec2 pixels = glm::max(glm::ceil(picture.size * scale), 1.0);
-    const auto image = std::make_shared<base::Image>(
-        painter().render({picture.size, {}, {picture::Pane{pane}, shape}}, scale, static_cast<int>(pixels.x),
-                         static_cast<int>(pixels.y)));
-    shape = picture::Bitmap{image, {0, 0}, {pixels.x / scale, 0}, {0, pixels.y / scale}};
-  }
-  return picture;
+  const picture::Picture picture = sequence.picture();
+  return with_bitmaps(picture, std::min(2 * figure.width / picture.size.x,
+                                        longest_side / std::max(picture.size.x, picture.size.y)));
 }
 
 }  // namespace
@@ -46,8 +35,7 @@ std::string embedded_scene(const scene::Scene& source, const os::Path& path,
   return store::image_text(source, path);
 }
 
-std::string svg_of(const picture::FrameSequence& sequence, std::string_view scene_json,
-                   const GetPainter& painter) {
+std::string svg_of(const picture::FrameSequence& sequence, std::string_view scene_json) {
   scene::Scene scene = sequence.scene();
   const scene::Figure figure = scene.figure;
   picture::SvgOptions options{{figure.width, figure.height}, "", scene_json, image::data_uri};
@@ -60,22 +48,21 @@ std::string svg_of(const picture::FrameSequence& sequence, std::string_view scen
   std::optional<picture::Picture> dark;
   if (figure.theme == scene::ThemeName::automatic)
     options.dark = &dark.emplace(picture::compose(scene, sequence.shot(), sequence.findings()));
-  return picture::to_svg(without_skins(sequence.picture(), figure, painter), options);
+  return picture::to_svg(without_skins(sequence), options);
 }
 
 std::string still_of(const picture::FrameSequence& sequence, std::string_view extension,
                      std::string_view scene_json, const GetPainter& painter) {
   constexpr double points_a_pixel = 0.75;
   const scene::Figure& figure = sequence.scene().figure;
-  if (extension == ".svg") return svg_of(sequence, scene_json, painter);
+  if (extension == ".svg") return svg_of(sequence, scene_json);
   if (extension == ".png")
     return image::encode_png(
         FigureRenderer(painter()).shoot(sequence), scene_json,
         figure.print_width && !figure.ui ? 1000 * figure.width / *figure.print_width : 0);
   const double width =
       figure.print_width ? *figure.print_width * picture::points_a_millimetre : figure.width * points_a_pixel;
-  return store::with_scene(print::to_pdf(without_skins(sequence.picture(), figure, painter), width),
-                           scene_json);
+  return store::with_scene(print::to_pdf(without_skins(sequence), width), scene_json);
 }
 
 }  // namespace app

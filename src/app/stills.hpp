@@ -17,8 +17,7 @@ using GetPainter = std::function<gl::Painter&()>;
 /// show.
 std::string embedded_scene(const scene::Scene& source, const os::Path& path, std::vector<std::string>& notes);
 
-std::string svg_of(const picture::FrameSequence& sequence, std::string_view scene_json,
-                   const GetPainter& painter);
+std::string svg_of(const picture::FrameSequence& sequence, std::string_view scene_json);
 
 /// `extension` is ".png", ".svg" or ".pdf".
 std::string still_of(const picture::FrameSequence& sequence, std::string_view extension,

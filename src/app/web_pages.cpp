@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <numeric>
 
 #include "app/commands.hpp"
 #include "app/meter.hpp"
@@ -66,7 +67,7 @@ std::string stand_in(scene::Scene scene) {
   scene.style.font_bytes.reset();
   picture::FrameSequence sequence(scene);
   sequence.wind(0);
-  const std::string svg = svg_of(sequence, "", nullptr);
+  const std::string svg = svg_of(sequence, "");
   const scene::Page* page = lesson::open_page(scene);
   return svg.substr(svg.find("<svg")) +
          web::element("p", "text",
@@ -112,6 +113,16 @@ void drop_hidden(scene::Scene& written) {
   lesson::change_every_page(written, drop);
 }
 
+/// None for a scene that hides them, and has no page or control that could show them.
+std::vector<std::size_t> meshes_of(const scene::Scene& scene) {
+  std::vector<std::size_t> meshes(scene.show.mesh || scene.lesson || scene.controls ||
+                                          is_keyed(scene.world, "show")
+                                      ? scene.world.rig->data->meshes.size()
+                                      : 0);
+  std::iota(meshes.begin(), meshes.end(), 0);
+  return meshes;
+}
+
 std::string figure_element(scene::Scene scene, std::string_view attributes, std::vector<std::string>& notes) {
   const scene::Scene shown = store::shown_of(scene);
   std::string inside = stand_in(shown);
@@ -121,10 +132,8 @@ std::string figure_element(scene::Scene scene, std::string_view attributes, std:
     file = os::to_text(here.parent_path() / os::to_path(file).filename());
   };
   if (auto& rig = scene.world.rig) {
-    if (!rig->data->meshes.empty() && scene.show.mesh)
-      notes.emplace_back("The page shows the rig's skeleton, and leaves out its mesh.");
     if (rig->file != scene::builtin_rig) {
-      inside += carried("rig", web::write_rig(*rig->data, clips_of(scene)));
+      inside += carried("rig", web::write_rig(*rig->data, clips_of(scene), meshes_of(scene)));
       beside(rig->file);
     }
   }

@@ -10,6 +10,7 @@
 #include "play/readout.hpp"
 #include "scene/check.hpp"
 #include "scene/names.hpp"
+#include "scene/robots.hpp"
 #include "scene/target.hpp"
 
 namespace edit {
@@ -86,6 +87,7 @@ void move_chain(World& world, std::size_t chain, const Vec3& offset) {
     if (trunk_of(world, i) != trunk) continue;
     Chain& moved = world.chains[i];
     for (Vec3& joint : moved.joints) joint += offset;
+    if (moved.dh) moved.dh->base += offset;
     if (moved.pole) *moved.pole += offset;
     if (moved.start && moved.start->root) *moved.start->root += offset;
   }
@@ -163,6 +165,18 @@ std::size_t add_chain(World& world) {
   return world.chains.size() - 1;
 }
 
+std::size_t add_robot(World& world) {
+  const Vec3 base{world.chains.empty() ? 0 : right_edge(world) + 1.2, 0, 0};
+  world.chains.push_back(
+      {.name = unused_name(world, "robot"),
+       .dh = scene::DhTable{.rows = {{.alpha = 90, .d = 0.4}, {.a = 0.5}, {.a = 0.4}}, .base = base},
+       .target = {.held = base + Vec3{0.5, 0.3, 0.5}},
+       .tuning = {.solver = ik::Solver::robust, .iterations = 100},
+       .values = {30, 45, -90}});
+  derive_robots(world);
+  return world.chains.size() - 1;
+}
+
 std::size_t duplicate_chain(World& world, std::size_t chain) {
   Chain copy = world.chains[chain];
   copy.name = unused_name(world, copy.name);
@@ -177,10 +191,12 @@ std::size_t duplicate_chain(World& world, std::size_t chain) {
 }
 
 void fit_to_bones(Scene& scene) {
+  derive_robots(scene.world);
   for (Chain& chain : scene.world.chains) {
     if (on_rig(chain) ? !scene.world.rig || !scene.world.rig->data : chain.joints.size() < 2) continue;
     const std::size_t bones = bone_count(scene.world, chain);
     for_bone_lists(chain, [&](auto& list) { list.resize(bones); });
+    if (!chain.values.empty()) chain.values.resize(valued_joints(chain).size());
     if (!chain.stretch.empty()) chain.stretch.resize(bones, 1);
     if (chain.start && chain.start->rotations.size() != bones) chain.start.reset();
     if (chain.orientation && chain.orientation->joint)

@@ -20,7 +20,8 @@ std::vector<std::string> offered_controls(const scene::Scene& scene) {
   const auto& chains = scene.world.chains;
   for (std::size_t i = 0; i < chains.size() && chains.size() <= 3; ++i) {
     using Keys = std::vector<std::string_view>;
-    for (const std::string_view key : chains[i].attach ? Keys()
+    for (const std::string_view key : chains[i].attach      ? Keys()
+                                      : is_robot(chains[i]) ? Keys{"values"}
                                       : iterates(chains[i].tuning)
                                           ? Keys{"script", "tolerance", "iterations", "weight"}
                                           : Keys{"bend", "weight"}) {
@@ -51,7 +52,7 @@ std::optional<Switch> switch_of(scene::Chain& chain, std::string_view key) {
 }
 
 std::vector<Slider> length_sliders(scene::Chain& chain) {
-  if (scene::on_rig(chain)) return {};
+  if (scene::on_rig(chain) || scene::is_robot(chain)) return {};
   const double longest =
       std::pow(10, std::ceil(std::log10(std::max(ik::reach({chain.joints}).outer / 4, 1e-3)))) * 2;
   const scene::Info info{

@@ -35,7 +35,7 @@ scene::Page without_camera(scene::Page page) {
 bool same_work(const Scene& a, const Scene& b) {
   const auto work = [](const Scene& s) {
     return std::tie(s.title, s.about, s.world, s.show, s.notes, s.map, s.sweep, s.pointer, s.figure, s.maths,
-                    s.strip, s.style, s.controls);
+                    s.strip, s.up, s.style, s.controls);
   };
   const auto pages = [](std::optional<scene::Lesson> lesson) {
     if (!lesson) return lesson;

@@ -11,6 +11,7 @@
 #include "edit/changes.hpp"
 #include "edit/commands.hpp"
 #include "edit/limit_gestures.hpp"
+#include "edit/robots.hpp"
 #include "edit/target_gestures.hpp"
 #include "play/limbs.hpp"
 #include "rig/rig.hpp"
@@ -33,6 +34,13 @@ bool of_chain(Kind kind) {
 
 Vec3 local_point(const play::ChainFrame& state, const Vec3& point) {
   return ik::transform_point(glm::inverse(state.limb.to_world), point);
+}
+
+/// The move along an arrow's axis that best follows the pointer's.
+Vec3 along_axis(const picture::Handle& arrow, const picture::Projection& projection, const Vec2& move) {
+  const Vec3 axis = ik::Mat3(1)[static_cast<int>(arrow.part)];
+  const Vec2 seen = projection.direction(axis);
+  return glm::length(seen) > 0 ? axis * (glm::dot(move, seen) / glm::dot(seen, seen)) : Vec3(0);
 }
 
 void drag_pole(scene::Chain& chain, const play::ChainFrame& state, Vec3 place) {
@@ -128,7 +136,17 @@ void drag_chain_part(Session& session, const picture::Projection& projection, co
         keep_pose(scene.world, session.open.shot->frame, handle.owner, scene.view.time);
       move_chain(scene.world, handle.owner, move);
       break;
-    case Kind::move_axis: drag_along_axis(session, projection, last, pointer); break;
+    case Kind::move_axis:
+      drag_target(session, handle.owner,
+                  session.open.drag->spot.place +
+                      along_axis(handle, projection, pointer - session.open.drag->pressed_at),
+                  along_axis(handle, projection, pointer - last));
+      break;
+    case Kind::pole_axis:
+      drag_pole(chain, state,
+                session.open.drag->spot.place +
+                    along_axis(handle, projection, pointer - session.open.drag->pressed_at));
+      break;
     case Kind::turn_axis: drag_about_axis(session, last, pointer); break;
     case Kind::pole:
       chain.pole ? drag_pole(chain, state, place) : drag_swivel(chain, state, place - move, place);
@@ -186,6 +204,7 @@ void begin_drag(Session& session, const picture::Hotspot& spot, const Vec2& poin
   const picture::Handle& handle = spot.handle;
   if (handle.kind == Kind::rig_joint) return pick_joint(session, static_cast<int>(handle.owner));
   if (of_chain(handle.kind) && handle.owner >= session.scene().world.chains.size()) return;
+  if (handle.kind == Kind::solution) return take_solution(session, handle.owner, handle.part);
   if (of_chain(handle.kind)) select(session, handle.owner);
   session.open.drag = Drag{spot, pointer, pointer};
   if (session.open.path && handle.kind == Kind::target) {
@@ -249,6 +268,8 @@ std::string describe(const Session& session, const picture::Handle& handle) {
     case Kind::limit_min:
     case Kind::limit_max: return "Drag to change the limit.";
     case Kind::move_axis: return fmt::format("Drag to move the target along {}.", "XYZ"[handle.part]);
+    case Kind::pole_axis: return fmt::format("Drag to move the pole along {}.", "XYZ"[handle.part]);
+    case Kind::solution: return "Another solution. Click to take it.";
     case Kind::turn_axis: return fmt::format("Drag to turn the target about {}.", "XYZ"[handle.part]);
     case Kind::landscape: return "Each point is a pose. Drag to choose the input pose.";
     case Kind::note: return "A note. Drag it.";

@@ -147,14 +147,15 @@ void refresh_map(Session& session, base::Scheduler& scheduler) {
   }
   const bool arrived = evaluator.map_job.done();
   if (arrived) session.open.findings.map = std::make_shared<picture::MapImage>(evaluator.map_job.take());
-  const picture::Projection projection = picture::projection_for(*scene.view.camera, {});
-  const std::pair wanted(tune::map_request(session.open.shot->frame, *chain, projection.right, projection.up),
-                         scene.map->value);
+  const picture::Projection projection = picture::projection_for(scene);
+  const std::pair wanted(
+      tune::map_request(session.open.shot->frame, *scene.map, projection.right, projection.up),
+      scene.map->value);
   auto& mapped = evaluator.mapped;
   if (!mapped || mapped->second != wanted.second || !tune::same_map(mapped->first, wanted.first)) {
     mapped = wanted;
     start_map(evaluator, scheduler, tune::map_side / finer / finer);
-  } else if (arrived && evaluator.map_side < tune::map_side) {
+  } else if (arrived && evaluator.map_side < side_of(mapped->first)) {
     start_map(evaluator, scheduler, evaluator.map_side * finer);
   }
 }

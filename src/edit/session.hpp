@@ -145,6 +145,7 @@ struct OpenDocument {
   std::optional<Take> take;                  ///< Being recorded.
   std::optional<scene::Pointer> pointed_at;  ///< In a take, on this frame of the window.
   std::optional<SelectedKey> selected_key;
+  bool types_caption = false;  ///< The selected caption is new, and its text is to take the keyboard.
   std::vector<BoundControl> bound_controls;  ///< On this frame of the window.
   int steps_at_click = 0;  ///< The document's, before the first click of what may become a double click.
 };

@@ -59,7 +59,8 @@ bool stands(Scene scene) {
 
 }  // namespace
 
-Take::Take(Scene scene, const Frame* frame) : first_(comparable(scene)), last_(first_), starts_(scene.world) {
+Take::Take(const Scene& scene, const Frame* frame)
+    : first_(comparable(scene)), last_(first_), starts_(scene.world) {
   for (std::size_t i = 0; frame && frame->index > 0 && i < starts_.chains.size(); ++i)
     keep_pose(starts_, *frame, i, 0);
   for (std::size_t i = 0; frame && frame->index > 0 && i < starts_.bodies.size(); ++i)
@@ -90,14 +91,14 @@ void Take::sample(const Scene& scene, const std::optional<scene::Pointer>& point
 std::vector<std::string> Take::changed_paths() const {
   std::vector<std::string> paths;
   for (const Moment& moment : moments_) {
-    for (auto [path, value] : moment.changes) {
+    for (const auto& change : moment.changes) {
+      std::string path = change.first;
       for (const char* whole : {"camera", "step"}) {
         if (scene::is_within(path, whole)) path = whole;
       }
       if (std::ranges::any_of(paths, [&](const std::string& known) { return scene::is_within(path, known); }))
         continue;
-      std::erase_if(paths,
-                    [&, &outer = path](const std::string& known) { return scene::is_within(known, outer); });
+      std::erase_if(paths, [&](const std::string& known) { return scene::is_within(known, path); });
       paths.push_back(path);
     }
   }

@@ -10,7 +10,7 @@ namespace edit {
 class Take {
  public:
   /// `frame` is the one on screen, if it is of this scene. The scene must have no tracks.
-  Take(scene::Scene scene, const play::Frame* frame);
+  Take(const scene::Scene& scene, const play::Frame* frame);
 
   double seconds() const { return seconds_; }
   void pass(double seconds) { seconds_ += seconds; }

@@ -8,6 +8,7 @@
 #include "play/limbs.hpp"
 #include "play/posing.hpp"
 #include "scene/rigging.hpp"
+#include "scene/robots.hpp"
 #include "scene/target.hpp"
 
 namespace edit {
@@ -35,17 +36,6 @@ void drag_target(Session& session, std::size_t chain, const ik::Vec3& place, con
   }
 }
 
-void drag_along_axis(Session& session, const picture::Projection& projection, const Vec2& last,
-                     const Vec2& pointer) {
-  const Drag& drag = *session.open.drag;
-  const ik::Vec3 axis = dragged_axis(session);
-  const Vec2 seen = projection.direction(axis);
-  const auto along = [&](const Vec2& move) { return axis * (glm::dot(move, seen) / glm::dot(seen, seen)); };
-  if (glm::length(seen) > 0)
-    drag_target(session, drag.spot.handle.owner, drag.spot.place + along(pointer - drag.pressed_at),
-                along(pointer - last));
-}
-
 // The ring turns as far as the point that was taken would have to move along it, so it works edge on too.
 void drag_about_axis(Session& session, const Vec2& last, const Vec2& pointer) {
   constexpr double points_a_radian = 60;
@@ -58,7 +48,9 @@ void drag_about_axis(Session& session, const Vec2& last, const Vec2& pointer) {
   if (glm::length(tangent) == 0) return;
   const ik::Quat turn =
       ik::turn_about(axis, glm::dot(pointer - last, glm::normalize(tangent)) / points_a_radian);
-  if (auto& orientation = chain.orientation) {
+  if (auto& orientation = chain.orientation; orientation && orientation->rpy) {
+    orientation->rpy = scene::to_rpy(turn * from_rpy(*orientation->rpy));
+  } else if (orientation) {
     const ik::Vec3 bone = play::rest_bone(state.limb, state.goal.oriented_joint);
     const ik::Vec3 side = ik::perpendicular(bone);
     const ik::Vec3 was = glm::normalize(orientation->direction);

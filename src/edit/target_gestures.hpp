@@ -11,8 +11,6 @@ namespace edit {
 void drag_target(Session& session, std::size_t chain, const ik::Vec3& place, const ik::Vec3& move);
 
 /// For the selected target's arrows and rings. The pointer has come from `last`.
-void drag_along_axis(Session& session, const picture::Projection& projection, const Vec2& last,
-                     const Vec2& pointer);
 void drag_about_axis(Session& session, const Vec2& last, const Vec2& pointer);
 
 /// Turns a limb's bend as its diamond goes from one place to another.

@@ -199,7 +199,7 @@ void insert_steps(Session& session) {
 
 std::size_t add_caption(Scene& scene) {
   constexpr double usual_length = 3;  // Seconds.
-  const double from = std::round(10 * scene.view.time) / 10;
+  const double from = std::floor(10 * scene.view.time + 1e-6) / 10;
   double until = std::min(from + usual_length, scene.world.duration);
   for (scene::Note& other : scene.notes) {
     if (other.type != scene::NoteType::caption || !is_timed_note(other)) continue;

@@ -11,7 +11,7 @@ void touch(Session& session, std::size_t chain, std::string_view key) {
   for (const picture::Preview preview : picture::previews_of(key)) {
     const auto known = std::ranges::find_if(
         touches, [&](const picture::Touch& each) { return each.preview == preview && each.chain == name; });
-    (known == touches.end() ? touches.emplace_back(name, preview) : *known).held = true;
+    (known == touches.end() ? touches.emplace_back(picture::Touch{name, preview}) : *known).held = true;
   }
 }
 

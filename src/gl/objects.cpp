@@ -9,9 +9,8 @@
 namespace gl {
 namespace {
 
-void attach_shader(GLuint program, GLenum stage, std::string_view file, std::string_view defines) {
-  std::string source(assets::files().at(file));
-  source.insert(source.find('\n') + 1, defines);
+void attach_shader(GLuint program, GLenum stage, std::string_view file) {
+  const std::string source(assets::files().at(file));
   const Name shader(glCreateShader(stage), [](GLuint name) { glDeleteShader(name); });
   const char* text = source.c_str();
   glShaderSource(shader, 1, &text, nullptr);
@@ -21,10 +20,10 @@ void attach_shader(GLuint program, GLenum stage, std::string_view file, std::str
 
 }  // namespace
 
-Name make_program(std::string_view vertex, std::string_view fragment, std::string_view defines) {
+Name make_program(std::string_view vertex, std::string_view fragment) {
   Name program(glCreateProgram(), [](GLuint name) { glDeleteProgram(name); });
-  attach_shader(program, GL_VERTEX_SHADER, vertex, "");
-  attach_shader(program, GL_FRAGMENT_SHADER, fragment, defines);
+  attach_shader(program, GL_VERTEX_SHADER, vertex);
+  attach_shader(program, GL_FRAGMENT_SHADER, fragment);
   glLinkProgram(program);
   GLint linked = 0;
   glGetProgramiv(program, GL_LINK_STATUS, &linked);
@@ -61,7 +60,7 @@ Name make_texture(GLenum filter, GLenum wrap) {
   return {made, [](GLuint name) { glDeleteTextures(1, &name); }};
 }
 
-void bind_surface(Surface& surface, int width, int height, bool with_depth) {
+void bind_surface(Surface& surface, int width, int height) {
   if (width <= surface.width && height <= surface.height)
     return glBindFramebuffer(GL_FRAMEBUFFER, surface.framebuffer);
   surface.width = std::max(width, surface.width);
@@ -74,12 +73,6 @@ void bind_surface(Surface& surface, int width, int height, bool with_depth) {
   glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, surface.width, surface.height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
                nullptr);
   glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, surface.color, 0);
-  if (with_depth) {
-    surface.depth = make_texture(GL_NEAREST);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT16, surface.width, surface.height, 0, GL_DEPTH_COMPONENT,
-                 GL_UNSIGNED_SHORT, nullptr);
-    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, surface.depth, 0);
-  }
   if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
     base::fail("the OpenGL driver cannot make a framebuffer of {}x{}", surface.width, surface.height);
   }

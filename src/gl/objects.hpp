@@ -31,7 +31,7 @@ class Name {
 };
 
 /// From embedded shaders. `defines` goes after the fragment shader's first line.
-Name make_program(std::string_view vertex, std::string_view fragment, std::string_view defines = "");
+Name make_program(std::string_view vertex, std::string_view fragment);
 
 // These leave the new object bound.
 Name make_vertex_array();
@@ -43,12 +43,11 @@ struct Surface {
   int width = 0;
   int height = 0;
   Name color;
-  Name depth;
   Name framebuffer;
 };
 
 /// Makes it at least this large, and binds its framebuffer.
-void bind_surface(Surface& surface, int width, int height, bool with_depth);
+void bind_surface(Surface& surface, int width, int height);
 
 void set_attribute(GLuint index, GLint count, GLenum type, std::size_t stride, std::size_t offset);
 

@@ -7,7 +7,7 @@
 
 #include "base/error.hpp"
 #include "gl/glyphs.hpp"
-#include "gl/skins.hpp"
+#include "picture/skins.hpp"
 
 namespace gl {
 namespace {
@@ -25,9 +25,11 @@ void clear_to(picture::Color color) {
 
 Name upload(const base::Image& image) {
   std::vector<std::uint8_t> premultiplied = image.rgba;
-  for (std::size_t i = 0; i < premultiplied.size(); ++i) {
-    if (i % 4 != 3)
-      premultiplied[i] = static_cast<std::uint8_t>((image.rgba[i] * image.rgba[i | 3] + 127) / 255);
+  for (std::size_t i = 0; i < premultiplied.size(); i += 4) {
+    const int alpha = premultiplied[i + 3];
+    if (alpha == 255) continue;
+    for (std::size_t part = i; part < i + 3; ++part)
+      premultiplied[part] = static_cast<std::uint8_t>((premultiplied[part] * alpha + 127) / 255);
   }
   Name texture = make_texture(GL_LINEAR);
   glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, image.width, image.height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
@@ -54,7 +56,6 @@ struct Painter::State {
   Name vertex_array = make_vertex_array();
   Name buffer = make_buffer(GL_ARRAY_BUFFER);
   Glyphs glyphs;
-  std::optional<Skins> skins;
   std::map<std::shared_ptr<const base::Image>, Name> images;
   Surface offscreen;
 
@@ -118,15 +119,8 @@ struct Painter::State {
   }
 
   void draw(const picture::Skin& skin) {
-    flush();
-    if (!skins) skins.emplace();
-    const auto layer = skins->draw(skin, triangles.scale, clip);
-    bind();
-    if (!layer) return;
-    use(layer->texture);
-    const Vec2 size = layer->pixels.size();
-    triangles.add_textured(layer->pixels.low, {size.x, 0}, {0, size.y}, layer->uv,
-                           picture::faded(white, skin.opacity));
+    const double scale = triangles.scale;
+    if (const auto bitmap = bitmap_of(skin, scale, {clip.low / scale, clip.high / scale})) draw(*bitmap);
   }
 
   void draw(const picture::Group&) {}
@@ -176,7 +170,7 @@ base::Image Painter::render(const picture::Picture& picture, double scale, int w
   constexpr int tile_side = 2048;
   base::Image image{width, height, std::vector<std::uint8_t>(std::size_t{4} * width * height)};
   std::vector<std::uint8_t> rows;
-  bind_surface(state_->offscreen, std::min(width, tile_side), std::min(height, tile_side), false);
+  bind_surface(state_->offscreen, std::min(width, tile_side), std::min(height, tile_side));
   for (int y = 0; y < height; y += tile_side) {
     for (int x = 0; x < width; x += tile_side) {
       const Tile tile{x, y, std::min(tile_side, width - x), std::min(tile_side, height - y)};

@@ -9,6 +9,14 @@ namespace ik {
 
 using Mat3 = glm::dmat3;
 
+/// A hinge or a slide that is geared to an earlier one: its value is that one's times `multiplier`, plus
+/// `offset`.
+struct Mimic {
+  int joint = -1;  ///< -1 for a joint that moves by itself, as the leader must.
+  double multiplier = 1;
+  double offset = 0;  ///< Radians, or a length.
+};
+
 struct Joint {
   int parent = -1;  ///< -1 for joint 0, the root; otherwise an earlier joint.
   Vec3 offset{0};   ///< From the parent at rest; for the root, from the body's origin.
@@ -16,6 +24,7 @@ struct Joint {
   Vec3 bone{0};  ///< What a cone or a swing is measured on. Zero means the way to the first child.
   /// From 0 to 1. The joint makes 1 − stiffness of the move that it otherwise would. At 1 it is Fixed.
   double stiffness = 0;
+  Mimic mimic;  ///< The leader's range stands for both.
 };
 
 /// Joints that may branch; a chain is the body with one leaf. It owns nothing. With a pose (q, shift):

@@ -14,7 +14,13 @@ Linearization linearize(const Problem& problem, std::span<const JointPose> pose)
   detail::State& state = workspace.state();
   if (detail::load(state, problem, pose, {}, nullptr) != Misuse::none) return {};
   detail::linearize(state);
-  return detail::linearization_of(state);
+  Linearization linear = detail::linearization_of(state);
+  for (auto c = std::ssize(linear.columns); c-- > 0;) {
+    if (problem.body.joints[linear.columns[c].joint].mimic.joint < 0) continue;
+    linear.columns.erase(linear.columns.begin() + c);
+    for (std::vector<double>& row : linear.rows) row.erase(row.begin() + c);
+  }
+  return linear;
 }
 
 SingularValues singular_values_of(const MatrixRows& rows) {

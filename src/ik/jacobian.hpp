@@ -31,7 +31,8 @@ struct Linearization {
   bool flat = false;  ///< The body keeps to its XY plane, so it turns only about Z and J has no rows for Z.
 };
 
-/// The J that a step from `pose` would use. Empty if `solve` would refuse these arguments.
+/// The J that a step from `pose` would use, less the empty columns of mimic joints. Empty if `solve` would
+/// refuse these arguments.
 Linearization linearize(const Problem& problem, std::span<const JointPose> pose);
 
 /// Of M = U S Vᵀ: one of each for each row or each column of M, whichever are fewer, largest first.

@@ -19,6 +19,20 @@ bool at_limit(const JointType& type, const JointContext& joint, const JointPose&
   return std::visit([&](const auto& each) { return joints::at_limit(each, joint, pose); }, type);
 }
 
+double value_of(const JointType& type, const JointPose& pose) noexcept {
+  if (const auto* hinge = std::get_if<Hinge>(&type)) return hinge_value(*hinge, pose);
+  const auto* slide = std::get_if<Slide>(&type);
+  return slide ? slide_value(*slide, pose) : 0;
+}
+
+JointPose pose_at(const JointType& type, double value) noexcept {
+  if (const auto* hinge = std::get_if<Hinge>(&type))
+    return {turn_about(unit_axis(*hinge), value), Vec3(0),
+            joints::winds(*hinge) ? std::optional(value) : std::nullopt};
+  const auto* slide = std::get_if<Slide>(&type);
+  return {no_turn, slide ? direction_or(slide->axis, {1, 0, 0}) * value : Vec3(0)};
+}
+
 double rotation_between(const JointPose& from, const JointPose& to) noexcept {
   if (from.angle && to.angle) return std::abs(*to.angle - *from.angle);
   return from.rotation == to.rotation ? 0

@@ -71,6 +71,16 @@ double hinge_value(const Hinge& hinge, const JointPose& pose) noexcept;
 /// A slide's travel along its axis.
 double slide_value(const Slide& slide, const JointPose& pose) noexcept;
 
+/// Either of those, or 0 for a joint of another type.
+double value_of(const JointType& type, const JointPose& pose) noexcept;
+
+/// The pose that has this value, whatever the joint's range; rest for a joint of another type.
+JointPose pose_at(const JointType& type, double value) noexcept;
+
+inline bool has_value(const JointType& type) {
+  return std::holds_alternative<Hinge>(type) || std::holds_alternative<Slide>(type);
+}
+
 /// The angle in radians by which a joint rotates from one pose to another, twist included.
 double rotation_between(const JointPose& from, const JointPose& to) noexcept;
 

@@ -49,6 +49,7 @@ std::string_view name(Pass pass) {
     case Pass::retreat: return "retreat";
     case Pass::swing: return "swing";
     case Pass::rebuild: return "rebuild";
+    case Pass::predict: return "predict";
     case Pass::assign: return "assign";
   }
   return {};
@@ -93,6 +94,10 @@ std::string_view name(Guard guard) {
     case Guard::relax: return "relax";
     case Guard::free_root: return "free-root";
     case Guard::swivel: return "swivel";
+    case Guard::refine: return "refine";
+    case Guard::centre: return "centre";
+    case Guard::shorten: return "shorten";
+    case Guard::priority: return "priority";
     case Guard::max_speed: return "max-speed";
   }
   return {};
@@ -101,7 +106,8 @@ std::string_view name(Guard guard) {
 std::string_view describe(Misuse misuse) {
   switch (misuse) {
     case Misuse::none: return "";
-    case Misuse::malformed_body: return "a body's root comes first, and every other joint after its parent";
+    case Misuse::malformed_body:
+      return "a body's root comes first, and every other joint after its parent and any leader";
     case Misuse::wrong_size: return "a pose needs one entry a joint, and results one a task";
     case Misuse::no_such_joint: return "a task names a joint that the body does not have there";
     case Misuse::small_workspace: return "the workspace was reserved for fewer joints or tasks";

@@ -38,7 +38,7 @@ class Workspace {
 struct History {
   History() = default;
   History(std::size_t joints, std::size_t tasks)
-      : destination(joints), pose(joints), input(joints), targets(tasks), points(joints) {}
+      : destination(joints), before(joints), pose(joints), input(joints), targets(tasks), points(joints) {}
 
   /// After a cut, or a change to the body or the settings: the next solve may move as far as it likes.
   void forget() noexcept { frames = 0; }
@@ -51,6 +51,7 @@ struct History {
   };
 
   std::vector<JointPose> destination;  ///< The solver's own answer.
+  std::vector<JointPose> before;       ///< Its answer a frame earlier.
   std::vector<JointPose> pose;         ///< What was returned, which `max_speed` may have held short of that.
   std::vector<JointPose> input;
   std::vector<Target> targets;

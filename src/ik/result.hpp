@@ -62,6 +62,10 @@ enum class Guard {
   relax,  ///< A tree's shared joints were eased back toward the input pose.
   free_root,
   swivel,     ///< A limb was kept near its last side, with its tip held.
+  refine,     ///< In motion, `robust` went on past the tolerance, so that its next guess is good.
+  centre,     ///< In motion, a redundant arm was eased away from its limits, with its tip held.
+  shorten,    ///< In motion, `robust` looked for a solution nearer to the last frame's pose.
+  priority,   ///< Not every goal could be met, so the position was put first.
   max_speed,  ///< The move was cut short.
 };
 

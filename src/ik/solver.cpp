@@ -28,7 +28,7 @@ constexpr auto solver_table = [] {
       position | iterations | warm_start | max_turn | hinge_axis | hinge_range | keeps_blend;
   constexpr Feature bone_aim = aim | aims_bone | cone | cone_on_input;
   constexpr Feature jacobian = sweep | orientation | aim | loop | tether;
-  constexpr Feature guards = orientation | pole | free_root;
+  constexpr Feature guards = orientation | pole | free_root | priority;
   constexpr Feature null_space = stay | avoid;
   // The `iklab` rows come first, in the order of Solver.
   // clang-format off

@@ -44,6 +44,7 @@ struct Settings {
   double swivel = 0;                      ///< `two_bone`: radians added to the input's side, about its line.
   std::optional<double> max_speed;        ///< With a History: radians a second that no joint exceeds.
   double frame_time = 1.0 / 60;           ///< With a History: the seconds since the last solve.
+  bool position_first = false;            ///< Other goals get only the freedom that the positions leave.
 };
 
 /// A task or a setting that a solver may take.
@@ -72,6 +73,7 @@ enum class Feature : std::uint32_t {
   stiffness = 1U << 23U,     ///< Below 1. At 1 a joint is a fixed one.
   max_speed = 1U << 24U,
   tether = 1U << 25U,
+  priority = 1U << 26U,
   // Ways in which an engine differs.
   cone_on_input = 1U << 20U,  ///< A cone is centred on the input pose, not on rest.
   keeps_blend = 1U << 21U,    ///< A warm start begins from the blended pose.

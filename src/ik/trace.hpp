@@ -27,6 +27,7 @@ enum class Pass {
   retreat,      ///< Part of a move, or all of it, is taken back.
   swing,        ///< Godot's CCD swings `joint` alone about the one before it.
   rebuild,      ///< Godot turns its points into rotations, within the cap, and places the points again.
+  predict,      ///< `robust` repeats the last frame's change, as a first guess.
   assign,       ///< A script gives `joint` a new place.
 };
 
@@ -61,6 +62,7 @@ struct Trace {
   std::vector<Step> steps;
   std::size_t max_steps = SIZE_MAX;  ///< Later steps are not kept; 0 records errors and guards alone.
   std::vector<Guards> guards;        ///< One for each error: those that acted on the way to it.
+  std::vector<double> angle_errors;  ///< With an orientation, one for each error: its miss in radians.
 };
 
 }  // namespace ik

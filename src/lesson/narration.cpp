@@ -163,6 +163,10 @@ std::string_view guard_text(ik::Guard guard) {
     case relax: return "shared joints ease back toward the input pose, so that they do not wander.";
     case free_root: return "the root is free, and follows as little as it must.";
     case swivel: return "the limb stays near its last side, with the tip held, and catches up later.";
+    case refine: return "the goals are met, and are met more closely so that the next frame's guess is good.";
+    case centre: return "the joints are eased away from their limits, with the tip held.";
+    case shorten: return "the move from the last frame is long, so a nearer solution is looked for.";
+    case priority: return "not every goal can be met, so the position comes first.";
     case max_speed:
       return "the whole move would be faster than the maximum speed, so only part of it is made.";
   }
@@ -239,6 +243,9 @@ Narration whole_move(const Move& move, const ChainFrame& state) {
     case ik::Pass::unlock:
     case ik::Pass::pole:
     case ik::Pass::shift: return {std::string(ik::name(move.step.pass)), "", "", move.errors()};
+    case ik::Pass::predict:
+      return {"predict", "As a first guess, each joint moves as it did on the last frame.", "",
+              move.errors()};
     case ik::Pass::retreat: return {"ease off", "", "", move.errors()};
     default:
       return {"restart", "The solve has stalled, so it begins again from another pose.", "", move.errors()};

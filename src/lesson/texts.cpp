@@ -60,6 +60,20 @@ void check_formulas(const scene::Scene& scene) {
 std::vector<std::string> warnings_of(const scene::Scene& scene) {
   std::vector<std::string> warnings =
       scene.world.rig ? scene.world.rig->data->warnings : std::vector<std::string>();
+  const double end = scene.world.duration;
+  for (std::size_t i = 0; i < scene.world.tracks.size(); ++i) {
+    const auto& keys = scene.world.tracks[i].keys;
+    if (!keys.empty() && keys.back().time > end + 1e-6)
+      warnings.push_back(fmt::format("tracks.{}: its key at {:g} s is after the duration, {:g} s.", i,
+                                     keys.back().time, end));
+  }
+  for (std::size_t i = 0; i < scene.notes.size(); ++i) {
+    const scene::Note& note = scene.notes[i];
+    if (note.from >= end)
+      warnings.push_back(fmt::format("notes.{}: it begins after the duration, {:g} s.", i, end));
+    if (note.type == scene::NoteType::caption && note.to != scene::Note().to)
+      warnings.push_back(fmt::format(R"(notes.{}: "to" is a joint. A caption ends at its "until".)", i));
+  }
   for (const auto& [place, text] : texts_of(scene, open_page(scene) ? *open_page(scene) : scene::Page())) {
     const std::string doubtful = scene.maths ? "" : base::doubtful_formula(text);
     try {

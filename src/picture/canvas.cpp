@@ -70,6 +70,20 @@ std::vector<Vec2> Canvas::circle(const Vec3& center, const Vec3& axis, double ra
   return arc(center, u, glm::cross(axis, u));
 }
 
+std::vector<Vec3> Canvas::ring(const Vec3& center, const Vec3& axis, double radius) const {
+  const std::size_t count = circle(center, axis, radius).size() - 1;
+  std::vector<Vec3> points;
+  for (std::size_t i = 0; i <= count; ++i)
+    points.push_back(center + ik::turn_about(axis, 2 * ik::pi * double(i % count) / double(count)) *
+                                  ik::perpendicular(axis) * radius);
+  return points;
+}
+
+void Canvas::construct(Construction line) {
+  add(Line{projection(line.points), line.width, line.color});
+  if (!projection.flat()) constructions.push_back(std::move(line));
+}
+
 void Canvas::angle(const Vec3& vertex, const Vec3& from, const Vec3& to, double radius,
                    const std::string& text) {
   Label label = wedge(vertex, from, to, radius, theme.accent);
@@ -118,7 +132,8 @@ double bone_radius(const Canvas& canvas, const play::ChainFrame& state) {
     return other < chains.size() && chains[other].joints == chains[index].joints;
   };
   const bool crowded =
-      scene::on_rig(chains[index]) || (!canvas.only && (stands_with(index - 1) || stands_with(index + 1)));
+      scene::on_character(chains[index]) ||
+      (!canvas.only && !scene::on_rig(chains[index]) && (stands_with(index - 1) || stands_with(index + 1)));
   return std::max(1.0, radius * (crowded                                      ? 0.5
                                  : scene::is_leg(chains[index]) && bones == 2 ? 0.65
                                                                               : 1)) *

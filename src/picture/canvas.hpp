@@ -8,6 +8,23 @@
 
 namespace picture {
 
+/// A part of a chain or a body, away from the flat view.
+struct Piece {
+  Vec3 from;
+  Vec3 to;
+  double radius = 0;  ///< Metres.
+  Color color;
+  bool is_barrel = false;  ///< Its ends are flat.
+  std::optional<std::size_t> chain;
+};
+
+/// A line in the world that solids may hide.
+struct Construction {
+  std::vector<Vec3> points;
+  double width = 1;
+  Color color;
+};
+
 struct Canvas : Subject {
   Picture& picture;
   Rect area;
@@ -15,6 +32,7 @@ struct Canvas : Subject {
   Labels labels;
   std::vector<play::JointIndex> blamed;  ///< The joints whose limits are in some chain's way.
   std::optional<std::size_t> only;       ///< The one chain that this panel shows, with its branches.
+  std::vector<Construction> constructions;
 
   /// Thin lines take the theme's width.
   void add(Shape shape) const;
@@ -47,13 +65,18 @@ struct Canvas : Subject {
   /// center + u cos(angle) + v sin(angle), projected.
   std::vector<Vec2> arc(const Vec3& center, const Vec3& u, const Vec3& v, double from = 0,
                         double to = 2 * ik::pi) const;
-  /// The circle about `axis`, a unit vector.
+  /// The circle about `axis`, a unit vector, in the world and projected.
+  std::vector<Vec3> ring(const Vec3& center, const Vec3& axis, double radius) const;
   std::vector<Vec2> circle(const Vec3& center, const Vec3& axis, double radius) const;
 
   /// A wedge from one direction to another, of `radius` points, with a label.
   void angle(const Vec3& vertex, const Vec3& from, const Vec3& to, double radius, const std::string& text);
   /// The wedge alone. Returns its label, with no text.
   Label wedge(const Vec3& vertex, const Vec3& from, const Vec3& to, double radius, Color color);
+
+  /// Draws it now, under the solids. `draw_solids` draws it again where it crosses one, dashed if it is
+  /// behind.
+  void construct(Construction line);
 
   /// A pose as a faint line.
   void ghost(const std::vector<Vec3>& joints, double width, Color color, double dash = 0) const;
@@ -88,10 +111,30 @@ std::vector<std::pair<Rect, Projection>> lay_out_multiples(const scene::Scene& s
 void draw_multiples(const Canvas& whole, const Rect& area);
 
 // stage.cpp
-void draw_grid(const Canvas& canvas);
 void draw_obstacles(Canvas& canvas);
 void draw_body(Canvas& canvas, std::size_t body);
 void draw_rig(const Canvas& canvas, const std::vector<Facet>& ground);
+
+// solids.cpp
+/// Of the chains and the bodies.
+std::vector<Piece> pieces_of(const Canvas& canvas);
+void draw_solids(Canvas& canvas, const std::vector<Piece>& pieces);
+
+// floor.cpp
+/// The shadows and the grid, away from the flat view.
+void draw_floor(const Canvas& canvas, const std::vector<Piece>& pieces);
+void draw_flat_grid(const Canvas& canvas);
+/// A dashed line down to the floor, which shows a point's depth.
+void draw_plumb_line(const Canvas& canvas, const Vec3& point, Color color);
+void draw_triad(Canvas& canvas, const Rect& room);
+
+// robots.cpp
+void draw_solutions(Canvas& canvas, std::size_t chain);
+/// False for a chain that has no values, or one whose angles are those between its bones.
+bool draw_values(Canvas& canvas, std::size_t chain);
+void draw_singularity(Canvas& canvas, std::size_t chain);
+void draw_axes(Canvas& canvas, const Vec3& origin, const ik::Quat& axes, double length, double width);
+void draw_link_frames(Canvas& canvas, std::size_t chain);
 
 // ground.cpp
 /// Returns the facets that it drew as a solid.
@@ -118,16 +161,23 @@ void draw_chart(Picture& picture, const Rect& area, const Subject& subject);
 void draw_named_ghost(Canvas& canvas, const std::vector<Vec3>& joints, double width, Color color,
                       const std::string& name);
 void draw_ghosts(Canvas& canvas, std::size_t chain);
-void draw_chain(Canvas& canvas, std::size_t chain);
+void draw_flat_chain(Canvas& canvas, std::size_t chain);
+/// Its handles, its line of sight and its angles.
+void draw_chain_marks(Canvas& canvas, std::size_t chain);
+/// From a bone's first joint on. A link stops at the rail of a slide that follows it, and a DH link has a
+/// corner.
+std::vector<Vec3> bone_path(const Canvas& canvas, std::size_t chain, const std::vector<Vec3>& joints,
+                            std::size_t bone);
+Color bone_color(const Canvas& canvas, std::size_t chain, const std::vector<Vec3>& joints, std::size_t bone);
 void draw_tool(const Canvas& canvas, std::size_t chain);
 
 // goals.cpp
 void draw_reach(const Canvas& canvas, std::size_t chain);
-void draw_path(const Canvas& canvas, const scene::Target& target, const Handle& handle,
-               bool on_floor = false);
+void draw_path(Canvas& canvas, const scene::Target& target, const Handle& handle, bool on_floor = false);
 void draw_other_goals(Canvas& canvas, std::size_t chain);
 void draw_pole(Canvas& canvas, std::size_t chain);
-void draw_target(Canvas& canvas, const Handle& handle, const Vec3& place, bool in_reach, double radius);
+void draw_target(Canvas& canvas, const Handle& handle, const Vec3& place, std::optional<Color> missed,
+                 double radius);
 
 // triangle.cpp
 void draw_triangle(Canvas& canvas, std::size_t chain);

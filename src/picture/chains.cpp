@@ -85,6 +85,7 @@ void draw_ghosts(Canvas& canvas, std::size_t index) {
   draw_trail(canvas, state.trail, color);
   if (canvas.step_in(index)) return;
   draw_previews(canvas, index);
+  draw_solutions(canvas, index);
   if (canvas.scene.show.before && scene::iterates(chain.tuning)) {
     canvas.ghost(state.start.joints, radius * 1.2, faded(color, 0.2));
   }
@@ -110,7 +111,37 @@ void draw_ghosts(Canvas& canvas, std::size_t index) {
   }
 }
 
-void draw_chain(Canvas& canvas, std::size_t index) {
+std::vector<Vec3> bone_path(const Canvas& canvas, std::size_t chain, const std::vector<Vec3>& joints,
+                            std::size_t bone) {
+  const play::ChainFrame& state = canvas.frame.chains[chain];
+  const play::Limb& limb = state.limb;
+  std::vector<Vec3> path{joints[bone], joints[bone + 1]};
+  if (canvas.step_in(chain) || state.result.script) return path;
+  const Vec3 rest = play::rest_bone(limb, bone);
+  const auto is_off = [&](const Vec3& axis) {
+    return glm::length(ik::across(rest, glm::normalize(axis))) > 1e-3 * glm::length(rest);
+  };
+  const auto* slide = bone + 1 < limb.types.size() ? std::get_if<ik::Slide>(&limb.types[bone + 1]) : nullptr;
+  if (slide && is_off(slide->axis))
+    path[1] -= play::whole_turn(limb, state.shown, bone) * state.shown.shifts[bone + 1];
+  if (const scene::Chain& own = canvas.world().chains[chain]; own.dh) {
+    const Vec3& axis = own.tuning.limits[bone]->axis;
+    if (is_off(axis) && std::abs(glm::dot(rest, axis)) > 1e-3 * glm::length(rest))
+      path.insert(path.begin() + 1,
+                  path[0] + play::whole_turn(limb, state.shown, bone) * axis * glm::dot(rest, axis));
+  }
+  return path;
+}
+
+Color bone_color(const Canvas& canvas, std::size_t chain, const std::vector<Vec3>& joints, std::size_t bone) {
+  const play::ChainFrame& state = canvas.frame.chains[chain];
+  const double length = glm::distance(state.start.joints[bone], state.start.joints[bone + 1]);
+  const bool strained = state.result.script && !canvas.step_in(chain) &&
+                        std::abs(glm::distance(joints[bone], joints[bone + 1]) - length) > 1e-4 * length;
+  return strained ? canvas.theme.miss : chain_color(canvas.theme, canvas.world().chains[chain]);
+}
+
+void draw_flat_chain(Canvas& canvas, std::size_t index) {
   const scene::Chain& chain = canvas.world().chains[index];
   const play::ChainFrame& state = canvas.frame.chains[index];
   const Theme& theme = canvas.theme;
@@ -123,32 +154,31 @@ void draw_chain(Canvas& canvas, std::size_t index) {
     return radius * (1 - 0.3 * static_cast<double>(bone) / static_cast<double>(bones));
   };
 
-  if (has_title(chain)) {
-    const Vec3 home = (state.result.script ? state.start : state.solved).joints[0];
-    canvas.handle({Handle::Kind::root, index}, home, 2 * radius + 3);
-    if (!chain.tuning.free_root) draw_anchor(canvas, canvas.projection(home), 4.6 * radius);
-  }
+  if (has_title(chain) && !chain.tuning.free_root)
+    draw_anchor(canvas, canvas.projection((state.result.script ? state.start : state.solved).joints[0]),
+                4.6 * radius);
   if (scene::is_leg(chain) && bones == 3) {
     canvas.outlined({points[2], canvas.projection(play::heel_of(state.limb, state.shown)), points[3]}, color,
                     color, radius);
   }
-  const Handle whole{Handle::Kind::chain, index};
-  for (std::size_t i = 0; i < bones; ++i) {
-    if (canvas.hovered(whole)) canvas.add(Capsule{points[i], points[i + 1], tapered(i) + 2, theme.accent});
-    if (canvas.map || scene::on_rig(chain))
-      canvas.add(Capsule{points[i], points[i + 1], tapered(i) + 1.2, faded(theme.background, 0.8)});
-  }
-  for (std::size_t i = 0; i < bones; ++i) {
-    const double length = glm::distance(state.start.joints[i], state.start.joints[i + 1]);
-    const bool strained = state.result.script && !canvas.step_in(index) &&
-                          std::abs(glm::distance(joints[i], joints[i + 1]) - length) > 1e-4 * length;
-    canvas.add(Capsule{points[i], points[i + 1], tapered(i), strained ? theme.miss : color});
-    if (theme.patterns && has_title(canvas.world().chains[scene::trunk_of(canvas.world(), index)]))
-      draw_pattern(canvas.picture, theme, scene::trunk_of(canvas.world(), index),
-                   {points[i], points[i + 1], tapered(i)});
-    canvas.handle_line(whole, joints[i], joints[i + 1], radius + 4);
-    canvas.labels.avoid(points[i], points[i + 1], radius + 1);
-  }
+  const auto draw_bones = [&](double margin, const auto& color_of_bone) {
+    for (std::size_t i = 0; i < bones; ++i) {
+      const std::vector<Vec2> path = canvas.projection(bone_path(canvas, index, joints, i));
+      for (std::size_t k = 1; k < path.size(); ++k) {
+        const Capsule bone{path[k - 1], path[k], tapered(i) + margin, color_of_bone(i)};
+        canvas.add(bone);
+        if (margin == 0 && theme.patterns &&
+            has_title(canvas.world().chains[scene::trunk_of(canvas.world(), index)]))
+          draw_pattern(canvas.picture, theme, scene::trunk_of(canvas.world(), index), bone);
+      }
+      if (path.back() != points[i + 1])
+        canvas.add(Capsule{path.back(), points[i + 1], 0.5 * tapered(i) + margin, color_of_bone(i)});
+    }
+  };
+  if (canvas.hovered({Handle::Kind::chain, index})) draw_bones(2, [&](std::size_t) { return theme.accent; });
+  if (canvas.map || scene::on_rig(chain))
+    draw_bones(1.2, [&](std::size_t) { return faded(theme.background, 0.8); });
+  draw_bones(0, [&](std::size_t bone) { return bone_color(canvas, index, joints, bone); });
   const bool ringed = scene::iterates(chain.tuning);
   for (std::size_t i = 0; i < bones && radius > 1; ++i) {
     const play::JointIndex joint{index, static_cast<int>(i)};
@@ -158,9 +188,28 @@ void draw_chain(Canvas& canvas, std::size_t index) {
     if (!fixed) canvas.disc(points[i], (ringed ? 1.3 : 0.75) * radius, theme.background);
   }
   if (!scene::is_leg(chain)) canvas.disc(points.back(), 1.15 * radius, color);
-  if ((state.goal.looks || state.goal.aim) && !canvas.step_in(index)) draw_sight(canvas, state, color);
+}
 
-  for (std::size_t i = 0; i < bones && canvas.scene.show.angles && !canvas.step_in(index); ++i) {
+void draw_chain_marks(Canvas& canvas, std::size_t index) {
+  const scene::Chain& chain = canvas.world().chains[index];
+  const play::ChainFrame& state = canvas.frame.chains[index];
+  const Theme& theme = canvas.theme;
+  const std::vector<Vec3> joints = canvas.joints_of(index);
+  const std::vector<Vec2> points = canvas.projection(joints);
+  const std::size_t bones = points.size() - 1;
+  const double radius = bone_radius(canvas, state);
+  if (has_title(chain) && !scene::on_rig(chain))
+    canvas.handle({Handle::Kind::root, index}, (state.result.script ? state.start : state.solved).joints[0],
+                  2 * radius + 3);
+  for (std::size_t i = 0; i < bones; ++i) {
+    canvas.handle_line({Handle::Kind::chain, index}, joints[i], joints[i + 1], radius + 4);
+    canvas.labels.avoid(points[i], points[i + 1], canvas.projection.flat() ? radius + 1 : 2.5 * radius);
+  }
+  if (canvas.step_in(index)) return;
+  if (state.goal.looks || state.goal.aim) draw_sight(canvas, state, chain_color(theme, chain));
+  draw_singularity(canvas, index);
+  if (!canvas.scene.show.angles || draw_values(canvas, index)) return;
+  for (std::size_t i = 0; i < bones; ++i) {
     const auto& rest = state.limb.rest;
     const Vec3 straight_on = ik::direction_or(
         i == 0 ? state.limb.turn * (rest[1] - rest[0]) : joints[i] - joints[i - 1], {1, 0, 0});
@@ -179,7 +228,9 @@ void draw_chain(Canvas& canvas, std::size_t index) {
 void draw_tool(const Canvas& canvas, std::size_t index) {
   const play::ChainFrame& state = canvas.frame.chains[index];
   const scene::Chain& chain = canvas.world().chains[index];
-  if (!canvas.editing || scene::on_rig(chain) || scene::is_leg(chain)) return;
+  if (!canvas.editing || scene::on_rig(chain) || scene::is_leg(chain) || scene::is_robot(chain) ||
+      !chain.values.empty())
+    return;
   const Tool tool = canvas.selected(index) ? canvas.editing->tool : Tool::move;
   const bool ghost_shows = state.weight == 0 || (state.weight < 1 && canvas.scene.show.input) ||
                            (canvas.scene.show.landscape && !chain.tuning.warm_start);

@@ -12,7 +12,7 @@ namespace {
 constexpr double margin = 22;
 
 /// Chains and bodies, far ones first.
-void draw_solids(Canvas& canvas) {
+void draw_flat_solids(Canvas& canvas) {
   const std::size_t chains = canvas.frame.chains.size();
   std::vector<std::pair<double, std::size_t>> order;
   const auto add = [&](const Vec3& place) {
@@ -26,7 +26,7 @@ void draw_solids(Canvas& canvas) {
     if (index < chains && !canvas.shows(index)) continue;
     if (index < chains) {
       canvas.group("chain", index);
-      draw_chain(canvas, index);
+      draw_flat_chain(canvas, index);
     } else {
       canvas.group("body");
       draw_body(canvas, index - chains);
@@ -59,12 +59,21 @@ void draw_targets(Canvas& canvas) {
                   in_reach ? canvas.theme.target : canvas.theme.miss);
     } else {
       const double radius = std::clamp(2 * bone_radius(canvas, state), 6.0, 10.5);
-      draw_target(canvas, {Handle::Kind::target, i}, state.goal.target, in_reach, radius);
+      // With no circle to show the edge of the reach, a target that is plainly missed must not look met.
+      const bool is_missed = !state.goal.looks && !play::has_round_reach(state.limb) && state.weight > 0 &&
+                             !state.result.tasks.empty() && !state.result.tasks[0].met &&
+                             state.result.error * canvas.projection.scale > radius;
+      if (has_title(world.chains[i])) draw_plumb_line(canvas, state.goal.target, canvas.theme.target);
+      draw_target(canvas, {Handle::Kind::target, i}, state.goal.target,
+                  !in_reach   ? std::optional(canvas.theme.miss)
+                  : is_missed ? std::optional(canvas.theme.warning)
+                              : std::nullopt,
+                  radius);
       if (in_reach) draw_hidden_tip(canvas, i, radius);
     }
   }
   for (std::size_t i = 0; i < world.bodies.size(); ++i)
-    draw_target(canvas, {Handle::Kind::goal, i}, canvas.frame.bodies[i].goal, true, 9);
+    draw_target(canvas, {Handle::Kind::goal, i}, canvas.frame.bodies[i].goal, std::nullopt, 9);
 }
 
 /// Under the chains.
@@ -156,7 +165,7 @@ Projection scene_projection(const scene::Scene& scene, const Rect& whole, const 
   const auto titled =
       scene.show.multiples && scene.view.step ? 1 : std::ranges::count_if(scene.world.chains, has_title);
   const auto projection_past = [&](const Vec2& taken) {
-    return projection_for(*scene.view.camera, {free.low + taken, free.high});
+    return projection_for(scene, {free.low + taken, free.high});
   };
   if (!scene.show.titles || titled == 0 || titled > most_titles) return projection_past({0, 0});
   if (scene.show.reach && titled <= 3) return projection_past({0, 52});
@@ -168,8 +177,10 @@ Projection scene_projection(const scene::Scene& scene, const Rect& whole, const 
 
 void draw_stage(Canvas& canvas) {
   const scene::Show& show = canvas.scene.show;
+  const bool flat = canvas.projection.flat();
+  const std::vector<Piece> pieces = flat ? std::vector<Piece>() : pieces_of(canvas);
   canvas.group("grid");
-  if (show.grid) draw_grid(canvas);
+  if (show.grid) flat ? draw_flat_grid(canvas) : draw_floor(canvas, pieces);
   canvas.group("ground");
   const std::vector<Facet> ground = draw_ground(canvas);
   canvas.group("map");
@@ -189,7 +200,12 @@ void draw_stage(Canvas& canvas) {
   canvas.group("notes");
   if (show.notes) draw_notes(canvas);
   draw_guides(canvas);
-  draw_solids(canvas);
+  flat ? draw_flat_solids(canvas) : draw_solids(canvas, pieces);
+  for (std::size_t i = 0; i < canvas.frame.chains.size(); ++i) {
+    if (!canvas.shows(i)) continue;
+    canvas.group("marks", i);
+    draw_chain_marks(canvas, i);
+  }
   if (show.targets) draw_targets(canvas);
   for (std::size_t i = 0; i < canvas.frame.chains.size(); ++i) {
     if (!canvas.shows(i)) continue;
@@ -238,6 +254,7 @@ void draw_scene(Picture& picture, const Rect& whole, const Subject& subject) {
   if (staged) draw_stage(canvas);
   canvas.group("title");
   if (staged && scene.show.titles) draw_titles(canvas);
+  if (staged) draw_triad(canvas, room);
   if (staged) draw_loupes(canvas, room);
 
   const double bottom = area.high.y - band_height(scene, whole.size().x, subject.beside_panels);

@@ -133,6 +133,7 @@ play::Tracing tracing_for(const scene::Scene& scene, std::span<const Touch> touc
                       : traced != touches.end() ? traced->chain
                                                 : "",
           .studies = true,
+          .solutions = show.solutions && scene.world.chains.size() <= most_previewed,
           .playing = !scene.view.paused && !scene.view.step};
 }
 
@@ -252,7 +253,7 @@ void FrameSequence::widen_camera() {
   if (has_camera_) return;
   FrameSequence trial = *this;
   trial.scene_.map.reset();
-  const Projection view = projection_for(*scene_.view.camera, {});
+  const Projection view = projection_for(scene_);
   const Vec3 half = (view.right * scene_.view.camera->span[0] + view.up * scene_.view.camera->span[1]) / 2.0;
   const Rect usual{view(view.center) - glm::abs(view.direction(half)),
                    view(view.center) + glm::abs(view.direction(half))};
@@ -266,7 +267,8 @@ void FrameSequence::widen_camera() {
     }
   }
   if (seen.size() != usual.size())
-    scene_.view.camera = fit_points(*scene_.view.camera, {view.under(seen.low), view.under(seen.high)});
+    scene_.view.camera =
+        fit_points(*scene_.view.camera, scene_.up, {view.under(seen.low), view.under(seen.high)});
   if (length_ == 1 && !lap_) shot_ = trial.shot_;  // A still need not be played twice.
 }
 
@@ -297,13 +299,11 @@ void FrameSequence::wind(int index) {
 
 void FrameSequence::update_map() {
   if (!scene_.map) return findings_.map.reset();
-  const Projection projection = projection_for(*scene_.view.camera, {});
-  const auto request =
-      tune::map_request(shot_.frame, *scene::find_named(scene_.world.chains, scene_.map->chain),
-                        projection.right, projection.up);
+  const Projection projection = projection_for(scene_);
+  const auto request = tune::map_request(shot_.frame, *scene_.map, projection.right, projection.up);
   if (findings_.map && tune::same_map(findings_.map->request, request)) return;
   findings_.map = std::make_shared<MapImage>(
-      color_map(base::finish(tune::compute_map(request, tune::map_side)), scene_.map->value));
+      color_map(base::finish(tune::compute_map(request, side_of(request))), scene_.map->value));
 }
 
 scene::Scene FrameSequence::source() const {

@@ -1,12 +1,25 @@
-// The handles that move and turn the selected target along the world's axes.
+// The handles that move and turn the selected chain's target and pole along the world's axes.
 
 #include "picture/canvas.hpp"
 
 namespace picture {
+namespace {
+
+/// One that points at the viewer could not be dragged, and is left out. `length` is in points.
+void draw_arrow(const Canvas& canvas, const Handle& handle, const Vec3& place, double length) {
+  const Vec2 center = canvas.projection(place);
+  const Vec2 arrow = canvas.projection.direction(ik::Mat3(1)[static_cast<int>(handle.part)]) *
+                     (length / canvas.projection.scale);
+  if (glm::length(arrow) < 20) return;
+  canvas.arrow(center + glm::normalize(arrow) * 10.0, center + arrow, canvas.hovered(handle) ? 3.4 : 2,
+               canvas.theme.axes[handle.part]);
+  canvas.picture.hotspots.push_back({handle, place, center + arrow * 0.65, center + arrow, 7});
+}
+
+}  // namespace
 
 void draw_gizmo(const Canvas& canvas, std::size_t index) {
-  constexpr double arrow_length = 74;  // Points.
-  constexpr double ring_radius = 44;
+  constexpr double ring_radius = 44;  // Points.
   constexpr int ring_parts = 24;
   const auto& colors = canvas.theme.axes;
   const scene::Chain& chain = canvas.world().chains[index];
@@ -28,14 +41,10 @@ void draw_gizmo(const Canvas& canvas, std::size_t index) {
                       faded(colors[axis], 0.8)});
       for (int i = 0; i < ring_parts; ++i) canvas.handle_line(turn, on_ring(i), on_ring(i + 1), 5);
     }
-    // An arrow that points at the viewer could not be dragged.
-    const Vec2 arrow = projection.direction(way) * (arrow_length / projection.scale);
-    if (glm::length(arrow) < 20) continue;
-    const Handle move{Handle::Kind::move_axis, index, axis};
-    canvas.arrow(projection(center) + glm::normalize(arrow) * 10.0, projection(center) + arrow,
-                 canvas.hovered(move) ? 3.4 : 2, colors[axis]);
-    canvas.picture.hotspots.push_back(
-        {move, center, projection(center) + arrow * 0.65, projection(center) + arrow, 7});
+    draw_arrow(canvas, {Handle::Kind::move_axis, index, axis}, center, 74);
+    const auto pole = play::effective_pole(canvas.frame.chains[index]);
+    if (pole && canvas.scene.show.poles)
+      draw_arrow(canvas, {Handle::Kind::pole_axis, index, axis}, *pole, 46);
   }
 }
 

@@ -5,6 +5,7 @@
 
 #include "picture/canvas.hpp"
 #include "scene/ground.hpp"
+#include "scene/robots.hpp"
 #include "scene/target.hpp"
 
 namespace picture {
@@ -28,8 +29,8 @@ Vec3 swivel_diamond(const play::ChainFrame& state) {
 
 void draw_reach(const Canvas& canvas, std::size_t index) {
   const scene::Chain& chain = canvas.world().chains[index];
-  if (scene::is_leg(chain) || chain.attach || scene::looks(chain)) return;
   const play::ChainFrame& state = canvas.frame.chains[index];
+  if (!has_reach_circle(chain, state.limb)) return;
   const Vec3 root = state.solved.joints[0];
   const ik::Reach reach = play::reach_of(state);
   const Color color = canvas.theme.muted;
@@ -37,10 +38,10 @@ void draw_reach(const Canvas& canvas, std::size_t index) {
   if (reach.inner * canvas.projection.scale > 2)
     canvas.add(Line{canvas.circle(root, canvas.projection.toward, reach.inner), 1, faded(color, 0.55), 4});
   if (!canvas.projection.flat())
-    canvas.add(Line{canvas.circle(root, {0, 1, 0}, reach.outer), 1, faded(color, 0.3), 4});
+    canvas.add(Line{canvas.circle(root, canvas.projection.vertical, reach.outer), 1, faded(color, 0.3), 4});
 }
 
-void draw_path(const Canvas& canvas, const scene::Target& target, const Handle& handle, bool on_floor) {
+void draw_path(Canvas& canvas, const scene::Target& target, const Handle& handle, bool on_floor) {
   std::vector<Vec3> path = scene::path_of(target);
   if (path.empty()) return;
   const bool lap = scene::lap_of(target) != nullptr;
@@ -49,7 +50,7 @@ void draw_path(const Canvas& canvas, const scene::Target& target, const Handle& 
   if (target.as<scene::Jumps>()) {
     for (const Vec3& point : path) canvas.add(Ring{canvas.projection(point), 5, 1.3, color});
   } else if (lap || !on_floor) {
-    canvas.add(Line{canvas.projection(path), canvas.hovered(handle) ? 2 : 1.3, color});
+    canvas.construct({path, canvas.hovered(handle) ? 2 : 1.3, color});
   }
   if (on_floor) return;
   for (std::size_t i = 0; i + 1 < path.size() && !target.as<scene::Jumps>(); ++i)
@@ -83,6 +84,14 @@ void draw_other_goals(Canvas& canvas, std::size_t index) {
     canvas.labels.add({at, {1, 0}, "aim", canvas.theme.muted, 15});
   }
   if (!goal.orientation || scene::is_leg(chain)) return;
+  if (chain.orientation && chain.orientation->rpy) {
+    const ik::Quat axes = scene::axes_of(chain, goal.oriented_joint);
+    const Vec3& tip = state.shown.joints[goal.oriented_joint + 1];
+    if (task_color("orientation") != canvas.theme.target && !canvas.step_in(index))
+      draw_axes(canvas, tip, play::whole_turn(state.limb, state.shown, goal.oriented_joint) * axes, 26, 1.1);
+    return draw_axes(canvas, goal.oriented_joint + 1U == state.limb.types.size() ? goal.target : tip,
+                     *goal.orientation * axes, 40, 2.2);
+  }
   // The way that the bone should point, with a flag on its side to show the roll. The bone carries a flag
   // too.
   const auto bone = static_cast<std::size_t>(goal.oriented_joint);
@@ -118,6 +127,7 @@ void draw_pole(Canvas& canvas, std::size_t index) {
   const double size = scene::on_rig(chain) ? 8 : 13;
   const Theme& theme = canvas.theme;
   canvas.add(Line{{at, elbow}, 1, faded(theme.muted, 0.55), 3});
+  if (has_title(chain)) draw_plumb_line(canvas, *pole, theme.muted);
   canvas.handle({Handle::Kind::pole, index}, *pole, size);
   canvas.outlined(
       {at + Vec2{0, -size}, at + Vec2{0.78 * size, 0}, at + Vec2{0, size}, at + Vec2{-0.78 * size, 0}},
@@ -126,12 +136,13 @@ void draw_pole(Canvas& canvas, std::size_t index) {
   if (has_title(chain)) canvas.labels.add({at, {1, 0}, "pole", theme.muted, size + 5});
 }
 
-void draw_target(Canvas& canvas, const Handle& handle, const Vec3& place, bool in_reach, double radius) {
+void draw_target(Canvas& canvas, const Handle& handle, const Vec3& place, std::optional<Color> missed,
+                 double radius) {
   const Vec2 at = canvas.projection(place);
   const Theme& theme = canvas.theme;
   canvas.handle(handle, place, radius + 2);
   canvas.labels.avoid(at, at, radius + 3);
-  if (in_reach) {
+  if (!missed) {
     canvas.disc(at, radius, theme.target);
     canvas.disc(at - 0.28 * radius, 0.3 * radius, faded(rgb(0xffffff), 0.55));
     return;
@@ -139,9 +150,9 @@ void draw_target(Canvas& canvas, const Handle& handle, const Vec3& place, bool i
   const double size = 1.15 * radius / canvas.projection.scale;
   const Vec3 right = canvas.projection.right * size;
   const Vec3 up = canvas.projection.up * size;
-  canvas.add(Ring{at, 1.15 * radius, 1.6, theme.miss});
-  canvas.add(Line{canvas.arc(place, right * 0.42, up), 1.1, theme.miss});
-  canvas.add(Line{canvas.arc(place, right, up * 0.42), 1.1, theme.miss});
+  canvas.add(Ring{at, 1.15 * radius, 1.6, *missed});
+  canvas.add(Line{canvas.arc(place, right * 0.42, up), 1.1, *missed});
+  canvas.add(Line{canvas.arc(place, right, up * 0.42), 1.1, *missed});
 }
 
 }  // namespace picture

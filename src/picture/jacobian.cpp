@@ -127,6 +127,8 @@ void draw_frames(Canvas& canvas, std::size_t chain) {
   constexpr double length = 44;  // Points.
   const play::ChainFrame& state = canvas.frame.chains[chain];
   const std::size_t bones = state.shown.rotations.size();
+  if (scene::is_robot(canvas.world().chains[chain]) && !canvas.step_in(chain))
+    return draw_link_frames(canvas, chain);
   for (std::size_t j = 0; j <= bones && bones <= most_arrows && !canvas.step_in(chain); ++j) {
     const std::size_t bone = std::min(j, bones - 1);
     const ik::Quat turn = play::whole_turn(state.limb, state.shown, bone);

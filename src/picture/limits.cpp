@@ -18,7 +18,12 @@ struct Seat {
 };
 
 Seat seat_of(const play::ChainFrame& state, std::size_t bone, const Projection& projection) {
-  const Vec3 rest = play::rest_bone(state.limb, bone);
+  Vec3 rest = play::rest_bone(state.limb, bone);
+  // A bone along its hinge's axis sweeps no arc.
+  const auto* hinge = std::get_if<ik::Hinge>(&state.limb.types[bone]);
+  if (hinge && glm::length(ik::across(rest, ik::unit_axis(*hinge))) * projection.scale < 1 &&
+      !projection.flat())
+    rest = ik::perpendicular(hinge->axis) * (50 / projection.scale);
   return {state.shown.joints[bone], play::frame_above(state.limb, state.shown, bone),
           rest * std::min(0.55, 52 / (projection.scale * glm::length(rest) + 1e-9))};
 }
@@ -154,6 +159,14 @@ void draw_limits(const Canvas& canvas, std::size_t index) {
   if (canvas.step_in(index) || radius <= 1) return;
   for (std::size_t bone = first_own_bone(canvas, index); bone < state.limb.types.size(); ++bone) {
     const bool binding = play::is_at_limit(state.limb, state.shown, bone);
+    // In depth, a slide has its rail, and a hinge that goes right round has nothing to show.
+    const auto* hinge = std::get_if<ik::Hinge>(&state.limb.types[bone]);
+    const bool is_plain = scene::is_robot(canvas.world().chains[index]) ||
+                          std::holds_alternative<ik::Slide>(state.limb.types[bone]) ||
+                          (hinge && hinge->max - hinge->min > 2 * ik::pi - 1e-6);
+    const bool in_the_way =
+        std::ranges::count(canvas.blamed, play::JointIndex{index, static_cast<int>(bone)}) > 0;
+    if (is_plain && !in_the_way && !canvas.projection.flat()) continue;
     const Color color = binding ? canvas.theme.warning : canvas.theme.accent;
     const LimitStyle style{faded(color, binding ? 0.26 : 0.12), faded(color, binding ? 1 : 0.55),
                            binding ? 1.5 : 1};
@@ -189,7 +202,9 @@ void draw_limits(const Canvas& canvas, std::size_t index) {
 
 void draw_limit_handles(const Canvas& canvas, std::size_t index) {
   const play::ChainFrame& state = canvas.frame.chains[index];
-  if (!canvas.selected(index) || canvas.step_in(index) || bone_radius(canvas, state) <= 1) return;
+  if (!canvas.selected(index) || canvas.step_in(index) || bone_radius(canvas, state) <= 1 ||
+      scene::is_robot(canvas.world().chains[index]))
+    return;
   for (std::size_t bone = first_own_bone(canvas, index); bone < state.limb.types.size(); ++bone) {
     using enum Handle::Kind;
     const bool is_hinge = std::holds_alternative<ik::Hinge>(state.limb.types[bone]);

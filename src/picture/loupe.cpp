@@ -102,17 +102,18 @@ void draw_approach(const Lens& lens, const play::ChainFrame& state, int moves, C
   Vec2 last_label(HUGE_VAL);
   std::vector<int> stops = lesson::stops(state.trace, scene::Stride::iteration);
   std::erase_if(stops, [&](int stop) { return stop > moves; });
-  for (auto stop = stops.rbegin(); stop != stops.rend(); ++stop) {
-    const Vec2 tip = seen(lesson::joints_at(state, *stop).back());
+  std::ranges::reverse(stops);
+  for (const int stop : stops) {
+    const Vec2 tip = seen(lesson::joints_at(state, stop).back());
     if (last) lens.segment(tip, *last, 1.2, faded(lens.canvas.theme.text, 0.6), 3);
     last = tip;
     if (!lens.holds(tip)) continue;
     lens.canvas.disc(tip, 2.6, faded(color, lens.strength));
     const Vec2 label = tip + aside;
-    if (*stop == 0 || glm::distance(label, last_label) < 15 ||
+    if (stop == 0 || glm::distance(label, last_label) < 15 ||
         glm::distance(label, lens.center) > lens.radius - 10)
       continue;
-    lens.write(last_label = label, std::to_string(state.trace.steps[*stop - 1].iteration),
+    lens.write(last_label = label, std::to_string(state.trace.steps[stop - 1].iteration),
                lens.canvas.theme.text);
   }
 }

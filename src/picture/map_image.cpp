@@ -23,6 +23,8 @@ std::pair<double, double> error_range(const tune::MapRequest& request) {
 Color cell_color(const tune::Map& map, scene::MapValue value, int column, int row) {
   const tune::MapCell& cell = map.cells[row * map.side + column];
   if (cell.status == ik::Status::too_far || cell.status == ik::Status::too_close) return {};
+  if (value == scene::MapValue::dexterity)
+    return cell.status == ik::Status::reached ? ramp_color(cell.dexterity) : Color{};
   if (cell.status == ik::Status::limited)
     return (column + row) / 3 % 2 == 0 || map.side < tune::map_side ? blocked : blocked_stripe;
   if (value == scene::MapValue::error) {
@@ -74,15 +76,21 @@ void draw_map_legend(Canvas& canvas, double bottom) {
   constexpr double ramp_width = 140;
   const Theme& theme = canvas.theme;
   const bool by_error = canvas.map->value == scene::MapValue::error;
+  const bool by_dexterity = canvas.map->value == scene::MapValue::dexterity;
   const auto [best, worst] = error_range(canvas.map->request);
   const Vec2 corner{canvas.area.low.x + 20, bottom - 33};
   const auto first_shape = std::ssize(canvas.picture.shapes);
-  canvas.write(corner - Vec2{0, 9}, by_error ? "Error left, cold start" : "Iterations, cold start", font,
-               theme.text);
+  canvas.write(corner - Vec2{0, 9},
+               by_dexterity ? "Orientations met, of 12"
+               : by_error   ? "Error left, cold start"
+                            : "Iterations, cold start",
+               font, theme.text);
   canvas.add(Bitmap{ramp, corner, {ramp_width, 0}, {0, 10}});
   canvas.write(corner + Vec2{0, 20}, by_error ? play::length_text(best) : "0", font, theme.muted);
   canvas.write(corner + Vec2{ramp_width, 20},
-               by_error ? play::length_text(worst) : std::to_string(canvas.map->request.tuning.iterations),
+               by_dexterity ? "all"
+               : by_error   ? play::length_text(worst)
+                            : std::to_string(canvas.map->request.tuning.iterations),
                font, theme.muted, Align::right);
   double x = corner.x + ramp_width + 18;
   double y = corner.y;
@@ -99,7 +107,7 @@ void draw_map_legend(Canvas& canvas, double bottom) {
       x = right;
     }
   };
-  if (!by_error) swatch(unfinished, "not reached");
+  if (!by_error && !by_dexterity) swatch(unfinished, "not reached");
   if (!canvas.map->request.tuning.limits.empty()) swatch(blocked, "limit in the way");
   swatch({}, "out of reach");
   const Rect card{corner - Vec2{8, 20}, {right - 6, bottom - 2}};

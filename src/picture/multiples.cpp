@@ -46,6 +46,7 @@ scene::Camera panel_camera(const scene::Scene& scene) {
   const auto tree = swept_tree(scene);
   if (!tree) return *scene.view.camera;
   scene::Scene alone{.world = tune::world_for(scene.world, scene.world.chains[*tree].name),
+                     .up = scene.up,
                      .show = scene.show};
   alone.view.camera = scene.view.camera;
   return fit_camera(alone);
@@ -86,8 +87,7 @@ void draw_sweep(const Canvas& whole, const std::vector<std::pair<Rect, Projectio
     const Rect& cell = panels[i].first;
     const Projection projection =
         scene::is_within(field, "camera") && varied.view.camera
-            ? projection_for(*varied.view.camera,
-                             without_margins(cell, multiple_heading(varied, cell.size().x)))
+            ? projection_for(varied, without_margins(cell, multiple_heading(varied, cell.size().x)))
             : panels[i].second;
     const bool same_chains = frame.chains.size() == whole.frame.chains.size();
     if (!same_chains) subject.editing = nullptr;
@@ -125,7 +125,8 @@ std::vector<std::pair<Rect, Projection>> lay_out_multiples(const scene::Scene& s
   const scene::Camera camera = panel_camera(scene);
   std::vector<std::pair<Rect, Projection>> panels;
   for (const Rect& cell : best_grid(area.inset(3), static_cast<int>(panel_count(scene)), camera, heading))
-    panels.emplace_back(cell.inset(3), projection_for(camera, without_margins(cell, heading(cell.size().x))));
+    panels.emplace_back(cell.inset(3),
+                        projection_for(camera, scene.up, without_margins(cell, heading(cell.size().x))));
   return panels;
 }
 

@@ -13,7 +13,7 @@ std::vector<Rect> best_grid(const Rect& area, int count, const scene::Camera& ca
                             const std::function<double(double)>& heading) {
   const auto scale_with = [&](int columns) {
     const Rect cell = grid_of(area, count, columns)[0];
-    return projection_for(camera, without_margins(cell, heading(cell.size().x))).scale;
+    return projection_for(camera, scene::Up::y, without_margins(cell, heading(cell.size().x))).scale;
   };
   int best = 1;
   for (int columns = 2; columns <= count; ++columns) {

@@ -126,6 +126,7 @@ struct Skin {
   std::vector<ik::Mat4> matrices;  ///< From each node to the picture: points, with z toward the viewer.
   double opacity = 1;
   std::vector<Solid> solids;
+  std::vector<std::size_t> meshes;  ///< Those of the rig that are shown.
 };
 
 /// Clips the shapes after it to `area`, which it first fills, unless `fill` is clear.
@@ -146,6 +147,7 @@ using Shape = std::variant<Capsule, Ring, Line, Polygon, Text, Bitmap, Skin, Pan
 struct Handle {
   enum class Kind {
     column,
+    solution,
     chain,
     orbit,
     timeline,
@@ -158,6 +160,7 @@ struct Handle {
     path_point,
     turn_axis,
     move_axis,
+    pole_axis,
     limit_min,
     limit_max,
     limit_swing,

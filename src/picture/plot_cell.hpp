@@ -137,6 +137,23 @@ struct PlotCell {
         Line{{{axes.box.low.x, y}, {axes.box.high.x, y}}, 1.1 * theme().line_width, faded(color, 0.7), 4.5});
   }
 
+  /// An orientation's error goes on the scale of lengths, with the two tolerances level. Call before any
+  /// scale.
+  void make_room_for_angles() { axes.box.high.x -= 22; }
+  double as_length(double degrees) const {
+    return degrees / std::max(chain().tuning.angle_tolerance, 1e-6) *
+           std::max(chain().tuning.tolerance, 1e-9);
+  }
+  void angle_labels() const {
+    for (double last = HUGE_VAL; const double times : {1.0, 10.0, 100.0, 1000.0}) {
+      const double degrees = times * std::max(chain().tuning.angle_tolerance, 1e-6);
+      const double y = axes.y(as_length(degrees));
+      if (y > last - 16 || y <= axes.box.low.y) continue;
+      write(picture, {axes.box.high.x + 5, last = y}, fmt::format("{:g}°", degrees), tick_font,
+            theme().accent);
+    }
+  }
+
   void linear_scale(double most, std::string_view unit) {
     const double power = std::pow(10, std::floor(std::log10(std::max(most, 1.0))));
     axes.y_max = std::max(1.0, std::ceil(most / power)) * power;
@@ -144,5 +161,12 @@ struct PlotCell {
     rule(axes.y_max, fmt::format("{:g}{}", axes.y_max, unit));
   }
 };
+
+// value_plot.cpp
+
+std::vector<Entry> value_entries(const PlotCell& plot, const tune::Survey& survey);
+
+/// Each joint's value along the timeline, between its limits. It sets the scale.
+void draw_value_curves(PlotCell& plot, const tune::Survey& survey);
 
 }  // namespace picture

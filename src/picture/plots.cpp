@@ -71,6 +71,9 @@ void draw_convergence(PlotCell plot) {
   if (!guards.empty()) entries.push_back({"ringed: " + play::guards_text(guards), plot.theme().text});
   if (std::ranges::any_of(curves, &Curve::from_input))
     entries.push_back({"from the input pose", plot.theme().text});
+  const bool with_angles = curves.size() == 1 && curves[0].angle_errors.size() == curves[0].errors.size();
+  if (with_angles) entries.push_back({"orientation", plot.theme().accent, std::nullopt, 2});
+  if (with_angles) plot.make_room_for_angles();
   const bool one_tolerance =
       std::ranges::all_of(curves, [&](const Curve& curve) { return curve.tolerance == curves[0].tolerance; });
   entries.push_back({one_tolerance ? "tolerance" : "tolerances",
@@ -95,6 +98,14 @@ void draw_convergence(PlotCell plot) {
     }
   }
   plot.error_scale(least, most);
+  if (with_angles) {
+    plot.angle_labels();
+    Line line{{}, 1.6 * plot.theme().line_width, plot.theme().accent, 2};
+    for (const double radians : curves[0].angle_errors)
+      line.points.emplace_back(axes.x(static_cast<double>(line.points.size())),
+                               axes.y(plot.as_length(ik::degrees(radians))));
+    add(plot.picture, std::move(line));
+  }
   for (const Curve& curve : std::span(curves).first(one_tolerance ? 1 : curves.size()))
     plot.tolerance_line(curve.tolerance, one_tolerance ? plot.theme().target : color_of_curve(curve));
   const int last = static_cast<int>(axes.x_max);
@@ -139,6 +150,10 @@ void draw_convergence(PlotCell plot) {
     }
     if (marked && !errors.empty())
       entries.push_back({play::length_text(errors[std::min(*marked, errors.size() - 1)]), color});
+    if (marked && !errors.empty() && with_angles)
+      entries.push_back(
+          {play::angle_text(ik::degrees(curves[0].angle_errors[std::min(*marked, errors.size() - 1)])),
+           plot.theme().accent});
   }
   if (plot.hovered()) plot.readout(entries);
 }
@@ -183,10 +198,12 @@ void draw_bars(const PlotCell& plot, const std::vector<tune::Sample>& samples, C
   }
 }
 
-void shade_out_of_reach(const PlotCell& plot, const std::vector<tune::Sample>& samples) {
+/// The times at which `flag` has that value.
+void shade(const PlotCell& plot, const std::vector<tune::Sample>& samples, bool tune::Sample::*flag,
+           bool value) {
   for (auto first = samples.begin();
-       (first = std::ranges::find(first, samples.end(), false, &tune::Sample::reachable)) != samples.end();) {
-    const auto end = std::ranges::find(first, samples.end(), true, &tune::Sample::reachable);
+       (first = std::ranges::find(first, samples.end(), value, flag)) != samples.end();) {
+    const auto end = std::ranges::find(first, samples.end(), !value, flag);
     const Rect span{{plot.axes.x(first->time), plot.axes.box.low.y},
                     {plot.axes.x((end - 1)->time) + 1, plot.axes.box.high.y}};
     add(plot.picture, Polygon{span.corners(), faded(plot.theme().miss, 0.16)});
@@ -234,7 +251,20 @@ void draw_timeline(PlotCell plot, scene::Plot measure) {
     entries.push_back({"out of reach", plot.theme().miss});
   const std::vector<double> pops =
       surveys ? tune::pops_of(surveys->current, world.duration) : std::vector<double>();
-  if (!pops.empty()) entries.push_back({"ticks: pops", plot.theme().warning});
+  const auto any = [&](bool tune::Sample::*flag) {
+    return surveys && std::ranges::any_of(surveys->current.samples, flag);
+  };
+  const bool of_values = measure == scene::Plot::values;
+  if (of_values) entries = surveys ? value_entries(plot, surveys->current) : std::vector<Entry>();
+  const bool with_angles =
+      measure == scene::Plot::error && own && plot.subject.frame.chains[plot.plots.chain].goal.orientation;
+  if (with_angles) entries.push_back({"orientation", plot.theme().accent, std::nullopt, 2});
+  if (with_angles) plot.make_room_for_angles();
+  const bool shows_speed = (of_values || measure == scene::Plot::speed) && any(&tune::Sample::too_fast);
+  if (shows_speed) entries.push_back({"over rated speed", plot.theme().miss});
+  if (!pops.empty())
+    entries.push_back({any(&tune::Sample::reconfigures) ? "ticks: changes of configuration" : "ticks: pops",
+                       plot.theme().warning});
   if (!surveys) entries.push_back({"working…", plot.theme().muted});
   plot.heading(plot_title(plot, measure), entries);
   axes.x_max = world.duration;
@@ -247,10 +277,14 @@ void draw_timeline(PlotCell plot, scene::Plot measure) {
   if (measure == scene::Plot::error) {
     plot.error_scale(HUGE_VAL, most);
     plot.tolerance_line(plot.chain().tuning.tolerance, plot.theme().target);
-    if (surveys) shade_out_of_reach(plot, surveys->current.samples);
+    if (surveys) shade(plot, surveys->current.samples, &tune::Sample::reachable, false);
+    if (with_angles) plot.angle_labels();
+  } else if (of_values) {
+    if (surveys) draw_value_curves(plot, surveys->current);
   } else {
     plot.linear_scale(most, measure == scene::Plot::speed ? " °/s" : "");
   }
+  if (shows_speed) shade(plot, surveys->current.samples, &tune::Sample::too_fast, true);
   for (const double share : {0.0, 0.5, 1.0})
     plot.x_label(world.duration * share, fmt::format("{:.3g} s", world.duration * share));
 
@@ -260,7 +294,12 @@ void draw_timeline(PlotCell plot, scene::Plot measure) {
   }
 
   add(plot.picture, Group{"curve", plot.chain().name});
-  if (surveys && !surveys->current.samples.empty()) {
+  if (surveys && !surveys->current.samples.empty() && !of_values) {
+    if (with_angles) {
+      std::vector<tune::Sample> angles = surveys->current.samples;
+      for (tune::Sample& sample : angles) sample.error = plot.as_length(sample.angle_error);
+      draw_series(plot, angles, measure, plot.theme().accent, 2);
+    }
     if (own && measure == scene::Plot::iterations) draw_bars(plot, surveys->current.samples, color);
     for (const tune::Survey& other : others)
       draw_series(plot, other.samples, measure, color_of_other(other), own ? 3 : 0);
@@ -270,6 +309,11 @@ void draw_timeline(PlotCell plot, scene::Plot measure) {
       const auto frame = static_cast<std::size_t>(axes.value_at(plot.plots.pointer->x) * world.rate);
       entries = {{fmt::format("{:.2f} s", static_cast<double>(frame) / world.rate), plot.theme().text},
                  {readout(surveys->current, measure, frame), color}};
+      if (with_angles)
+        entries.push_back(
+            {play::angle_text(
+                 surveys->current.samples[std::min(frame, surveys->current.samples.size() - 1)].angle_error),
+             plot.theme().accent});
       for (const tune::Survey& other : others)
         entries.push_back({readout(other, measure, frame), color_of_other(other)});
       plot.readout(entries);
@@ -298,6 +342,10 @@ std::vector<scene::Plot> usual_plots(const Vec2& room, const play::Frame& frame,
   const bool still = stands_still(*frame.world, plots.chain);
   if (!scene::iterates(tuning) && tune::convergence(frame, variations, plots.chain).size() == 1)
     return still ? std::vector<scene::Plot>() : std::vector{error, speed};
+  if (scene::is_robot(frame.world->chains[plots.chain]))
+    return plots.all && room.y >= 200 ? std::vector{convergence, values, error, speed}
+           : room.x < 440             ? std::vector{values}
+                                      : std::vector{error, values};
   if (plots.all && (room.y >= 200 || room.x >= 1200)) return {convergence, iterations, error, speed};
   if (still || room.x < 440) return {convergence};
   // With one iteration a frame, their count says nothing.

@@ -7,7 +7,7 @@ namespace picture {
 
 /// In the order of scene::Plot.
 inline constexpr const char* plot_titles[]{"Error per iteration", "Iterations along the timeline",
-                                           "Error along the timeline", "Fastest joint"};
+                                           "Error along the timeline", "Fastest joint", "Joint values"};
 
 struct Plots {
   std::size_t chain = 0;

@@ -8,6 +8,7 @@
 #include "play/jacobian.hpp"
 #include "play/limbs.hpp"
 #include "play/play.hpp"
+#include "rig/skin.hpp"
 #include "scene/rigging.hpp"
 #include "scene/target.hpp"
 
@@ -34,10 +35,10 @@ struct Extent {
     if (show.poles && chain.pole && !scene::is_leg(chain) && !chain.pole_rides) points.push_back(*chain.pole);
     if (chain.aim) points.push_back(chain.aim->at);
     if (scene::on_rig(chain)) return;
-    const auto input = play::plain_limb(chain, 0).input.joints;
-    points.insert(points.end(), input.begin(), input.end());
+    const play::Limb limb = play::plain_limb(chain, 0);
+    points.insert(points.end(), limb.input.joints.begin(), limb.input.joints.end());
     const double reach = ik::reach({chain.joints}).outer;
-    const bool circled = show.reach && !scene::is_leg(chain) && !chain.attach && !scene::looks(chain);
+    const bool circled = show.reach && has_reach_circle(chain, limb);
     ball(chain.joints[0], reach * (circled ? 1 : 0.15));
   }
 
@@ -55,6 +56,20 @@ struct Extent {
       moment.go_to(times[i] + 1 / world.rate);
       for (const scene::Chain& each : moment->chains) chain(each, show);
     }
+  }
+
+  /// As they stand at first, with room to move.
+  void robots(const scene::World& world) {
+    const play::Frame frame = play::frame_of(world, 0);
+    for (const play::ChainFrame& state : frame.chains) {
+      for (const Vec3& joint : state.shown.joints) ball(joint, 0.16 * play::reach_of(state).outer);
+    }
+    if (!world.rig) return;
+    for (const rig::Mesh& mesh : world.rig->data->meshes) {
+      for (const rig::PosedVertex& vertex : rig::pose_mesh(mesh, frame.matrices))
+        points.emplace_back(vertex.position);
+    }
+    for (const ik::Mat4& matrix : frame.matrices) points.emplace_back(matrix[3]);
   }
 
   void rig(const scene::World& world) {
@@ -86,23 +101,29 @@ std::vector<Vec2> Projection::operator()(const std::vector<Vec3>& points) const 
   return projected;
 }
 
-Projection projection_for(const scene::Camera& camera, const Rect& area) {
+Projection projection_for(const scene::Camera& camera, scene::Up up, const Rect& area) {
   const ik::Quat turn = ik::turn_about({0, 1, 0}, ik::radians(camera.yaw)) *
                         ik::turn_about({1, 0, 0}, -ik::radians(camera.pitch));
+  const auto upright = [&](const Vec3& v) { return up == scene::Up::z ? Vec3(v.x, -v.z, v.y) : v; };
   const Vec2 size = glm::max(area.size(), 1.0);
   return {area.center(),
           camera.center,
-          turn * Vec3{1, 0, 0},
-          turn * Vec3{0, 1, 0},
-          turn * Vec3{0, 0, 1},
+          upright(turn * Vec3{1, 0, 0}),
+          upright(turn * Vec3{0, 1, 0}),
+          upright(turn * Vec3{0, 0, 1}),
           camera.span[0] > 0 && camera.span[1] > 0
               ? std::min(size.x / camera.span[0], size.y / camera.span[1])
-              : 1};
+              : 1,
+          upright({0, 1, 0})};
 }
 
-scene::Camera fit_points(scene::Camera camera, const std::vector<Vec3>& points) {
+Projection projection_for(const scene::Scene& scene, const Rect& area) {
+  return projection_for(scene.view.camera.value_or(scene::Camera()), scene.up, area);
+}
+
+scene::Camera fit_points(scene::Camera camera, scene::Up up, const std::vector<Vec3>& points) {
   if (points.empty()) return camera;
-  const Projection projection = projection_for(camera, {});
+  const Projection projection = projection_for(camera, up);
   Vec3 low{HUGE_VAL};
   Vec3 high{-HUGE_VAL};
   for (const Vec3& point : points) {
@@ -126,7 +147,7 @@ std::vector<Vec3> points_of(const scene::Scene& scene, const play::Frame& frame)
   const auto chain = chain_of_interest(scene);
   if (!(scene.show.jacobian || scene.show.ellipse) || !chain || *chain >= frame.chains.size()) return points;
   // The ellipse's box, which also holds every column.
-  const Projection view = projection_for(scene.view.camera.value_or(scene::Camera()), {});
+  const Projection view = projection_for(scene);
   const play::TipJacobian jacobian = play::jacobian_of(frame.chains[*chain]);
   for (const Vec3& side : {view.right, -view.right, view.up, -view.up}) {
     double sum = 0;
@@ -139,8 +160,11 @@ std::vector<Vec3> points_of(const scene::Scene& scene, const play::Frame& frame)
 scene::Camera fit_camera(const scene::Scene& scene, const play::Frame* frame) {
   const scene::World& world = scene.world;
   const scene::Camera three_quarters{.yaw = 40, .pitch = 12};
-  const scene::Camera camera = scene.view.camera.value_or(world.rig ? three_quarters : scene::Camera{});
-  Extent extent{projection_for(camera, {})};
+  const scene::Camera from_above{.yaw = 50, .pitch = 22};
+  const scene::Camera camera = scene.view.camera.value_or(scene.up == scene::Up::z ? from_above
+                                                          : world.rig              ? three_quarters
+                                                                                   : scene::Camera{});
+  Extent extent{projection_for(camera, scene.up)};
   for (const scene::Chain& chain : world.chains) extent.chain(chain, scene.show);
   extent.keys(world, scene.show);
   for (const scene::Obstacle& obstacle : world.obstacles) extent.ball(obstacle.center, obstacle.radius);
@@ -155,11 +179,17 @@ scene::Camera fit_camera(const scene::Scene& scene, const play::Frame* frame) {
       extent.ball(part.to, part.radius);
     }
   }
-  if (world.rig) extent.rig(world);
+  if (std::ranges::any_of(world.chains, scene::is_robot)) extent.robots(world);
+  if (world.rig && !(rig::is_robot(*world.rig->data) && !world.chains.empty())) extent.rig(world);
   for (const Vec3& point : frame ? points_of(scene, *frame) : std::vector<Vec3>()) {
     if (glm::length(point) < 1e12) extent.points.push_back(point);
   }
-  return fit_points(camera, extent.points);
+  return fit_points(camera, scene.up, extent.points);
+}
+
+bool has_reach_circle(const scene::Chain& chain, const play::Limb& limb) {
+  return !scene::is_leg(chain) && !chain.attach && !scene::looks(chain) && !scene::is_robot(chain) &&
+         (scene::on_rig(chain) || play::has_round_reach(limb));
 }
 
 bool has_own_frame(const scene::Scene& scene) {

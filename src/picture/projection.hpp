@@ -12,8 +12,9 @@ struct Projection {
   Vec3 center{0};
   Vec3 right{1, 0, 0};
   Vec3 up{0, 1, 0};
-  Vec3 toward{0, 0, 1};  ///< Toward the viewer.
-  double scale = 100;    ///< Points per metre.
+  Vec3 toward{0, 0, 1};    ///< Toward the viewer.
+  double scale = 100;      ///< Points per metre.
+  Vec3 vertical{0, 1, 0};  ///< The world's up.
 
   Vec2 direction(const Vec3& vector) const {
     return Vec2{glm::dot(vector, right), -glm::dot(vector, up)} * scale;
@@ -26,13 +27,16 @@ struct Projection {
   Vec3 under(const Vec2& point) const { return center + in_world(point - middle); }
 
   /// Looking straight at the XY plane.
-  bool flat() const { return toward.z == 1; }
+  bool flat() const { return toward.z == 1 && vertical.y == 1; }
 };
 
-Projection projection_for(const scene::Camera& camera, const Rect& area);
+Projection projection_for(const scene::Camera& camera, scene::Up up, const Rect& area = {});
+
+/// Through the scene's own camera.
+Projection projection_for(const scene::Scene& scene, const Rect& area = {});
 
 /// The camera, turned as `camera` is, that just holds the points.
-scene::Camera fit_points(scene::Camera camera, const std::vector<Vec3>& points);
+scene::Camera fit_points(scene::Camera camera, scene::Up up, const std::vector<Vec3>& points);
 
 /// Of a Jacobian's arrows and ellipse. The narration and the matrix's card say so.
 inline constexpr double jacobian_scale = 0.5;
@@ -42,6 +46,9 @@ std::vector<Vec3> points_of(const scene::Scene& scene, const play::Frame& frame)
 
 /// The camera that holds all that the scene shows over its timeline, and that frame.
 scene::Camera fit_camera(const scene::Scene& scene, const play::Frame* frame = nullptr);
+
+/// Whether a circle is a true boundary of the chain's reach, and worth drawing.
+bool has_reach_circle(const scene::Chain& chain, const play::Limb& limb);
 
 /// False with no camera, or one that has no span.
 bool has_own_frame(const scene::Scene& scene);

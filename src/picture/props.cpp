@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "picture/canvas.hpp"
+#include "rig/solids.hpp"
 
 namespace picture {
 namespace {
@@ -12,23 +13,8 @@ namespace {
 Color prop_color(const Canvas& canvas) { return mix(canvas.theme.warning, canvas.theme.solid, 0.45); }
 
 void add_capsule(Solid& solid, const Vec3& from, const Vec3& to, double radius) {
-  constexpr int sides = 14;
-  constexpr int rings = 10;  // Half of them round each end.
-  const Vec3 along = ik::direction_or(to - from, {0, 1, 0});
-  const auto corner = [&](int ring, int side) {
-    const bool far = ring >= rings / 2;
-    const double rise = ik::pi * (ring - far) / (rings - 2);
-    const Vec3 normal =
-        ik::turn_about(along, 2 * ik::pi * side / sides) * ik::perpendicular(along) * std::sin(rise) -
-        along * std::cos(rise);
-    solid.corners.push_back({(far ? to : from) + normal * radius, normal});
-  };
-  for (int ring = 0; ring + 1 < rings; ++ring) {
-    for (int side = 0; side < sides; ++side) {
-      for (const auto& [up, round] : {std::pair(0, 0), {0, 1}, {1, 1}, {0, 0}, {1, 1}, {1, 0}})
-        corner(ring + up, side + round);
-    }
-  }
+  for (const glm::vec3& corner : rig::capsule(from, to, radius))
+    solid.corners.push_back({corner, Vec3(corner) - ik::nearest_on_bone(from, to - from, corner)});
 }
 
 }  // namespace

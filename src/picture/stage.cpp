@@ -1,4 +1,4 @@
-// What chains stand among: the grid, obstacles, bodies and the rig.
+// What chains stand among: obstacles, bodies and the rig.
 
 #include <algorithm>
 #include <cmath>
@@ -10,47 +10,6 @@
 #include "scene/target.hpp"
 
 namespace picture {
-namespace {
-
-/// 1, 2 or 5 times a power of ten, and at least `least`.
-double round_step(double least) {
-  const double power = std::pow(10, std::floor(std::log10(least)));
-  for (const double factor : {1, 2, 5}) {
-    if (factor * power >= least) return factor * power;
-  }
-  return 10 * power;
-}
-
-/// Lines along `along`, at round distances in the direction of `across`, within `half` of `center`.
-void draw_rulings(const Canvas& canvas, const Vec3& center, const Vec3& across, double half,
-                  const Vec3& along, double step, Color color) {
-  const double middle = glm::dot(center, across);
-  const double first = std::ceil((middle - half) / step) * step - middle;
-  for (int i = 0; i < 400 && first + i * step <= half * 1.0001; ++i) {
-    const Vec3 at = center + across * (first + i * step);
-    canvas.add(Line{{canvas.projection(at - along), canvas.projection(at + along)}, 1, color});
-  }
-}
-
-}  // namespace
-
-void draw_grid(const Canvas& canvas) {
-  const Projection& projection = canvas.projection;
-  const double step = round_step(36 / projection.scale);
-  const Vec2 half = canvas.area.size() / (2 * projection.scale);
-  if (projection.flat()) {
-    const Vec3 center = projection.under(canvas.area.center());
-    draw_rulings(canvas, center, {1, 0, 0}, half.x, {0, half.y, 0}, step, canvas.theme.grid);
-    draw_rulings(canvas, center, {0, 1, 0}, half.y, {half.x, 0, 0}, step, canvas.theme.grid);
-    return;
-  }
-  const double reach = std::ceil(0.7 * std::max(half.x, half.y) / step) * step;
-  const Vec3 center{std::round(projection.center.x / step) * step, 0,
-                    std::round(projection.center.z / step) * step};
-  const Color color = faded(canvas.theme.muted, 0.05 + 0.12 * std::abs(projection.toward.y));
-  draw_rulings(canvas, center, {1, 0, 0}, reach, {0, 0, reach}, step, color);
-  draw_rulings(canvas, center, {0, 0, 1}, reach, {reach, 0, 0}, step, color);
-}
 
 void draw_obstacles(Canvas& canvas) {
   const auto& obstacles = canvas.world().obstacles;
@@ -96,6 +55,7 @@ void draw_rig(const Canvas& canvas, const std::vector<Facet>& ground) {
     to_picture[3] = {projection(Vec3{0}), -glm::dot(projection.center, projection.toward) * projection.scale,
                      1};
     Skin skin{use->data, canvas.frame.matrices, show.xray || canvas.map ? 0.35 : 1};
+    for (std::size_t i = 0; i < rig.meshes.size(); ++i) skin.meshes.push_back(i);
     for (ik::Mat4& matrix : skin.matrices) matrix = to_picture * matrix;
     skin.solids = {Solid(), props_as_solid(canvas)};
     for (const Facet& facet : ground) {

@@ -73,7 +73,7 @@ std::vector<StripPanel> strip_panels(Picture& picture, const Subject& subject,
 /// Holds every pose, FABRIK's circles, and the notes that stand at points.
 scene::Camera strip_camera(const scene::Scene& scene, const play::ChainFrame& state,
                            const std::vector<StripPanel>& panels) {
-  const Projection view = projection_for(*scene.view.camera, {});
+  const Projection view = projection_for(scene);
   std::vector<Vec3> seen{state.goal.target};
   for (const StripPanel& panel : panels) {
     const std::vector<Vec3> joints = lesson::joints_at(state, panel.index);
@@ -87,7 +87,7 @@ scene::Camera strip_camera(const scene::Scene& scene, const play::ChainFrame& st
     if (scene.show.notes && note.chain.empty() && note.type != scene::NoteType::caption)
       seen.push_back(note.at);
   }
-  return fit_points(*scene.view.camera, seen);
+  return fit_points(*scene.view.camera, scene.up, seen);
 }
 
 void note_undrawn(Picture& picture, const Subject& subject, std::size_t chain) {
@@ -128,7 +128,7 @@ void draw_strip(Picture& picture, const Rect& area, const Subject& subject) {
     Canvas canvas{{shown, subject.frame, subject.theme},
                   picture,
                   cells[i].inset(3),
-                  projection_for(camera, without_margins(cells[i], heading_height))};
+                  projection_for(camera, shown.up, without_margins(cells[i], heading_height))};
     canvas.only = scene::trunk_of(canvas.world(), chain);
     open_panel(canvas);
     canvas.group("notes");
@@ -137,9 +137,12 @@ void draw_strip(Picture& picture, const Rect& area, const Subject& subject) {
     if (shown.show.limits) draw_limits(canvas, chain);
     draw_step_guides(canvas, chain, panels[i].index);
     canvas.group("chain", chain);
-    draw_chain(canvas, chain);
+    canvas.projection.flat() ? draw_flat_chain(canvas, chain) : draw_solids(canvas, pieces_of(canvas));
+    draw_chain_marks(canvas, chain);
     canvas.group("target", chain);
-    if (shown.show.targets) draw_target(canvas, {}, state.goal.target, !play::out_of_reach(state.result), 5);
+    if (shown.show.targets)
+      draw_target(canvas, {}, state.goal.target,
+                  play::out_of_reach(state.result) ? std::optional(canvas.theme.miss) : std::nullopt, 5);
     canvas.group("marks", chain);
     draw_step_marks(canvas, chain, panels[i].index);
     close_panel(canvas, panels[i].heading);

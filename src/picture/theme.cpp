@@ -89,7 +89,7 @@ Color chain_color(const Theme& theme, const scene::Chain& chain) {
   const Color of_solver = theme.solvers[static_cast<std::size_t>(chain.tuning.solver)];
   // The two-bone arm's white would be lost on a pale skin.
   if (chain.color.empty())
-    return scene::on_rig(chain) && of_solver == theme.solvers[0] ? theme.solvers[1] : of_solver;
+    return scene::on_character(chain) && of_solver == theme.solvers[0] ? theme.solvers[1] : of_solver;
   return color_of(chain.color);
 }
 

@@ -33,7 +33,7 @@ Title title_above(const Canvas& canvas, std::size_t index) {
   Title title{
       shorten(base::marked(scene::title_of(chain), canvas.scene.maths), canvas.theme.font(title_font), 260),
       play::result_text(state), chain_color(canvas.theme, chain), index};
-  const Vec2 top = canvas.projection(chain.joints[0]) -
+  const Vec2 top = canvas.projection(state.limb.rest[0]) -
                    Vec2{0, play::reach_of(state).outer * canvas.projection.scale + 14};
   const double half = std::max(text_width(title.name, canvas.theme.font(title_font)), 170.0) / 2;
   title.box = {top - Vec2{half, 46}, top + Vec2{half, 0}};
@@ -77,7 +77,7 @@ bool is_caption(const scene::Scene& scene, const scene::Note& note) {
 }  // namespace
 
 bool has_title(const scene::Chain& chain) {
-  return !scene::on_rig(chain) && !scene::is_leg(chain) && !chain.attach;
+  return !scene::on_character(chain) && !scene::is_leg(chain) && !chain.attach;
 }
 
 void draw_titles(Canvas& canvas) {
@@ -91,7 +91,9 @@ void draw_titles(Canvas& canvas) {
       return;
     }
     const Title title = title_above(canvas, i);
-    fit = fit && canvas.area.contains(title.box.low) && canvas.area.contains(title.box.high) &&
+    fit = fit && play::has_round_reach(canvas.frame.chains[i].limb) &&
+          !scene::is_robot(canvas.world().chains[i]) && canvas.area.contains(title.box.low) &&
+          canvas.area.contains(title.box.high) &&
           std::ranges::none_of(titles, [&](const Title& other) { return other.box.overlaps(title.box); });
     titles.push_back(title);
   }

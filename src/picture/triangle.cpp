@@ -22,7 +22,7 @@ void draw_swing(Canvas& canvas, const std::vector<Vec3>& joints, const Vec3& foo
   const Vec3 far = joints[0] + axis * std::max(length, glm::dot(lean, axis) + 0.1 * length);
   canvas.outlined(canvas.projection({near, far, far + out, near + out}), faded(accent, 0.07),
                   faded(accent, 0.25));
-  canvas.add(Line{canvas.circle(foot, axis, radius), 1.4, faded(accent, 0.8)});
+  canvas.construct({canvas.ring(foot, axis, radius), 1.4, faded(accent, 0.8)});
 }
 
 }  // namespace

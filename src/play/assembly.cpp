@@ -39,7 +39,8 @@ ik::Settings settings_of(const Tuning& tuning) {
           .variant = tuning.variant,
           .angle_tolerance = ik::radians(tuning.angle_tolerance),
           .step_size = tuning.step_size,
-          .max_speed = tuning.max_speed ? std::optional(ik::radians(*tuning.max_speed)) : std::nullopt};
+          .max_speed = tuning.max_speed ? std::optional(ik::radians(*tuning.max_speed)) : std::nullopt,
+          .position_first = tuning.priority == scene::Priority::position};
 }
 
 }  // namespace
@@ -70,7 +71,12 @@ void add_limb(Assembly& assembly, const Limb& limb, std::optional<int> hub) {
                                .offset = j > 0 ? rest_bone(limb, j - 1) : limb.origin - assembly.origin,
                                .type = is_tip ? ik::Fixed{} : limb.types[j],
                                .stiffness = j < limb.stiffness.size() ? limb.stiffness[j] : 0});
-    assembly.input.push_back({is_tip ? ik::no_turn : limb.input.rotations[j]});
+    if (j < limb.mimics.size() && limb.mimics[j].joint >= 0) {
+      assembly.joints.back().mimic = limb.mimics[j];
+      assembly.joints.back().mimic.joint = member.joints[limb.mimics[j].joint];
+    }
+    assembly.input.push_back(is_tip ? ik::JointPose{}
+                                    : ik::JointPose{limb.input.rotations[j], limb.input.shifts[j]});
     member.joints.push_back(static_cast<int>(assembly.joints.size()) - 1);
   }
 }

@@ -41,6 +41,19 @@ ik::Reach reach_of(const ChainFrame& chain) {
   return reach;
 }
 
+bool has_round_reach(const Limb& limb) {
+  constexpr double slack = ik::radians(2);
+  for (std::size_t j = 0; j < limb.types.size(); ++j) {
+    const auto* hinge = std::get_if<ik::Hinge>(&limb.types[j]);
+    const Vec3 bone = rest_bone(limb, j);
+    if (std::holds_alternative<ik::Slide>(limb.types[j])) return false;
+    if (j == 0 || !hinge) continue;
+    const Vec3 straight = ik::turn_around(ik::unit_axis(*hinge), bone, rest_bone(limb, j - 1)) * bone;
+    if (ik::angle_between(straight, rest_bone(limb, j - 1)) > slack) return false;
+  }
+  return true;
+}
+
 const TaskReport* find_task(const Result& result, std::string_view field) {
   const auto found = std::ranges::find(result.tasks, field, &TaskReport::field);
   return found == result.tasks.end() ? nullptr : &*found;

@@ -34,6 +34,7 @@ struct Limb {
   std::vector<Vec3> rest;
   std::vector<ik::JointType> types;  ///< One a bone.
   std::vector<double> stiffness;     ///< Empty, or one a bone.
+  std::vector<ik::Mimic> mimics;     ///< Empty, or one a bone. A leader is one of the limb's own joints.
   std::vector<ik::Mat3> stretches;   ///< On a rig with uneven scales: one a joint.
   std::vector<int> nodes;            ///< On a rig. An end beyond the tip is a node past the rig's own.
   Vec3 origin{0};                    ///< Where the root is in the world, before it shifts.
@@ -106,6 +107,13 @@ struct Result {
   std::optional<script::Run> script;
 };
 
+/// The distinct poses that meet a chain's goals. See ik/solutions.hpp.
+struct Solutions {
+  std::vector<Pose> poses;
+  std::vector<std::vector<double>> values;  ///< One a pose, if the chain has values.
+  bool is_self_motion = false;
+};
+
 /// One chain on one frame.
 struct ChainFrame {
   Limb limb;
@@ -127,6 +135,7 @@ struct ChainFrame {
   /// On request, where a warm start had nothing left to do: the solve to this target from the input pose.
   std::shared_ptr<const ChainFrame> from_input;
   bool is_from_input = false;
+  std::shared_ptr<const Solutions> solutions;  ///< Only on request.
   std::vector<Vec3> trail;
   std::vector<std::vector<Vec3>> ghosts;  ///< Oldest first, as is the trail.
 };
@@ -161,6 +170,9 @@ std::optional<Vec3> effective_pole(const ChainFrame& chain);
 
 /// The distances from the root that the tip can have, limits aside.
 ik::Reach reach_of(const ChainFrame& chain);
+
+/// Whether the tip can really get that far: no joint keeps the bones from lying in one line.
+bool has_round_reach(const Limb& limb);
 
 /// Null if the chain has no such task.
 const TaskReport* find_task(const Result& result, std::string_view field);

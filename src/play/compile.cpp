@@ -15,7 +15,8 @@ int node_named(const World& world, const std::string& name) {
 /// Gives the skeleton a node for an end beyond a chain's tip, and returns it.
 int add_end(const Chain& chain, int tip, CompiledWorld& compiled) {
   const ik::Mat3 axes(ik::carrier_of(compiled.at_rest[tip], ik::Mat4(1)).at_rest);
-  const ik::Transform& end = compiled.ends.emplace_back(ik::Transform{glm::inverse(axes) * *chain.end});
+  const ik::Transform& end =
+      compiled.ends.emplace_back(ik::Transform{glm::inverse(axes) * chain.end.value_or(Vec3(0))});
   compiled.skeleton.nodes.push_back({.parent = tip, .rest = end});
   return static_cast<int>(compiled.skeleton.nodes.size()) - 1;
 }
@@ -27,7 +28,7 @@ ChainNodes nodes_of(const World& world, const Chain& chain, CompiledWorld& compi
   if (!on_rig(chain)) return nodes;
   nodes.limb = limb_nodes(*world.rig->data, chain);
   nodes.hand = chain.carries.empty() ? nodes.limb.back() : node_named(world, chain.carries);
-  if (chain.end) nodes.limb.push_back(add_end(chain, nodes.limb.back(), compiled));
+  if (has_end(*world.rig->data, chain)) nodes.limb.push_back(add_end(chain, nodes.limb.back(), compiled));
   for (std::size_t bone = 0; bone < chain.stretch.size(); ++bone)
     compiled.skeleton.nodes[nodes.limb[bone + 1]].rest.translation *= chain.stretch[bone];
   return nodes;

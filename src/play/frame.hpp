@@ -24,6 +24,9 @@ struct GroupFrame {
   std::vector<ik::JointPose> solved;
   std::vector<ik::JointPose> shown;
   ik::History history;
+  /// Of a move in joint space: the poses at the key that it has left, and at the next.
+  std::array<std::vector<ik::JointPose>, 2> move_ends;
+  std::size_t move_key = 0;
   bool has_reported = false;  ///< Its chains' results say which fields are ignored.
   bool is_blending = false;   ///< The pose shown is not yet wholly the input.
 };

@@ -8,6 +8,7 @@
 #include "play/joint_values.hpp"
 #include "scene/json.hpp"
 #include "scene/rigging.hpp"
+#include "scene/robots.hpp"
 
 namespace play {
 namespace {
@@ -88,6 +89,14 @@ std::string chain_members(const Frame& frame, std::size_t index) {
             joined(guards, [](ik::Guard guard) { return scene::quote(ik::name(guard)); }) + ']';
   }
   if (const auto values = joint_values(frame, index)) text += R"(, "values": )" + json(*values);
+  if (state.solutions && joint_values(frame, index))
+    text += R"(, "solutions": )" + json(state.solutions->values) +
+            (state.solutions->is_self_motion ? R"(, "self_motion": true)" : "");
+  if (const Chain& chain = frame.world->chains[index]; is_robot(chain)) {
+    const std::size_t last = state.limb.types.size() - 1;
+    text += R"(, "rpy": )" +
+            json(scene::to_rpy(whole_turn(state.limb, state.shown, last) * axes_of(chain, last)).degrees);
+  }
   if (const TaskReport* orientation = find_task(result, "orientation"))
     text += R"(, "angle_error": )" + json(orientation->angle_error);
   if (result.limited) text += fmt::format(R"(, "limited_joint": {})", result.limited->joint);

@@ -8,6 +8,7 @@
 #include "play/limbs.hpp"
 #include "play/mistakes.hpp"
 #include "play/posing.hpp"
+#include "rig/robot.hpp"
 #include "scene/limb_shape.hpp"
 #include "scene/rigging.hpp"
 
@@ -56,6 +57,24 @@ void assemble_plain(GroupFrame& group, const Frame& frame) {
   }
 }
 
+/// Where two chains give one joint a value, the first has its way.
+void read_values(GroupFrame& group, const World& world) {
+  Assembly& assembly = group.assembly;
+  for (std::size_t m = group.chains.size(); m-- > 0;) {
+    const Chain& chain = world.chains[group.chains[m]];
+    if (!is_robot(chain) && chain.values.empty()) continue;
+    for (const auto& [joint, pose] : valued_input(chain))
+      assembly.input[assembly.members[m].joints[joint]] = pose;
+  }
+  for (std::size_t j = 0; j < assembly.joints.size() && group.cut; ++j) {
+    const auto& [leader, multiplier, offset] = assembly.joints[j].mimic;
+    if (leader >= 0)
+      assembly.input[j] = ik::pose_at(
+          assembly.joints[j].type,
+          ik::value_of(assembly.joints[leader].type, assembly.input[leader]) * multiplier + offset);
+  }
+}
+
 /// A branch's input pose is seated on its trunk's.
 void read_plain_input(GroupFrame& group, Frame& frame) {
   Assembly& assembly = group.assembly;
@@ -79,6 +98,7 @@ void read_plain_input(GroupFrame& group, Frame& frame) {
     for (std::size_t j = member.owns_root ? 0 : 1; j < limb.input.rotations.size(); ++j)
       assembly.input[member.joints[j]] = {limb.input.rotations[j]};
   }
+  read_values(group, *frame.world);
 }
 
 /// Gives each joint of the rig's body its type. Where two chains put a limit on one joint, the first has its
@@ -103,8 +123,39 @@ void limit_rig_joints(GroupFrame& group, Frame& frame) {
         limb.types[j] = joint(j).type = ik::Fixed{};
     }
     for (std::size_t j = 0; j < limb.types.size(); ++j) {
-      if (limit_of(chain.tuning, j)) joint(j).type = limb.types[j];
+      // A robot's root link is not that chain's to fix.
+      const bool is_others = j == 0 && is_robot(chain) && ik::has_value(joint(j).type);
+      if (limit_of(chain.tuning, j) && !is_others) joint(j).type = limb.types[j];
       if (j < limb.stiffness.size()) joint(j).stiffness = std::max(joint(j).stiffness, limb.stiffness[j]);
+    }
+  }
+}
+
+/// Of the joints that are geared together, the first in the body leads.
+void gear_robot_joints(GroupFrame& group, Frame& frame) {
+  const scene::RigUse& use = *frame.world->rig;
+  std::vector<ik::Joint>& joints = group.assembly.joints;
+  const std::vector<int>& nodes = group.cut->nodes;
+  const auto unit_of = [&](std::size_t j) {
+    return std::holds_alternative<ik::Slide>(joints[j].type) ? use.scale : 1;
+  };
+  for (std::size_t j = 0; j < joints.size(); ++j) {
+    for (std::size_t leader = 0; leader < j && joints[j].mimic.joint < 0 && ik::has_value(joints[j].type);
+         ++leader) {
+      const auto gear = ik::has_value(joints[leader].type) ? rig::gearing(*use.data, nodes[j], nodes[leader])
+                                                           : std::nullopt;
+      if (gear)
+        joints[j].mimic = {static_cast<int>(leader), gear->multiplier * unit_of(j) / unit_of(leader),
+                           gear->offset * unit_of(j)};
+    }
+  }
+  for (std::size_t m = 0; m < group.chains.size(); ++m) {
+    const std::vector<int>& own = group.assembly.members[m].joints;
+    std::vector<ik::Mimic>& mimics = frame.chains[group.chains[m]].limb.mimics = {};
+    for (std::size_t j = 0; j + 1 < own.size(); ++j) {
+      ik::Mimic& mimic = mimics.emplace_back(joints[own[j]].mimic);
+      const auto leader = std::ranges::find(own, mimic.joint);
+      mimic.joint = leader == own.end() ? -1 : static_cast<int>(leader - own.begin());
     }
   }
 }
@@ -127,6 +178,7 @@ void assemble_rig(GroupFrame& group, Frame& frame) {
     for (const int node : frame.chains[i].limb.nodes) member.joints.push_back(cut.joint_of(node));
   }
   limit_rig_joints(group, frame);
+  if (rig::is_robot(*world.rig->data)) gear_robot_joints(group, frame);
 
   // A tip that another chain turns is that chain's bone, and takes no rotation of its own.
   for (std::size_t m = 0; m < group.chains.size(); ++m) {
@@ -164,7 +216,7 @@ void describe_limb(const Assembly& assembly, const Member& member, std::span<con
   limb.to_world = carrier.posed * glm::inverse(carrier.at_rest);
   limb.turn = parent < 0 ? assembly.rotation : input[parent].frame;
   take_pose(member, assembly.input, input, limb.input);
-  limb.origin = limb.input.joints[0];
+  limb.origin = limb.input.joints[0] - limb.turn * limb.input.shifts[0];
 }
 
 void read_rig_input(GroupFrame& group, Frame& frame) {
@@ -188,6 +240,7 @@ void read_rig_input(GroupFrame& group, Frame& frame) {
   for (std::size_t m = 0; m < group.chains.size(); ++m)
     read(assembly.members[m].joints.back(), cut.joint_of(frame.chains[group.chains[m]].limb.nodes.back()));
 
+  read_values(group, *frame.world);
   const std::span<const ik::PlacedJoint> input = place(assembly, assembly.input);
   for (std::size_t m = group.chains.size(); m-- > 0;) {
     const Member& member = assembly.members[m];
@@ -258,7 +311,7 @@ void read_input(GroupFrame& group, Frame& frame) {
 bool limit_was_overruled(const GroupFrame& group, std::size_t member, const World& world) {
   const Assembly& assembly = group.assembly;
   const Chain& chain = world.chains[group.chains[member]];
-  if (!on_rig(chain)) return chain.attach && limit_of(chain.tuning, 0);
+  if (!on_character(chain)) return chain.attach && limit_of(chain.tuning, 0);
   const std::vector<int>& joints = assembly.members[member].joints;
   for (std::size_t j = 0; j + 1 < joints.size(); ++j) {
     const Limit* own = limit_of(chain.tuning, j);

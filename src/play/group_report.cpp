@@ -127,7 +127,8 @@ void share_trace(const GroupFrame& group, const Tracing& tracing, ik::Trace trac
     ChainFrame& state = frame.chains[group.chains[m]];
     state.trace = {.errors = trace.errors,
                    .max_steps = steps_wanted(group, frame.world->chains[group.chains[m]], tracing),
-                   .guards = trace.guards};
+                   .guards = trace.guards,
+                   .angle_errors = trace.angle_errors};
     for (std::size_t i = 0; i < std::min(trace.steps.size(), state.trace.max_steps); ++i)
       state.trace.steps.push_back(step_of(group.assembly, m, trace.steps[i],
                                           i == 0 ? state.start.joints : state.trace.steps.back().joints));

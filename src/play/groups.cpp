@@ -50,7 +50,14 @@ void join_on_rig(const Frame& frame, const ChainIndex& index, DisjointSets& sets
     const std::vector<int>& nodes = frame.chains[i].limb.nodes;
     const auto* loop = world.chains[i].target.as<scene::Loop>();
     if (!active(i) && !(loop && on_rig(world.chains[i]))) continue;
-    for (std::size_t j = 0; j + 1 < nodes.size(); ++j) claim(nodes[j], i);
+    for (std::size_t j = 0; j + 1 < nodes.size(); ++j) {
+      if (!is_robot(world.chains[i])) {
+        claim(nodes[j], i);
+      } else if (const rig::RobotJoint& joint = world.rig->data->robot[nodes[j]];
+                 j > 0 && ik::has_value(joint.type)) {
+        claim(joint.mimic.joint >= 0 ? joint.mimic.joint : nodes[j], i);
+      }
+    }
     tips.emplace(nodes.back(), i);
     if (!loop) continue;
     const int other = frame.chains[index[loop->chain]].limb.nodes[0];
@@ -99,8 +106,9 @@ std::vector<Group> groups_of(const Frame& frame) {
 
   const auto depth = [&](std::size_t chain) {
     const ChainFrame& state = frame.chains[chain];
-    return state.limb.nodes.empty() || state.weight == 0 ? std::numeric_limits<int>::max()
-                                                         : state.limb.nodes[0];
+    return state.limb.nodes.empty() || (state.weight == 0 && !is_robot(world.chains[chain]))
+               ? std::numeric_limits<int>::max()
+               : state.limb.nodes[0];
   };
   for (Group& group : groups) {
     const auto lead = std::ranges::min_element(group, {}, depth);

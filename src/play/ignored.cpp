@@ -44,6 +44,7 @@ std::vector<Ignored> ignored_fields(const World& world, const Chain& chain, cons
   setting("damping", &Tuning::damping, solver.takes(damping));
   setting("step_size", &Tuning::step_size, solver.takes(step_size));
   setting("stay", &Tuning::stay, solver.takes(stay));
+  setting("priority", &Tuning::priority, solver.takes(priority) && !used.free_root);
   setting("free_root", &Tuning::free_root, solver.takes(free_root));
   const std::vector<double>& stiff = chain.tuning.stiffness;
   goal("stiffness", true, std::ranges::all_of(stiff, [&](double value) {
@@ -64,6 +65,7 @@ std::vector<Ignored> ignored_fields(const World& world, const Chain& chain, cons
 
   const bool sees = looks(chain) || (chain.aim && solver.takes(aim));
   goal("script", chain.tuning.script.has_value(), is_scripted(used));
+  goal("path", chain.path != usual.path && !chain.target.held, moves_in_joint_space(chain) && !chain.attach);
   goal("pole", chain.pole.has_value(), solver.takes(pole));
   goal("bend", chain.tuning.bend < 0, solver.takes(pole) && (chain.pole || !unity));
   goal("pole_weight", chain.pole_weight != 0 && chain.pole_weight != 1,

@@ -84,6 +84,36 @@ TipJacobian jacobian_at(const ChainFrame& state, const std::vector<Vec3>& joints
   return jacobian_in(state, limb, limb.input);
 }
 
+bool is_near_singularity(const TipJacobian& jacobian) {
+  constexpr double least = 0.01;  // Of the largest singular value.
+  const std::vector<double>& values = jacobian.singular_values;
+  // A joint that moves nothing, such as a tool's roll with no orientation asked, is no singularity.
+  const auto moves = [&](const TipJacobian::Column& column) {
+    return ik::squared(column.linear) > 1e-18 || jacobian.rows.size() > 3;
+  };
+  const std::size_t rank =
+      std::min<std::size_t>(values.size(), std::ranges::count_if(jacobian.columns, moves));
+  return rank > 0 && values[rank - 1] < least * values[0];
+}
+
+int configuration_of(const TipJacobian& jacobian) {
+  ik::MatrixRows rows = jacobian.rows;
+  if (rows.empty() || rows.size() != rows[0].size()) return 0;
+  int sign = 1;
+  for (std::size_t c = 0; c < rows.size(); ++c) {
+    const auto pivot =
+        std::max_element(rows.begin() + std::ptrdiff_t(c), rows.end(),
+                         [&](const auto& a, const auto& b) { return std::abs(a[c]) < std::abs(b[c]); });
+    if (std::abs((*pivot)[c]) < 1e-9) return 0;
+    if (((*pivot)[c] < 0) != (&*pivot != &rows[c])) sign = -sign;
+    std::swap(*pivot, rows[c]);
+    for (std::size_t r = c + 1; r < rows.size(); ++r) {
+      for (std::size_t k = rows.size(); k-- > c;) rows[r][k] -= rows[c][k] * rows[r][c] / rows[c][c];
+    }
+  }
+  return sign;
+}
+
 std::vector<double> null_motion(const TipJacobian& jacobian) {
   // Takes from a zigzag of the joints whatever of it moves the tip: (I − J⁺J) g.
   std::vector<double> motion;

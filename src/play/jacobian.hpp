@@ -29,6 +29,12 @@ TipJacobian jacobian_of(const ChainFrame& state);
 /// hinge's axis is known only in the plane, and otherwise there are no columns.
 TipJacobian jacobian_at(const ChainFrame& state, const std::vector<Vec3>& joints, const ik::Step* step);
 
+/// Whether a small motion of the tip, in some direction, would need a very large one of the joints.
+bool is_near_singularity(const TipJacobian& jacobian);
+
+/// The sign of a square J's determinant, which changes only through a singular pose; otherwise 0.
+int configuration_of(const TipJacobian& jacobian);
+
 /// A motion of the joints, of length 1, that leaves the tip still; empty if there is none.
 std::vector<double> null_motion(const TipJacobian& jacobian);
 

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "scene/robots.hpp"
 #include "scene/tracks.hpp"
 
 namespace play {
@@ -23,7 +24,9 @@ scene::Effect KeyedWorld::go_to(double time) {
     moment_ = std::make_unique<Moment>(Moment{scene, scene::Animator(scene, tracks),
                                               std::make_shared<base::Track<double>>(motion_times(*source_))});
   }
-  return moment_->animator.go_to(moment_->scene, time);
+  const scene::Effect effect = moment_->animator.go_to(moment_->scene, time);
+  if (has(effect, scene::Effect::body)) derive_robots(moment_->scene.world);
+  return effect;
 }
 
 double KeyedWorld::motion_time(double time) const {

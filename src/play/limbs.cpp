@@ -7,6 +7,7 @@
 
 #include "play/assembly.hpp"
 #include "play/mistakes.hpp"
+#include "scene/robots.hpp"
 
 namespace play {
 
@@ -52,6 +53,19 @@ std::vector<Turn> input_angles(const Chain& chain, double time) {
                   });
 }
 
+std::vector<std::pair<std::size_t, ik::JointPose>> valued_input(const Chain& chain) {
+  std::vector<std::pair<std::size_t, ik::JointPose>> poses;
+  if (chain.values.empty() && (!is_robot(chain) || !chain.input.empty())) return poses;
+  for (const std::size_t joint : scene::valued_joints(chain)) {
+    const Limit& limit = *chain.tuning.limits[joint];
+    const double value =
+        chain.values.empty() ? std::clamp(0.0, limit.min, limit.max) : chain.values[poses.size()];
+    poses.emplace_back(
+        joint, ik::pose_at(type_of(limit), limit.type == LimitType::hinge ? ik::radians(value) : value));
+  }
+  return poses;
+}
+
 Limb plain_limb(const Chain& chain, double time) {
   const std::size_t bones = chain.joints.size() - 1;
   Limb limb{.rest = chain.joints,
@@ -59,8 +73,10 @@ Limb plain_limb(const Chain& chain, double time) {
             .stiffness = chain.tuning.stiffness,
             .origin = chain.joints[0],
             .input = {chain.joints, std::vector(bones, ik::no_turn), std::vector(bones, Vec3{0})}};
-  if (chain.input.empty()) return limb;
+  if (chain.input.empty() && chain.values.empty() && !is_robot(chain)) return limb;
   std::ranges::transform(input_angles(chain, time), limb.input.rotations.begin(), to_rotation);
+  for (const auto& [joint, pose] : valued_input(chain))
+    std::tie(limb.input.rotations[joint], limb.input.shifts[joint]) = std::pair(pose.rotation, pose.shift);
   place_joints(limb, limb.input);
   return limb;
 }

@@ -17,6 +17,10 @@ Turn to_turn(const Quat& rotation);
 /// The input pose's angles at `time`: straight between keys, held beyond them, and 0 with none.
 std::vector<Turn> input_angles(const Chain& chain, double time);
 
+/// The input pose of each joint that the chain's `values` set. A robot with none is as near to 0 as it can
+/// be.
+std::vector<std::pair<std::size_t, ik::JointPose>> valued_input(const Chain& chain);
+
 /// A chain given by its joints, in its input pose at `time`.
 Limb plain_limb(const Chain& chain, double time);
 

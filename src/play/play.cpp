@@ -67,11 +67,17 @@ void sample_input(Frame& frame) {
   for (std::size_t i = 0; i < world.chains.size(); ++i) {
     const Chain& chain = world.chains[i];
     frame.chains[i].weight = weight_at(chain, frame.motion_time);
-    if (!on_rig(chain) && (chain.input.size() > 1 || is_leg(chain)))
+    if (!on_rig(chain) && (chain.input.size() > 1 || is_leg(chain) || !chain.values.empty()))
       frame.chains[i].limb = plain_limb(chain, frame.motion_time);
   }
   if (!world.rig) return;
   frame.locals = clip_locals(*world.rig, frame.motion_time);
+  // A chain's own joints get their values as an input pose, which is measured from rest.
+  for (std::size_t i = 0; i < world.chains.size() && rig::is_robot(*world.rig->data); ++i) {
+    const std::vector<int>& nodes = frame.chains[i].limb.nodes;
+    for (std::size_t j = 1; j + 1 < nodes.size(); ++j)
+      frame.locals[nodes[j]] = frame.compiled->skeleton.nodes[nodes[j]].rest;
+  }
   frame.locals.insert(frame.locals.end(), frame.compiled->ends.begin(), frame.compiled->ends.end());
   frame.matrices = ik::world_matrices(frame.compiled->skeleton, frame.locals);
   frame.turned_nodes.clear();

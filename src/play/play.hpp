@@ -15,7 +15,8 @@ struct Tracing {
   bool asks_robust = false;  ///< For each miss, finds out whether `robust` would reach.
   /// Where a warm start has nothing left to do, the chain also gets the solve `from_input`.
   bool studies = false;
-  bool playing = false;  ///< Then a chain whose target moves does not, or its plots would flicker.
+  bool solutions = false;  ///< Each chain gets all its solutions.
+  bool playing = false;    ///< Then a chain whose target moves does not, or its plots would flicker.
   bool operator==(const Tracing&) const = default;
 };
 

@@ -1,4 +1,5 @@
 #include "play/readout.hpp"
+#include "play/joint_values.hpp"
 
 #include <fmt/format.h>
 
@@ -36,6 +37,12 @@ std::string limit_text(const Frame& frame, std::size_t chain) {
   const JointIndex limited = *frame.chains[chain].result.limited;
   const std::string of =
       limited.chain == chain ? "" : fmt::format(" in \"{}\"", frame.world->chains[limited.chain].name);
+  if (is_robot(frame.world->chains[limited.chain])) {
+    for (const JointInfo& joint : valued_joints(frame, limited.chain)) {
+      if (std::cmp_equal(joint.joint, limited.joint))
+        return fmt::format("The limit of {}{} is in the way", joint.name, of);
+    }
+  }
   return fmt::format("Joint {}'s limit{} is in the way", limited.joint, of);
 }
 
@@ -98,8 +105,7 @@ std::string guards_text(const ik::Guards& guards, std::string_view between) {
 
 std::string stand_in_text(const ChainFrame& state) {
   const ik::SolverInfo& solver = ik::solver_info(state.settings.solver, state.settings.variant);
-  const std::string variant =
-      solver.variant == ik::Variant::iklab ? "" : std::string(ik::title(solver.variant));
+  std::string variant = solver.variant == ik::Variant::iklab ? "" : std::string(ik::title(solver.variant));
   if (state.settings.solver == state.own_solver) return variant;
   return fmt::format("by {}{}{}", variant, variant.empty() ? "" : " ", solver.title);
 }
@@ -131,6 +137,10 @@ std::string result_text(const ChainFrame& state) {
     add(length_text(glm::distance(state.shown.joints.back(), state.goal.target)) + " off");
   }
   if (result.restarted) add("restarted");
+  if (const auto& found = state.solutions)
+    add(found->is_self_motion && !found->poses.empty()
+            ? "endless solutions"
+            : count_text(static_cast<int>(found->poses.size()), "solution"));
   if (!result.guards.empty()) add("with " + guards_text(result.guards));
   return text;
 }
@@ -148,7 +158,8 @@ std::string diagnosis(const Frame& frame, std::size_t chain) {
   switch (result.status) {
     case ik::Status::reached: return shortcoming(state);
     case ik::Status::too_far:
-      if (distance <= reach.outer) return fmt::format("The limb stops {} short.", miss);
+      if (distance <= reach.outer || !has_round_reach(state.limb))
+        return fmt::format("The limb stops {} short.", miss);
       return fmt::format("The target is {} beyond reach.", length_text(distance - reach.outer));
     case ik::Status::too_close:
       if (distance >= reach.inner) return fmt::format("The limb folds no tighter: {} off.", miss);

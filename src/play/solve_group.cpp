@@ -11,10 +11,14 @@
 #include "play/goals.hpp"
 #include "play/group_body.hpp"
 #include "play/group_report.hpp"
+#include "play/joint_move.hpp"
 #include "play/mistakes.hpp"
 #include "play/posing.hpp"
 #include "play/scripted.hpp"
+#include "play/solutions.hpp"
+#include "rig/robot.hpp"
 #include "scene/engines.hpp"
+#include "scene/robots.hpp"
 #include "scene/target.hpp"
 
 namespace play {
@@ -48,8 +52,11 @@ void finish_goal(const Chain& chain, const Limb& limb, Goal& goal) {
   if (!orientation || goal.orientation) return;
   goal.oriented_joint = orientation->joint.value_or(static_cast<int>(limb.types.size()) - 1);
   goal.orientation_weight = orientation->weight;
-  goal.orientation = ik::turn_about(glm::normalize(orientation->direction), ik::radians(orientation->roll)) *
-                     ik::turn_between(rest_bone(limb, goal.oriented_joint), orientation->direction);
+  goal.orientation =
+      orientation->rpy
+          ? from_rpy(*orientation->rpy) * glm::conjugate(axes_of(chain, goal.oriented_joint))
+          : ik::turn_about(glm::normalize(orientation->direction), ik::radians(orientation->roll)) *
+                ik::turn_between(rest_bone(limb, goal.oriented_joint), orientation->direction);
 }
 
 void set_tasks(const GroupSolve& solve) {
@@ -199,6 +206,13 @@ void pose_rig(const GroupSolve& solve, Poses& scratch) {
   }
   ik::write_pose(cut, shown, solve.frame.locals);
   place_nodes(solve.frame, cut.nodes[0]);
+  const rig::Rig& rig = *solve.frame.world->rig->data;
+  if (std::ranges::any_of(rig.robot, [](const rig::RobotJoint& joint) { return joint.mimic.joint >= 0; })) {
+    for (std::size_t j = 0; j < cut.nodes.size(); ++j) {
+      if (ik::has_value(assembly.joints[j].type)) rig::move_geared(rig, cut.nodes[j], solve.frame.locals);
+    }
+    place_nodes(solve.frame, 0);
+  }
   for (const std::size_t chain : solve.group.chains) bring_carried(chain, solve.frame);
 }
 
@@ -209,6 +223,10 @@ void solve_and_blend(const GroupSolve& solve, const Tracing& tracing, base::Stop
   const Poses& start = scratch.start;
   const bool was_blended = group.tuning.max_speed && group.shown != group.solved;
   ik::History* history = set_start(solve, scratch.start);
+  if (moves_in_joint_space(solve.chain(0))) {
+    move_in_joint_space(group, solve.frame, stop, scratch.start);
+    set_tasks(solve);
+  }
   const bool in_engine = solve.in_engine();
   const bool engine_blends = in_engine && lead.weight < 1;
   in_engine&& history ? share_out(solve, solved_with(solve, start, history, 0, 1, stop), &ChainFrame::start)
@@ -304,6 +322,8 @@ void solve_group(GroupFrame& group, const Tracing& tracing, base::Stop stop, Fra
   if (group.cut) pose_rig(solve, scratch.start);
   if (scratch.solution.script) show_script(std::move(*scratch.solution.script), solve.state(0));
   spread_nan(lead, solve.state(0));
+  for (std::size_t m = 0; m < solve.size(); ++m) solve.state(m).solutions.reset();
+  if (tracing.solutions) find_solutions(group, frame);
   if (has_nothing_to_show(solve, tracing)) study_from_input(solve, tracing, stop);
 }
 

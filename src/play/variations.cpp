@@ -16,7 +16,7 @@ void add_sweep(const scene::Scene& scene, std::vector<Variation>& variations) {
   for (const scene::Value& value : values) {
     scene::Scene varied = scene::swept(scene, {{field, value.json}});
     Variation& variation =
-        variations.emplace_back(before_start(std::make_shared<World>(std::move(varied.world))));
+        variations.emplace_back(Variation{before_start(std::make_shared<World>(std::move(varied.world)))});
     // Nothing else in an overlay says what is swept.
     const bool names_field = variations.size() == 1 && scene.sweep->as == scene::SweepAs::overlay;
     const std::string label =

@@ -6,11 +6,13 @@
 #include <glm/ext/vector_float3.hpp>
 #include <glm/ext/vector_float4.hpp>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "base/image.hpp"
 #include "base/track.hpp"
+#include "ik/body.hpp"
 #include "ik/skeleton.hpp"
 
 namespace rig {
@@ -55,6 +57,14 @@ struct Mesh {
   std::array<Wrap, 2> wrap{};  ///< Along u and v.
 };
 
+/// What joins a robot's link to its parent.
+struct RobotJoint {
+  std::string name;
+  ik::JointType type = ik::Fixed{};  ///< Or a hinge or a slide, with its axis in the link's own frame.
+  std::optional<double> speed;       ///< The most radians or metres a second that it is rated for.
+  ik::Mimic mimic;                   ///< Its `joint` is a node, which mimics no other.
+};
+
 /// In the file's own units and hierarchy.
 struct Rig {
   ik::Skeleton skeleton;    ///< Every node, parents first, with unique names in valid UTF-8.
@@ -64,7 +74,10 @@ struct Rig {
   std::vector<std::string> warnings;
   std::vector<std::string> file_names;  ///< One a node, before repeats were numbered; or none.
   std::vector<int> file_nodes;          ///< Of a glTF file: each node's index there.
+  std::vector<RobotJoint> robot;  ///< Of a robot: one a node, which is a link. At rest each has the value 0.
 };
+
+inline bool is_robot(const Rig& rig) { return !rig.robot.empty(); }
 
 inline const std::string& name_in_file(const Rig& rig, int node) {
   return rig.file_names.empty() ? rig.skeleton.nodes[node].name : rig.file_names[node];

@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "scene/json.hpp"
 #include "scene/patch.hpp"
+#include "scene/robots.hpp"
 #include "scene/sweep.hpp"
 #include "scene/tracks.hpp"
 
@@ -19,6 +20,7 @@ using Visit = std::function<void(const Channel&)>;
 void visit_numbers(const Numbers& numbers, const Info& info, const Visit& visit) {
   using enum Channel::Kind;
   if (numbers.bare) return visit({turn, numbers.values, nullptr, &info});
+  if (info.key == "rpy") return visit({rpy, numbers.values, nullptr, &info});
   if (numbers.least == 4) return visit({quaternion, numbers.values, nullptr, &info});
   if (numbers.form.starts_with("[x, y]") && info.unit.empty())
     return visit({direction, numbers.values, nullptr, &info});
@@ -32,7 +34,7 @@ void describe_shape(const Field& field, const Visit& visit, std::string& shape) 
     for (std::size_t i = 0; i < count; ++i) describe_shape(at(i), visit, shape += ',');
     shape += ']';
   };
-  const bool is_cyclic = info.key == "roll" || info.key == "swivel" || info.key == "rpy";
+  const bool is_cyclic = info.key == "roll" || info.key == "swivel";
   if (double* const* number = std::get_if<double*>(&field.slot)) {
     visit({is_cyclic ? Channel::Kind::angle : Channel::Kind::number, {*number}, nullptr, &info});
   } else if (int* const* whole = std::get_if<int*>(&field.slot); whole && info.key != "bend") {
@@ -61,6 +63,8 @@ void write_rotation(const Channel& channel, const double* from, const double* to
   } else if (channel.kind == Channel::Kind::turn) {
     const Quat mixed = glm::slerp(ik::turn_by(a * ik::radians(1)), ik::turn_by(b * ik::radians(1)), fraction);
     result = {ik::turn_vector(mixed) * ik::degrees(1), 0};
+  } else if (channel.kind == Channel::Kind::rpy) {
+    result = {to_rpy(glm::slerp(from_rpy({a}), from_rpy({b}), fraction)).degrees, 0};
   } else {
     const Quat mixed = glm::slerp(Quat(from[3], a), Quat(to[3], b), fraction);
     result = {mixed.x, mixed.y, mixed.z, mixed.w};
@@ -85,9 +89,10 @@ void write_channel(const Channel& channel, const double* from, const double* to,
 
 Effect effect_of(const World& world, const std::string& field) {
   static constexpr std::string_view goals[]{"target", "pole", "orientation", "aim", "rotation", "swivel"};
-  static constexpr std::string_view settings[]{
-      "target_weight", "pole_weight", "weight",    "tolerance", "angle_tolerance", "iterations", "soften",
-      "max_turn",      "damping",     "step_size", "stay",      "max_speed",       "stay_pose"};
+  static constexpr std::string_view settings[]{"target_weight",   "pole_weight", "weight",  "tolerance",
+                                               "angle_tolerance", "iterations",  "soften",  "max_turn",
+                                               "damping",         "step_size",   "stay",    "max_speed",
+                                               "stay_pose",       "values",      "priority"};
   if (!is_of_world(field)) return Effect::look;
   if (is_within(field, "obstacles") || is_within(field, "props") || is_within(field, "bodies"))
     return Effect::settings;
@@ -143,7 +148,7 @@ Animator::Curve Animator::read(Scene scene, const FieldTrack& track, std::size_t
   return curve;
 }
 
-Animator::Animator(Scene scene, std::span<const FieldTrack> tracks) {
+Animator::Animator(const Scene& scene, std::span<const FieldTrack> tracks) {
   std::vector<Curve> curves;
   for (std::size_t i = 0; i < tracks.size(); ++i) {
     Curve curve = read(scene, tracks[i], i);

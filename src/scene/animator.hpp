@@ -8,7 +8,7 @@ namespace scene {
 
 /// A part of a field's value that changes gradually.
 struct Channel {
-  enum class Kind { number, whole, angle, direction, turn, quaternion };
+  enum class Kind { number, whole, angle, direction, turn, rpy, quaternion };
   Kind kind = Kind::number;
   std::array<double*, 4> numbers{};
   int* whole = nullptr;
@@ -37,7 +37,7 @@ class Animator {
  public:
   Animator() = default;
   /// `scene` gives the fields, and has no tracks of its own. Throws base::Error naming the track and the key.
-  Animator(Scene scene, std::span<const FieldTrack> tracks);
+  Animator(const Scene& scene, std::span<const FieldTrack> tracks);
   explicit Animator(const Scene& scene);
 
   /// Sets every keyed field but `time`. A field of the world has its value on the last frame that has begun.

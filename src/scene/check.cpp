@@ -12,6 +12,7 @@
 #include "scene/limb_shape.hpp"
 #include "scene/names.hpp"
 #include "scene/rigging.hpp"
+#include "scene/robots.hpp"
 #include "scene/sweep.hpp"
 #include "scene/target.hpp"
 #include "scene/tracks.hpp"
@@ -120,7 +121,7 @@ void check_tuning(const World& world, const Chain& chain, const Tuning& tuning, 
   const bool has_hand =
       bones == 3 && ((chain.orientation && chain.orientation->joint.value_or(2) == 2) || is_leg(chain));
   if (tuning.solver == ik::Solver::two_bone && bones != 2 && !has_hand &&
-      !(on_rig(chain) && elbow_of(*world.rig, chain, tuning))) {
+      !(on_character(chain) && elbow_of(*world.rig, chain, tuning))) {
     fail("solver: two-bone needs 3 joints, or 4 with an orientation, but this chain has {}{}", bones + 1,
          on_rig(chain) && bones > 2 ? "; give all but one of its inner joints a fixed limit" : "");
   }
@@ -141,22 +142,27 @@ void check_tuning(const World& world, const Chain& chain, const Tuning& tuning, 
 void check_bones(const World& world, const Chain& chain) {
   if (!on_rig(chain)) {
     if (chain.joints.size() < 2)
-      fail("joints: needs at least 2 points, or with a rig a \"root\" and a \"tip\"");
+      fail("joints: needs at least 2 points, or a \"dh\" table, or with a rig a \"root\" and a \"tip\"");
+    if (chain.end) fail("end: is only for chains on a rig");
+  }
+  if (!on_character(chain)) {
     for (const auto& [key, is_set] : {std::pair("stretch", !chain.stretch.empty()),
-                                      {"end", chain.end.has_value()},
+
                                       {"swivel", chain.swivel.has_value()},
                                       {"keep_rotation", chain.keep_rotation},
                                       {"rotation", chain.rotation.has_value()},
                                       {"plant", chain.plant},
                                       {"carries", !chain.carries.empty()}}) {
-      if (is_set) fail("{}: is only for chains on a rig", key);
+      if (is_set) fail("{}: is only for chains on a {}", key, is_robot(chain) ? "character" : "rig");
     }
-    return;
   }
+  if (!on_rig(chain)) return;
   if (!world.rig) fail("root: names a rig's joint, but the scene has no rig");
   if (!chain.joints.empty()) fail("joints: a chain has either joints, or a root and a tip");
-  if (!chain.input.empty()) fail("input: a chain on a rig takes its input pose from the clip");
+  if (!chain.input.empty())
+    fail("input: a chain on a rig takes its input pose from {}", is_robot(chain) ? "\"values\"" : "the clip");
   if (is_leg(chain)) fail("target.step: a chain on a rig cannot be a body's leg; give it \"plant\": true");
+  if (is_robot(chain) && chain.tuning.free_root) fail("free_root: a robot's base is fixed");
   if (chain.end) check_direction("end", *chain.end);
   check_joint(world, "carries", chain.carries);
   at("root: ", [&] { rig::find_joint(*world.rig->data, chain.root); });
@@ -196,6 +202,14 @@ void check_loop(const World& world, const Indices& earlier, const Chain& chain) 
     fail("\"{}\" and \"{}\" hang from no common node of the rig", chain.root, other.root);
 }
 
+void check_values(const Chain& chain) {
+  const std::vector<std::size_t> joints = valued_joints(chain);
+  if (!chain.input.empty()) fail("values: a chain has either values or an input, not both");
+  if (chain.values.size() != joints.size())
+    fail("values: has {} entries, but needs one for each of the {} hinges and slides", chain.values.size(),
+         joints.size());
+}
+
 void check_chain(const World& world, const Indices& earlier, const Chain& chain) {
   if (earlier.contains(chain.name)) fail("name: another chain is named \"{}\"", chain.name);
   check_color("color", chain.color);
@@ -217,11 +231,15 @@ void check_chain(const World& world, const Indices& earlier, const Chain& chain)
   if (chain.orientation && static_cast<std::size_t>(chain.orientation->joint.value_or(0)) >= bones)
     fail("orientation.joint: {} is out of range; the limits are 0 and {}", *chain.orientation->joint,
          bones - 1);
+  if (chain.orientation && !chain.orientation->rpy && is_robot(chain) && on_rig(chain) && !chain.end &&
+      !chain.orientation->joint)
+    fail("orientation: a link has no direction of its own; give its \"rpy\"");
   check_direction("forward", chain.forward);
   if (chain.up) check_direction("up", *chain.up);
   if (chain.up && glm::length(glm::cross(glm::normalize(*chain.up), glm::normalize(chain.forward))) < 1e-6)
     fail("up: must not be in line with forward");
   if (!chain.stay_pose.empty()) check_one_a_bone("stay_pose", chain.stay_pose.size(), bones);
+  if (!chain.values.empty()) check_values(chain);
   check_in_order("input", chain.input);
   each("input", chain.input,
        [&](const InputKey& key, std::size_t) { check_one_a_bone("angles", key.value.size(), bones); });
@@ -288,9 +306,9 @@ void name_chains(std::vector<Chain>& chains) {
 }  // namespace
 
 std::size_t bone_count(const World& world, const Chain& chain) {
-  return (on_rig(chain) ? limb_nodes(*world.rig->data, chain).size() + chain.end.has_value()
-                        : chain.joints.size()) -
-         1;
+  if (chain.dh) return chain.dh->rows.size();
+  if (!on_rig(chain)) return chain.joints.size() - 1;
+  return limb_nodes(*world.rig->data, chain).size() - (has_end(*world.rig->data, chain) ? 0 : 1);
 }
 
 void check_style(Style style) {
@@ -321,6 +339,7 @@ void complete(Scene& scene, RigLoader load_rig) {
   World& world = scene.world;
   tidy(world);
   load_rig_of(world, load_rig);
+  derive_robots(world);
   if (world.rig && !world.rig->clip.empty())
     at("rig.clip: ", [&] { rig::find_clip(*world.rig->data, world.rig->clip); });
   each("props", world.props, [&](const Prop& prop, std::size_t i) {

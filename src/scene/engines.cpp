@@ -16,7 +16,7 @@ bool fits(const ik::SolverInfo& solver, const Chain& chain, std::size_t bones) {
                                (chain.orientation ? chain.orientation->joint.value_or(bones - 1) + 1U == bones
                                                   : is_leg(chain) && bones == 3);
   return bones == (holds_last_bone ? 3 : 2) ||
-         ((bones == 2 || (on_rig(chain) && chain.tuning.solver == solver.solver)) &&
+         ((bones == 2 || (on_character(chain) && chain.tuning.solver == solver.solver)) &&
           !ik::is_engine(solver.variant));
 }
 
@@ -41,6 +41,8 @@ const Chain* partner_of(const World& world, const Chain& chain) {
 }
 
 void check_layout(const World& world, const Chain& chain, ik::Variant variant) {
+  if (is_robot(chain) && on_rig(chain))
+    base::fail("{} solves a skeleton, not a robot's file", ik::title(variant));
   if (chain.end)
     base::fail("{} ends a chain at a joint, so this one cannot have an end beyond its tip",
                ik::title(variant));

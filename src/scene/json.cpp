@@ -162,7 +162,8 @@ void read_object(const Object& object, const Json& json, const std::string& path
     const auto found = json.find(std::string(field.info.key));
     if (found != json.end()) {
       read(field, *found, below(path, field.info.key));
-    } else if (field.info.required) {
+    } else if (field.info.required && member(object.fields(), field.info.key).info.required) {
+      // A member that has been read may stand in for it, so it is asked again.
       refuse(path, fmt::format("\"{}\" is missing", field.info.key));
     }
   }

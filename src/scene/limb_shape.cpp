@@ -59,7 +59,7 @@ std::optional<std::size_t> elbow_of(const RigUse& use, const Chain& chain, const
 std::vector<std::size_t> twist_joints(const RigUse& use, const Chain& chain) {
   const std::vector<int> nodes = limb_nodes(*use.data, chain);
   const std::size_t bones = nodes.size() - (chain.end ? 0 : 1);
-  if (bones <= 2) return {};
+  if (bones <= 2 || is_robot(chain)) return {};
   std::vector<std::size_t> joints = named_twists(use, chain, nodes);
   if (chain.tuning.solver == ik::Solver::two_bone && !(bones == 3 && chain.orientation)) {
     const std::optional<std::size_t> elbow = elbow_of(use, chain, chain.tuning);

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "scene/json.hpp"
+#include "scene/robots.hpp"
 
 namespace scene {
 namespace {
@@ -47,6 +48,14 @@ struct Resize {
     if (limit.type == LimitType::slide) (*this)(limit.min, limit.max);
   }
 
+  void operator()(DhTable& table) const {
+    (*this)(table.base);
+    for (DhRow& row : table.rows) {
+      (*this)(row.a, row.d);
+      if (row.type == DhType::slide)
+        std::tie(row.min, row.max) = std::pair(range_of(row)[0] * factor, range_of(row)[1] * factor);
+    }
+  }
   void operator()(Target& target) const {
     (*this)(target.held);
     if (auto* orbit = target.as<Orbit>()) (*this)(*orbit);
@@ -58,8 +67,12 @@ struct Resize {
   }
 
   void operator()(Chain& chain) const {
-    (*this)(chain.joints, chain.end, chain.target, chain.pole, chain.aim, chain.tuning, chain.pinned,
-            chain.start);
+    const std::vector<std::size_t> valued = valued_joints(chain);
+    for (std::size_t i = 0; i < std::min(valued.size(), chain.values.size()); ++i) {
+      if (chain.tuning.limits[valued[i]]->type == LimitType::slide) (*this)(chain.values[i]);
+    }
+    (*this)(chain.joints, chain.dh, chain.end, chain.target, chain.pole, chain.aim, chain.tuning,
+            chain.pinned, chain.start);
   }
 
   void operator()(Body& body) const {
@@ -89,6 +102,7 @@ void resize(Scene& scene, double factor) {
   for (auto& key : scene.pointer) key.value.at *= factor;
   Resize{factor}(world.rig, world.chains, world.bodies, world.obstacles, world.props, world.ground,
                  scene.notes, scene.view.camera);
+  forget_robots(world);
 }
 
 }  // namespace scene

@@ -7,6 +7,7 @@
 
 #include "base/error.hpp"
 #include "rig/character.hpp"
+#include "rig/robot.hpp"
 #include "rig/skin.hpp"
 
 namespace scene {
@@ -35,6 +36,8 @@ std::vector<int> limb_nodes(const rig::Rig& rig, const Chain& chain) {
   std::reverse(nodes.begin(), nodes.end());
   return nodes;
 }
+
+bool has_end(const rig::Rig& rig, const Chain& chain) { return chain.end || rig::is_robot(rig); }
 
 int common_ancestor(const ik::Skeleton& skeleton, int a, int b) {
   while (a != b && a >= 0 && b >= 0) {
@@ -69,6 +72,7 @@ std::vector<Vec3> rest_places(const RigUse& use) {
 }
 
 std::vector<ik::Transform> clip_locals(const RigUse& use, double time) {
+  if (rig::is_robot(*use.data)) return rig::home_locals(*use.data);
   if (use.clip.empty()) return ik::rest_locals(use.data->skeleton);
   return rig::sample(*use.data, rig::find_clip(*use.data, use.clip), time);
 }
@@ -87,6 +91,7 @@ Bounds rig_bounds(const RigUse& use, double time) {
 }
 
 std::optional<double> suggested_scale(const RigUse& use) {
+  if (rig::is_robot(*use.data)) return std::nullopt;
   const Bounds bounds = rig_bounds(use, 0);
   const Vec3 size = bounds.high - bounds.low;
   const double metres = std::max({size.x, size.y, size.z});

@@ -18,6 +18,9 @@ std::shared_ptr<const rig::Rig> load_built_in_rig(const std::string& file);
 /// The nodes from the chain's root to its tip. Throws base::Error for an unknown or misplaced joint.
 std::vector<int> limb_nodes(const rig::Rig& rig, const Chain& chain);
 
+/// Whether the tip's own joint is solved too. A robot's always is: its end may be the tip itself.
+bool has_end(const rig::Rig& rig, const Chain& chain);
+
 /// The lowest node that is, or is above, both; -1 if there is none.
 int common_ancestor(const ik::Skeleton& skeleton, int a, int b);
 
@@ -32,7 +35,7 @@ ik::Skeleton scaled_skeleton(const RigUse& use);
 /// Each node's place at rest, in metres.
 std::vector<Vec3> rest_places(const RigUse& use);
 
-/// The clip's pose at `time`, or the rest pose.
+/// The clip's pose at `time`, or the rest pose. A robot is in its home pose.
 std::vector<ik::Transform> clip_locals(const RigUse& use, double time);
 
 struct Bounds {

@@ -14,6 +14,8 @@ inline constexpr int format_version = 1;
 inline constexpr int max_pages = 200;
 inline constexpr int max_image_side = 16'384;
 
+enum class Up { y, z };
+
 /// Orthographic. A box of `span` metres about `center` always fits the picture, whatever its shape.
 struct Camera {
   Vec3 center{0};
@@ -73,6 +75,7 @@ struct Show {
   bool loupe = false;
   bool iterations = false;
   bool blend = false;
+  bool solutions = false;
   bool pointer = true;
   bool readouts = true;
   bool operator==(const Show&) const = default;
@@ -116,11 +119,12 @@ inline bool needs_bone(const Note& note) {
   return note.type == NoteType::angle || (note.type != NoteType::length && note.on == NotePlace::bone);
 }
 
-enum class MapValue { iterations, error };
+enum class MapValue { iterations, error, dexterity };
 
 struct MapOverlay {
   std::string chain;
   MapValue value = MapValue::iterations;
+  double offset = 0;  ///< Of the slice, toward the viewer.
   bool operator==(const MapOverlay&) const = default;
 };
 
@@ -128,7 +132,7 @@ enum class ThemeName { dark, light, automatic };
 enum class Content { scene, scene_and_plots, plots, strip, steps };
 enum class Stride { move, pass, iteration };
 enum class Panel { solve, build, rig, tune };
-enum class Plot { convergence, iterations, error, speed };
+enum class Plot { convergence, iterations, error, speed, values };
 enum class Numbering { none, numbers, letters };
 
 inline constexpr int max_panels = 48;
@@ -251,6 +255,7 @@ struct Scene {
   std::string about;
   World world;
   View view;
+  Up up = Up::y;
   Show show;
   std::vector<Note> notes;
   std::optional<MapOverlay> map;

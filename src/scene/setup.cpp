@@ -11,6 +11,7 @@
 #include "scene/limb_shape.hpp"
 #include "scene/names.hpp"
 #include "scene/rigging.hpp"
+#include "scene/robots.hpp"
 
 namespace scene {
 namespace {
@@ -60,6 +61,12 @@ std::string leg_name(const Anatomy& anatomy, std::size_t leg) {
 
 Chain chain_on_rig(const World& world, const std::string& root, const std::string& tip) {
   const RigUse& use = *world.rig;
+  if (rig::is_robot(*use.data)) {
+    Chain arm = arm_of(use, rig::find_joint(*use.data, root), rig::find_joint(*use.data, tip));
+    limb_nodes(*use.data, arm);
+    arm.name = unused_name(world, arm.name);
+    return arm;
+  }
   Chain chain = following_chain(unused_name(world, tip), root, tip);
   const std::vector<int> nodes = limb_nodes(*use.data, chain);
   const Anatomy anatomy = find_anatomy(use);

@@ -100,7 +100,7 @@ std::vector<double> spread_values(const FieldKind& kind, double present, int cou
     const double value = slider_value(info, i / (count - 1.0));
     values.push_back(std::clamp(kind.whole ? std::round(value) : value, info.range.min, info.range.max));
   }
-  values.erase(std::ranges::unique(values).begin(), values.end());
+  values.erase(std::unique(values.begin(), values.end()), values.end());
   return values;
 }
 

@@ -32,6 +32,10 @@ inline Field describe(Turn& turn, const Info& info) {
   return {info, Numbers{{&v.x, &v.y, &v.z}, 3, 3, "degrees about Z, or [x, y, z]", &v.z}};
 }
 
+inline Field describe(RollPitchYaw& rpy, const Info& info) {
+  Vec3& v = rpy.degrees;
+  return {info, Numbers{{&v.x, &v.y, &v.z}, 3, 3, "[roll, pitch, yaw]"}};
+}
 inline Field describe(Quat& q, const Info& info) {
   return {info, Numbers{{&q.x, &q.y, &q.z, &q.w}, 4, 4, "[x, y, z, w]"}};
 }
@@ -100,6 +104,13 @@ class Table {
     rows_.back().at_default = value_.*member == defaults.*member;
     rows_.back().relevant = relevant;
     rows_.back().address = &(value_.*member);
+    return *this;
+  }
+
+  /// If so, the last field follows from others: it is neither written nor offered.
+  Table& derived(bool is_derived) {
+    rows_.back().at_default |= is_derived;
+    rows_.back().relevant &= !is_derived;
     return *this;
   }
 

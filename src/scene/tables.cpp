@@ -21,9 +21,14 @@ template <> struct Choices<NoteType> { static constexpr Name names[]{"caption", 
 template <> struct Choices<NotePlace> { static constexpr Name names[]{"joint", "bone", "target", "pole"}; };
 template <> struct Choices<AngleKind> { static constexpr Name names[]{"exterior", "interior", "from-axis"}; };
 template <> struct Choices<NoteShows> { static constexpr Name names[]{"both", "symbol", "value"}; };
-template <> struct Choices<MapValue> { static constexpr Name names[]{"iterations", "error"}; };
+template <> struct Choices<MapValue> { static constexpr Name names[]{"iterations", "error", "dexterity"}; };
+template <> struct Choices<Priority> { static constexpr Name names[]{"none", "position"}; };
+template <> struct Choices<Path> { static constexpr Name names[]{"line", "joints"}; };
+template <> struct Choices<Up> { static constexpr Name names[]{"y", "z"}; };
+template <> struct Choices<DhConvention> { static constexpr Name names[]{"standard", "modified"}; };
+template <> struct Choices<DhType> { static constexpr Name names[]{"hinge", "slide"}; };
 template <> struct Choices<ThemeName> { static constexpr Name names[]{"dark", "light", "auto"}; };
-template <> struct Choices<Plot> { static constexpr Name names[]{"convergence", "iterations", "error", "speed"}; };
+template <> struct Choices<Plot> { static constexpr Name names[]{"convergence", "iterations", "error", "speed", "values"}; };
 template <> struct Choices<Numbering> { static constexpr Name names[]{"none", "numbers", "letters"}; };
 template <> struct Choices<Content> { static constexpr Name names[]{"scene", "scene-and-plots", "plots", "strip", "steps"}; };
 template <> struct Choices<Stride> { static constexpr Name names[]{"move", "pass", "iteration"}; };
@@ -179,8 +184,10 @@ template <> Fields fields(Tuning& tuning) {
       .add(&Tuning::stay, {"stay", "Stay near pose", "Pulls the chain toward its input pose, or another, with only such motion as leaves the tip in place.", "", share, share}, uses(stay))
       .add(&Tuning::free_root, {"free_root", "Free root", "The root is dragged along when the tip cannot reach. On a rig the spine and the pelvis come too, and the feet stay."}, uses(free_root))
       .add(&Tuning::limits, at_most(max_joints - 1, {"limits", "Joint limits", "How each joint can move: freely, or as one of the other types."}), uses(hinge_axis) || uses(cone) || !tuning.limits.empty())
+      .derived(tuning.limits_are_derived)
       .add(&Tuning::stiffness, at_most(max_joints - 1, {"stiffness", "Stiffness", "How much each joint resists, so that the others do more of the work. At 1 it keeps its input pose.", "", share, share}), uses(stiffness) || !tuning.stiffness.empty())
       .add(&Tuning::max_speed, {"max_speed", "Maximum speed", "No joint rotates faster than this. It spreads a pop over several frames, and the tip misses meanwhile.", "°/s", {0.001, 1e9}, {{10, 2000}}, logarithmic}, uses(max_speed))
+      .add(&Tuning::priority, {"priority", "Priority", "With position, the target is met first, and the other goals get the freedom that is left. It suits an arm with too few joints."}, uses(priority))
       .add(&Tuning::script, {"script", "Script", "Your own solver, in Lua."}, is_scripted(tuning))
       .done();
   for (Field& row : rows) {
@@ -202,9 +209,11 @@ template <> Fields fields(InputKey& key) {
 }
 
 template <> Fields fields(Orientation& orientation) {
+  const bool by_angles = orientation.rpy.has_value();
   return Table(orientation)
-      .add(&Orientation::direction, required({"direction", "Direction", "The way that the bone points."}))
-      .add(&Orientation::roll, {"roll", "Roll", "The bone's turn about its own length.", "°", two_laps, half_laps})
+      .add(&Orientation::rpy, {"rpy", "Roll, pitch and yaw", "The tip frame's rotation: about the world's X, then its Y, then its Z.", "°", two_laps})
+      .add(&Orientation::direction, {.key = "direction", .label = "Direction", .help = "The way that the bone points.", .required = !by_angles}, !by_angles)
+      .add(&Orientation::roll, {"roll", "Roll", "The bone's turn about its own length.", "°", two_laps, half_laps}, !by_angles)
       .add(&Orientation::joint, {"joint", "Another joint's bone", "The joint, counted from 0, whose bone is meant in place of the last.", "", joint_index})
       .add(&Orientation::weight, {"weight", "Weight", "How much a miss counts, where not every goal can be met.", "", weights, usual_weights, logarithmic})
       .done();
@@ -226,19 +235,46 @@ template <> Fields fields(Start& start) {
       .done();
 }
 
+template <> Fields fields(DhRow& row) {
+  constexpr Range metres{-1, 1};
+  const bool slides = row.type == DhType::slide;
+  const std::string_view unit = slides ? "m" : "°";
+  return Table(row)
+      .add(&DhRow::type, {"type", "Type", "A hinge adds its value to θ, and a slide to d."})
+      .add(&DhRow::a, {"a", "a", "The link's length: along x, from one joint's axis to the next.", "m", {}, metres})
+      .add(&DhRow::alpha, {"alpha", "α", "The link's twist: about x, from one joint's axis to the next.", "°", two_laps, half_laps})
+      .add(&DhRow::d, {"d", "d", "The offset along the joint's axis.", "m", {}, metres})
+      .add(&DhRow::theta, {"theta", "θ", "The angle about the joint's axis.", "°", two_laps, half_laps})
+      .add(&DhRow::min, {"min", "Min", "The joint's least value.", unit, slides ? Range{} : two_laps, slides ? metres : half_laps})
+      .add(&DhRow::max, {"max", "Max", "The joint's greatest value.", unit, slides ? Range{} : two_laps, slides ? metres : half_laps})
+      .done();
+}
+
+template <> Fields fields(DhTable& table) {
+  return Table(table)
+      .add(&DhTable::convention, {"convention", "Convention", "In a standard row, a and α lead on from the joint. In a modified one (Craig's), they lead up to it."})
+      .add(&DhTable::rows, required(at_most(max_joints - 1, {"rows", "Rows", "One for each joint, from the base on."})))
+      .add(&DhTable::base, {"base", "Base", "The origin of frame 0.", "m"})
+      .done();
+}
+
 template <> Fields fields(Chain& chain) {
   const bool rigged = on_rig(chain);
+  const bool on_figure = on_character(chain);
   const bool has_tip = turns_tip(chain);
   return Table(chain)
       .add(&Chain::name, {"name", "Name", "What commands, notes and other chains call this chain."})
       .add(&Chain::title, {"title", "Title", "Shown in place of the name."})
       .add(&Chain::color, {"color", "Colour", "As #rrggbb. Left empty, the solver decides."})
       .add(&Chain::joints, at_most(max_joints, {"joints", "Joints", "The rest pose, root first.", "m"}), !rigged)
+      .derived(chain.dh && is_robot(chain))
+      .add(&Chain::dh, {"dh", "DH table", "A robot by its Denavit-Hartenberg parameters, in place of joints."}, chain.dh.has_value())
       .add(&Chain::root, {"root", "Root", "The rig joint where the chain begins."}, rigged)
       .add(&Chain::tip, {"tip", "Tip", "The rig joint that goes to the target."}, rigged)
       .add(&Chain::end, {"end", "End beyond the tip", "The chain ends this far from its tip joint, with the rig at rest, so the tip's own bone is solved too.", "m"}, rigged)
-      .add(&Chain::stretch, at_most(max_joints - 1, {"stretch", "Stretch", "Scales each bone of a rig's limb, to try a clip on other proportions.", "", {0.01, 100}, {{0.5, 1.5}}}), rigged)
+      .add(&Chain::stretch, at_most(max_joints - 1, {"stretch", "Stretch", "Scales each bone of a rig's limb, to try a clip on other proportions.", "", {0.01, 100}, {{0.5, 1.5}}}), on_figure)
       .add(&Chain::target, required({"target", "Target", "Where the tip should be."}))
+      .add(&Chain::path, {"path", "Between keys", "The tip goes in a straight line, or each joint moves evenly from one key's pose to the next."}, chain.target.as<Keys>() != nullptr)
       .add(&Chain::target_weight, {"target_weight", "Target weight", "How much a miss of the target counts, where not every goal can be met.", "", weights, usual_weights, logarithmic})
       .add(&Chain::pole, {"pole", "Pole", "The chain bends toward this point.", "m"})
       .add(&Chain::pole_weight, {"pole_weight", "Pole weight", "The share of the way to the pole's side that one step takes.", "", share, share}, chain.pole && iterates(chain.tuning))
@@ -246,8 +282,8 @@ template <> Fields fields(Chain& chain) {
       .add(&Chain::swivel, {"swivel", "Swivel", "With no pole: turns the bend from the clip's own side, about the line from root to tip.", "°", two_laps, half_laps}, swivels(chain))
       .add(&Chain::keep_rotation, {"keep_rotation", "The tip keeps its rotation", "A hand or foot stays turned as the clip has it, whatever the limb does."}, has_tip && !chain.rotation)
       .add(&Chain::rotation, {"rotation", "The target has a rotation", "The hand or foot is turned this much from rest, and then by whatever the target rides on. An axis, whose length is the angle.", "°", two_laps}, has_tip)
-      .add(&Chain::plant, {"plant", "Plant on the ground", "The foot keeps its height above the ground, and tilts with it."}, rigged && !looks(chain))
-      .add(&Chain::carries, {"carries", "Carries", "A foot that does not hang from its leg in the skeleton. It is moved with the chain's end."}, rigged && chain.end && !looks(chain))
+      .add(&Chain::plant, {"plant", "Plant on the ground", "The foot keeps its height above the ground, and tilts with it."}, on_figure && !looks(chain))
+      .add(&Chain::carries, {"carries", "Carries", "A foot that does not hang from its leg in the skeleton. It is moved with the chain's end."}, on_figure && chain.end && !looks(chain))
       .add(&Chain::orientation, {"orientation", "Orientation", "Holds a bone, usually the last, in one direction while the rest of the chain places the tip."}, (takes(chain.tuning, ik::Feature::orientation) && !has_tip) || chain.orientation)
       .add(&Chain::aim, {"aim", "Aim", "The tip also looks at a point, as a hand points a torch."}, (takes(chain.tuning, ik::Feature::aim) && !looks(chain)) || chain.aim)
       .add(&Chain::forward, {"forward", "Line of sight", "The way that the tip looks in the rest pose."}, looks(chain) || chain.aim)
@@ -258,7 +294,8 @@ template <> Fields fields(Chain& chain) {
       .add(&Chain::enabled, {"enabled", "IK on", "Off eases the weight to 0, leaving the input pose."})
       .add(&Chain::ease, {"ease", "Ease time", "How long the weight takes to change when IK is switched. At 0 the limb snaps.", "s", seconds, {{0, 1}}})
       .add(&Chain::off, {"off", "Off between", "Spans of the timeline in which IK is off.", "s", seconds})
-      .add(&Chain::input, {"input", "Input pose", "Forward kinematics: the pose before IK. Several keys animate it."}, !rigged)
+      .add(&Chain::input, {"input", "Input pose", "Forward kinematics: the pose before IK. Several keys animate it."}, !rigged && !is_robot(chain) && chain.values.empty())
+      .add(&Chain::values, at_most(max_joints - 1, {"values", "Joint values", "The input pose, as an angle for each hinge and a travel for each slide."}), is_robot(chain) || !chain.values.empty())
       .add(&Chain::attach, {"attach", "Branch of", "Makes one tree with another chain, solved with that chain's settings."}, !rigged)
       .add(&Chain::start, {"start", "Starting pose", "A drag leaves its pose here, so that a saved scene shows what the screen did."})
       .add(&Chain::mistake, {"mistake", "Mistake", "A classic bug, really computed, for teaching."})
@@ -354,7 +391,7 @@ template <> Fields fields(Stiffness& stiffness) {
 
 template <> Fields fields(RigUse& rig) {
   return Table(rig)
-      .add(&RigUse::file, required({"file", "File", "A .glb, .gltf, .vrm, .fbx or .bvh file."}))
+      .add(&RigUse::file, required({"file", "File", "A .glb, .gltf, .vrm, .fbx, .bvh or .urdf file."}))
       .add(&RigUse::clip, {"clip", "Clip", "The animation that gives the input pose."})
       .add(&RigUse::scale, {"scale", "Unit scale", "Metres per unit of the file: 0.01 for centimetres.", "", {1e-6, 1e6}, {{0.001, 100}}, logarithmic})
       .add(&RigUse::travel, {"travel", "Travel over the ground", "A clip that walks on the spot moves at the speed of its planted feet, which are then held still."})
@@ -407,7 +444,7 @@ template <> Fields fields(World& world) {
   return Table(world)
       .add(&World::duration, {"duration", "Duration", "The length of the timeline.", "s", {0.001, 600}, {{1, 30}}})
       .add(&World::rate, {"rate", "Solve rate", "Solves per second. At a lower rate the target moves further between solves.", "Hz", {0.001, 1000}, {{10, 240}}})
-      .add(&World::rig, {"rig", "Rig", "A character file."})
+      .add(&World::rig, {"rig", "Rig", "A character's or a robot's file."})
       .add(&World::chains, required(at_most(max_chains, {"chains", "Chains", "What is solved."})))
       .add(&World::bodies, at_most(1000, {"bodies", "Bodies", "Things that walk."}))
       .add(&World::obstacles, at_most(1000, {"obstacles", "Obstacles", "Spheres that dls and pseudoinverse chains avoid."}))
@@ -451,13 +488,14 @@ template <> Fields fields(Show& show) {
       .add(&Show::geometry, {"geometry", "Triangle and angles", "The triangle that the law of cosines solves and, in 3D, the elbow's circle and the pole's plane."})
       .add(&Show::before, {"before", "Pose before solving", "Where the solver started on this frame."})
       .add(&Show::other_solution, {"other_solution", "Other solution", "The mirror-image pose that also puts two bones on the target."})
+      .add(&Show::solutions, {"solutions", "Every solution", "A ghost for each distinct pose that meets the goals. Click one to take it. With freedom to spare, the ghosts show the self-motion."})
       .add(&Show::loupe, {"loupe", "Loupe on the tip", "The target, magnified, with the tolerance as a ring and the tip's place after each iteration."})
       .add(&Show::iterations, {"iterations", "Pose after each iteration", "How an iterative solver closes in on its target."})
       .add(&Show::blend, {"blend", "Both poses of a blend", "The input pose, the solved pose, and the tip's way from one to the other."})
       .add(&Show::input, {"input", "Input pose", "A ghost of the pose without IK, whenever the weight is below 1."})
-      .add(&Show::angles, {"angles", "Joint angles", "Each bone's turn from the one before."})
+      .add(&Show::angles, {"angles", "Joint angles", "Each hinge's or slide's value, or else each bone's turn from the one before."})
       .add(&Show::limits, {"limits", "Joint limits", "Hinge arcs and cones, highlighted when they bind."})
-      .add(&Show::frames, {"frames", "Joint frames", "Each bone's own axes: x along the bone, and y and z square to it."})
+      .add(&Show::frames, {"frames", "Joint frames", "Each bone's own axes: x along the bone, and y and z square to it. A robot has the frames of its table or file."})
       .add(&Show::jacobian, {"jacobian", "Jacobian", "How the tip moves as each joint does: as arrows, as numbers, and as singular values."})
       .add(&Show::matrix, {"matrix", "Jacobian as numbers", "The card with J and its singular values."}, show.jacobian)
       .add(&Show::ellipse, {"ellipse", "Manipulability ellipse", "Every way that the tip can move for the same effort of the joints."})
@@ -510,7 +548,8 @@ template <> Fields fields(Note& note) {
 template <> Fields fields(MapOverlay& map) {
   return Table(map)
       .add(&MapOverlay::chain, required({"chain", "Chain", "The chain that is solved for a target at each point."}))
-      .add(&MapOverlay::value, {"value", "Colour by", "The iterations that a cold start needs, or the error that it leaves."})
+      .add(&MapOverlay::value, {"value", "Colour by", "The iterations that a cold start needs, the error that it leaves, or the share of all orientations that the tip can have there."})
+      .add(&MapOverlay::offset, {"offset", "Move the slice", "Toward the viewer.", "m", {}, {{-1, 1}}})
       .done();
 }
 
@@ -542,7 +581,7 @@ template <> Fields fields(Figure& figure) {
       .add(&Figure::content, {"content", "Content", "The scene, its plots, a strip of solver steps side by side, or those steps as a recording."})
       .add(&Figure::stride, {"stride", "Step by", "How much of the solve lies between two pictures."}, figure.content == Content::strip || figure.content == Content::steps)
       .add(&Figure::chain, {"chain", "Chain", "The chain that plots and steps are about."}, figure.content != Content::scene)
-      .add(&Figure::plots, at_most(4, {"plots", "Plots", "Which plots to draw. With none, those that have something to show."}), figure.content == Content::plots || figure.content == Content::scene_and_plots)
+      .add(&Figure::plots, at_most(5, {"plots", "Plots", "Which plots to draw. With none, those that have something to show."}), figure.content == Content::plots || figure.content == Content::scene_and_plots)
       .add(&Figure::print_width, {"print_width", "Print width", "The figure's width on paper. All its text then has the style's size in points.", "mm", {10, 2000}, {{40, 200}}}, !figure.ui)
       .add(&Figure::start, {"start", "Record from", "Where on the timeline a recording begins.", "s", seconds}, figure.start > 0)
       .add(&Figure::duration, {"duration", "Record for", "How long a recording lasts, if not to the end of the timeline.", "s", {0.001, 600}}, figure.duration.has_value())
@@ -649,6 +688,7 @@ template <> Fields fields(Scene& scene) {
       .add(&Scene::maths, {"maths", "Dollar signs hold maths", "Every pair of dollar signs holds a formula. Write \\$ for a dollar sign."})
       .flatten(&Scene::world)
       .flatten(&Scene::view)
+      .add(&Scene::up, {"up", "Up", "The axis that the camera and the grid take as up. No number changes."})
       .add(&Scene::show, {"show", "Show", "Switches for the overlays."})
       .add(&Scene::notes, at_most(1000, {"notes", "Notes", "Captions, labels and measurements."}))
       .add(&Scene::map, {"map", "Iteration map", "Colours each point by how hard it is for the chain to reach from its input pose."})

@@ -62,6 +62,14 @@ void check_track(const Scene& trial, const FieldTrack& track, std::size_t index,
         base::fail("tracks.{} sets \"{}\" already", other, track.field);
     }
   } catch (const base::Error& error) {
+    for (const Chain& chain : trial.world.chains) {
+      for (const std::string& whole :
+           {"chains." + track.field, fmt::format("chains.{}.{}", chain.name, track.field)}) {
+        if (places.size() == index && !place_of(trial, whole).empty())
+          base::fail(R"(tracks.{}.field: the scene has no "{}"; did you mean "{}"?)", index, track.field,
+                     whole);
+      }
+    }
     base::fail("tracks.{}.field: {}", index, error.what());
   }
   if (track.keys.empty()) base::fail("tracks.{}.keys: needs at least one key", index);

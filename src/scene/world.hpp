@@ -133,6 +133,8 @@ struct Script {
   bool operator==(const Script&) const = default;
 };
 
+enum class Priority { none, position };
+
 /// The settings that an A/B comparison pins.
 struct Tuning {
   ik::Solver solver = ik::Solver::fabrik;
@@ -153,6 +155,8 @@ struct Tuning {
   std::optional<Script> script;
   std::vector<double> stiffness;    ///< Empty, or one a bone.
   std::optional<double> max_speed;  ///< Degrees a second.
+  Priority priority = Priority::none;
+  bool limits_are_derived = false;  ///< From a robot's table or file. See robots.hpp.
   bool operator==(const Tuning&) const = default;
 };
 
@@ -165,11 +169,18 @@ struct Turn {
 /// Its value has a turn for each bone.
 using InputKey = base::Keyframe<std::vector<Turn>>;
 
+/// Degrees about the world's X, then its Y, then its Z.
+struct RollPitchYaw {
+  Vec3 degrees{0};
+  bool operator==(const RollPitchYaw&) const = default;
+};
+
 struct Orientation {
   Vec3 direction{1, 0, 0};
   double roll = 0;
   std::optional<int> joint;  ///< Whose bone; the last with none.
   double weight = 1;
+  std::optional<RollPitchYaw> rpy;  ///< In place of the direction and the roll.
   bool operator==(const Orientation&) const = default;
 };
 
@@ -192,6 +203,45 @@ enum class Mistake { none, unclamped_acos, world_as_local, no_pole, bind_pose, s
 
 using Pair = std::array<double, 2>;
 
+enum class DhConvention { standard, modified };
+enum class DhType { hinge, slide };
+
+struct DhRow {
+  double a = 0;
+  double alpha = 0;
+  double d = 0;
+  double theta = 0;
+  DhType type = DhType::hinge;
+  std::optional<double> min;
+  std::optional<double> max;
+  bool operator==(const DhRow&) const = default;
+};
+
+/// Denavit and Hartenberg's parameters.
+struct DhTable {
+  DhConvention convention = DhConvention::standard;
+  std::vector<DhRow> rows;
+  Vec3 base{0};
+  bool operator==(const DhTable&) const = default;
+};
+
+/// The frame of a robot's link, in the world, with every joint's value at 0.
+struct LinkFrame {
+  Vec3 origin{0};
+  Quat axes = ik::no_turn;
+  bool operator==(const LinkFrame&) const = default;
+};
+
+/// What follows from a chain's DH table or URDF file.
+struct Robot {
+  std::vector<LinkFrame> frames;  ///< One a bone: the frame that it carries.
+  std::vector<std::optional<Limit>> limits;
+  bool operator==(const Robot&) const = default;
+};
+
+/// How the tip goes from one of its target's keys to the next.
+enum class Path { line, joints };
+
 /// Where a chain's bones come from: its own `joints`, or the rig's from `root` to `tip`.
 enum class ChainKind { own_joints, on_rig };
 
@@ -201,11 +251,14 @@ struct Chain {
   std::string color;
   ChainKind kind = ChainKind::own_joints;  ///< A file has no key for it, so `complete` settles it.
   std::vector<Vec3> joints;
+  std::optional<DhTable> dh;
+  std::optional<Robot> robot;  ///< `complete` fills it in, with the limits and a table's joints.
   std::string root;
   std::string tip;
   std::optional<Vec3> end;
   std::vector<double> stretch;
   Target target;
+  Path path = Path::line;
   double target_weight = 1;
   std::optional<Vec3> pole;
   double pole_weight = 1;
@@ -226,6 +279,7 @@ struct Chain {
   double ease = 0.15;
   std::vector<Pair> off;
   std::vector<InputKey> input;
+  std::vector<double> values;
   std::optional<JointOf> attach;
   std::optional<Start> start;
   Mistake mistake = Mistake::none;
@@ -390,6 +444,11 @@ inline std::size_t trunk_of(const World& world, std::size_t chain) {
 }
 
 inline bool on_rig(const Chain& chain) { return chain.kind == ChainKind::on_rig; }
+inline bool is_robot(const Chain& chain) { return chain.robot.has_value(); }
+inline bool on_character(const Chain& chain) { return on_rig(chain) && !is_robot(chain); }
+inline bool moves_in_joint_space(const Chain& chain) {
+  return chain.path == Path::joints && chain.target.as<Keys>() && !chain.target.held;
+}
 inline bool is_leg(const Chain& chain) { return chain.target.as<Footstep>() != nullptr; }
 inline bool takes(const Tuning& tuning, ik::Feature feature) {
   return ik::solver_info(tuning.solver, tuning.variant).takes(feature);
@@ -406,11 +465,11 @@ inline bool looks(const Chain& chain) {
 }
 /// Whether the chain can give its tip joint, a hand or a foot, a rotation of its own.
 inline bool turns_tip(const Chain& chain) {
-  return on_rig(chain) && !chain.end && !looks(chain) && !ik::is_engine(chain.tuning.variant);
+  return on_character(chain) && !chain.end && !looks(chain) && !ik::is_engine(chain.tuning.variant);
 }
 inline bool swivels(const Chain& chain) {
-  return on_rig(chain) && !chain.pole && !chain.orientation && chain.tuning.solver == ik::Solver::two_bone &&
-         !ik::is_engine(chain.tuning.variant);
+  return on_character(chain) && !chain.pole && !chain.orientation &&
+         chain.tuning.solver == ik::Solver::two_bone && !ik::is_engine(chain.tuning.variant);
 }
 inline bool is_scripted(const Tuning& tuning) { return tuning.solver == ik::Solver::script; }
 /// The settings of the chain's ghost: the pinned ones or, beside a script, the textbook's.

@@ -9,9 +9,11 @@
 #include "lesson/pages.hpp"
 #include "os/platform.hpp"
 #include "rig/import/import.hpp"
+#include "rig/robot.hpp"
 #include "scene/check.hpp"
 #include "scene/json.hpp"
 #include "scene/rigging.hpp"
+#include "scene/robots.hpp"
 #include "scene/tracks.hpp"
 #include "scene/xml.hpp"
 #include "store/pdf_scene.hpp"
@@ -144,7 +146,24 @@ bool is_scene_file(const std::string& source) {
          os::extension(path) != ".lua";
 }
 
+Scene scene_of_robot(const std::string& file, const std::string& tip,
+                     std::span<const std::string> overrides) {
+  Scene scene{.up = scene::Up::z, .show = {.reach = false, .geometry = false, .plots = false}};
+  const std::string path = os::to_text(os::real_path(os::to_path(file)));
+  const scene::RigUse& use = scene.world.rig.emplace(scene::RigUse{.file = path, .data = load_rig(file)});
+  const rig::Rig& rig = *use.data;
+  if (!rig::is_robot(rig)) base::fail("{}: only a .urdf has a tip to name", file);
+  if (rig.joints.size() > 1 || !tip.empty())
+    scene.world.chains = {
+        arm_of(use, 0, tip.empty() ? std::max(1, rig::likely_tip(rig)) : rig::find_joint(rig, tip))};
+  scene.show.skeleton = rig.meshes.empty();
+  for (const std::string& assignment : overrides) apply_override(scene, assignment);
+  complete(scene, load_rig);
+  return scene;
+}
+
 Scene scene_of_rig(const std::string& file, std::span<const std::string> overrides) {
+  if (os::extension(os::to_path(file)) == ".urdf") return scene_of_robot(file, "", overrides);
   constexpr std::string_view show = R"({"reach": false, "plots": false, "geometry": false})";
   return read_scene(fmt::format(R"({{"version": 1, "chains": [], "show": {}, "rig": {{"file": {}}}}})", show,
                                 scene::quote(file)),

@@ -33,6 +33,10 @@ Scene open_scene(const std::string& source, std::span<const std::string> overrid
 /// A scene with nothing but a rig: a file, or `builtin_rig`.
 Scene scene_of_rig(const std::string& file, std::span<const std::string> overrides = {});
 
+/// A URDF with one chain, from its base to the link `tip`; with none, to the likeliest link.
+Scene scene_of_robot(const std::string& file, const std::string& tip,
+                     std::span<const std::string> overrides = {});
+
 /// A scene with one chain, which a .lua file solves.
 Scene scene_of_script(const std::string& file, std::span<const std::string> overrides = {});
 

@@ -9,6 +9,7 @@
 #include <tuple>
 
 #include "play/assembly.hpp"
+#include "play/jacobian.hpp"
 #include "play/joint_values.hpp"
 #include "play/limbs.hpp"
 #include "play/play.hpp"
@@ -62,6 +63,31 @@ Summary summarise(const std::vector<Sample>& samples, double rate) {
   return summary;
 }
 
+/// `configuration` is the last one that was known.
+void sample_joints(const play::Frame& frame, std::size_t chain, Survey& survey, int& configuration) {
+  constexpr std::size_t most_joints = 16;
+  Sample& sample = survey.samples.back();
+  const play::ChainFrame& state = frame.chains[chain];
+  auto values = state.limb.types.size() <= 4 * most_joints ? play::joint_values(frame, chain) : std::nullopt;
+  if (frame.index == 0 && values && values->size() <= most_joints)
+    survey.joints = play::valued_joints(frame, chain);
+  if (!values || values->size() != survey.joints.size()) return;
+  sample.values = std::move(*values);
+  const int now = state.goal.orientation ? configuration_of(jacobian_of(state)) : 0;
+  const bool met = state.result.status == ik::Status::reached;
+  sample.reconfigures = frame.index > 0 && ((state.result.restarted && (met || state.result.gliding)) ||
+                                            (met && now * configuration < 0));
+  if (now != 0 && met) configuration = now;
+  for (std::size_t j = 0; frame.index > 0 && j < survey.joints.size(); ++j) {
+    const std::vector<double>& last = survey.samples[survey.samples.size() - 2].values;
+    const play::JointInfo& joint = survey.joints[j];
+    if (!joint.speed || last.size() != sample.values.size()) continue;
+    const double move = sample.values[j] - last[j];
+    sample.too_fast |=
+        std::abs(joint.slides ? move : std::remainder(move, 360)) * frame.world->rate > *joint.speed;
+  }
+}
+
 /// Solves the frame again by itself, so that the clock sees nothing of the scene around it.
 double time_solve(const scene::Chain& chain, const play::ChainFrame& state, base::Stop stop) {
   play::Assembly assembly = play::assemble_alone(state.limb, state.goal, chain.tuning);
@@ -80,6 +106,27 @@ std::string csv_text(std::string_view text) {
   std::string cell = plain ? "\"" : "\"'";
   for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
   return cell + '"';
+}
+
+/// For a chain of hinges and slides: its orientation's error, its changes of configuration, and its values.
+void add_robot_columns(const Surveys& surveys, std::vector<std::string>& rows) {
+  const std::vector<play::JointInfo>& joints = surveys.current.joints;
+  if (joints.empty()) return;
+  rows[0] += ",angle_error_deg,change_of_configuration";
+  for (const play::JointInfo& joint : joints)
+    rows[0] += ',' + csv_text(joint.name + (joint.slides ? "_m" : "_deg"));
+  std::size_t row = 1;
+  const auto add = [&](const Survey& survey) {
+    for (const Sample& sample : survey.samples) {
+      rows[row] += fmt::format(",{},{}", sample.angle_error, sample.reconfigures ? 1 : 0);
+      for (std::size_t j = 0; j < joints.size(); ++j)
+        rows[row] += j < sample.values.size() ? fmt::format(",{}", sample.values[j]) : ",";
+      ++row;
+    }
+  };
+  add(surveys.current);
+  std::ranges::for_each(surveys.others, add);
+  for (; row < rows.size(); ++row) rows[row].append(joints.size() + 2, ',');
 }
 
 }  // namespace
@@ -127,6 +174,7 @@ base::Job<Survey> survey(scene::World world, std::string chain, base::Stop stop)
   std::vector<ik::JointPose> last_pose;
   std::vector<Vec3> last_turns;
   std::vector<double> timings;
+  int configuration = 0;
 
   for (int k = 0; k < frames; ++k) {
     play::play_frame(frame, k, {}, stop);
@@ -147,7 +195,10 @@ base::Job<Survey> survey(scene::World world, std::string chain, base::Stop stop)
       last_turns[i] = turn;
     }
     last_pose = std::move(pose);
-    result.samples.push_back(sample);
+    if (const play::TaskReport* task = play::find_task(solve, "orientation"))
+      sample.angle_error = task->angle_error;
+    result.samples.push_back(std::move(sample));
+    sample_joints(frame, index, result, configuration);
     if (k % std::max(1, frames / timed_frames) == 0)
       timings.push_back(time_solve(frame.world->chains[index], state, stop));
   }
@@ -162,7 +213,7 @@ base::Job<Survey> survey(scene::World world, std::string chain, base::Stop stop)
 std::vector<double> pops_of(const Survey& survey, double duration) {
   std::vector<double> fractions;
   for (const Sample& sample : survey.samples) {
-    if (sample.pop) fractions.push_back(sample.time / duration);
+    if (sample.pop || sample.reconfigures) fractions.push_back(sample.time / duration);
   }
   return fractions;
 }
@@ -194,7 +245,7 @@ std::vector<Convergence> convergence(const play::Frame& frame, std::span<const p
   const auto add = [&](const play::ChainFrame& shown, std::size_t i, std::optional<std::size_t> variation) {
     const play::ChainFrame& state = play::studied(shown);
     curves.push_back({i, variation, state.settings.tolerance, state.is_from_input, state.trace.errors,
-                      state.trace.guards, play::stand_in_text(state)});
+                      state.trace.guards, play::stand_in_text(state), state.trace.angle_errors});
     curves.back().guards.resize(state.trace.errors.size());
   };
   for (std::size_t v = 0; v < variations.size(); ++v) {
@@ -259,6 +310,7 @@ std::string to_csv(const Surveys& surveys, const play::Shot& shot) {
     for (std::size_t i = 1; i < rows.size(); ++i)
       rows[i] += ',' + (i <= curve.guards.size() ? play::guards_text(curve.guards[i - 1], " ") : "");
   }
+  add_robot_columns(surveys, rows);
   std::string csv = "\xEF\xBB\xBF";  // The byte-order mark tells spreadsheets that the names are UTF-8.
   for (const std::string& row : rows) csv += row + '\n';
   return csv;

@@ -4,6 +4,7 @@
 
 #include "base/job.hpp"
 #include "play/frame.hpp"
+#include "play/joint_values.hpp"
 #include "play/player.hpp"
 
 namespace tune {
@@ -18,6 +19,10 @@ struct Sample {
   bool reachable = true;
   bool pop = false;  ///< That joint jumps: it rotates much further than on the frame before or after.
   ik::Guards guards;
+  double angle_error = 0;      ///< Of an orientation, in degrees.
+  std::vector<double> values;  ///< Of a chain of hinges and slides.
+  bool reconfigures = false;   ///< It has jumped to another solution, or gone through a singular pose.
+  bool too_fast = false;       ///< A joint is over the speed that it is rated for.
 };
 
 /// Errors and iterations are over the reachable frames alone.
@@ -41,12 +46,13 @@ struct Survey {
   std::string label;          ///< Of a variation.
   std::size_t variation = 0;  ///< Its place among the scene's.
   std::vector<Sample> samples;
+  std::vector<play::JointInfo> joints;  ///< What the samples' values are of.
   Summary summary;
   double seconds_per_solve = 0;
   const ik::SolverInfo* solver = nullptr;  ///< The one that ran.
 };
 
-/// The times of the pops, as fractions of the timeline.
+/// The times of the pops and of the changes of configuration, as fractions of the timeline.
 std::vector<double> pops_of(const Survey& survey, double duration);
 
 /// The world without the chains that cannot affect this one.
@@ -69,8 +75,9 @@ struct Convergence {
   double tolerance = 0;
   bool from_input = false;  ///< The warm start had nothing to do, so this is the solve from the input pose.
   std::vector<double> errors;
-  std::vector<ik::Guards> guards;  ///< One for each error: those that acted on the way to it.
-  std::string stand_in;            ///< What ran, if not the chain's own solver as iklab has it.
+  std::vector<ik::Guards> guards;    ///< One for each error: those that acted on the way to it.
+  std::string stand_in;              ///< What ran, if not the chain's own solver as iklab has it.
+  std::vector<double> angle_errors;  ///< With an orientation: radians, one for each error.
 };
 
 /// Of the chain's variations, the chain, and those that share its target. The frames need their errors

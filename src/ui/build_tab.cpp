@@ -37,26 +37,30 @@ void chain_sections(Session& session, std::size_t chain) {
   const Scope scope("build");
   edit_chain(session, chain, "name");
   subheading("Its shape");
-  edit_chain(session, chain, {"root", "tip", "end", "bones", "joints"});
+  edit_chain(session, chain, {"root", "tip", "end", "bones", "joints", "dh"});
   const auto section = [&](std::string_view title, std::string_view help,
                            std::initializer_list<std::string_view> keys, bool open = false) {
     if (disclosure(title, help, open)) edit_chain(session, chain, keys);
   };
-  if (scene::on_rig(session.scene().world.chains[chain])) {
+  const scene::Chain& own = session.scene().world.chains[chain];
+  if (scene::is_robot(own)) {
+    section("Joint values", "A slider for each joint.", {"values"});
+  } else if (scene::on_rig(own)) {
     section("Proportions", "Longer or shorter bones under the same clip.", {"stretch"});
   } else {
     section("Bone lengths", "One slider a bone.", {"lengths"});
-    section("Input pose", "Forward kinematics: the pose before IK.", {"input"});
+    section("Input pose", "Forward kinematics: the pose before IK.",
+            {own.values.empty() ? "input" : "values"});
   }
-  section("Joint limits", "How each joint can move.", {"limits"});
+  if (!scene::is_robot(own)) section("Joint limits", "How each joint can move.", {"limits"});
   section("Stiffness", "How much each joint resists.", {"stiffness"});
   subheading("What it reaches for");
   section("Target", "Where the tip should be, and how that moves.",
-          {"target", "target_weight", "keep_rotation", "rotation", "plant", "carries"}, true);
+          {"target", "path", "target_weight", "keep_rotation", "rotation", "plant", "carries"}, true);
   section("The side it bends to", "A pole, a swivel, or the other solution.",
           {"pole", "swivel", "pole_rides", "pole_weight", "bend"});
   section("The way its tip points", "An orientation, or a point to look at.",
-          {"orientation", "aim", "forward", "up"});
+          {"orientation", "priority", "aim", "forward", "up"});
   section("What it hangs from", "A root that follows, or a joint of another chain.", {"free_root", "attach"});
   subheading("How it is solved");
   edit_chain(session, chain, {"variant", "solver"});
@@ -83,7 +87,7 @@ void build_tab(Session& session) {
   if (const auto chain = choose_chain(session)) chain_sections(session, *chain);
   rule();
   heading("Scene", {}, "", {});
-  for (const std::string_view path : {"duration", "rate", "obstacles"}) edit_field(session, path);
+  for (const std::string_view path : {"duration", "rate", "up", "obstacles"}) edit_field(session, path);
   if (disclosure("Props", "Things for hands to hold.")) edit_props(session);
   if (disclosure("Ground", "What bodies and planted feet walk on.")) edit_ground(session);
 }

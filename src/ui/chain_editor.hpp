@@ -21,6 +21,9 @@ struct Editor {
   double length() const { return state ? play::reach_of(*state).outer : 1; }
 };
 
+// dh_editor.cpp
+void edit_dh(const Editor& editor, const scene::Field& field);
+
 // limit_editors.cpp
 void edit_limits(const Editor& editor, const scene::Field& field);
 

@@ -9,6 +9,7 @@
 #include "edit/authoring.hpp"
 #include "edit/changes.hpp"
 #include "edit/commands.hpp"
+#include "edit/robots.hpp"
 #include "play/limbs.hpp"
 #include "scene/setup.hpp"
 #include "ui/chain_editor.hpp"
@@ -94,7 +95,12 @@ void edit_other_goal(const Editor& editor, const scene::Field& field) {
   if (!edit_field(editor.session, field) || !editor.state) return;
   const auto& joints = editor.state->shown.joints;
   const ik::Quat frame = play::whole_turn(editor.state->limb, editor.state->shown, editor.bones() - 1);
-  if (chain.orientation && !before.orientation)
+  const bool wants_angles =
+      chain.orientation &&
+      (before.orientation ? chain.orientation->rpy && !before.orientation->rpy : scene::is_robot(chain));
+  if (wants_angles)
+    chain.orientation = edit::orientation_in(chain, editor.state->limb, editor.state->shown);
+  else if (chain.orientation && !before.orientation)
     chain.orientation->direction = ik::direction_or(joints.back() - joints[joints.size() - 2], {1, 0, 0});
   if (chain.aim && !before.aim)
     chain.aim->at = joints.back() + frame * glm::normalize(chain.forward) * (editor.length() / 2);
@@ -114,6 +120,10 @@ void edit_stay_pose(const Editor& editor, const scene::Info& info) {
 void edit_end(const Editor& editor, const scene::Field& field) {
   const std::optional<Vec3> before = editor.chain.end;
   if (!edit_field(editor.session, field) || before.has_value() == editor.chain.end.has_value()) return;
+  if (scene::is_robot(editor.chain)) {
+    if (editor.chain.end) editor.chain.end = Vec3{0, 0, 0.1 * editor.length()};
+    return;
+  }
   editor.chain.end = before;
   scene::set_end(*editor.session.scene().world.rig, editor.chain, !before);
 }
@@ -127,6 +137,7 @@ bool edit_in_window(Session& session, std::size_t chain, std::string_view key) {
       {"script", [](const Editor& editor, Field) { edit_script(editor.session, editor.index); }},
       {"joints", edit_joints},
       {"limits", edit_limits},
+      {"dh", edit_dh},
       {"input", [](const Editor& editor, Field) { edit_input(editor); }},
       {"target", edit_own_target},
       {"rotation", edit_rotation},
@@ -201,6 +212,7 @@ void edit_map(Session& session, bool detailed) {
   const Scope scope("map");
   if (scene.world.chains.size() > 1) edit_field(session, "map.chain");
   edit_field(session, "map.value");
+  if (!picture::projection_for(scene).flat() || scene.map->offset != 0) edit_field(session, "map.offset");
 }
 
 }  // namespace ui

@@ -31,17 +31,22 @@ void chain_card(Session& session, std::size_t index) {
     hint(fmt::format("It shares joints with \"{}\", and is solved by that chain's settings.",
                      session.open.shot->frame.world->chains[state->lead].name));
     edit_chain(session, index, "weight");
-  } else if (edit_solver(session, index); two_bone) {
+  } else if (edit_solver(session, index); scene::is_robot(chain)) {
+    edit_chain(session, index, {"values", "goal", "priority", "path", "solutions"});
+  } else if (two_bone) {
     edit_chain(session, index, {"broken", "bend", "swivel", "weight", "lengths", "stretch"});
     if (state && !scene::on_rig(chain) && !scene::is_leg(chain)) cosine_box(*state);
   } else {
     edit_chain(session, index,
                {"broken", "script", "tolerance", "iterations", "weight", "max_turn", "damping", "stay",
-                "bones", "warm_start"});
+                "bones", "warm_start", "priority"});
+    if (!chain.values.empty()) edit_chain(session, index, "values");
   }
   chain_remarks(session, index);
   if (!disclosure("Limits and more", "Joint limits, other settings, and switching IK on and off."))
     return rule();
+  if (scene::is_robot(chain))
+    edit_chain(session, index, {"tolerance", "iterations", "damping", "weight", "warm_start"});
   edit_chain(session, index, {"enabled", "ease", "soften", "step_size", "angle_tolerance", "max_speed"});
   if (!two_bone) edit_chain(session, index, {"bend", "lengths", "stretch", "stiffness"});
   edit_chain(session, index, "limits");

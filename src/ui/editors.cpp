@@ -32,14 +32,14 @@ void overlay_groups(Session& session, std::span<const std::string_view> but) {
     std::vector<std::string_view> keys;
   };
   static const Group groups[]{
-      {"The solve", {"loupe", "iterations", "before", "other_solution", "input", "blend"}},
+      {"The solve", {"loupe", "iterations", "before", "other_solution", "solutions", "input", "blend"}},
       {"Goals and limits", {"targets", "orbits", "poles", "reach", "limits"}},
       {"Angles and frames", {"geometry", "angles", "frames"}},
       {"The Jacobian", {"jacobian", "matrix", "gain", "ellipse", "null_space", "landscape"}},
       {"Words", {"titles", "notes", "about", "explanation", "joint_numbers", "from_one"}},
       {"Layout", {"grid", "plots", "multiples"}},
       {"Keys", {"pointer", "readouts"}},
-      {"The character", {"mesh", "xray", "skeleton"}}};
+      {"The rig", {"mesh", "xray", "skeleton"}}};
   const scene::Fields switches = members_of(field_at(session, "show"));
   for (const Group& group : groups) {
     if (group.keys[0] == "mesh" && !session.scene().world.rig) continue;

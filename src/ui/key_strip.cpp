@@ -35,7 +35,7 @@ std::string track_title(Session& session, const std::string& path) {
   const auto inside = scene::into_chain(session.scene().world, path);
   const std::string label(inside && inside->second == "target.held" ? "Target"
                                                                     : field_at(session, path).info.label);
-  return inside ? session.scene().world.chains[inside->first].name + ": " + label : label;
+  return inside ? label + " · " + title_of(session.scene().world.chains[inside->first]) : label;
 }
 
 /// One row, which is the last item.
@@ -169,6 +169,7 @@ void selection_tools(Session& session) {
   if (button("Delete", "Removes what is selected. (Delete)")) return remove_selected(session);
   if (row != KeyRow::notes || index >= scene.notes.size()) return;
   same_line();
+  if (std::exchange(session.open.types_caption, false)) ImGui::SetKeyboardFocusHere();
   edit_authored(session, "Text", scene.notes[index].text);
 }
 
@@ -182,6 +183,7 @@ void tools(Session& session) {
   };
   tool("Add a caption", "From the present time. Drag its bar or its ends.", true, [&] {
     session.open.selected_key = SelectedKey{KeyRow::notes, 0, edit::add_caption(scene)};
+    session.open.types_caption = true;
     scene.view.paused = true;
     seek(session, *scene.notes.back().from + 0.25);
   });

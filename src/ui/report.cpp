@@ -10,6 +10,7 @@ namespace ui {
 
 std::string report(const edit::Session& session, const Backdrop& backdrop, double pixels_per_point) {
   constexpr std::string_view kinds[]{"column",
+                                     "solution",
                                      "chain",
                                      "orbit",
                                      "timeline",
@@ -22,6 +23,7 @@ std::string report(const edit::Session& session, const Backdrop& backdrop, doubl
                                      "path-point",
                                      "turn-axis",
                                      "move-axis",
+                                     "pole-axis",
                                      "limit-min",
                                      "limit-max",
                                      "limit-swing",

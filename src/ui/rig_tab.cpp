@@ -128,14 +128,18 @@ void joint_tree(Session& session) {
 void rig_tab(Session& session) {
   const scene::RigUse& use = *session.scene().world.rig;
   heading(os::to_text(os::to_path(use.file).filename()), {},
-          play::count_text(static_cast<int>(use.data->joints.size()), "joint"), theme().muted);
-  size_rows(session);
-  clip_row(session);
+          play::count_text(static_cast<int>(use.data->joints.size()),
+                           rig::is_robot(*use.data) ? "link" : "joint"),
+          theme().muted);
+  const bool is_robot = rig::is_robot(*use.data);
+  if (!is_robot) size_rows(session);
+  if (!is_robot) clip_row(session);
   edit_field(session, "show.mesh");
   same_line();
   edit_field(session, "show.xray");
   same_line();
   edit_field(session, "show.skeleton");
+  if (is_robot) return joint_tree(session);
   if (button("Set up",
              "Finds the legs, the arms and the head, and makes a chain for each. The clip stays as it is.",
              {.width = room()}))

@@ -4,6 +4,8 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.hpp"
+#include "rig/robot.hpp"
+#include "web/mesh_json.hpp"
 
 namespace web {
 namespace {
@@ -40,6 +42,36 @@ void read_keys(const Json& list, base::Track<Value>& keys) {
   require(std::ranges::is_sorted(keys, {}, &base::Keyframe<Value>::time), "keys are out of order");
 }
 
+Json joint_json(const rig::RobotJoint& joint) {
+  const auto* hinge = std::get_if<ik::Hinge>(&joint.type);
+  const auto* slide = std::get_if<ik::Slide>(&joint.type);
+  const auto [min, max] = rig::range_of(joint.type);
+  return {joint.name,
+          hinge   ? "hinge"
+          : slide ? "slide"
+                  : "fixed",
+          numbers_of(hinge   ? hinge->axis
+                     : slide ? slide->axis
+                             : ik::Vec3(0)),
+          min,
+          max,
+          joint.speed.value_or(0),
+          joint.mimic.joint,
+          joint.mimic.multiplier,
+          joint.mimic.offset};
+}
+
+rig::RobotJoint joint_in(const Json& entry) {
+  rig::RobotJoint joint{.name = entry.at(0), .mimic = {entry.at(6), entry.at(7), entry.at(8)}};
+  ik::Vec3 axis;
+  read_numbers(entry.at(2), axis);
+  require(entry.at(3).get<double>() <= entry.at(4).get<double>(), "a joint's limits are out of order");
+  if (entry.at(1) == "hinge") joint.type = ik::Hinge{axis, entry.at(3), entry.at(4)};
+  if (entry.at(1) == "slide") joint.type = ik::Slide{axis, entry.at(3), entry.at(4)};
+  if (entry.at(5) > 0) joint.speed = entry.at(5).get<double>();
+  return joint;
+}
+
 rig::Rig rig_in(const Json& json) {
   rig::Rig rig;
   auto& nodes = rig.skeleton.nodes;
@@ -69,13 +101,24 @@ rig::Rig rig_in(const Json& json) {
       read_keys(keys.at(3), track.scales);
     }
   }
+  for (const Json& entry : json.at("robot")) {
+    const int leader = rig.robot.emplace_back(joint_in(entry)).mimic.joint;
+    require(leader == -1 || is_node(leader), "a joint mimics no node");
+  }
+  require(rig.robot.empty() || rig.robot.size() == nodes.size(), "a link has no joint");
+  rig.meshes = read_meshes(json.at("meshes"), nodes.size());
   return rig;
 }
 
 }  // namespace
 
-std::string write_rig(const rig::Rig& rig, std::span<const std::string> clips) {
-  Json json{{"joints", rig.joints}, {"clips", Json::array()}};
+std::string write_rig(const rig::Rig& rig, std::span<const std::string> clips,
+                      std::span<const std::size_t> meshes) {
+  Json json{{"joints", rig.joints},
+            {"clips", Json::array()},
+            {"robot", Json::array()},
+            {"meshes", write_meshes(rig, meshes)}};
+  for (const rig::RobotJoint& joint : rig.robot) json["robot"].push_back(joint_json(joint));
   for (int column = 0; column < 4; ++column)
     json["placement"].push_back(numbers_of(rig.skeleton.placement[column]));
   for (const auto& [name, parent, rest] : rig.skeleton.nodes)

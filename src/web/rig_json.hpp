@@ -8,7 +8,8 @@
 
 namespace web {
 
-std::string write_rig(const rig::Rig& rig, std::span<const std::string> clips);
+std::string write_rig(const rig::Rig& rig, std::span<const std::string> clips,
+                      std::span<const std::size_t> meshes = {});
 
 /// Throws base::Error if it is damaged.
 rig::Rig read_rig(std::string_view json);

@@ -70,8 +70,7 @@ class Editing : public testing::Test {
   std::map<std::string, File> files;
   os::Pool pool;
   Session session{memory(), support::built_in("demo"), "demo"};
-  picture::Projection projection =
-      picture::projection_for(*session.scene().view.camera, {{0, 0}, {900, 600}});
+  picture::Projection projection = picture::projection_for(session.scene(), {{0, 0}, {900, 600}});
 };
 
 TEST_F(Editing, ADragMovesTheTargetWithThePointerAndIsOneUndoStep) {

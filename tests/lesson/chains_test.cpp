@@ -27,7 +27,9 @@ double chain_gap(const ChainPoints& points, const play::ChainFrame& state, int i
 }
 
 tune::Map chain_map(const Student& student) {
-  return base::finish(tune::compute_map(tune::map_request(student.frame(), 0, {1, 0, 0}, {0, 1, 0}), 48));
+  const scene::MapOverlay overlay{student.scene.world.chains[0].name};
+  return base::finish(
+      tune::compute_map(tune::map_request(student.frame(), overlay, {1, 0, 0}, {0, 1, 0}), 48));
 }
 
 /// The share of the map's cells, between two distances from the root, that `holds` is true of.

@@ -70,7 +70,8 @@ TEST(Labels, KeepApartInPlotsStripsAndNarration) {
 }
 
 TEST(Projection, ProjectsAndUnprojectsFromAnySide) {
-  const Projection projection = projection_for({{1e6, 2, 3}, {4, 3}, 130, -40}, {{10, 20}, {810, 320}});
+  const Projection projection =
+      projection_for({{1e6, 2, 3}, {4, 3}, 130, -40}, scene::Up::y, {{10, 20}, {810, 320}});
   EXPECT_DOUBLE_EQ(projection.scale, 100);
   EXPECT_LT(glm::distance(projection(projection.under({55, 66})), Vec2(55, 66)), 1e-6);
   EXPECT_LT(glm::distance(glm::cross(projection.right, projection.up), projection.toward), 1e-12);

@@ -134,7 +134,9 @@ TEST(BuiltIns, EveryPageOfEveryScenePlaysToItsEnd) {
           const auto& rest = frame.chains[i].limb.rest;
           const auto& joints = frame.chains[i].shown.joints;
           for (std::size_t j = 1; j < rest.size(); ++j) {
-            ASSERT_NEAR(glm::distance(joints[j], joints[j - 1]), glm::distance(rest[j], rest[j - 1]), 1e-9);
+            if (!scene.world.chains[i].dh) {  // A table may have slides.
+              ASSERT_NEAR(glm::distance(joints[j], joints[j - 1]), glm::distance(rest[j], rest[j - 1]), 1e-9);
+            }
           }
         }
       });

@@ -149,7 +149,7 @@ TEST_F(Import, NamesTheFileAndTheCause) {
   EXPECT_THAT(refusal("a.gltf", R"({"asset": {"version": "2.0"}, "nodes": [{"children": [0]}]})"),
               HasSubstr("own ancestor"));
   EXPECT_THAT(refusal("a.fbx", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"), HasSubstr("damaged"));
-  EXPECT_THAT(refusal("a.obj", "v 0 0 0"), HasSubstr(".glb, .gltf, .vrm, .fbx or .bvh"));
+  EXPECT_THAT(refusal("a.obj", "v 0 0 0"), HasSubstr(".fbx, .bvh or .urdf"));
   std::filesystem::resize_file(folder / "a.glb", (512 << 20) + 1);
   EXPECT_THAT(error_of([&] { import_rig(folder / "a.glb"); }), HasSubstr("512 MB"));
 }

@@ -131,7 +131,7 @@ TEST(Map, EachCellIsARealColdSolve) {
   for (const std::string variant : {"iklab", "godot"}) {
     const scene::World world = built_in("demo", {cones, "chains.1.variant=" + variant}).world;
     const Map map =
-        base::finish(compute_map(map_request(play::frame_of(world, 2), 1, {1, 0, 0}, {0, 1, 0}), 16));
+        base::finish(compute_map(map_request(play::frame_of(world, 2), {"tail"}, {1, 0, 0}, {0, 1, 0}), 16));
     std::map<ik::Status, int> seen;
     for (int cell = 0; cell < 256; ++cell) {
       scene::World probe = world;
@@ -148,7 +148,8 @@ TEST(Map, EachCellIsARealColdSolve) {
 }
 
 TEST(Map, IsTheSameWhenThePoolSharesItOut) {
-  const MapRequest request = map_request(play::frame_of(built_in("demo").world, 0), 1, {1, 0, 0}, {0, 1, 0});
+  const MapRequest request =
+      map_request(play::frame_of(built_in("demo").world, 0), {"tail"}, {1, 0, 0}, {0, 1, 0});
   os::Pool pool;
   base::Running<Map> job(pool, base::Priority::spare_time,
                          [&](base::Stop stop) { return compute_map(request, 64, &pool, stop); });

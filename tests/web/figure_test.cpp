@@ -131,9 +131,12 @@ TEST(WebFigure, ADamagedLinkLeavesTheAuthorsScene) {
 TEST(WebFigure, ARigTravelsWithItsClip) {
   const scene::Scene scene = support::built_in("character");
   const rig::Rig& rig = *scene.world.rig->data;
-  const std::string json = write_rig(rig, {&scene.world.rig->clip, 1});
+  const std::string json = write_rig(rig, {&scene.world.rig->clip, 1}, std::vector<std::size_t>{0});
   const scene::Scene read = read_source({source_of("character").scene, json});
-  EXPECT_TRUE(read.world.rig->data->meshes.empty());
+  const rig::Mesh& mesh = read.world.rig->data->meshes[0];
+  EXPECT_EQ(mesh.indices, rig.meshes[0].indices);
+  for (std::size_t i = 0; i < mesh.vertices.size(); ++i)
+    ASSERT_LT(glm::distance(mesh.vertices[i].position, rig.meshes[0].vertices[i].position), 3e-4);
   const play::Frame desktop = play::frame_of(scene.world, 0.5);
   const play::Frame page = play::frame_of(read.world, 0.5);
   for (std::size_t i = 0; i < desktop.chains.size(); ++i)

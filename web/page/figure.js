@@ -238,7 +238,7 @@ class IklabFigure extends HTMLElement {
     const events = this.#events.splice(0);
     const records = this.#progressChanged ? readProgress() : [];
     this.#progressChanged = false;
-    const shown = await this.#link.call("step", { figure: this.#id, events, seconds, width, height: 0.72 * innerHeight, dark, records });
+    const shown = await this.#link.call("step", { figure: this.#id, events, seconds, width, height: 0.72 * innerHeight, density: devicePixelRatio, dark, records });
     this.#show(shown, dark, events.length > 0);
     const goesOn = shown.active && (this.#visible || !shown.drawn);
     this.#lastStep = goesOn ? now : 0;

@@ -110,7 +110,7 @@ struct ChainForm {
     if (offer_field(form, session, field, pin_of(session.scene().show, field.info.key)))
       retitle(chain, before.solver);
     begin_script(session, index);
-    if (on_rig(chain) && looks(chain) && before.solver != chain.tuning.solver)
+    if (on_character(chain) && looks(chain) && before.solver != chain.tuning.solver)
       scene::look_ahead(*world.rig, chain);
     if (chain.tuning.step_size && !before.step_size) chain.tuning.step_size = 0.5;
     if (chain.tuning.max_speed && !before.max_speed) chain.tuning.max_speed = 360;
@@ -130,8 +130,13 @@ struct ChainForm {
   void control(std::string_view key) const {
     if (key == "lengths") return sliders(length_sliders(chain), "joints");
     if (key == "bones") return bone_count();
+    if (key == "values") return offer_joint_values(form, session, index);
+    if (key == "goal") return offer_robot_goal(form, session, index);
+    if (key == "solutions") return offer_solutions(form, session, index);
     const scene::Field field = scene::find_field(scene::field_of(chain), key);
-    if (!field.relevant || is_overruled(key) || (key == "angle_tolerance" && !chain.orientation && !chain.up))
+    if (!field.relevant || is_overruled(key) ||
+        (key == "angle_tolerance" && !chain.orientation && !chain.up) ||
+        (key == "priority" && !chain.orientation && !chain.aim))
       return;
     if (key == "input") sliders(angle_sliders(session.scene(), index), "input");
     if (form.own_editor(session, index, key) || key == "input") return;
@@ -220,7 +225,9 @@ void offer_controls(Form& form, Session& session, const std::vector<std::string>
     if (const std::size_t dot = key.rfind('.'); dot != std::string_view::npos && key.find('.') != dot)
       entry.emplace(form, key.substr(0, dot));
     if (!inside) {
-      if (!form.own_editor(session, path))
+      if (path == "show.solutions" && current_chain(session))
+        offer_solutions(form, session, *current_chain(session));
+      else if (!form.own_editor(session, path))
         offer_field(form, session, scene::find_field(scene::field_of(session.scene()), path));
       continue;
     }

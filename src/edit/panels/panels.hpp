@@ -38,6 +38,16 @@ void chain_remarks(Form& form, Session& session, std::size_t chain);
 /// The controls at these paths, each chain's under its heading.
 void offer_controls(Form& form, Session& session, const std::vector<std::string>& paths);
 
+// robot_controls.cpp
+
+/// A slider for each hinge and slide. It shows the pose on screen, and moving it is forward kinematics.
+void offer_joint_values(Form& form, Session& session, std::size_t chain);
+
+/// The target as xyz, and the orientation as rpy.
+void offer_robot_goal(Form& form, Session& session, std::size_t chain);
+
+void offer_solutions(Form& form, Session& session, std::size_t chain);
+
 // lesson_panel.cpp
 
 void lesson_page(Form& form, Session& session);

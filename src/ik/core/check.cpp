@@ -36,9 +36,10 @@ Misuse check_task(std::span<const Joint> joints, const TaskKind& kind) {
 Misuse check_problem(const State& state, const Problem& problem, std::size_t poses, const Extras& extras) {
   const std::span<const Joint> joints = problem.body.joints;
   const std::size_t tasks = problem.tasks.size();
-  if (joints.empty() || joints[0].parent != none) return Misuse::malformed_body;
+  if (joints.empty() || joints[0].parent != none || joints[0].mimic.joint >= 0) return Misuse::malformed_body;
   for (int j = 1; j < std::ssize(joints); ++j) {
-    if (joints[j].parent < 0 || joints[j].parent >= j) return Misuse::malformed_body;
+    if (joints[j].parent < 0 || joints[j].parent >= j || joints[j].mimic.joint >= j)
+      return Misuse::malformed_body;
   }
   const History* history = extras.history;
   const Armature* armature = problem.armature;

@@ -71,6 +71,12 @@ void Jacobian::scale_column(std::size_t dof, double factor) {
   }
 }
 
+void Jacobian::gear_column(std::size_t follower, std::size_t leader, double multiplier) {
+  for (std::size_t i = 0; dense_ && i < entries_.rows; ++i)
+    entries_(i, leader) += multiplier * entries_(i, follower);
+  scale_column(follower, 0);
+}
+
 Jacobian::Screw Jacobian::twist_of(std::size_t dof) const {
   const Dof& each = body_.dofs[dof];
   const Vec3 axis = each.axis * column_scales_[dof];

@@ -58,6 +58,8 @@ class Jacobian {
   void times(const Vector& x, Vector& product);
   void transposed_times(const Vector& y, Vector& product);
   void scale_column(std::size_t dof, double factor);
+  /// Adds a follower's column to its leader's, and leaves its own empty.
+  void gear_column(std::size_t follower, std::size_t leader, double multiplier);
 
   /// The x that minimises |J x − e|² + λ²|x|², without forming J.
   void damped_least_squares_by_joint(const Vector& e, double lambda, Vector& x);

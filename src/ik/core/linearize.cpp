@@ -40,6 +40,24 @@ void list_dofs(State& state, bool flat) {
   state.linear.first_dof.push_back(static_cast<int>(state.linear.dofs.size()));
 }
 
+bool follows(const State& state, const Dof& dof) { return state.body.joints[dof.joint].mimic.joint != none; }
+
+void gear_columns(State& state) {
+  const std::vector<Dof>& dofs = state.linear.dofs;
+  // In a plane a column is about Z, whichever way its hinge points.
+  const auto sign = [&](const Dof& dof) {
+    return glm::dot(dof.local.axis, state.links[dof.joint].mobility.axis) < 0 ? -1.0 : 1.0;
+  };
+  for (std::size_t d = 0; d < dofs.size(); ++d) {
+    if (!follows(state, dofs[d])) continue;
+    const Mimic& mimic = state.body.joints[dofs[d].joint].mimic;
+    const auto leader = static_cast<std::size_t>(state.linear.first_dof[mimic.joint]);
+    state.linear.jacobian.gear_column(
+        d, leader,
+        dofs[leader].joint == mimic.joint ? mimic.multiplier * sign(dofs[d]) * sign(dofs[leader]) : 0);
+  }
+}
+
 }  // namespace
 
 Kinematics kinematics_of(const State& state) {
@@ -57,6 +75,7 @@ void linearize(State& state) {
                {state.linear.jacobian.rows, rows_a_goal * state.tasks.size(), task.weight, flat});
   }
   state.linear.jacobian.build(kinematics_of(state));
+  if (state.geared) gear_columns(state);
   state.linear.residuals.clear();
   for (const Row& row : state.linear.jacobian.rows) state.linear.residuals.push_back(row.residual);
 }
@@ -72,6 +91,22 @@ void apply_delta(State& state, double scale) {
     set_joint(state, j, {glm::normalize(turn_by(turn) * state.pose[j].rotation), shift});
   }
   place(state);
+}
+
+bool is_redundant(const State& state) {
+  const Matrix& matrix = state.linear.jacobian.entries();
+  if (!state.linear.jacobian.is_dense()) return false;
+  std::size_t useful = 0;
+  for (std::size_t d = 0; d < matrix.columns; ++d) useful += !is_idle(state, d);
+  return useful > matrix.rows;
+}
+
+bool is_idle(const State& state, std::size_t dof) {
+  const Matrix& matrix = state.linear.jacobian.entries();
+  for (std::size_t i = 0; state.linear.jacobian.is_dense() && i < matrix.rows; ++i) {
+    if (std::abs(matrix.row(i)[dof]) > negligible * state.size) return false;
+  }
+  return state.linear.jacobian.is_dense();
 }
 
 Linearization linearization_of(const State& state) {

@@ -15,6 +15,14 @@ void linearize(State& state);
 /// Moves every degree of freedom by `scale` times its delta, as far as its joint allows, and places the body.
 void apply_delta(State& state, double scale);
 
+// These two are about the J that was last made.
+
+/// Whether that degree of freedom moves no goal, as a tool's roll moves no position.
+bool is_idle(const State& state, std::size_t dof);
+
+/// Whether more of the others move the goals than J has rows.
+bool is_redundant(const State& state);
+
 Linearization linearization_of(const State& state);
 
 /// A Jacobian step for the trace, with J as it is now. Empty unless a trace is being recorded.

@@ -60,12 +60,13 @@ Shape load_links(State& state, const Problem& problem, std::span<const JointPose
       link.compliance = 1 - joints[j].stiffness;
   }
   Shape shape;
-  state.limited = false;
+  state.limited = state.geared = false;
   for (int j = last_joint(state); j >= 0; --j) {
     Link& link = state.links[j];
     const auto* slide = std::get_if<Slide>(link.type);
     const bool free = std::holds_alternative<Free>(*link.type);
     state.limited = state.limited || slide || (!free && link.child != none);
+    state.geared = state.geared || joints[j].mimic.joint != none;
     shape.stiff = shape.stiff || link.compliance < 1;
     if (squared(joints[j].bone) > 0) link.context.bone = joints[j].bone;
     // An engine applies its limits in its own time.
@@ -139,7 +140,8 @@ TaskKind task_in_body_space(const Body& body, const TaskKind& kind) {
 }
 
 /// Returns how many goals have some weight.
-int load_tasks(State& state, std::span<const Task> tasks) {
+int load_tasks(State& state, double other_goals = 1) {
+  const std::span<const Task> tasks = state.given_tasks;
   state.tasks.clear();
   state.tip_tasks.clear();
   state.asked = Feature::none;
@@ -151,9 +153,11 @@ int load_tasks(State& state, std::span<const Task> tasks) {
     const double floor = rounding * (kind == Feature::orientation ? 1 : state.links[0].span);
     const bool for_tip = given.weight > 0 && turns_free_tip(state, tasks, given.kind);
     if (for_tip) state.tip_tasks.push_back(static_cast<int>(state.tasks.size()));
-    const Task& task = state.tasks.emplace_back(Task{
-        task_in_body_space(state.body, given.kind),
-        state.solver->takes(kind) && !for_tip ? std::max(given.weight, 0.0) : 0, std::max(tolerance, floor)});
+    const double weight =
+        given.weight * (kind == Feature::orientation || kind == Feature::aim ? other_goals : 1);
+    const Task& task = state.tasks.emplace_back(
+        Task{task_in_body_space(state.body, given.kind),
+             state.solver->takes(kind) && !for_tip ? std::max(weight, 0.0) : 0, std::max(tolerance, floor)});
     if (task.weight == 0) continue;
     state.asked = state.asked | kind;
     goals += is_goal(task.kind) ? 1 : 0;
@@ -252,9 +256,10 @@ void reserve(State& state, std::size_t joints, std::size_t tasks) {
   const std::size_t preference_rows = preference_rows_a_joint * (joints + 1);
   reserve_all(joints + 1, state.links, state.pose, state.frames, state.positions, state.lengths,
               state.axes_before, state.axes_after, state.saved.step, state.saved.trial, state.saved.best,
-              state.sweep.positions, state.sweep.first_carried, state.linear.first_dof, state.path.joints,
-              state.path.pose, state.path.points, state.path.bones, state.path.bends, state.path.sides,
-              state.engine.bones, state.engine.default_armature.binds, state.engine.default_armature.bases);
+              state.saved.start, state.sweep.positions, state.sweep.first_carried, state.linear.first_dof,
+              state.path.joints, state.path.pose, state.path.points, state.path.bones, state.path.bends,
+              state.path.sides, state.engine.bones, state.engine.default_armature.binds,
+              state.engine.default_armature.bases);
   reserve_all(tasks, state.tasks, state.effectors, state.tip_tasks, state.sweep.carried, state.saved.misses);
   reserve_all(joints + tasks, state.sweep.pulls);
   reserve_all(dofs, state.linear.dofs, state.linear.delta, state.linear.gradient, state.linear.column_scales,
@@ -268,11 +273,23 @@ void reserve(State& state, std::size_t joints, std::size_t tasks) {
   state.task_room = tasks;
 }
 
+void weigh_other_goals(State& state, double factor) {
+  for (Link& link : state.links) {
+    link.goals = 0;
+    link.effector = link.orientation = none;
+    link.moves_effector = link.roll_matters = link.holds = false;
+  }
+  load_tasks(state, factor);
+  load_effectors(state);
+  place(state);
+}
+
 Misuse load(State& state, const Problem& problem, std::span<const JointPose> start, const Extras& extras,
             Trace* trace) {
   if (const Misuse misuse = check_problem(state, problem, start.size(), extras); misuse != Misuse::none)
     return misuse;
   state.body = problem.body;
+  state.given_tasks = problem.tasks;
   state.settings = problem.settings;
   state.solver = &solver_info(problem.settings.solver, problem.settings.variant);
   const bool frees_root = problem.settings.free_root && state.solver->takes(Feature::free_root);
@@ -289,7 +306,7 @@ Misuse load(State& state, const Problem& problem, std::span<const JointPose> sta
   }
 
   const Shape shape = load_links(state, problem, start);
-  const int goals = load_tasks(state, problem.tasks);
+  const int goals = load_tasks(state);
   load_effectors(state);
   if (!has_fitting_shape(state, shape.chain, goals)) return Misuse::wrong_shape;
   state.plain = shape.chain && !shape.stiff && !state.limited && goals == 1 && state.effectors.size() == 1 &&

@@ -48,6 +48,12 @@ bool may_roll(const State& state, int joint, const Quat& frame) {
 }  // namespace
 
 void place(State& state) {
+  for (int j = 0; state.geared && j <= last_joint(state); ++j) {
+    const auto& [leader, multiplier, offset] = state.body.joints[j].mimic;
+    if (leader != none)
+      state.pose[j] = pose_at(*state.links[j].type,
+                              value_of(*state.links[leader].type, state.pose[leader]) * multiplier + offset);
+  }
   for (int j = 0; j <= last_joint(state); ++j) {
     Link& link = state.links[j];
     JointPose& pose = state.pose[j];

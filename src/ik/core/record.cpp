@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <tuple>
 #include <utility>
 
@@ -13,6 +14,18 @@ std::vector<Vec3> world_positions(const State& state) {
 }
 
 }  // namespace
+
+void record_error(const State& state, double error) {
+  state.trace->errors.push_back(error);
+  std::optional<double> worst;
+  for (int t = 0; t < std::ssize(state.tasks); ++t) {
+    const auto* orientation = std::get_if<Orientation>(&state.tasks[t].kind);
+    if (orientation && !std::ranges::binary_search(state.tip_tasks, t))
+      worst = std::max(worst.value_or(0),
+                       rotation_between({state.frames[orientation->joint]}, {orientation->target}));
+  }
+  if (worst) state.trace->angle_errors.push_back(*worst);
+}
 
 void open_iteration(State& state) {
   if (state.outcome.iterations > 0 || !state.solver->takes(Feature::iterations)) return;

@@ -42,6 +42,7 @@ struct LoadedProblem {
   Body body;
   Settings settings;
   const SolverInfo* solver = nullptr;
+  std::span<const Task> given_tasks;
   std::vector<Link> links;
   std::vector<Task> tasks;  ///< Each has its tolerance. One that the solver does not pursue has no weight.
   std::vector<EndEffector> effectors;
@@ -50,6 +51,7 @@ struct LoadedProblem {
   double size = 0;                ///< The longest path from the root to a leaf; 1 if that is 0.
   int free_joint = none;          ///< The root that is free to move.
   bool limited = false;           ///< Some joint is not free.
+  bool geared = false;            ///< Some joint mimics another.
   bool plain =
       false;  ///< A chain of free joints with no stiffness, whose one goal is the position of its tip.
 };
@@ -123,7 +125,7 @@ struct EngineScratch {
 
 /// What a move may be taken back to, from the innermost loop to the outermost.
 struct Saved {
-  Poses step, trial, best;
+  Poses step, trial, best, start;
   Vector misses;  ///< One a task.
 };
 
@@ -150,6 +152,10 @@ void reserve(State& state, std::size_t joints, std::size_t tasks);
 /// Checks the problem, takes it in, makes the start pose legal and places it.
 Misuse load(State& state, const Problem& problem, std::span<const JointPose> start, const Extras& extras,
             Trace* trace);
+
+/// Takes the tasks in again, with the weight of each goal but the positions times `factor`, and places the
+/// body.
+void weigh_other_goals(State& state, double factor);
 
 inline Vec3 in_body_space(const Body& body, const Vec3& point) {
   const Vec3 from_origin = point - body.origin;
@@ -281,9 +287,12 @@ inline bool recording(const State& state) {
   return state.trace && state.trace->steps.size() < state.trace->max_steps;
 }
 
+/// Appends this error to the trace, with the worst orientation's.
+void record_error(const State& state, double error);
+
 /// Counts an iteration that began with this error.
 inline void count_iteration(State& state, double error) {
-  if (state.trace) state.trace->errors.push_back(error);
+  if (state.trace) record_error(state, error);
   ++state.outcome.iterations;
 }
 

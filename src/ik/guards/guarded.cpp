@@ -52,7 +52,15 @@ void solve_with_guards(State& state, void (*reach)(State&)) {
 
   if (!state.arrived || !iterates) hold_orientations(state);
   if (!state.arrived) relax(state);
-  state.free_joint == none ? reach(state) : reach_with_free_root(state, reach, !still);
+  const bool has_other_goals = is_asked(state, Feature::orientation) || is_asked(state, Feature::aim);
+  if (state.free_joint != none) {
+    reach_with_free_root(state, reach, !still);
+  } else if (state.settings.position_first && state.solver->takes(Feature::priority) && has_other_goals &&
+             is_asked(state, Feature::position)) {
+    reach_position_first(state, reach);
+  } else {
+    reach(state);
+  }
   if (!iterates) return;
   state.unsettled = pursue_preferences(state);
   take_roll_from_input(state);

@@ -55,6 +55,8 @@ struct Patience {
   bool unlocks = true;  ///< It first looks whether a limb is in line.
 };
 
+inline constexpr Patience quick_patience{0.8, 2, false};  // From a random pose.
+
 /// Takes Levenberg-Marquardt steps, an iteration each. Returns whether it ran out of patience.
 bool descend(State& state, const Patience& patience, Guard guard);
 
@@ -83,12 +85,19 @@ bool swivel_to_poles(State& state);
 
 // null_space.cpp
 
+inline constexpr double holding_damping = 3e-4;  // Of the size: J⁺, but for a singular pose.
+
 /// One step toward the tasks of a kind, with the goals held. Returns it if it was made, for the caller to
 /// record.
 std::optional<Step> null_space_step(State& state, std::span<const Task> tasks, Feature kind, Guard guard);
 
 /// Obstacles come first, then poles, then staying near a pose. Returns whether anything moved.
 bool pursue_preferences(State& state);
+
+// priority.cpp
+
+/// Runs `reach` for all the goals. Where they cannot all be met, it ends with the positions met.
+void reach_position_first(State& state, void (*reach)(State&));
 
 // free_root.cpp
 

@@ -38,6 +38,7 @@ double target_step(const State& state) {
 
 void end_frame(State& state, std::span<const JointPose> input) {
   History& history = *state.history;
+  std::swap(history.before, history.destination);
   history.destination = state.pose;
   history.misses = misses_of(state);
   history.settled = (state.arrived || state.stalled) && !state.unsettled;

@@ -14,9 +14,8 @@
 namespace ik::detail {
 namespace {
 
-constexpr double holding_damping = 3e-4;  // Of the size: J⁺, but for a singular pose.
-constexpr double longest_step = 0.3;      // Radians.
-constexpr double grazing = 1e-3;          // Of the size: a bone this little into an obstacle's margin stays.
+constexpr double longest_step = 0.3;  // Radians.
+constexpr double grazing = 1e-3;      // Of the size: a bone this little into an obstacle's margin stays.
 
 /// In motion, a limb comes out of an S by one short step a frame.
 bool is_paced(const State& state, Feature kind) { return kind == Feature::pole && state.continues; }

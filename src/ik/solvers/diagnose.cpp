@@ -103,7 +103,7 @@ void judge(State& state, std::span<const Task> given, const Extras& extras) {
                      state.outcome.breakdown.empty() && !state.outcome.gliding &&
                      (state.solver->takes(Feature::iterations) || state.outcome.iterations > 0);
   if (state.trace) {
-    state.trace->errors.push_back(state.error);
+    record_error(state, state.error);
     state.trace->guards.resize(state.trace->errors.size());
   }
   bool blamed = false;

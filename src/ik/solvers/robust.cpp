@@ -15,7 +15,6 @@ namespace {
 constexpr double nearly_stretched = 0.85;  // Of the reach.
 constexpr double far_off = 0.3;            // Of the reach: too far for a linear step to be much good.
 constexpr Patience first_patience{0.98, 3};
-constexpr Patience quick_patience{0.8, 2, false};
 
 /// Fills `state.path.bones` with the chain's bones and `state.path.bends` with the turn vector from each
 /// bone's predecessor to it. A straight chain has no bend to scale, so it is given an even one.
@@ -91,22 +90,6 @@ double next_random(std::uint64_t& seed) {
   return static_cast<double>(seed >> 11U) * 0x1p-52 - 1;
 }
 
-/// Puts the body in a random legal pose; a flat body in a flat one.
-void scatter(State& state, bool flat, std::uint64_t& seed) {
-  for (int j = 0; j <= last_joint(state); ++j) {
-    const Link& link = state.links[j];
-    if (link.child == none && !std::holds_alternative<Slide>(*link.type)) continue;
-    Vec3 random(0);
-    for (int axis = flat || link.mobility.kind == Turning::one_axis ? 2 : 0; axis < 3; ++axis)
-      random[axis] = next_random(seed);
-    const Vec3 shift = state.pose[j].shift;
-    state.pose[j] = blend_joint(*link.type, link.context, state.saved.best[j],
-                                joints::sample_of(*link.type, link.context, random), link.compliance);
-    if (j == state.free_joint) state.pose[j].shift = shift;
-  }
-  place(state);
-}
-
 /// Descends from random poses, and ends in the best pose that it has found.
 void restart(State& state) {
   // Of the cost. In motion a jump must gain something, or the body would hop between poses that are as good.
@@ -133,7 +116,24 @@ void restart(State& state) {
 
 }  // namespace
 
+void scatter(State& state, bool flat, std::uint64_t& seed) {
+  for (int j = 0; j <= last_joint(state); ++j) {
+    const Link& link = state.links[j];
+    if (link.child == none && !std::holds_alternative<Slide>(*link.type)) continue;
+    Vec3 random(0);
+    for (int axis = flat || link.mobility.kind == Turning::one_axis ? 2 : 0; axis < 3; ++axis)
+      random[axis] = next_random(seed);
+    const Vec3 shift = state.pose[j].shift;
+    state.pose[j] = blend_joint(*link.type, link.context, state.saved.best[j],
+                                joints::sample_of(*link.type, link.context, random), link.compliance);
+    if (j == state.free_joint) state.pose[j].shift = shift;
+  }
+  place(state);
+}
+
 void robust(State& state) {
+  const bool tracks = is_tracking(state);
+  if (tracks) track(state);
   if (state.plain && unfinished(state)) {
     if (lay_in_line(state, true)) return;
     const Vec3 root = state.positions[0];
@@ -141,6 +141,7 @@ void robust(State& state) {
     const bool stretching = glm::distance(root, state.effectors[0].target) > nearly_stretched * state.size;
     if (straight || stretching || state.error > far_off * state.size) scale_bend(state, straight);
   }
+  if (tracks && state.arrived) return shorten_move(state);
   if (!unfinished(state)) return;
   // Left to itself, a straight limb bends whichever way rounding leans, which may be against its hinges.
   if (state.limited && state.warm && !is_asked(state, Feature::orientation)) unlock(state, clear_bend);
@@ -151,6 +152,7 @@ void robust(State& state) {
   }
   descend(state, first_patience, Guard::none);
   if (unfinished(state)) restart(state);
+  if (tracks && state.arrived) shorten_move(state);
 }
 
 }  // namespace ik::detail

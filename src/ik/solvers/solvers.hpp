@@ -41,6 +41,22 @@ void textbook_dls(State& state);
 // robust.cpp
 void robust(State& state);
 
+/// Puts the body in a random legal pose; a flat body in a flat one. A stiff joint stays near
+/// `state.saved.best`.
+void scatter(State& state, bool flat, std::uint64_t& seed);
+
+// tracking.cpp
+
+/// Whether the body is a robot or a linkage, and its goals have moved since the last frame.
+bool is_tracking(const State& state);
+
+/// `robust`'s first move then: a guess from the last frames, or a step away from the limits.
+void track(State& state);
+
+/// Its last, once the goals are met. After a jump, or a move beyond `max_speed`, it looks for a nearer
+/// solution.
+void shorten_move(State& state);
+
 // look_at.cpp
 void look_at(State& state);
 

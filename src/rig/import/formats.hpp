@@ -16,5 +16,6 @@ inline constexpr const char* morph_warning = "its morph targets (blend shapes) a
 Rig read_gltf(const os::Path& path, std::string_view bytes);
 Rig read_fbx(const os::Path& path, std::string_view bytes);
 Rig read_bvh(std::string_view bytes);
+Rig read_urdf(const os::Path& path, std::string_view bytes);
 
 }  // namespace rig

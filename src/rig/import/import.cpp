@@ -20,6 +20,7 @@ Rig read_format(const os::Path& path, std::string_view bytes) {
   if (bytes.empty()) base::fail("the file is empty");
   if (os::extension(path) == ".fbx") return read_fbx(path, bytes);
   if (os::extension(path) == ".bvh") return read_bvh(bytes);
+  if (os::extension(path) == ".urdf" || os::extension(path) == ".xacro") return read_urdf(path, bytes);
   return read_gltf(path, bytes);
 }
 
@@ -124,14 +125,14 @@ void tidy_warnings(std::vector<std::string>& warnings, std::string_view file) {
 }  // namespace
 
 bool is_rig_file(const os::Path& path) {
-  const std::string extension = os::extension(path);
-  return extension == ".glb" || extension == ".gltf" || extension == ".vrm" || extension == ".fbx" ||
-         extension == ".bvh";
+  static constexpr std::string_view extensions[]{".glb", ".gltf", ".vrm",  ".vrma",
+                                                 ".fbx", ".bvh",  ".urdf", ".xacro"};
+  return std::ranges::count(extensions, os::extension(path)) > 0;
 }
 
 Rig import_rig(const os::Path& path) {
   if (!is_rig_file(path))
-    base::fail("{}: a rig must be a .glb, .gltf, .vrm, .fbx or .bvh file", os::to_text(path));
+    base::fail("{}: a rig must be a .glb, .gltf, .vrm, .fbx, .bvh or .urdf file", os::to_text(path));
   return parse_rig(path, os::read_file(path, max_file_megabytes));
 }
 

@@ -5,7 +5,7 @@
 
 namespace rig {
 
-/// By extension: .glb, .gltf, .vrm, .fbx or .bvh, in any letter case.
+/// By extension: .glb, .gltf, .vrm, .vrma, .fbx, .bvh, .urdf or .xacro, in any letter case.
 bool is_rig_file(const os::Path& path);
 
 /// Throws base::Error naming the file and the cause.

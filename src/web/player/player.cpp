@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "lesson/pages.hpp"
+#include "picture/skins.hpp"
 #include "play/frame_json.hpp"
 #include "scene/check.hpp"
 #include "scene/json.hpp"
@@ -106,7 +107,8 @@ std::string Player::call(std::string_view text) {
     if (std::exchange(sent_world, session.open.document.world()) != session.open.document.world())
       reply["scene"] = scene_json({.world = scene.world});
     known_records = *session.records;
-    return R"({"shapes":)" + shapes_json(shown.picture) + ',' + text_of(reply).substr(1);
+    painted_ = with_bitmaps(shown.picture, shown.scale * std::clamp(request.value("density", 1.0), 1.0, 2.0));
+    return R"({"shapes":)" + shapes_json(painted_) + ',' + text_of(reply).substr(1);
   } catch (const std::bad_alloc&) {
     return R"({"error": "out of memory"})";
   } catch (const std::exception& error) {

@@ -20,6 +20,7 @@ class Player {
   };
 
   std::map<int, Entry> figures_;
+  picture::Picture painted_;  ///< The last reply points into its bitmaps.
 };
 
 }  // namespace web
