@@ -42,7 +42,7 @@ if(IKLAB_APP AND NOT WIN32)  # These use a POSIX shell. tests/wine runs the Wind
   iklab_tests(play iklab::store iklab::tune nlohmann_json::nlohmann_json)
   iklab_tests(tune iklab::tune iklab::store)
   iklab_tests(engines iklab::bake iklab::store)
-  iklab_tests(character iklab::bake iklab::store)
+  iklab_tests(character iklab::edit iklab::bake iklab::store)
   iklab_tests(picture iklab::picture iklab::store iklab::image)
   iklab_tests(script iklab::store)
   iklab_tests(lesson iklab::edit iklab::store)

@@ -197,9 +197,10 @@ int run(const std::vector<std::string>& arguments) {
       ->allow_extra_args(false)
       ->required();
 
-  CLI::App* exporting = app.add_subcommand("export", "Prints a chain's settings for an engine");
+  CLI::App* exporting = app.add_subcommand("export", "Prints the code that sets the chains up in an engine");
   add_scene(*exporting, options)->required();
-  exporting->add_option("--chain", options.chain, "The chain to export")->type_name("NAME")->required();
+  exporting->add_option("--chain", options.chain, "The chain to export; every chain if left out")
+      ->type_name("NAME");
   exporting->add_option("--engine", options.engine, "cpp is iklab's own library")
       ->transform(one_of(engine_names()))
       ->required();
@@ -211,14 +212,18 @@ int run(const std::vector<std::string>& arguments) {
   CLI::App* setting_up = app.add_subcommand(
       "setup", "Writes a scene with chains for a character's legs, arms and head, or a robot's arm");
   setting_up->add_option("RIG", options.scene, "A rig file")->required();
-  setting_up->add_option("--clip", options.clip, "The clip to play")->type_name("NAME");
+  setting_up->add_option("--clip", options.clip, "The clip to play, or a file to take it from")
+      ->type_name("NAME|FILE");
   setting_up->add_option("--tip", options.tip, "Of a URDF: the link that the arm ends in")->type_name("LINK");
   setting_up->add_option("-o,--output", options.output, "A .json file")->type_name("SCENE")->required();
 
   CLI::App* baking = app.add_subcommand("bake", "Writes the solved motion as a clip in a .glb");
   add_scene(*baking, options)->required();
-  baking->add_option("-o,--output", options.output, "A .glb file")->type_name("FILE")->required();
+  baking->add_option("-o,--output", options.output, "A .glb file, or for a VRM a .vrm")
+      ->type_name("FILE")
+      ->required();
   baking->add_option("--name", options.clip, "Of the new clip")->type_name("CLIP");
+  baking->add_flag("--in-place", options.in_place, "Leaves the travel out, for a game to move the character");
 
   CLI::App* inspecting = app.add_subcommand("inspect", "Lists a rig's joints and clips");
   inspecting->add_option("RIG", options.scene, "A .glb, .gltf, .vrm, .fbx, .bvh or .urdf file")->required();

@@ -64,6 +64,7 @@ struct Options {
   // setup and bake
   std::string clip;
   std::string tip;
+  bool in_place = false;
 
   // grade and starter
   std::vector<std::string> scripts;

@@ -5,16 +5,18 @@
 #include "bake/bake.hpp"
 #include "base/error.hpp"
 #include "os/platform.hpp"
+#include "rig/import/import.hpp"
 #include "store/files.hpp"
 #include "store/scripts.hpp"
-#include "ui/capture_path.hpp"
 
 namespace app {
 namespace {
 
-base::Job<std::string> bake_to(scene::World world, os::Path path, base::Stop stop) {
-  const std::string bytes = co_await bake::bake(world, "", stop);
-  path = os::unused_path(path);
+base::Job<std::string> bake_to(scene::World world, edit::BakeRequest request, base::Stop stop) {
+  const os::Path path = os::to_path(request.file);
+  bake::check_destination(world, path);
+  const std::string bytes = co_await bake::bake(
+      world, request.clip, request.in_place ? bake::Travel::left_out : bake::Travel::root_motion, stop);
   if (!stop.requested()) os::write_file(path, bytes);
   co_return os::to_text(path);
 }
@@ -66,11 +68,10 @@ edit::Storage disk() {
           },
           .read_script = [](const std::string& name) { return store::read_script(name); },
           .open_manual = open_manual,
+          .is_rig_file = [](const std::string& source) { return rig::is_rig_file(os::to_path(source)); },
           .load_rig = store::load_rig,
-          .bake =
-              [](const edit::Session& session, base::Stop stop) {
-                return bake_to(session.scene().world, ui::capture_path(session, "-baked.glb"), stop);
-              }};
+          .bake = [](const edit::Session& session,
+                     base::Stop stop) { return bake_to(session.scene().world, session.open.baking, stop); }};
 }
 
 }  // namespace app

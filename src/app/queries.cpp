@@ -13,6 +13,7 @@
 #include "play/joint_values.hpp"
 #include "play/play.hpp"
 #include "play/readout.hpp"
+#include "rig/import/import.hpp"
 #include "scene/check.hpp"
 #include "scene/engines.hpp"
 #include "scene/json.hpp"
@@ -137,12 +138,16 @@ void export_settings(const Options& options) {
     throw UsageError(
         fmt::format("--project: there are projects for godot and threejs, not for {}", options.engine));
   const scene::Scene scene = open_and_warn(options);
-  scene::chain_named(scene.world, options.chain);
+  std::vector<std::string> chains = exporter::chain_names(scene.world);
+  if (!options.chain.empty())
+    chains = {scene.world.chains[scene::chain_named(scene.world, options.chain)].name};
+  const exporter::Form form = options.chain.empty() ? exporter::Form::script : exporter::Form::snippet;
   const exporter::Export exported =
       Meter("Replaying the timeline")
-          .finish(exporter::export_chain(scene.world, options.chain, scene.view.time, engine));
+          .finish(exporter::export_chains(scene.world, chains, scene.view.time, engine, form));
+  if (exported.code.empty()) base::fail("there is no code to give:\n{}", exported.verdict);
   if (!options.project.empty())
-    bake::write_project(options.chain, engine, exported, os::to_path(options.project), options.force);
+    bake::write_project(engine, exported, os::to_path(options.project), options.force);
   fmt::print("{}", exported.text());
 }
 
@@ -153,21 +158,30 @@ void set_up(const Options& options) {
   scene::Scene scene = options.tip.empty() ? store::scene_of_rig(options.scene)
                                            : store::scene_of_robot(options.scene, options.tip);
   scene::RigUse& use = *scene.world.rig;
-  for (const std::string& warning : use.data->warnings) fmt::print(stderr, "iklab: {}\n", warning);
-  if (!options.clip.empty()) use.clip = rig::find_clip(*use.data, options.clip).name;
-  if (options.clip.empty() && use.data->clips.size() == 1) use.clip = use.data->clips[0].name;
-  if (const auto scale = scene::suggested_scale(use)) {
-    use.scale = *scale;
-    fmt::print(stderr, "iklab: the file is not in metres, so rig.scale is set to {}\n", use.scale);
+  const auto names_own_clip = std::ranges::count(use.data->clips, options.clip, &rig::Clip::name) > 0;
+  if (!names_own_clip && rig::is_rig_file(os::to_path(options.clip))) {
+    use.clip_file = os::to_text(os::real_path(os::to_path(options.clip)));
+    use.data.reset();
+    scene::load_rig_of(scene.world, store::load_rig);
+    use.clip = use.data->clips[0].name;
+  } else if (!options.clip.empty() || use.data->clips.size() == 1) {
+    use.clip = options.clip.empty() ? use.data->clips[0].name : rig::find_clip(*use.data, options.clip).name;
   }
+  for (const std::string& warning : use.data->warnings) fmt::print(stderr, "iklab: {}\n", warning);
+  use.scale = scene::suggested_scale(use).value_or(use.scale);
+  if (use.scale != 1 && use.scale == use.data->unit)
+    fmt::print(stderr, "iklab: rig.scale is set to the file's own unit, {} m\n", use.scale);
+  else if (use.scale != 1)
+    fmt::print(stderr, "iklab: {}, so rig.scale is set to {}, which is a guess\n",
+               use.data->unit ? "the file's own unit gives no credible size" : "the file is not in metres",
+               use.scale);
   scene::fit_duration(scene.world);
   const bool is_robot = rig::is_robot(*use.data);
   if (is_robot && options.tip.empty() && !scene.world.chains.empty())
     fmt::print(stderr, "iklab: the tip is taken to be {}. To end the arm at another link, give --tip.\n",
                scene.world.chains[0].tip);
   for (const std::string& sentence : is_robot ? std::vector<std::string>() : scene::set_up(scene.world))
-    fmt::print(stderr, "iklab: {} To pick by hand, open the scene and click a root and then a tip.\n",
-               sentence);
+    fmt::print(stderr, "iklab: {} Check it in the Rig tab.\n", sentence);
   scene::complete(scene, store::load_rig);
   scene.checksum = base::blank_checksum;
   write_output(output, base::with_checksum(store::scene_text(scene, output)), options.force);
@@ -177,14 +191,14 @@ void set_up(const Options& options) {
 
 void bake_clip(const Options& options) {
   const os::Path output = os::to_path(options.output);
-  if (os::extension(output) != ".glb")
-    throw UsageError(fmt::format("-o: {} must end in .glb", options.output));
+  if (os::extension(output) != ".glb" && os::extension(output) != ".vrm")
+    throw UsageError(fmt::format("-o: {} must end in .glb or .vrm", options.output));
   const scene::World world = open_and_warn(options).world;
-  if (std::error_code ignored;
-      world.rig && std::filesystem::equivalent(output, os::to_path(world.rig->file), ignored))
-    base::fail("{}: is the scene's own rig; bake to another file", options.output);
+  bake::check_destination(world, output);
   if (!options.force) refuse_to_replace_work(output, "");  // Before the long part.
-  os::write_file(output, Meter("Baking").finish(bake::bake(world, options.clip)));
+  os::write_file(output, Meter("Baking").finish(bake::bake(
+                             world, options.clip,
+                             options.in_place ? bake::Travel::left_out : bake::Travel::root_motion)));
 }
 
 void inspect(const Options& options) {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <numeric>
 
 #include "app/commands.hpp"
 #include "app/meter.hpp"
@@ -115,12 +114,8 @@ void drop_hidden(scene::Scene& written) {
 
 /// None for a scene that hides them, and has no page or control that could show them.
 std::vector<std::size_t> meshes_of(const scene::Scene& scene) {
-  std::vector<std::size_t> meshes(scene.show.mesh || scene.lesson || scene.controls ||
-                                          is_keyed(scene.world, "show")
-                                      ? scene.world.rig->data->meshes.size()
-                                      : 0);
-  std::iota(meshes.begin(), meshes.end(), 0);
-  return meshes;
+  const bool may_show = scene.show.mesh || scene.lesson || scene.controls || is_keyed(scene.world, "show");
+  return may_show ? scene::shown_meshes(*scene.world.rig) : std::vector<std::size_t>();
 }
 
 std::string figure_element(scene::Scene scene, std::string_view attributes, std::vector<std::string>& notes) {
@@ -132,9 +127,11 @@ std::string figure_element(scene::Scene scene, std::string_view attributes, std:
     file = os::to_text(here.parent_path() / os::to_path(file).filename());
   };
   if (auto& rig = scene.world.rig) {
-    if (rig->file != scene::builtin_rig) {
+    if (rig->file != scene::builtin_rig || !rig->clip_file.empty()) {
       inside += carried("rig", web::write_rig(*rig->data, clips_of(scene), meshes_of(scene)));
+      if (rig->file == scene::builtin_rig) rig->file = "character";
       beside(rig->file);
+      rig->clip_file.clear();
     }
   }
   if (scene.style.font_bytes) {

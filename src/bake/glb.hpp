@@ -43,4 +43,11 @@ std::vector<int> add_rig(Glb& glb, const rig::Rig& rig);
 /// `nodes` gives each track's node its index in the file, and `skeleton` its rest pose.
 void add_clip(Glb& glb, const rig::Clip& clip, const ik::Skeleton& skeleton, std::span<const int> nodes);
 
+// glb_channels.cpp
+
+/// Gives the last animation, at `times`, the channels of another that move no node, as they are at
+/// `source_times`.
+void add_other_channels(Glb& glb, std::size_t animation, std::span<const double> times,
+                        std::span<const double> source_times);
+
 }  // namespace bake

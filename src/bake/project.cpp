@@ -38,10 +38,10 @@ struct Model {
 };
 
 /// A glTF rig keeps its own file and keys, so that the engine's reading of them is checked too.
-Model model_for(const scene::World& world, const scene::Chain& chain, bool carried) {
+Model model_for(const scene::World& world, const std::vector<std::string>& chains, bool carried) {
   Model model;
-  const auto record = [&] { return base::finish(record_motion(world, chain.name, {})); };
-  if (!scene::on_rig(chain)) {
+  const auto record = [&] { return base::finish(record_motion(world, chains, Travel::root_motion, {})); };
+  if (!scene::on_rig(world.chains[*scene::find_named(world.chains, chains[0])])) {
     const rig::Rig plain = record().plain;
     add_clip(model.glb, plain.clips[0], plain.skeleton, add_rig(model.glb, plain));
     return model;
@@ -61,12 +61,12 @@ Model model_for(const scene::World& world, const scene::Chain& chain, bool carri
   }
   Json animations = rig::gltf::list(model.glb.json, "animations");
   model.glb.json.erase("animations");
-  model.is_the_rig = is_own_file && same_names && !carried && chain.stretch.empty();
-  if (carried || !chain.stretch.empty()) {
+  model.is_the_rig = is_own_file && world.rig->clip_file.empty() && same_names && !carried;
+  if (carried) {
     add_clip(model.glb, record().on_rig, rig.skeleton, nodes);
   } else if (!world.rig->clip.empty()) {
     const rig::Clip& clip = rig::find_clip(rig, world.rig->clip);
-    const auto number = static_cast<std::size_t>(&clip - rig.clips.data());
+    const auto number = static_cast<std::size_t>(clip.animation);
     model.loop = clip.duration;
     if (number < animations.size()) {
       animations[number]["name"] = clip.name;  // Its name may have come from its place among the others.
@@ -78,13 +78,16 @@ Model model_for(const scene::World& world, const scene::Chain& chain, bool carri
   return model;
 }
 
-/// Whether anything but the clip moves the chain's root.
-bool is_carried(const scene::World& world, const std::string& chain) {
-  const auto moves_body = [&](const scene::Chain& any) {
-    return any.tuning.free_root || (any.plant && (!world.ground.empty() || world.rig->travel));
-  };
-  return std::ranges::any_of(world.chains, moves_body) ||
-         !exporter::carriers_of(play::frame_of(world, 0), chain).empty();
+/// Whether anything but the clip and these chains moves their bones.
+bool is_carried(const scene::World& world, const std::vector<std::string>& chains) {
+  const auto is_other = [&](const std::string& name) { return std::ranges::count(chains, name) == 0; };
+  const play::Frame frame = play::frame_of(world, 0);
+  return std::ranges::any_of(world.chains, [&](const scene::Chain& any) {
+    return (any.tuning.free_root && takes(any.tuning, ik::Feature::free_root)) ||
+           (any.plant && (!world.ground.empty() || world.rig->travel)) ||
+           (!is_other(any.name) &&
+            (!any.stretch.empty() || std::ranges::any_of(exporter::carriers_of(frame, any.name), is_other)));
+  });
 }
 
 /// The target in the skeleton's space, and the incoming pose of each bone from the chain's last upward.
@@ -105,64 +108,62 @@ Json exact_start(const play::ChainFrame& state) {
   return {{"target", {target.x, target.y, target.z}}, {"bones", bones}};
 }
 
+/// What one chain is given on one frame.
+Json chain_moment(const play::Frame& frame, std::size_t index, bool is_alone) {
+  const scene::Chain& chain = frame.world->chains[index];
+  const play::ChainFrame& state = frame.chains[index];
+  const ik::Vec3& target = state.goal.target;
+  Json moment{{"name", chain.name},
+              {"target", {target.x, target.y, target.z}},
+              {"fade", chain.tuning.weight > 0 ? state.weight / chain.tuning.weight : 0}};
+  if (state.goal.tip_turn) {
+    const ik::Quat q =
+        *state.goal.tip_turn * state.limb.armature->bases.back() * state.limb.armature->binds.back().rotation;
+    moment["rotation"] = {q.x, q.y, q.z, q.w};
+  }
+  // The last bits matter to Godot's iterative solvers.
+  if (is_alone && chain.tuning.variant == ik::Variant::godot && scene::iterates(chain.tuning))
+    moment["exact"] = exact_start(state);
+  return moment;
+}
+
 /// All that came from the user goes in here, as data.
-std::string motion_json(const scene::World& world, std::size_t index, double loop) {
-  const bool last_bits_matter =
-      world.chains[index].tuning.variant == ik::Variant::godot && scene::iterates(world.chains[index].tuning);
-  const scene::Chain& chain = world.chains[index];
+std::string motion_json(const scene::World& world, const std::vector<std::string>& chains, double loop) {
   play::Frame frame = play::before_start(std::make_shared<scene::World>(world));
   Json frames;
   for (int k = 0; k < play::frame_count(world); ++k) {
     play::play_frame(frame, k);
-    const play::ChainFrame& state = frame.chains[index];
-    const ik::Vec3& target = state.goal.target;
     frames.push_back({{"time", frame.time},
                       {"clip_time", loop > 0 ? frame.motion_time - loop * std::floor(frame.motion_time / loop)
-                                             : frame.motion_time},
-                      {"target", {target.x, target.y, target.z}},
-                      {"fade", chain.tuning.weight > 0 ? state.weight / chain.tuning.weight : 0}});
-    if (last_bits_matter) frames.back()["exact"] = exact_start(state);
+                                             : frame.motion_time}});
+    for (const std::string& name : chains)
+      frames.back()["chains"].push_back(
+          chain_moment(frame, *scene::find_named(world.chains, name), chains.size() == 1));
   }
-  return Json{{"chain", chain.name},
-              {"rate", world.rate},
-              {"scale", scene::on_rig(chain) ? world.rig->scale : 1},
-              {"reach", play::reach_of(frame.chains[index]).outer},
+  const std::size_t first = *scene::find_named(world.chains, chains[0]);
+  Json bones;
+  for (const std::string& name : chains)
+    bones[name] = exporter::godot_names(world, world.chains[*scene::find_named(world.chains, name)]);
+  return Json{{"rate", world.rate},
+              {"scale", scene::on_rig(world.chains[first]) ? world.rig->scale : 1},
+              {"reach", play::reach_of(frame.chains[first]).outer * (chains.size() > 1 ? 1.6 : 1)},
               {"keys_a_second", loop > 0 ? 120 * std::clamp(std::floor(160 / loop), 1.0, 10.0) : world.rate},
-              {"bones", exporter::godot_names(world, chain)},
+              {"bones", bones},
               {"frames", frames}}
              .dump() +
          '\n';
 }
 
-std::string indented(std::string_view code, std::string_view indent) {
-  std::string text;
-  for (const char letter : code) {
-    if ((text.empty() || text.back() == '\n') && letter != '\n') text += indent;
-    text += letter;
-  }
-  return text;
-}
-
-/// The engine's fixed files, and the export inside the function that they call.
-Files sources_for(exporter::Engine engine, const exporter::Export& exported) {
+/// The engine's fixed files, and the script that they run.
+Files sources_for(exporter::Engine engine, const std::string& script) {
   const std::string prefix = fmt::format("{}-", info_of(engine).name);
-  Files files;
+  Files files{{engine == exporter::Engine::godot ? "ik.gd" : "ik.mjs", script}};
   for (const auto& [name, bytes] : assets::files()) {
     if (name.starts_with(prefix)) files.emplace(name.substr(prefix.size()), bytes);
   }
-  if (engine == exporter::Engine::godot) {
-    files["ik.gd"] =
-        fmt::format("extends Node3D\n\n{}\n\nfunc set_up_ik() -> Skeleton3D:\n{}\treturn skeleton\n",
-                    exported.verdict, indented(exported.code, "\t"));
-  } else {
-    files["ik.mjs"] = fmt::format(
-        "import * as THREE from \"three\";\nimport {{ CCDIKSolver }} from "
-        "\"three/addons/animation/CCDIKSolver.js\";\n\n"
-        "{}\nexport function setUpIK(model, target) {{\n{}  return {{ bones, settings, solveIK }};\n}}\n",
-        exported.verdict, indented(exported.code, "  "));
+  if (engine == exporter::Engine::threejs)
     files["package.json"] = R"({"private": true, "dependencies": {"three": "^0.188.0"}})"
                             "\n";
-  }
   return files;
 }
 
@@ -177,16 +178,19 @@ std::string scene_json(scene::World world, const Model& model, const os::Path& f
               : std::nullopt;
     }
   }
-  if (auto& rig = world.rig; rig && rig->file != scene::builtin_rig) {
-    const os::Path original = os::to_path(rig->file);
-    const bool is_gltf = !rig->data->file_nodes.empty();
+  const auto copy_in = [&](std::string& file, const std::string& stem) {
+    if (file.empty() || file == scene::builtin_rig) return;
+    const os::Path original = os::to_path(file);
+    const bool is_gltf = os::extension(original) != ".fbx" && os::extension(original) != ".bvh";
     const std::string name =
-        model.is_the_rig ? "model.glb" : "rig" + (is_gltf ? ".glb" : os::extension(original));
+        model.is_the_rig ? "model.glb" : stem + (is_gltf ? ".glb" : os::extension(original));
     if (!model.is_the_rig)
       files[name] =
           is_gltf ? glb_bytes(read_whole(original)) : os::read_file(original, rig::max_file_megabytes);
-    rig->file = os::to_text(os::whole_path(name, folder));
-  }
+    file = os::to_text(os::whole_path(name, folder));
+  };
+  if (world.rig) copy_in(world.rig->file, "rig");
+  if (world.rig) copy_in(world.rig->clip_file, "clips");
   return store::scene_text({.world = std::move(world)}, folder / "scene.json");
 }
 
@@ -216,15 +220,23 @@ void refuse_other_things(const os::Path& folder, const Files& files) {
 
 }  // namespace
 
-void write_project(const std::string& chain, exporter::Engine engine, const exporter::Export& exported,
-                   const os::Path& folder, bool force) {
+void write_project(exporter::Engine engine, const exporter::Export& exported, const os::Path& folder,
+                   bool force) {
   if (!exported.replayed) base::fail("there is no project to write:\n{}", exported.verdict);
   const scene::World& world = *exported.replayed;
-  const std::size_t index = *scene::find_named(world.chains, chain);
-  const Model model = model_for(world, world.chains[index], is_carried(world, chain));
-  Files files = sources_for(engine, exported);
+  const std::vector<std::string>& chains = exported.chains;
+  const auto is_on_rig = [&](const std::string& name) {
+    return on_rig(world.chains[*scene::find_named(world.chains, name)]);
+  };
+  if (std::ranges::any_of(chains, is_on_rig) && !std::ranges::all_of(chains, is_on_rig))
+    base::fail(
+        "a project has one model, and only some of these chains are on the rig; choose one with --chain");
+  const Model model = model_for(world, chains, is_carried(world, chains));
+  const std::string script =
+      base::finish(export_chains(world, chains, exported.time, engine, exporter::Form::script)).code;
+  Files files = sources_for(engine, script + '\n' + exported.verdict);
   files["model.glb"] = glb_bytes(model.glb);
-  files["motion.json"] = motion_json(world, index, model.loop);
+  files["motion.json"] = motion_json(world, chains, model.loop);
   files["scene.json"] = scene_json(world, model, folder, files);
   Json manifest;
   for (const auto& [name, bytes] : files) manifest[name] = base::fingerprint(bytes);

@@ -1,6 +1,6 @@
 #pragma once
 
-// A small project that plays one chain of a scene with an engine's own solver.
+// A small project that plays the chains of an export with an engine's own solver.
 
 #include "export/engines.hpp"
 #include "os/files.hpp"
@@ -8,9 +8,9 @@
 
 namespace bake {
 
-/// `exported` is the chain's export for that engine. The folder may be new, empty, or hold an earlier project
+/// `exported` is the export for that engine. The folder may be new, empty, or hold an earlier project
 /// that nobody has changed. Otherwise this throws base::Error, and writes nothing.
-void write_project(const std::string& chain, exporter::Engine engine, const exporter::Export& exported,
-                   const os::Path& folder, bool force = false);
+void write_project(exporter::Engine engine, const exporter::Export& exported, const os::Path& folder,
+                   bool force = false);
 
 }  // namespace bake

@@ -136,7 +136,7 @@ constexpr Action table[]{
     {"File", "Record a take, or stop", "F10", toggle_take},
     {"File", "Size, theme and format…", "F8", [](Session& s) { s.open.tab = Tab::figure; }},
     {"File"},
-    {"File", "Bake to a .glb", "", [](Session& s) { s.open.bake_asked = true; }, [](const Session& s) { return s.storage.bake && !s.open.evaluator.bake_job; }},
+    {"File", "Bake a clip…", "", [](Session& s) { s.dialog = Dialog::bake; }, [](const Session& s) { return s.storage.bake && !s.open.evaluator.bake_job; }},
     {"File"},
     {"File", "Quit", "Ctrl+Q", quit},
     {"Edit", "Undo", "Ctrl+Z", undo, can_undo},

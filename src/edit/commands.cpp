@@ -121,19 +121,6 @@ void pick_joint(Session& session, int node) {
   }
 }
 
-void set_up_rig(Session& session) {
-  scene::World& world = session.scene().world;
-  const std::size_t before = world.chains.size();
-  const std::vector<std::string> missing = scene::set_up(world);
-  std::string text;
-  for (std::size_t i = before; i < world.chains.size(); ++i)
-    text += (i == before ? "Made " : ", ") + world.chains[i].name;
-  text = text.empty() ? "No chain was added." : text + '.';
-  for (const std::string& sentence : missing) text += ' ' + sentence;
-  notify(session, missing.empty() ? text : text + " To add one by hand, click its root and then its tip.",
-         !missing.empty());
-}
-
 void apply_advice(Session& session, const std::string& chain, const tune::Setting& setting) {
   scene::World& world = session.scene().world;
   scene::Chain& trunk = world.chains[scene::trunk_of(world, *scene::find_named(world.chains, chain))];

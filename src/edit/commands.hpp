@@ -29,9 +29,6 @@ void select(Session& session, std::size_t chain);
 /// The first pick is a new chain's root, and the second its tip.
 void pick_joint(Session& session, int node);
 
-/// Adds chains for the legs, the arms and the head, and says what it did not find.
-void set_up_rig(Session& session);
-
 /// Gives the chain, or the trunk that solves it, settings that were advised.
 void apply_advice(Session& session, const std::string& chain, const tune::Setting& setting);
 

@@ -7,9 +7,11 @@
 
 #include "base/text.hpp"
 #include "edit/changes.hpp"
+#include "edit/characters.hpp"
 #include "edit/lessons.hpp"
 #include "edit/scripts.hpp"
 #include "lesson/texts.hpp"
+#include "rig/rig.hpp"
 
 namespace edit {
 namespace {
@@ -158,7 +160,19 @@ void open_source(Session& session, const std::string& source) {
     });
   }
   attempt(session, [&] {
-    if (!resume(session, source)) ask_to_replace(session, session.storage.open(source), source);
+    if (resume(session, source)) return;
+    const scene::Scene opened = session.storage.open(source);
+    const auto& own = session.scene().world.rig;
+    const auto& other = opened.world.rig;
+    if (!own || !other || !session.storage.is_rig_file(source) || rig::is_robot(*own->data) ||
+        other->data->clips.empty() || other->file == own->file)
+      return ask_to_replace(session, opened, source);
+    const auto use = [file = other->file](Session& s) { attempt(s, [&] { use_clip_file(s, file); }); };
+    ask(session, {"Play its clips on this rig?",
+                  source + " has clips. Joints are matched by name.",
+                  {{"Play its clips", use},
+                   {"Open it instead", [opened, source](Session& s) { ask_to_replace(s, opened, source); }},
+                   {"Cancel"}}});
   });
 }
 

@@ -187,18 +187,22 @@ void refresh_export(Session& session, base::Scheduler& scheduler) {
   const auto chain = current_chain(session);
   std::optional<ExportRequest> wanted;
   if (session.open.export_wanted && chain && session.open.tab == Tab::tune) {
-    wanted = {session.open.document.world(), scene.world.chains[*chain].name, *session.open.export_wanted,
-              scene.view.paused ? scene.view.time : 0};
+    wanted = {session.open.document.world(), session.exports_all ? "" : scene.world.chains[*chain].name,
+              *session.open.export_wanted, scene.view.paused ? scene.view.time : 0};
   }
   if (wanted != evaluator.exporting) {
     evaluator.exporting = wanted;
     evaluator.export_job = {};
     session.open.exported.reset();
     if (!wanted) return;
-    evaluator.export_job = {scheduler, base::Priority::spare_time, [&](base::Stop stop) {
-                              return exporter::export_chain(*wanted->world, wanted->chain, wanted->time,
-                                                            wanted->engine, stop);
-                            }};
+    evaluator.export_job = {
+        scheduler, base::Priority::spare_time, [&](base::Stop stop) {
+          return exporter::export_chains(
+              *wanted->world,
+              wanted->chain.empty() ? exporter::chain_names(*wanted->world) : std::vector{wanted->chain},
+              wanted->time, wanted->engine,
+              wanted->chain.empty() ? exporter::Form::script : exporter::Form::snippet, stop);
+        }};
   } else if (evaluator.export_job.done()) {
     session.open.exported = evaluator.export_job.take();
   }

@@ -15,7 +15,7 @@ namespace edit {
 using picture::Vec2;
 
 enum class Tab { controls, build, rig, tune, figure };
-enum class Dialog { none, help, open, save, question };
+enum class Dialog { none, help, open, save, bake, question };
 
 Tab tab_of(scene::Panel panel);
 
@@ -76,6 +76,12 @@ struct CaptureRequest {
   std::vector<std::string> notes;  ///< To be told with the result.
 };
 
+struct BakeRequest {
+  std::string file;
+  std::string clip;
+  bool in_place = false;
+};
+
 struct Progress {
   std::string text;
   std::optional<double> share;
@@ -128,6 +134,7 @@ struct OpenDocument {
   std::optional<exporter::Engine> export_wanted;  ///< While a panel shows the export.
   std::optional<exporter::Export> exported;       ///< Of the present scene and chain, or none.
   std::optional<lesson::Grade> grade;             ///< Of the present script of `graded_chain`, or none.
+  BakeRequest baking;
   bool bake_asked = false;
   bool solving = false;
 
@@ -167,6 +174,7 @@ struct Session {
   scene::Stride stride = scene::Stride::move;
   tune::Request advice_request;
   exporter::Engine export_engine = exporter::Engine::godot;  ///< For a chain that is in no engine.
+  bool exports_all = false;
   bool presenting = false;
   bool is_pictured = false;  ///< The window is drawn for a figure, and nobody uses it.
 

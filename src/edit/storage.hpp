@@ -30,8 +30,9 @@ struct Storage {
   std::function<scene::ScriptFile(const std::string& name)> read_script;
   /// Shows the manual in another program, and says where it is.
   std::function<std::string()> open_manual;
+  std::function<bool(const std::string& source)> is_rig_file = [](const std::string&) { return false; };
   scene::RigLoader load_rig = scene::load_built_in_rig;
-  /// Writes the open scene's motion to a new file, and gives that file's name.
+  /// Writes the open scene's motion as its `baking` asks, and gives the file's name.
   std::function<base::Job<std::string>(const Session& session, base::Stop stop)> bake;
 };
 

@@ -73,7 +73,15 @@ std::vector<std::string> godot_names(const scene::World& world, const scene::Cha
     if (const auto own = std::ranges::find(nodes, node); own != nodes.end())
       names[own - nodes.begin()] = name;
   }
+  if (chain.end) names.push_back(names.back() + "_ik_end");
   return names;
+}
+
+std::string unreal_name(const std::string& name) {
+  std::string bare = with_underscores(name.substr(name.rfind(':') + 1), ".,/`%");
+  bare.erase(bare.find_last_not_of(' ') + 1).erase(0, bare.find_first_not_of(' '));
+  std::ranges::replace(bare, ' ', '-');
+  return bare;
 }
 
 std::optional<std::vector<std::string>> threejs_names(const scene::World& world, const scene::Chain& chain) {

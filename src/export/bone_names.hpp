@@ -9,10 +9,13 @@ namespace exporter {
 /// A joint of a chain that is on no rig, in exports and in baked files.
 std::string plain_joint_name(const scene::Chain& chain, std::size_t joint);
 
-/// As the file has them, which is how Unity, Unreal and ozz keep them.
+/// As the file has them, which is how Unity and ozz keep them.
 std::vector<std::string> file_names(const scene::World& world, const scene::Chain& chain);
 
 std::vector<std::string> godot_names(const scene::World& world, const scene::Chain& chain);
+
+/// What Unreal's importer makes of a name in the file.
+std::string unreal_name(const std::string& name);
 
 /// None if the loader would number any of them, since that depends on the order in which it loads.
 std::optional<std::vector<std::string>> threejs_names(const scene::World& world, const scene::Chain& chain);

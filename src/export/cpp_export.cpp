@@ -106,7 +106,6 @@ void write_settings(ExportWriter& writer, const ik::Settings& settings) {
 
 void write_cpp(ExportWriter& writer) {
   const play::Assembly assembly = play::assemble_alone(writer.state.limb, writer.state.goal, writer.tuning);
-  writer.line("#include <cstdio>\n#include <vector>\n\n#include <ik/problem.hpp>\n\nint main() {{");
   writer.line("  const std::vector<ik::Joint> joints{{");
   for (const ik::Joint& joint : assembly.joints)
     writer.line("      {{{}, {}, {}{}}},", joint.parent, literal(joint.offset), literal(joint.type),
@@ -142,8 +141,7 @@ void write_cpp(ExportWriter& writer) {
               writer.tuning.weight);
   writer.line("  const ik::Vec3 tip = placed.back().position;");
   writer.line(
-      R"(  std::printf("error %.17g, tip %.17g %.17g %.17g\n", results[0].error, tip.x, tip.y, tip.z);)"
-      "\n}}");
+      R"(  std::printf("error %.17g, tip %.17g %.17g %.17g\n", results[0].error, tip.x, tip.y, tip.z);)");
   writer.lose(scene::on_rig(writer.chain),
               "The skeleton: this is the limb alone. Use ik::cut_body, ik::read_pose and ik::write_pose on "
               "your own.");

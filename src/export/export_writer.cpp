@@ -26,6 +26,10 @@ std::string string_literals(const std::vector<std::string>& names) {
   return list;
 }
 
+std::string xyzw(const ik::Quat& q, std::string_view suffix) {
+  return fmt::format("{}, {}{}", xyz({q.x, q.y, q.z}, suffix), static_cast<float>(q.w), suffix);
+}
+
 std::string xyz(const ik::Vec3& v, std::string_view suffix) {
   const auto tidy = [&](double part) {
     return std::abs(part) < 1e-12 * glm::length(v) ? 0 : static_cast<float>(part) + 0.0F;

@@ -4,7 +4,9 @@
 
 #include <fmt/format.h>
 
+#include "export/engines.hpp"
 #include "play/frame.hpp"
+#include "play/goals.hpp"
 
 namespace exporter {
 
@@ -14,6 +16,7 @@ struct ExportWriter {
   const scene::Chain& chain;
   const scene::Tuning& tuning;
   const play::ChainFrame& state;
+  Form form = Form::snippet;
   bool skeleton_moves = false;  ///< The timeline moves the skeleton's own space.
   std::string text;
   std::vector<std::string> lost;
@@ -31,6 +34,16 @@ struct ExportWriter {
   const ik::Armature& armature() const { return *state.limb.armature; }
   std::size_t bones() const { return state.limb.types.size(); }
 
+  /// The end beyond the tip, in the tip's frame. The code must make a bone there.
+  ik::Vec3 end() const { return armature().binds.back().translation; }
+  /// Whether the code must give the tip joint a rotation, after the solve.
+  bool rotates_tip() const { return play::sets_tip_after(chain) && chain.carries.empty(); }
+  /// Whether that is the target's rotation, not the clip's.
+  bool target_rotates() const { return rotates_tip() && (chain.rotation || chain.plant); }
+  /// The tip's rotation in the world on this frame.
+  ik::Quat tip_rotation() const {
+    return *state.goal.tip_turn * armature().bases.back() * armature().binds.back().rotation;
+  }
   /// Whether the pole moves with what the chain hangs from.
   bool pole_rides() const { return chain.pole_rides || scene::is_leg(chain); }
 };
@@ -46,6 +59,17 @@ std::string string_literals(const std::vector<std::string>& names);
 /// "x, y, z", with the digits that a float holds, and each with `suffix`.
 std::string xyz(const ik::Vec3& v, std::string_view suffix = "");
 
+/// "x, y, z, w".
+std::string xyzw(const ik::Quat& q, std::string_view suffix = "");
+
+// scripts.cpp
+std::string godot_script(std::span<const Piece> pieces);
+std::string threejs_script(std::span<const Piece> pieces);
+std::string ozz_script(std::span<const Piece> pieces);
+std::string unity_script(std::span<const Piece> pieces);
+std::string unreal_script(std::span<const Piece> pieces);
+std::string cpp_script(std::span<const Piece> pieces);
+
 void write_godot(ExportWriter& writer);
 void write_threejs(ExportWriter& writer);
 void write_ozz(ExportWriter& writer);
@@ -55,7 +79,7 @@ void write_unreal(ExportWriter& writer);
 /// Unreal has no variant. This says what its nearest node takes.
 ik::SolverInfo unreal_solver(const scene::Tuning& tuning);
 
-/// A whole program that solves the chain with iklab::ik.
+/// The body of a function that solves the chain with iklab::ik.
 void write_cpp(ExportWriter& writer);
 
 }  // namespace exporter

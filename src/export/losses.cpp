@@ -46,11 +46,13 @@ void lose_features(ExportWriter& writer, const scene::Chain& own, const ik::Solv
   writer.lose(own.pole && !solver.takes(pole), "The pole: this solver has none.");
   writer.lose(!own.pole && tuning.bend < 0 && !solver.takes(pole), "The bend side.");
   writer.lose(own.orientation && !solver.takes(orientation), "The orientation.");
-  writer.lose(own.keep_rotation || own.rotation || own.plant,
-              "The tip's own rotation: in the engine it turns with the limb.");
+  writer.lose(!own.carries.empty(),
+              fmt::format("The foot {}, which does not hang from the leg. Make it the leg's child, or bake.",
+                          string_literal(own.carries)));
   writer.lose(own.swivel.value_or(0) != 0, "The swivel: give the chain a pole.");
   writer.lose(own.plant && (!writer.world.ground.empty() || writer.world.rig->travel),
-              "Finding the ground, and lowering the pelvis: your game must place the target and the body.");
+              "Foot placement: finding the ground, and lowering the pelvis. Bake it, or have your game place "
+              "the target and the body.");
   writer.lose(own.aim.has_value(), "The aim.");
   lose(warm_start, tuning.warm_start && scene::iterates(tuning),
        "Warm start: the engine starts from the incoming pose on every frame.");
@@ -62,7 +64,7 @@ void lose_features(ExportWriter& writer, const scene::Chain& own, const ik::Solv
   lose(stiffness, std::ranges::any_of(tuning.stiffness, [](double value) { return value > 0; }),
        "The stiffness.");
   lose(max_speed, tuning.max_speed.has_value(), "The maximum speed.");
-  lose(free_root, tuning.free_root, "The free root.");
+  lose(free_root, tuning.free_root, scene::on_rig(own) ? "Pulling the body along." : "The free root.");
   lose(stay, tuning.stay > 0, "Staying near the input pose.");
   lose(avoid, !writer.world.obstacles.empty(), "The obstacles.");
   writer.lose(own.start && solver.takes(warm_start) && tuning.warm_start,

@@ -35,12 +35,30 @@ std::string ozz_pole(const ExportWriter& writer) {
   return writer.tuning.bend < 0 ? fmt::format("{} - {}", root, point) : fmt::format("{} - {}", point, root);
 }
 
+/// The place of the chain's end.
+std::string ozz_end(const ExportWriter& writer) {
+  return writer.chain.end ? fmt::format("(models[joints[{}]] * Float4x4::Translation({}))",
+                                        writer.bones() - 1, simd(writer.end()))
+                          : fmt::format("models[joints[{}]]", writer.bones());
+}
+
+void ozz_tip_rotation(ExportWriter& writer) {
+  writer.line("SimdFloat4 place, now, wanted, scale;\nToAffine(models[joints[2]], &place, &now, &scale);");
+  if (writer.target_rotates())
+    writer.line("wanted = simd_float4::Load({});  // The target's rotation, which your game may change.",
+                xyzw(writer.tip_rotation()));
+  else
+    writer.line("ToAffine(end, &place, &wanted, &scale);  // The tip keeps the clip's rotation.");
+  writer.line("turn(joints[2], Conjugate(SimdQuaternion{{now}}) * SimdQuaternion{{wanted}});");
+}
+
 void ozz_two_bone(ExportWriter& writer) {
+  writer.line("const Float4x4 end = {};", ozz_end(writer));
   writer.line(
       "SimdQuaternion start_turn, mid_turn;\nozz::animation::IKTwoBoneJob job;\njob.target = target;");
   writer.line(
       "job.start_joint = &models[joints[0]];\njob.mid_joint = &models[joints[1]];\njob.end_joint = "
-      "&models[joints[2]];");
+      "&end;");
   writer.line("job.mid_axis = {};  // In the middle joint's frame.",
               simd(-ik::engines::in_bone_frame(writer.armature(), 1, writer.armature().bend_axis)));
   writer.line("job.pole_vector = {};", ozz_pole(writer));
@@ -49,6 +67,7 @@ void ozz_two_bone(ExportWriter& writer) {
               scene::parameter_of(writer.tuning, "soften")->convert(writer.tuning.soften));
   writer.line("job.start_joint_correction = &start_turn;\njob.mid_joint_correction = &mid_turn;");
   writer.line("job.Run();\nturn(joints[0], start_turn);\nturn(joints[1], mid_turn);");
+  if (writer.rotates_tip()) ozz_tip_rotation(writer);
 }
 
 void ozz_aim(ExportWriter& writer) {
@@ -65,7 +84,7 @@ void ozz_aim(ExportWriter& writer) {
       "  SimdQuaternion correction;\n  ozz::animation::IKAimJob job;\n  job.target = target;\n  job.joint = "
       "&models[joints[i]];");
   writer.line("  job.forward = {};", carried(writer.chain.forward));
-  writer.line("  job.offset = TransformPoint(into_joint, models[joints[{}]].cols[3]);", bones);
+  writer.line("  job.offset = TransformPoint(into_joint, {}.cols[3]);", ozz_end(writer));
   if (writer.chain.up) {
     writer.line("  job.up = {};", carried(*writer.chain.up));
     const std::string up = simd(glm::conjugate(writer.armature().bases[0]) * *writer.chain.up);

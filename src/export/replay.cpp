@@ -13,7 +13,7 @@
 
 namespace exporter {
 
-scene::World in_engine(const play::Frame& frame, std::size_t chain, ik::Variant variant) {
+std::vector<scene::World> in_engine(const play::Frame& frame, std::size_t chain, ik::Variant variant) {
   const scene::World& given = *frame.world.source();
   const std::string& name = given.chains[chain].name;
   scene::World world = given;
@@ -31,13 +31,26 @@ scene::World in_engine(const play::Frame& frame, std::size_t chain, ik::Variant 
   if (alone.attach) alone.joints = frame.chains[chain].limb.rest;
   alone.attach.reset();
   alone.start.reset();
-  alone.keep_rotation = false;
-  alone.rotation.reset();
+  alone.carries.clear();
+  for (std::optional<scene::Limit>& limit : alone.tuning.limits) {
+    // An engine's look-at takes a cone.
+    if (limit && limit->type == scene::LimitType::swing_twist && looks(alone))
+      limit = {.type = scene::LimitType::cone, .angle = std::max(limit->swing, limit->side_swing)};
+  }
   alone.mistake = scene::Mistake::none;
   scene::erase_chains(world, [&](const scene::Chain& other) { return left_out.contains(other.name); });
   scene::Chain& kept = world.chains[*scene::find_named(world.chains, name)];
+  const ik::Solver own = kept.tuning.solver;
+  const std::vector<ik::Solver> able = scene::solvers_for(world, kept, variant);
   kept.tuning = scene::with_variant(world, kept, variant);
-  return tune::world_for(world, name);
+  const ik::Solver nearest = kept.tuning.solver;
+  std::vector worlds{tune::world_for(world, name)};
+  for (const ik::Solver solver : able) {
+    kept.tuning.solver = solver;
+    if (nearest != own && solver != nearest && solver != ik::Solver::look_at)
+      worlds.push_back(tune::world_for(world, name));
+  }
+  return worlds;
 }
 
 std::vector<std::string> carriers_of(const play::Frame& frame, const std::string& chain) {

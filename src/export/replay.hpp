@@ -7,10 +7,10 @@
 
 namespace exporter {
 
-/// The frame's world as an export sets it up: the chain under the variant's nearest solver, without the
-/// chains that share its joints or a saved starting pose. Throws base::Error if the engine has no such
-/// solver.
-scene::World in_engine(const play::Frame& frame, std::size_t chain, ik::Variant variant);
+/// The frame's world as an export sets it up: the chain in the variant, without the chains that share its
+/// joints or a saved starting pose. If the engine lacks its solver, there is a world for each that could
+/// stand in, the nearest first. Throws base::Error if there is none.
+std::vector<scene::World> in_engine(const play::Frame& frame, std::size_t chain, ik::Variant variant);
 
 /// The chains on the rig that move this one's root.
 std::vector<std::string> carriers_of(const play::Frame& frame, const std::string& chain);

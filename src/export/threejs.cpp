@@ -39,8 +39,9 @@ std::string threejs_limit(ExportWriter& writer, std::size_t joint) {
 void write_threejs(ExportWriter& writer) {
   const scene::Tuning& tuning = writer.tuning;
   const std::size_t bones = writer.bones();
-  writer.line(
-      "// It needs THREE and CCDIKSolver, the loaded scene as `model`, and any Object3D as `target`.");
+  if (writer.form == Form::snippet)
+    writer.line(
+        "// It needs THREE and CCDIKSolver, the loaded scene as `model`, and any Object3D as `target`.");
   if (const auto names = threejs_names(writer.world, writer.chain)) {
     writer.line("const bones = [{}].map((name) => model.getObjectByName(name));", string_literals(*names));
   } else {
@@ -49,6 +50,12 @@ void write_threejs(ExportWriter& writer) {
         "  model.getObjectsByProperty(\"isBone\", true).find((bone) => bone.userData.name === name));");
     lose_namesakes(writer);
   }
+  if (writer.chain.end) {
+    writer.line(
+        "bones.push(new THREE.Bone()); // The chain ends beyond its last bone.\nbones[{}].add(bones[{}]);",
+        bones - 1, bones);
+    writer.line("bones[{}].position.set({});", bones, xyz(writer.end()));
+  }
   std::string links;
   for (std::size_t j = bones; j-- > 0;)
     links += fmt::format("    {{ index: {}{} }},\n", j, threejs_limit(writer, j));
@@ -56,6 +63,9 @@ void write_threejs(ExportWriter& writer) {
   writer.line("  iteration: {},\n  blendFactor: {},", tuning.iterations, tuning.weight);
   if (tuning.max_turn < 180) writer.line("  maxAngle: {:.9g},", ik::radians(tuning.max_turn));
   writer.line("  links: [\n{}  ],\n}};", links);
+  if (writer.form == Form::script) writer.line("target.position.set({});", xyz(writer.state.goal.target));
+  if (writer.form == Form::script && writer.target_rotates())
+    writer.line("target.quaternion.set({});", xyzw(writer.tip_rotation()));
   writer.line("const solver = new CCDIKSolver({{ skeleton: {{ bones: [...bones, target] }} }}, [settings]);");
   if (!tuning.warm_start)
     writer.line(
@@ -68,7 +78,16 @@ void write_threejs(ExportWriter& writer) {
         "  bones.forEach(({{ quaternion }}, i) =>\n    quaternion.equals(poses[i].solved) ? "
         "quaternion.copy(poses[i].input) : poses[i].input.copy(quaternion));");
   }
-  writer.line("  model.updateMatrixWorld(true);\n  target.updateMatrixWorld();\n  solver.update();");
+  writer.line("  model.updateMatrixWorld(true);\n  target.updateMatrixWorld();");
+  if (writer.rotates_tip())
+    writer.line(
+        "  const facing = {}.getWorldQuaternion(new THREE.Quaternion()); // The tip takes this rotation.",
+        writer.target_rotates() ? "target" : "bones.at(-1)");
+  writer.line("  solver.update();");
+  if (writer.rotates_tip()) {
+    writer.line("  const parent = bones.at(-2).getWorldQuaternion(new THREE.Quaternion());");
+    writer.line("  bones.at(-1).quaternion.slerp(parent.invert().multiply(facing), settings.blendFactor);");
+  }
   if (!tuning.warm_start)
     writer.line("  bones.forEach(({{ quaternion }}, i) => poses[i].solved.copy(quaternion));");
   writer.line("}}");

@@ -56,10 +56,7 @@ void unity_aim(ExportWriter& writer) {
     const double share = ik::engines::aim_share(j, writer.bones());
     const auto* cone = std::get_if<ik::Cone>(&writer.state.limb.types[j]);
     const std::string aim = fmt::format("aim{}", j);
-    writer.line(
-        "var {0} = new GameObject(\"Aim "
-        "{1}\").AddComponent<MultiAimConstraint>();\n{0}.transform.SetParent(transform);",
-        aim, j);
+    writer.line("var {} = Add<MultiAimConstraint>();", aim);
     writer.line("{0}.weight = {1:.7g}f;\n{0}.data.constrainedObject = bones[{2}];", aim,
                 share * writer.tuning.weight, j);
     writer.line("{}.data.sourceObjects = new WeightedTransformArray {{ new WeightedTransform(target, 1f) }};",
@@ -75,21 +72,52 @@ void unity_aim(ExportWriter& writer) {
   writer.lose(writer.chain.up.has_value(), "Staying upright.");
 }
 
+void add_unity_end(ExportWriter& writer, const ik::Vec3& end) {
+  const std::size_t bones = writer.bones();
+  const double unit =
+      scene::on_rig(writer.chain) && writer.world.rig->data->file_nodes.empty() ? writer.world.rig->scale : 1;
+  writer.line("System.Array.Resize(ref bones, {});  // The chain ends beyond its last bone.", bones + 1);
+  writer.line("bones[{0}] = new GameObject(\"IK end\").transform;\nbones[{0}].SetParent(bones[{1}], false);",
+              bones, bones - 1);
+  writer.line("bones[{}].localPosition = {};", bones, unity_vector(end * unit));
+}
+
 void unity_reach(ExportWriter& writer) {
   using ik::engines::unity_most_iterations, ik::engines::unity_most_tolerance;
   const scene::Tuning& tuning = writer.tuning;
   const bool oriented = unity_orients(writer);
-  writer.line("var ik = gameObject.AddComponent<{}>();",
-              ik::solver_info(tuning.solver, tuning.variant).title);
+  const std::size_t tip = writer.bones() - (oriented ? 1 : 0);
+  const bool is_short = tuning.solver != ik::Solver::two_bone && tip < 2;
+  const bool takes_rotation = oriented || writer.target_rotates();
+  if (writer.chain.end) add_unity_end(writer, writer.end());
+  if (is_short) {
+    writer.line("// Unity drops a chain of under three transforms, so this one gets a third, at its tip.");
+    writer.line("var third = new GameObject(\"IK tip\").transform;\nthird.SetParent(bones[1], false);");
+  }
+  writer.line("var ik = Add<{}>();", ik::solver_info(tuning.solver, tuning.variant).title);
   writer.line("ik.weight = {}f;\nik.data.target = {};", tuning.weight, oriented ? "wrist" : "target");
-  writer.line("ik.data.root = bones[0];\nik.data.tip = bones[{}];", writer.bones() - (oriented ? 1 : 0));
+  writer.line("ik.data.root = bones[0];\nik.data.tip = {};",
+              is_short ? "third" : fmt::format("bones[{}]", tip));
   if (tuning.solver == ik::Solver::two_bone) {
     writer.line(
         "ik.data.mid = bones[1];\nik.data.targetPositionWeight = 1f;\nik.data.targetRotationWeight = {:d}f;",
-        oriented);
+        takes_rotation);
     return unity_hint(writer);
   }
-  writer.line("ik.data.chainRotationWeight = 1f;\nik.data.tipRotationWeight = {:d}f;", oriented);
+  writer.line("ik.data.chainRotationWeight = 1f;\nik.data.tipRotationWeight = {:d}f;",
+              takes_rotation && !is_short);
+  writer.lose(writer.rotates_tip() && !takes_rotation,
+              "The tip's rotation from the clip: it turns with the limb. Give the target a rotation.");
+  if (is_short && takes_rotation) {
+    writer.line(
+        "var hold = Add<MultiRotationConstraint>();\nhold.weight = ik.weight;\nhold.data.constrainedObject = "
+        "bones[1];");
+    writer.line(
+        "hold.data.sourceObjects = new WeightedTransformArray {{ new WeightedTransform(ik.data.target, 1f) "
+        "}};");
+    writer.line(
+        "hold.data.constrainedXAxis = hold.data.constrainedYAxis = hold.data.constrainedZAxis = true;");
+  }
   writer.line("ik.data.tolerance = {}f;\nik.data.maxIterations = {};",
               std::min(tuning.tolerance, unity_most_tolerance),
               std::clamp(tuning.iterations, 1, unity_most_iterations));
@@ -104,20 +132,13 @@ void unity_reach(ExportWriter& writer) {
 }  // namespace
 
 void write_unity(ExportWriter& writer) {
-  writer.line(
-      "// Paste it into Start() of a script on a child of the Rig, with a Transform `target` below the "
-      "Animator.");
-  writer.line("// Lengths are in metres, and X is negated.");
-  writer.line(
-      "var animator = GetComponentInParent<Animator>();\nvar nodes = "
-      "animator.GetComponentsInChildren<Transform>();");
+  writer.line("var nodes = animator.GetComponentsInChildren<Transform>();");
   writer.line("var bones = System.Array.ConvertAll(new[] {{ {} }},",
               string_literals(file_names(writer.world, writer.chain)));
   writer.line(
       "    boneName => System.Array.Find(nodes, node => node.name == boneName && "
       "!node.GetComponent<Renderer>()));");
   writer.tuning.solver == ik::Solver::look_at ? unity_aim(writer) : unity_reach(writer);
-  writer.line("animator.GetComponent<RigBuilder>().Build();");
   lose_namesakes(writer);
 }
 

@@ -1,5 +1,6 @@
 // Settings for Unreal's animation nodes, from its reference. They have never been run there.
 
+#include <algorithm>
 #include "export/bone_names.hpp"
 #include "export/export_writer.hpp"
 #include "rig/rig.hpp"
@@ -31,7 +32,7 @@ void unreal_ccd_root(ExportWriter& writer) {
   if (parent < 0)
     return writer.line("// CCDIK does not turn its Root Bone: add a bone above the chain, and name that.");
   writer.line("Node.RootBone.BoneName = TEXT({});  // The parent: CCDIK does not turn its Root Bone.",
-              string_literal(rig::name_in_file(*writer.world.rig->data, parent)));
+              string_literal(unreal_name(rig::name_in_file(*writer.world.rig->data, parent))));
 }
 
 }  // namespace
@@ -51,15 +52,23 @@ ik::SolverInfo unreal_solver(const scene::Tuning& tuning) {
 void write_unreal(ExportWriter& writer) {
   const scene::Tuning& tuning = writer.tuning;
   const ik::SolverInfo node = unreal_solver(tuning);
-  const std::vector<std::string> names = file_names(writer.world, writer.chain);
+  std::vector<std::string> names = file_names(writer.world, writer.chain);
+  std::ranges::transform(names, names.begin(), unreal_name);
   writer.lose(
       true, "Unknown: this export was not run in Unreal, and iklab cannot replay it. Check the pose there.");
-  if (writer.chain.end)
+  if (writer.chain.end && node.solver != ik::Solver::look_at)
     return writer.lose(true, "The whole chain: a node ends at a bone, and this chain ends beyond its tip.");
   writer.line("// The {} node; centimetres.\nNode.Alpha = {};", node.title, tuning.weight);
+  if (const scene::Chain& chain = writer.chain;
+      turns_tip(chain) && (chain.rotation || chain.keep_rotation || chain.plant)) {
+    writer.line(
+        "// After it, a Transform (Modify) Bone node on {} replaces its rotation in component space with the "
+        "{}'s.",
+        string_literal(names.back()), chain.rotation ? "target" : "clip");
+  }
   if (node.solver == ik::Solver::two_bone) return unreal_two_bone(writer, names);
   if (node.solver == ik::Solver::look_at) {
-    writer.line("Node.BoneToModify.BoneName = TEXT({});", string_literal(names[names.size() - 2]));
+    writer.line("Node.BoneToModify.BoneName = TEXT({});", string_literal(names[writer.bones() - 1]));
     writer.line("Node.LookAt_Axis.Axis = {};\nNode.LookAt_Axis.bInLocalSpace = false;",
                 unreal_vector(glm::normalize(writer.chain.forward)));
     writer.lose(writer.bones() > 1, "Sharing the turn: the node turns the last bone alone.");

@@ -52,6 +52,7 @@ void keep_shared(Scene& written, const Scene& shown) {
   if (const auto& rig = shown.world.rig; rig && is_shared("rig.file")) {
     if (!written.world.rig) written.world.rig = rig;
     written.world.rig->file = rig->file;
+    written.world.rig->clip_file = rig->clip_file;
     written.world.rig->data = rig->data;
   }
   written.script_files = shown.script_files;

@@ -142,6 +142,7 @@ std::vector<Facet> draw_ground(const Canvas& canvas);
 void draw_ground_handles(const Canvas& canvas);
 
 // props.cpp
+void draw_roles(Canvas& canvas);
 void draw_props(const Canvas& canvas);
 Solid props_as_solid(const Canvas& canvas);
 

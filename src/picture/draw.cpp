@@ -191,6 +191,7 @@ void draw_stage(Canvas& canvas) {
   draw_props(canvas);
   canvas.group("rig");
   draw_rig(canvas, ground);
+  draw_roles(canvas);
   draw_ground_handles(canvas);
   canvas.group("obstacle");
   draw_obstacles(canvas);

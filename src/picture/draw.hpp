@@ -40,6 +40,7 @@ struct Editing {
   std::optional<Handle> hover;
   std::vector<Touch> touches;
   bool shapes_ground = false;       ///< A grid of heights shows its handles only while its panel is open.
+  bool shows_roles = false;         ///< So do the labels of a character's limbs.
   bool places_notes = false;        ///< The text of a note can be dragged.
   std::optional<int> picked_joint;  ///< The root of a chain being made on the rig.
 };

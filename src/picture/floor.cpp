@@ -6,6 +6,7 @@
 #include "picture/canvas.hpp"
 #include "play/compile.hpp"
 #include "rig/robot.hpp"
+#include "scene/rigging.hpp"
 
 namespace picture {
 namespace {
@@ -30,14 +31,18 @@ void draw_rulings(const Canvas& canvas, const Vec3& center, const Vec3& across, 
   }
 }
 
-/// Through the origin, unless a robot's feet are lower.
+/// Through the origin, unless a rig's feet begin well below that.
 double floor_height(const Canvas& canvas) {
   const auto& use = canvas.world().rig;
-  double height = 0;
-  if (!use || !rig::is_robot(*use->data)) return height;
-  for (const ik::Mat4& matrix : ik::world_matrices(use->data->skeleton, rig::home_locals(*use->data)))
-    height = std::min(height, glm::dot(Vec3(matrix[3]) * use->scale, canvas.projection.vertical));
-  return height;
+  if (!use) return 0;
+  const auto matrices = ik::world_matrices(use->data->skeleton, clip_locals(*use, 0));
+  double low = 0;
+  double high = 0;
+  for (const int joint : use->data->joints) {
+    const double height = glm::dot(Vec3(matrices[joint][3]) * use->scale, canvas.projection.vertical);
+    std::tie(low, high) = std::pair(std::min(low, height), std::max(high, height));
+  }
+  return rig::is_robot(*use->data) || low < -0.15 * high ? low : 0;
 }
 
 /// As from a light straight above. What is under the floor casts none.

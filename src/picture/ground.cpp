@@ -42,8 +42,7 @@ double standing_size(const Canvas& canvas) {
 
 /// The lines of the slab along X or Z: the creases, and edges that leave room round what stands on it.
 std::vector<double> slab_lines(const std::vector<double>& creases, int axis,
-                               const std::vector<Vec3>& standing, double size) {
-  constexpr std::size_t most = 64;
+                               const std::vector<Vec3>& standing, double size, std::size_t most) {
   std::vector<double> lines;
   const std::size_t stride = (creases.size() + most - 1) / most;
   for (std::size_t i = 0; i + 1 < creases.size(); i += stride) lines.push_back(creases[i]);
@@ -136,8 +135,10 @@ std::vector<Facet> draw_ground(const Canvas& canvas) {
   }
   const std::vector<Vec3> standing = standing_points(canvas);
   const double size = standing_size(canvas);
-  std::vector<double> xs = slab_lines(creases[0], 0, standing, size);
-  std::vector<double> zs = slab_lines(creases[1], 2, standing, size);
+  // Of about 4,000 facets, each axis may have those that the other does not need.
+  const auto most = [&](int axis) { return 4096 / std::min<std::size_t>(64, creases[1 - axis].size()); };
+  std::vector<double> xs = slab_lines(creases[0], 0, standing, size, most(0));
+  std::vector<double> zs = slab_lines(creases[1], 2, standing, size, most(1));
   // Far ones first.
   if (canvas.projection.toward.x < 0) std::ranges::reverse(xs);
   if (canvas.projection.toward.z < 0) std::ranges::reverse(zs);
@@ -166,7 +167,7 @@ void draw_ground_handles(const Canvas& canvas) {
   constexpr std::size_t most = 400;
   const scene::Ground& ground = canvas.world().ground;
   const auto [xs, zs] = ground_creases(ground);
-  if (!canvas.editing ||
+  if (!canvas.editing || ground.steps ||
       (ground.points.empty() && (!canvas.editing->shapes_ground || xs.size() * zs.size() > most)))
     return;
   for (std::size_t k = 0; k < zs.size(); ++k) {

@@ -75,7 +75,7 @@ bool draw_values(Canvas& canvas, std::size_t chain) {
 void draw_singularity(Canvas& canvas, std::size_t chain) {
   const play::ChainFrame& state = canvas.frame.chains[chain];
   if (canvas.frame.chains.size() > most_previewed || !has_title(canvas.world().chains[chain]) ||
-      canvas.step_in(chain) || state.weight < 1 || play::out_of_reach(state.result) ||
+      canvas.step_in(chain) || (state.weight > 0 && state.weight < 1) || play::out_of_reach(state.result) ||
       !is_mechanism(canvas, chain) ||
       !(state.goal.orientation || scene::is_robot(canvas.world().chains[chain])) ||
       !is_near_singularity(play::jacobian_of(state)))

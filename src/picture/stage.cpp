@@ -7,6 +7,7 @@
 
 #include "picture/canvas.hpp"
 #include "rig/rig.hpp"
+#include "scene/rigging.hpp"
 #include "scene/target.hpp"
 
 namespace picture {
@@ -55,7 +56,7 @@ void draw_rig(const Canvas& canvas, const std::vector<Facet>& ground) {
     to_picture[3] = {projection(Vec3{0}), -glm::dot(projection.center, projection.toward) * projection.scale,
                      1};
     Skin skin{use->data, canvas.frame.matrices, show.xray || canvas.map ? 0.35 : 1};
-    for (std::size_t i = 0; i < rig.meshes.size(); ++i) skin.meshes.push_back(i);
+    skin.meshes = scene::shown_meshes(*use);
     for (ik::Mat4& matrix : skin.matrices) matrix = to_picture * matrix;
     skin.solids = {Solid(), props_as_solid(canvas)};
     for (const Facet& facet : ground) {

@@ -28,26 +28,6 @@ double slope_between(const scene::Ground& ground, const Vec3& from, const Vec3& 
   return std::clamp(slope(from, to), -most, most);
 }
 
-Vec3 gradient_under(const scene::Ground& ground, const Sole& sole, double leg) {
-  const Vec3 length = (sole.toe - sole.heel) * Vec3(1, 0, 1);
-  const Vec3 along = ik::direction_or(length, {0, 0, 1});
-  const Vec3 aside = glm::cross(Vec3(0, 1, 0), along);
-  const Vec3 middle = (sole.heel + sole.toe) / 2.0;
-  const double least = 0.05 * leg;
-  const auto part = [&](const Vec3& way, double half) {
-    return way * slope_between(ground, middle - way * half, middle + way * half);
-  };
-  return part(along, std::max(glm::length(length) / 2, least)) + part(aside, least);
-}
-
-/// The least height of `at` that leaves the heel and the toe above the ground.
-double clear_height(const scene::Ground& ground, const Sole& sole, const Vec3& gradient) {
-  double height = ground_height(ground, sole.at);
-  for (const Vec3& point : {sole.heel, sole.toe})
-    height = std::max(height, ground_height(ground, point) - glm::dot(gradient, point - sole.at));
-  return height;
-}
-
 /// How far above `height` a foot must be now, if it may only climb and come down gradually. Its corners are
 /// rounded by taking the mean over a few moments.
 double early_lift(const scene::Ground& ground, const SolePath& path, const Vec3& gradient, double height,
@@ -89,6 +69,25 @@ Vec3 within_tilt(const Vec3& gradient, double max_tilt) {
 
 }  // namespace
 
+Vec3 gradient_under(const scene::Ground& ground, const Sole& sole, double leg) {
+  const Vec3 length = (sole.toe - sole.heel) * Vec3(1, 0, 1);
+  const Vec3 along = ik::direction_or(length, {0, 0, 1});
+  const Vec3 aside = glm::cross(Vec3(0, 1, 0), along);
+  const Vec3 middle = (sole.heel + sole.toe) / 2.0;
+  const double least = 0.05 * leg;
+  const auto part = [&](const Vec3& way, double half) {
+    return way * slope_between(ground, middle - way * half, middle + way * half);
+  };
+  return part(along, std::max(glm::length(length) / 2, least)) + part(aside, least);
+}
+
+double clear_height(const scene::Ground& ground, const Sole& sole, const Vec3& gradient) {
+  double height = ground_height(ground, sole.at);
+  for (const Vec3& point : {sole.heel, sole.toe})
+    height = std::max(height, ground_height(ground, point) - glm::dot(gradient, point - sole.at));
+  return height;
+}
+
 Quat tilt_of(const Vec3& gradient, double max_tilt) {
   return ik::turn_between({0, 1, 0}, Vec3(0, 1, 0) - within_tilt(gradient, max_tilt));
 }
@@ -106,7 +105,7 @@ Footing footing_on(const scene::Ground& ground, const SolePath& path, const Foot
   }
   const double height = clear_height(ground, now, gradient);
   const double lift = rules.ease > 0 ? rules.ease * early_lift(ground, path, gradient, height, rules.leg) : 0;
-  return {height + lift, tilt_of(gradient, rules.max_tilt)};
+  return {{0, height + lift, 0}, tilt_of(gradient, rules.max_tilt)};
 }
 
 double mean_height(const scene::Ground& ground, const std::function<Vec3(double)>& path) {

@@ -19,7 +19,7 @@ struct Sole {
 using SolePath = std::function<Sole(double)>;
 
 struct Footing {
-  double height = 0;
+  Vec3 offset{0};  ///< From its place on a flat floor.
   Quat tilt = ik::no_turn;
 };
 
@@ -28,6 +28,12 @@ struct FootingRules {
   double max_tilt = ik::pi / 4;
   double ease = 1;  ///< From 0 to 1: how far the path has a say beside the present place.
 };
+
+/// The rise for each metre along X and Z. A step is no slope.
+Vec3 gradient_under(const scene::Ground& ground, const Sole& sole, double leg);
+
+/// The least height of `at` that leaves the heel and the toe above the ground.
+double clear_height(const scene::Ground& ground, const Sole& sole, const Vec3& gradient);
 
 /// The sole lies on a slope, and level on steps. Eased, it rises in good time for a step on its path, and
 /// comes down from one gradually. On an even slope that changes nothing.

@@ -9,6 +9,7 @@
 namespace play {
 
 struct CompiledWorld;
+struct Footwork;
 struct Strides;
 
 /// Indices of chains, in the world's order, but for the lead, which comes first.
@@ -56,9 +57,11 @@ struct Frame {
   bool torso_held_back = false;  ///< By `max_speed`.
   std::vector<Placement> props;
   std::shared_ptr<const CompiledWorld> compiled;
-  std::shared_ptr<const Strides> strides;  ///< Of a rig on the ground. They are found once.
-  std::vector<GroupFrame> groups;          ///< In the order that they are solved.
-  std::vector<bool> grouped_as_on;         ///< Whether each chain's IK was on when those were formed.
+  std::shared_ptr<const Strides> strides;    ///< Of a rig on the ground. They are found once.
+  std::shared_ptr<const Footwork> footwork;  ///< For the present lap.
+  Vec3 travel{0};                            ///< How far the rig has been carried, over the ground and up it.
+  std::vector<GroupFrame> groups;            ///< In the order that they are solved.
+  std::vector<bool> grouped_as_on;           ///< Whether each chain's IK was on when those were formed.
   std::shared_ptr<const Frame>
       before_hold;  ///< While the motion holds still, each frame begins from this one.
 };

@@ -22,7 +22,7 @@ void follow_rig(std::size_t index, Frame& frame) {
   ChainFrame& state = frame.chains[index];
   Goal& goal = state.goal;
   const ChainNodes& nodes = frame.compiled->chains[index];
-  if (!chain.carries.empty() || !tip_rotation_field(chain).empty())
+  if (sets_tip_after(chain) || !tip_rotation_field(chain).empty())
     goal.tip_turn = placement_of(frame, nodes.hand).turn;
   const auto* follow = chain.target.held ? nullptr : chain.target.as<scene::Follow>();
   const Placement followed = follow ? placement_of(frame, nodes.target) : Placement{};
@@ -46,7 +46,7 @@ void place_goals(Frame& frame) {
                   .swivel = swivels(chain) ? ik::radians(chain.swivel.value_or(0)) : 0,
                   .aim = chain.aim,
                   .forward = chain.forward,
-                  .up = chain.up,
+                  .up = looks_as_clip(chain) ? std::nullopt : chain.up,
                   .stay_pose = chain.stay_pose};
     if (is_timed(chain.target)) state.goal.target = point_at(chain.target, frame.motion_time);
     if (world.rig) follow_rig(i, frame);
@@ -96,19 +96,32 @@ void share_targets(Frame& frame) {
   }
 }
 
+bool sets_tip_after(const Chain& chain) {
+  const Tuning& tuning = chain.tuning;
+  // Unity's two-bone constraint always gives the tip a rotation: by default, the one that it came with.
+  const bool always = tuning.variant == ik::Variant::unity && tuning.solver == ik::Solver::two_bone;
+  return !chain.carries.empty() || (ik::is_engine(tuning.variant) && turns_tip(chain) && !chain.orientation &&
+                                    (always || chain.rotation || chain.keep_rotation || chain.plant));
+}
+
 std::string_view tip_rotation_field(const Chain& chain) {
-  if (!turns_tip(chain) || !chain.carries.empty()) return "";
+  if (!turns_tip(chain) || sets_tip_after(chain)) return "";
   return chain.rotation ? "rotation" : chain.keep_rotation || chain.plant ? "keep_rotation" : "";
 }
 
 void bring_carried(std::size_t index, Frame& frame) {
   const ChainFrame& state = frame.chains[index];
-  if (frame.world->chains[index].carries.empty() || state.weight == 0) return;
+  const Chain& chain = frame.world->chains[index];
+  if (!sets_tip_after(chain) || state.weight == 0) return;
   const int node = frame.compiled->chains[index].hand;
   const Placement now = placement_of(frame, node);
+  const bool is_whole = chain.tuning.variant == ik::Variant::unity &&
+                        chain.tuning.solver == ik::Solver::two_bone && !chain.rotation;
   turn_node(frame, node,
-            ik::turn_by(ik::turn_vector(*state.goal.tip_turn * glm::conjugate(now.turn)) * state.weight));
-  move_node(frame, node, state.shown.joints.back() + state.carried_offset - now.position);
+            ik::turn_by(ik::turn_vector(*state.goal.tip_turn * glm::conjugate(now.turn)) *
+                        (is_whole ? 1 : state.weight)));
+  if (!chain.carries.empty())
+    move_node(frame, node, state.shown.joints.back() + state.carried_offset - now.position);
 }
 
 }  // namespace play

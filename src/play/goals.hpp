@@ -19,10 +19,13 @@ void mount_goals(std::span<const std::optional<Placement>> mounts, Frame& frame)
 
 void share_targets(Frame& frame);
 
+/// Whether its hand or foot is rotated after the solve: one that it carries, or an engine's.
+bool sets_tip_after(const Chain& chain);
+
 /// The key by which a chain asks for its hand's or foot's rotation; empty if it asks for none.
 std::string_view tip_rotation_field(const Chain& chain);
 
-/// After a chain's solve: brings along the joint that it carries, which is no part of its body.
+/// After a chain's solve: rotates that hand or foot, and brings it along if it is carried.
 void bring_carried(std::size_t chain, Frame& frame);
 
 }  // namespace play

@@ -255,6 +255,20 @@ void read_rig_input(GroupFrame& group, Frame& frame) {
   }
 }
 
+/// A head that only looks where the clip does is held back by nothing.
+void spare_clip(GroupFrame& group, const Frame& frame) {
+  const Chain& chain = frame.world->chains[group.chains[0]];
+  if (!chain.trust_clip || group.chains.size() > 1 || ik::is_engine(chain.tuning.variant)) return;
+  const bool spares = looks_as_clip(chain);
+  const std::vector<ik::JointType>& types = frame.chains[group.chains[0]].limb.types;
+  for (std::size_t j = 0; j < types.size(); ++j) {
+    if (!std::holds_alternative<ik::Fixed>(types[j]))
+      group.assembly.joints[group.assembly.members[0].joints[j]].type = spares ? ik::Free{} : types[j];
+  }
+  const std::optional<double>& speed = chain.tuning.max_speed;
+  group.assembly.settings.max_speed = speed && !spares ? std::optional(ik::radians(*speed)) : std::nullopt;
+}
+
 void give_settings(GroupFrame& group, const Frame& frame) {
   use_tuning(group.assembly, group.tuning);
   ik::Settings& settings = group.assembly.settings;
@@ -306,6 +320,7 @@ void retune_groups(Frame& frame) {
 
 void read_input(GroupFrame& group, Frame& frame) {
   group.cut ? read_rig_input(group, frame) : read_plain_input(group, frame);
+  spare_clip(group, frame);
 }
 
 bool limit_was_overruled(const GroupFrame& group, std::size_t member, const World& world) {

@@ -18,16 +18,15 @@ double drop_to_reach(const FootToPlant& foot) {
   if (glm::length(way) <= foot.longest) return 0;
   const double highest =
       std::sqrt(std::max(0.0, foot.longest * foot.longest - way.x * way.x - way.z * way.z));
-  return std::clamp(way.y - highest, 0.0, foot.rules.leg);
+  return std::clamp(way.y - highest, 0.0, foot.length);
 }
 
 }  // namespace
 
-double plant_foot(const scene::Ground& ground, const scene::Stages& stages, double floor,
-                  const FootToPlant& foot) {
+double plant_foot(const scene::Stages& stages, double floor, const FootToPlant& foot) {
   Goal& goal = foot.leg.goal;
-  const Footing footing = stages.probe ? footing_on(ground, foot.path, foot.rules) : Footing{floor};
-  goal.target = foot.held.value_or(goal.target + Vec3(0, footing.height, 0));
+  const Footing footing = stages.probe ? foot.footing : Footing{{0, floor, 0}};
+  goal.target = foot.held.value_or(goal.target + footing.offset);
   if (stages.align) align(footing.tilt, goal);
   return stages.pelvis ? drop_to_reach(foot) : 0;
 }

@@ -9,8 +9,8 @@ namespace play {
 
 struct FootToPlant {
   ChainFrame& leg;  ///< Its target's height is that above the floor.
-  SolePath path;
-  FootingRules rules;
+  Footing footing;
+  double length = 0;
   Vec3 hip{0};               ///< With the body at the floor's height.
   double longest = 0;        ///< The furthest that the leg may stretch from the hip to the ankle.
   Vec3 foot{0};              ///< From the ankle to the tip, at rest, where the tip is a toe.
@@ -18,7 +18,6 @@ struct FootToPlant {
 };
 
 /// `floor` is the mean height of the ground under the body. Returns how far the pelvis must come down.
-double plant_foot(const scene::Ground& ground, const scene::Stages& stages, double floor,
-                  const FootToPlant& foot);
+double plant_foot(const scene::Stages& stages, double floor, const FootToPlant& foot);
 
 }  // namespace play

@@ -52,6 +52,7 @@ void compile_once(Frame& frame) {
   if (frame.compiled && frame.compiled->source == frame.world.source()) return;
   frame.compiled = std::make_shared<CompiledWorld>(compile(frame.world));
   frame.strides.reset();
+  frame.footwork.reset();
   frame.grouped_as_on.clear();
   for (std::size_t i = 0; i < frame.chains.size(); ++i) {
     const Chain& chain = frame.world->chains[i];
@@ -199,7 +200,7 @@ void record_echo(const Frame& frame, ChainFrame& state) {
 }  // namespace
 
 int frame_count(const World& world) {
-  return std::max(1, static_cast<int>(std::ceil(world.duration * world.rate - 1e-6)));
+  return std::max(1, static_cast<int>(std::ceil(world.duration * world.rate - 1e-3)));
 }
 
 bool starts_at(const Frame& frame, double time) {
@@ -216,8 +217,12 @@ Frame before_start(std::shared_ptr<const World> world) {
 }
 
 void play_frame(Frame& frame, int index, const Tracing& tracing, base::Stop stop) {
+  play_moment(frame, index, index / frame.world->rate, tracing, stop);
+}
+
+void play_moment(Frame& frame, int index, double time, const Tracing& tracing, base::Stop stop) {
   frame.index = index;
-  frame.time = index / frame.world->rate;
+  frame.time = time;
   follow_tracks(frame);
   compile_once(frame);
   sample_input(frame);

@@ -33,6 +33,9 @@ Frame before_start(std::shared_ptr<const World> world);
 /// Solves frame `index`, with `frame` as the one before it. After a stop, `frame` is good for nothing.
 void play_frame(Frame& frame, int index, const Tracing& tracing = {}, base::Stop stop = {});
 
+/// The same at a time of its own, such as the very end of the timeline.
+void play_moment(Frame& frame, int index, double time, const Tracing& tracing = {}, base::Stop stop = {});
+
 /// Plays on to `index`, from the start if that lies behind. Only the last frame is traced.
 void seek(Frame& frame, int index, const Tracing& tracing = {});
 

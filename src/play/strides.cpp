@@ -29,11 +29,13 @@ struct FootPoints {
   std::vector<Vec3> balls;
 };
 
+Vec3 rest_position(const Frame& frame, int node) { return frame.compiled->at_rest[node][3]; }
+
 /// The node itself if it has no child.
 int farthest_child(const ik::Skeleton& skeleton, const Frame& frame, int parent) {
   int farthest = parent;
   const auto reach = [&](int node) {
-    return glm::distance(node_position(frame, node), node_position(frame, parent));
+    return glm::distance(rest_position(frame, node), rest_position(frame, parent));
   };
   for (int node = parent + 1; node < std::ssize(skeleton.nodes); ++node) {
     if (skeleton.nodes[node].parent == parent && reach(node) > reach(farthest)) farthest = node;
@@ -41,11 +43,18 @@ int farthest_child(const ik::Skeleton& skeleton, const Frame& frame, int parent)
   return farthest;
 }
 
+double rest_length(const Frame& frame, const Limb& limb) {
+  double length = 0;
+  for (std::size_t j = 1; j < limb.nodes.size(); ++j)
+    length += glm::distance(rest_position(frame, limb.nodes[j - 1]), rest_position(frame, limb.nodes[j]));
+  return length;
+}
+
 /// The joint at the end of the toes, on a rig that has one at a likely distance.
 std::optional<int> toe_of(const ik::Skeleton& skeleton, const Frame& frame, int ankle, int ball) {
   const int toe = farthest_child(skeleton, frame, ball);
-  const double toes = glm::distance(node_position(frame, toe), node_position(frame, ball));
-  const double foot = glm::distance(node_position(frame, ball), node_position(frame, ankle));
+  const double toes = glm::distance(rest_position(frame, toe), rest_position(frame, ball));
+  const double foot = glm::distance(rest_position(frame, ball), rest_position(frame, ankle));
   return toes > usual_toes * foot && toes < foot ? std::optional(toe) : std::nullopt;
 }
 
@@ -66,6 +75,22 @@ std::vector<std::optional<Vec3>> contact_moves(const FootPoints& foot) {
     if (std::min(ankle, ball) < near_floor) moves[k] = (lower[k + 1] - lower[k]) * level;
   }
   return moves;
+}
+
+/// It is at 0 if the feet come near that. Feet that are only above it, on a rig that stands on it at rest,
+/// are in flight.
+double find_floor(const Frame& frame, std::span<const FootPoints> feet) {
+  double in_clip = HUGE_VAL;
+  double at_rest = HUGE_VAL;
+  for (const FootPoints& foot : feet) {
+    for (std::size_t k = 0; k < foot.balls.size(); ++k)
+      in_clip = std::min({in_clip, foot.balls[k].y, foot.ankles[k].y});
+    at_rest = std::min(at_rest, frame.compiled->at_rest[foot.ball_node][3].y);
+  }
+  const double leg = feet[0].leg;
+  const auto is_near = [&](double height) { return height > -0.2 * leg && height < 0.45 * leg; };
+  const double sole = (feet[0].ball_node == feet[0].ankle_node ? 0.09 : 0.024) * leg;
+  return is_near(in_clip) || (in_clip > 0 && is_near(at_rest)) ? 0 : in_clip - sole;
 }
 
 Vec3 median_move(const std::vector<std::vector<std::optional<Vec3>>>& feet) {
@@ -143,15 +168,15 @@ Strides find_strides(const Frame& frame) {
     const int ankle = world.chains[i].carries.empty() ? limb.nodes.back() : frame.compiled->chains[i].hand;
     const int ball = farthest_child(skeleton, frame, ankle);
     feet.push_back(
-        {limb.nodes[0], ankle, ball, toe_of(skeleton, frame, ankle, ball), limb_length(frame, limb)});
-    strides.feet.push_back({i});
+        {limb.nodes[0], ankle, ball, toe_of(skeleton, frame, ankle, ball), rest_length(frame, limb)});
+    strides.feet.push_back({i, feet.back().leg});
   }
   const auto steps = static_cast<int>(std::clamp(std::ceil(strides.lap * 60), 1.0, 3600.0));
   for (int k = 0; k <= steps; ++k) {
     // The last sample is just short of the loop.
     std::vector<ik::Transform> locals =
         clip_locals(use, strides.lap * std::min(1 - 1e-9, static_cast<double>(k) / steps));
-    locals.insert(locals.end(), frame.locals.begin() + std::ssize(locals), frame.locals.end());
+    locals.insert(locals.end(), frame.compiled->ends.begin(), frame.compiled->ends.end());
     const auto position = [&](int node) {
       return ik::transform_point(ik::carrier_of(skeleton, locals, node).posed, locals[node].translation);
     };
@@ -163,20 +188,30 @@ Strides find_strides(const Frame& frame) {
       strides.feet[f].soles.push_back({ankle, ankle - usual_heel * foot, toe});
     }
   }
-  for (FootTrack& track : strides.feet) track.holds.assign(steps + 1, Vec3(0));
-  if (!use.travel || strides.lap == 0 || feet.empty()) return strides;
-
+  if (feet.empty()) return strides;
+  strides.floor = find_floor(frame, feet);
   std::vector<std::vector<std::optional<Vec3>>> moves;
   for (const FootPoints& foot : feet) {
     moves.push_back(contact_moves(foot));
-    strides.lap_travel += (foot.hips.back() - foot.hips.front()) * level / static_cast<double>(feet.size());
+    strides.own_travel += (foot.hips.back() - foot.hips.front()) * level / static_cast<double>(feet.size());
   }
-  if (glm::length(strides.lap_travel) < 0.1 * feet[0].leg) strides.lap_travel = Vec3(0);
+  if (glm::length(strides.own_travel) < 0.1 * feet[0].leg) strides.own_travel = Vec3(0);
+  const bool travels = use.travel && strides.lap > 0;
   const double step = strides.lap / steps;
-  const Vec3 usual = strides.lap_travel == Vec3(0) ? median_move(moves) : Vec3(0);
-  strides.velocity = -usual / step;
-  for (std::size_t f = 0; f < feet.size(); ++f)
-    strides.feet[f].holds = holds_for(moves[f], usual, 0.1 * feet[f].leg * step);
+  const Vec3 usual = strides.own_travel == Vec3(0) ? median_move(moves) : Vec3(0);
+  strides.goes_on = strides.lap > 0 && (travels || strides.own_travel == Vec3(0));
+  if (travels) std::tie(strides.velocity, strides.lap_travel) = std::pair(-usual / step, strides.own_travel);
+  for (std::size_t f = 0; f < feet.size(); ++f) {
+    FootTrack& track = strides.feet[f];
+    const double still = 0.1 * feet[f].leg * step;
+    track.holds = travels ? holds_for(moves[f], usual, still) : std::vector(steps + 1, Vec3(0));
+    // On the spot, a walk's feet slide all the time.
+    const bool slides = !travels && glm::length(usual) > 2 * still;
+    for (int k = 0; k < steps; ++k)
+      track.planted.push_back(moves[f][k] && !slides &&
+                              glm::length(*moves[f][k] + strides.velocity * step + track.holds[k + 1] -
+                                          track.holds[k]) <= 5 * still);
+  }
   return strides;
 }
 

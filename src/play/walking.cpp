@@ -155,15 +155,14 @@ void walk(std::size_t index, std::span<const std::size_t> legs, Frame& frame) {
     const double ease = body.stages.ease ? smooth(4 * std::min(swing, 1 - swing)) : 0;
     const double length = ik::reach({leg.limb.rest}).outer;
     const Vec3 toe = has_foot(leg.limb) ? rest_bone(leg.limb, 2) : Vec3(0);
-    state.drop =
-        std::max(state.drop, plant_foot(world.ground, body.stages, floor,
-                                        {leg,
-                                         sole_path(world, body, leg.limb, gait.feet[i], landing, swing),
-                                         {.leg = length, .ease = ease},
-                                         leg.limb.origin,
-                                         most_extension * (length - glm::length(toe)),
-                                         toe,
-                                         chain.target.held}));
+    state.drop = std::max(
+        state.drop,
+        plant_foot(
+            body.stages, floor,
+            {leg,
+             footing_on(world.ground, sole_path(world, body, leg.limb, gait.feet[i], landing, swing),
+                        {.leg = length, .ease = ease}),
+             length, leg.limb.origin, most_extension * (length - glm::length(toe)), toe, chain.target.held}));
     leg.weight *= body.stages.solve ? swing_weight(body, chain, swing) : 0;
   }
   state.to_world[3].y -= state.drop;

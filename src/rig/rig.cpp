@@ -52,6 +52,20 @@ int parent_joint(const Rig& rig, int node) {
   return node;
 }
 
+Rig rescaled(Rig rig, double factor) {
+  for (ik::Node& node : rig.skeleton.nodes) node.rest.translation *= factor;
+  for (Clip& clip : rig.clips) {
+    for (Track& track : clip.tracks) {
+      for (auto& key : track.translations) key.value *= factor;
+    }
+  }
+  for (Mesh& mesh : rig.meshes) {
+    for (Vertex& vertex : mesh.vertices) vertex.position *= static_cast<float>(factor);
+    for (Bone& bone : mesh.bones) bone.inverse_bind[3] *= glm::dvec4(factor, factor, factor, 1);
+  }
+  return rig;
+}
+
 std::vector<ik::Transform> sample(const Rig& rig, const Clip& clip, double time) {
   const double phase = clip.duration > 0 ? time - clip.duration * std::floor(time / clip.duration) : 0;
   std::vector<ik::Transform> locals = ik::rest_locals(rig.skeleton);

@@ -5,6 +5,7 @@
 #include <glm/ext/vector_float2.hpp>
 #include <glm/ext/vector_float3.hpp>
 #include <glm/ext/vector_float4.hpp>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -28,6 +29,7 @@ struct Clip {
   std::string name;
   double duration = 0;  ///< Seconds.
   std::vector<Track> tracks;
+  int animation = -1;  ///< Its index in the rig's glTF file, if it is from there.
 };
 
 struct Vertex {
@@ -55,6 +57,7 @@ struct Mesh {
   glm::vec4 color{1};  ///< sRGB.
   std::shared_ptr<const base::Image> texture;
   std::array<Wrap, 2> wrap{};  ///< Along u and v.
+  int node = -1;               ///< The one that names it in the file.
 };
 
 /// What joins a robot's link to its parent.
@@ -75,6 +78,8 @@ struct Rig {
   std::vector<std::string> file_names;  ///< One a node, before repeats were numbered; or none.
   std::vector<int> file_nodes;          ///< Of a glTF file: each node's index there.
   std::vector<RobotJoint> robot;  ///< Of a robot: one a node, which is a link. At rest each has the value 0.
+  std::map<std::string, int> humanoid;  ///< Of a VRM: the joint for each of its standard's bones.
+  std::optional<double> unit;           ///< Metres, if the file states it.
 };
 
 inline bool is_robot(const Rig& rig) { return !rig.robot.empty(); }
@@ -89,6 +94,9 @@ const Clip& find_clip(const Rig& rig, std::string_view name);
 
 /// The nearest joint above `node`, or -1.
 int parent_joint(const Rig& rig, int node);
+
+/// The same rig with every length multiplied.
+Rig rescaled(Rig rig, double factor);
 
 /// Every node's local transform at `time`, with the clip looping.
 std::vector<ik::Transform> sample(const Rig& rig, const Clip& clip, double time);

@@ -1,296 +1,274 @@
 #include "scene/anatomy.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <cmath>
-#include <functional>
-#include <tuple>
 
-#include "base/text.hpp"
+#include "ik/math.hpp"
+#include "rig/rig.hpp"
 #include "scene/clip_fit.hpp"
-#include "scene/limb_shape.hpp"
+#include "scene/limb_joints.hpp"
 #include "scene/rigging.hpp"
-
-// Limbs come in pairs: two branches of one joint that are as long as each other, and end at one height. A
-// pair that ends near the floor is legs, and the longest other pair is arms. The head is on the branch
-// between them.
 
 namespace scene {
 namespace {
 
+using rig::BodyPart;
+
 constexpr Vec3 upward{0, 1, 0};
 
-using Path = std::vector<int>;
-
-struct Tree {
-  const RigUse& use;
-  std::vector<Vec3> places = rest_places(use);
-  std::vector<std::vector<int>> children{places.size()};  ///< Joints, and the nodes that end a last bone.
-  std::vector<double> depths = std::vector<double>(places.size());  ///< The longest way down to a leaf.
-  double floor = HUGE_VAL;
-  double height = 0;
-
-  bool is_joint(int node) const { return std::ranges::binary_search(use.data->joints, node); }
-  int parent(int node) const { return rig::parent_joint(*use.data, node); }
-  double apart(int a, int b) const { return glm::distance(places[a], places[b]); }
-  double depth_by(int child) const { return depths[child] + apart(child, parent(child)); }
-  bool named(int node, std::string_view word) const {
-    return base::lower(use.data->skeleton.nodes[node].name).find(word) != std::string::npos;
-  }
-  bool nears_floor(int node) const { return places[node].y < floor + 0.15 * height; }
-  bool is_below(int node, int above) const { return is_at_or_below(use.data->skeleton, node, above); }
-
-  Path longest_from(int node) const {
-    Path path{node};
-    while (!children[path.back()].empty())
-      path.push_back(std::ranges::max(children[path.back()], {}, [&](int child) { return depth_by(child); }));
-    return path;
-  }
+/// The pairs, sorted by what they are for.
+struct Limbs {
+  std::vector<BranchPair> legs;
+  std::optional<BranchPair> arms;
 };
 
-Tree tree_of(const RigUse& use) {
-  Tree tree{use};
-  double top = -HUGE_VAL;
-  for (int node = static_cast<int>(tree.places.size()) - 1; node >= 0; --node) {
-    const int parent = tree.parent(node);
-    const bool ends_bone =
-        parent >= 0 && parent == use.data->skeleton.nodes[node].parent && tree.named(node, "end");
-    if (!tree.is_joint(node) && !ends_bone) continue;
-    tree.floor = std::min(tree.floor, tree.places[node].y);
-    top = std::max(top, tree.places[node].y);
-    if (parent < 0) continue;
-    tree.children[parent].push_back(node);
-    tree.depths[parent] = std::max(tree.depths[parent], tree.depth_by(node));
-  }
-  tree.height = top - tree.floor;
-  return tree;
+Vec3 middle_of(const BranchPair& pair) { return (pair[0].points[0] + pair[1].points[0]) / 2.0; }
+
+double lowest_of(const BranchPair& pair) {
+  return std::min(pair[0].points.back().y, pair[1].points.back().y);
 }
 
-/// The two long bones in a path, as the places of their three joints there. Where no two in a row make up
-/// most of it, each may be split by a twist bone.
-std::optional<std::array<std::size_t, 3>> long_bones(const Tree& tree, Path& path) {
-  std::erase_if(path, [&](int node) { return is_named_twist(tree.use.data->skeleton.nodes[node].name); });
-  const auto length = [&](std::size_t a, std::size_t b) { return tree.apart(path[a], path[b]); };
-  const auto is_bone = [&](std::size_t a, std::size_t b) {
-    if (b == a + 1) return true;
-    return length(a, b) > 0.995 * (length(a, a + 1) + length(a + 1, b)) &&
-           std::min(length(a, a + 1), length(a + 1, b)) > 0.25 * length(a, b);
-  };
-  std::optional<std::array<std::size_t, 3>> best;
-  double longest = 0;
-  // A collarbone can be as long as a forearm.
-  const bool may_be_collar = path.size() > 3 && !tree.nears_floor(path.back());
-  for (const std::size_t most : {1, 2}) {
-    for (std::size_t a = 0; a < path.size(); ++a) {
-      for (std::size_t b = a + 1; b <= a + most; ++b) {
-        for (std::size_t c = b + 1; c <= b + most && c < path.size(); ++c) {
-          const double shorter = std::min(length(a, b), length(b, c)) * (a == 0 && may_be_collar ? 0.7 : 1);
-          if (shorter > longest && is_bone(a, b) && is_bone(b, c))
-            std::tie(longest, best) = std::pair(shorter, std::array{a, b, c});
-        }
-      }
-    }
-    if (best && length((*best)[0], (*best)[1]) + length((*best)[1], (*best)[2]) > 0.5 * tree.depths[path[0]])
-      break;
-  }
-  return longest > 0.05 * tree.height ? best : std::nullopt;
-}
+double highest_of(const BranchPair& pair) { return std::ranges::max(pair[0].points, {}, &Vec3::y).y; }
 
-struct Branch {
-  Path path;
-  FoundLimb limb;
-  int elbow = -1;
-};
-
-std::optional<Branch> branch_at(const Tree& tree, int first) {
-  Branch branch{tree.longest_from(first)};
-  if (!tree.is_joint(first) || branch.path.size() > max_joints) return std::nullopt;
-  if (const auto bones = long_bones(tree, branch.path)) {
-    const auto [root, elbow, tip] = *bones;
-    branch.elbow = branch.path[elbow];
-    branch.limb = {branch.path[root], tree.is_joint(branch.path[tip]) ? branch.path[tip] : branch.elbow};
-    return branch;
-  }
-  return std::nullopt;
-}
-
-using BranchPair = std::array<Branch, 2>;
-
-std::vector<BranchPair> find_pairs(const Tree& tree) {
-  constexpr std::size_t most_branches = 64;
-  std::vector<BranchPair> pairs;
-  const auto in_pair = [&](int node) {
-    return std::ranges::any_of(pairs, [&](const BranchPair& pair) {
-      return tree.is_below(node, pair[0].path[0]) || tree.is_below(node, pair[1].path[0]);
-    });
-  };
-  for (const int hub : tree.use.data->joints) {
-    if (tree.children[hub].size() < 2 || tree.children[hub].size() > most_branches || in_pair(hub)) continue;
-    std::vector<Branch> branches;
-    for (const int child : tree.children[hub]) {
-      if (const auto branch = branch_at(tree, child)) branches.push_back(*branch);
-    }
-    const auto mismatch = [&](const Branch& a, const Branch& b) {
-      const Vec3 roots = tree.places[a.limb.root] - tree.places[b.limb.root];
-      const Vec3 tips = tree.places[a.path.back()] - tree.places[b.path.back()];
-      const double skew = glm::length(ik::across(roots, ik::direction_or(tips, upward)));
-      const double depth = std::max(tree.depths[a.limb.root], tree.depths[b.limb.root]);
-      const double build = std::abs(tree.depths[a.limb.root] - tree.depths[b.limb.root]) / depth;
-      // A rig may rest in mid-stride. Limbs of one length are then a pair, however they are held.
-      const double stance = std::min((std::abs(tips.y) + skew) / 2 / depth, build < 0.01 ? 0.1 : 1);
-      // Of pairs that are alike, the one whose limbs stand furthest apart is across the body.
-      return build + std::abs(roots.y) / depth + stance + (glm::length(tips) < 0.02 * depth ? 1 : 0) +
-             0.01 * std::abs(ik::direction_or(tips, upward).z);
+/// For each pair, the share of the clips' time for which one of its ends is as low as any.
+std::vector<double> planted_shares(const BodyTree& tree, const std::vector<BranchPair>& pairs) {
+  constexpr int samples = 12;
+  const rig::Rig& rig = *tree.use.data;
+  std::vector<double> shares(pairs.size());
+  const auto rest = ik::world_matrices(rig.skeleton, ik::rest_locals(rig.skeleton));
+  for (int k = 0; k < samples; ++k) {
+    const rig::Clip& clip = rig.clips[k * rig.clips.size() / samples];
+    const auto posed =
+        ik::world_matrices(rig.skeleton, rig::sample(rig, clip, clip.duration * (k + 0.5) / samples));
+    const auto height = [&](const Branch& limb) {
+      const int node = limb.nodes.back();
+      return (posed[node] * glm::inverse(rest[node]) * glm::dvec4(limb.points.back() / tree.use.scale, 1)).y *
+             tree.use.scale;
     };
-    while (branches.size() > 1) {
-      const Branch first = branches.back();
-      branches.pop_back();
-      const auto twin =
-          std::ranges::min_element(branches, {}, [&](const Branch& other) { return mismatch(first, other); });
-      if (mismatch(first, *twin) > 0.2) continue;
-      pairs.push_back({first, *twin});
-      branches.erase(twin);
-    }
+    std::vector<double> lows;
+    lows.reserve(pairs.size());
+    for (const BranchPair& pair : pairs) lows.push_back(std::min(height(pair[0]), height(pair[1])));
+    for (std::size_t i = 0; i < pairs.size(); ++i)
+      shares[i] += lows[i] < std::ranges::min(lows) + 0.1 * pairs[i][0].length() ? 1.0 / samples : 0;
   }
-  return pairs;
+  return shares;
 }
 
-/// Between the roots, which no pose moves, or where those coincide between the elbows.
-Vec3 side_to_side(const Tree& tree, const BranchPair& pair) {
-  const Vec3 roots = tree.places[pair[0].limb.root] - tree.places[pair[1].limb.root];
-  return glm::length(roots) > 0.02 * tree.height ? roots
-                                                 : tree.places[pair[0].elbow] - tree.places[pair[1].elbow];
+/// Whether each pair bears weight.
+std::vector<bool> find_standing(const BodyTree& tree, const std::vector<BranchPair>& pairs, Anatomy& found) {
+  const BranchPair& lowest = *std::ranges::min_element(pairs, {}, lowest_of);
+  const double floor = lowest_of(lowest);
+  const auto is_named = [](const BranchPair& pair, BodyPart part) { return pair[0].part == part; };
+  const auto hangs = [&](const BranchPair& pair) {
+    return highest_of(pair) - lowest_of(pair) > 0.2 * pair[0].length();
+  };
+  const bool on_floor = floor < tree.floor + 0.2 * tree.size && hangs(lowest);
+  std::vector<bool> stands(pairs.size());
+  std::vector<double> planted;
+  for (std::size_t i = 0; i < pairs.size(); ++i) {
+    const BranchPair& pair = pairs[i];
+    // Long arms reach the floor too, but from above the legs.
+    const Vec3 rise = middle_of(pair) - middle_of(lowest);
+    const bool is_above = rise.y > 1.5 * std::hypot(rise.x, rise.z) + 0.1 * tree.size;
+    const double gap = (lowest_of(pair) - floor) / (highest_of(pair) - floor + 1e-12);
+    stands[i] = on_floor ? hangs(pair) && !is_above && !is_named(pair, BodyPart::wing) &&
+                               gap < (is_named(pair, BodyPart::leg) ? 0.35 : 0.17)
+                         : is_named(pair, BodyPart::leg);
+    // Between the two, the clips decide.
+    if (!on_floor || is_above || gap < 0.08 || gap > 0.7 || !hangs(pair) || tree.use.data->clips.empty() ||
+        is_named(pair, BodyPart::wing))
+      continue;
+    if (planted.empty()) planted = planted_shares(tree, pairs);
+    if (stands[i] ? planted[i] > 0.1 : planted[i] < 0.6) continue;
+    stands[i] = !stands[i];
+    found.doubts.push_back(fmt::format(
+        "The clips {} {} on the floor, and the rest pose {}. The clips were believed.",
+        stands[i] ? "put" : "never put", tree.name(pair[0].nodes.back()), stands[i] ? "does not" : "does"));
+  }
+  // One pair alone that is named arms is arms.
+  if (pairs.size() == 1 && is_named(pairs[0], BodyPart::arm)) stands[0] = false;
+  return stands;
 }
 
-/// The head on a branch: by its name, or the first joint that has a face on it, or the last that bends.
-int head_on(const Tree& tree, const Path& path) {
-  for (const int node : path) {
-    if (tree.is_joint(node) && tree.named(node, "head")) return node;
+/// How much a pair looks like arms. Below 0 it is none.
+double arm_score(const BodyTree& tree, const BranchPair& pair) {
+  const Branch& arm = pair[0];
+  if (arm.part != BodyPart::unknown) return (arm.part == BodyPart::wing ? 2 : 4) + arm.length() / tree.size;
+  const int hub = common_ancestor(tree.use.data->skeleton, arm.nodes[0], pair[1].nodes[0]);
+  bool is_on_head = false;
+  for (int node = hub; node >= 0; node = tree.parents[node]) is_on_head |= tree.part(node) == BodyPart::head;
+  if (is_on_head || arm.length() < 0.2 * tree.size) return -1;
+  // A neck goes on from the joint that arms hang from.
+  const bool has_neck = std::ranges::any_of(tree.children[hub], [&](int child) {
+    return !tree.is_below(arm.nodes[0], child) && !tree.is_below(pair[1].nodes[0], child) &&
+           tree.places[tree.longest_from(child).back()].y > middle_of(pair).y;
+  });
+  const bool is_high = middle_of(pair).y > tree.places[tree.body[0]].y + 0.1 * tree.size;
+  return long_bone_share(arm) + (has_neck ? 0.5 : 0) + (is_high ? 0.3 : 0);
+}
+
+/// Under an upright body, whatever hangs beside the legs is a skirt.
+void drop_skirts(const BodyTree& tree, Limbs& limbs) {
+  if (limbs.legs.size() < 2) return;
+  const auto score = [&](const BranchPair& pair) {
+    return (pair[0].part == BodyPart::leg ? 1 : 0) + long_bone_share(pair[0]) -
+           3 * (lowest_of(pair) - tree.floor) / tree.size;
+  };
+  const BranchPair best = std::ranges::max(limbs.legs, {}, score);
+  const bool is_upright = limbs.arms && middle_of(*limbs.arms).y - middle_of(best).y > 0.15 * tree.size;
+  std::erase_if(limbs.legs, [&](const BranchPair& pair) {
+    return is_upright && pair[0].part != BodyPart::leg && score(pair) < score(best) - 0.1 &&
+           glm::distance(middle_of(pair), middle_of(best)) < 0.35 * best[0].length();
+  });
+}
+
+Limbs sort_limbs(const BodyTree& tree, const std::vector<BranchPair>& pairs, Anatomy& found) {
+  const std::vector<bool> stands = find_standing(tree, pairs, found);
+  Limbs limbs;
+  std::vector<BranchPair> others;
+  for (std::size_t i = 0; i < pairs.size(); ++i) (stands[i] ? limbs.legs : others).push_back(pairs[i]);
+  const auto score = [&](const BranchPair& pair) { return arm_score(tree, pair); };
+  std::erase_if(others, [&](const BranchPair& pair) { return score(pair) < 0; });
+  std::ranges::stable_sort(others, std::greater(), score);
+  if (!others.empty()) limbs.arms = others[0];
+  drop_skirts(tree, limbs);
+  for (std::size_t i = 1; i < others.size(); ++i) {
+    if (others[i][0].part != BodyPart::unknown || score(others[i]) > score(others[0]) - 0.2)
+      found.doubts.push_back(fmt::format("{} and {} may be limbs too, but have no chain.",
+                                         tree.name(others[i][0].nodes[0]), tree.name(others[i][1].nodes[0])));
   }
+  return limbs;
+}
+
+/// The head on a nameless branch: the first joint that has a face on it, or the last that bends.
+int head_on(const BodyTree& tree, const Nodes& path) {
   for (std::size_t i = 1; i < path.size(); ++i) {
     if (tree.children[path[i]].size() > 1) return path[i];
   }
-  const bool is_marker = !tree.is_joint(path.back()) || tree.named(path.back(), "end") || path.size() > 3;
+  const bool is_marker = !tree.is_joint(path.back()) || !tree.moves_skin[path.back()] || path.size() > 3;
   return path[path.size() - (is_marker && path.size() > 1 ? 2 : 1)];
 }
 
-int find_head(const Tree& tree, const std::vector<BranchPair>& pairs) {
+int find_head(const BodyTree& tree, const Limbs& limbs, const Vec3& across) {
+  for (const int node : tree.body) {
+    if (tree.is_joint(node) && tree.part(node) == BodyPart::head && tree.parents[node] >= 0) return node;
+  }
+  Nodes roots;
+  for (const BranchPair& pair : limbs.legs) roots.insert(roots.end(), {pair[0].nodes[0], pair[1].nodes[0]});
+  if (limbs.arms) roots.insert(roots.end(), {(*limbs.arms)[0].nodes[0], (*limbs.arms)[1].nodes[0]});
   const auto leads_to_limb = [&](int node) {
-    return std::ranges::any_of(pairs, [&](const BranchPair& pair) {
-      return tree.is_below(pair[0].path[0], node) || tree.is_below(pair[1].path[0], node);
-    });
+    return std::ranges::any_of(roots, [&](int root) { return tree.is_below(root, node); });
   };
-  const Vec3 across = ik::direction_or(side_to_side(tree, pairs[0]), {1, 0, 0});
   int best = -1;
-  double best_score = tree.floor + 0.5 * tree.height;
-  for (const int joint : tree.use.data->joints) {
-    const int hub = tree.parent(joint);
-    if (hub < 0 || leads_to_limb(joint) || !leads_to_limb(hub)) continue;
-    if (std::ranges::any_of(
-            pairs, [&](const BranchPair& pair) { return hub == pair[0].path[0] || hub == pair[1].path[0]; }))
+  double best_score = limbs.legs.size() > 1 ? -HUGE_VAL : tree.floor + 0.5 * tree.size;
+  for (const int joint : tree.body) {
+    const int hub = tree.parents[joint];
+    if (hub < 0 || !tree.is_joint(joint) || !tree.moves_skin[joint] || tree.part(joint) == BodyPart::tail ||
+        leads_to_limb(joint) || !leads_to_limb(hub) || std::ranges::count(roots, hub) > 0)
       continue;
-    const int head = head_on(tree, tree.longest_from(joint));
-    const double hint = tree.named(head, "head") || tree.named(joint, "neck") ? 1
-                        : tree.named(joint, "tail")                           ? -1
-                                                                              : 0;
+    const Nodes path = tree.longest_from(joint);
+    const int head = head_on(tree, path);
     const double aside = std::abs(glm::dot(tree.places[head] - tree.places[hub], across));
-    const double score = tree.places[head].y + hint * tree.height - 2 * aside;
-    if (score > best_score) std::tie(best_score, best) = std::pair(score, head);
+    const double sag = std::max(0.0, tree.places[hub].y - tree.places[path.back()].y);
+    const double score = tree.places[head].y - 2 * aside - sag -
+                         std::max(0.0, 4 * tree.apart(joint, hub) - 1.2 * tree.size) +
+                         (tree.part(joint) == BodyPart::neck ? tree.size : 0);
+    if (aside < 0.1 * tree.size && score > best_score) std::tie(best_score, best) = std::pair(score, head);
   }
   return best;
 }
 
-/// How sure the shape is that the creature faces this way: its head, its toes, its knees, and its names.
-double facing_score(const Tree& tree, const std::vector<BranchPair>& legs, int head, const Vec3& way) {
-  const auto ahead = [&](int from, int to) {
-    return glm::dot(tree.places[to] - tree.places[from], way) / tree.height;
+/// How sure the shape and the clips are that the creature faces this way. About 1 is one clear sign.
+double shape_vote(const BodyTree& tree, const Limbs& limbs, int head, const Vec3& way) {
+  const auto sign = [&](const Vec3& offset, double clear) {
+    return std::clamp(glm::dot(offset, way) / (clear * tree.size), -1.0, 1.0);
   };
-  double sure = 1e-3 * (way.z + 0.5 * way.x);  // glTF's own convention.
-  for (const BranchPair& pair : legs) {
-    for (const Branch& leg : pair) {
-      if (legs.size() > 1 && head >= 0) sure += ahead(leg.limb.root, head);
-      if (legs.size() > 1) continue;
-      if (leg.limb.tip != leg.elbow) sure += ahead(leg.limb.tip, leg.path.back());
-      const Vec3 shin =
-          tree.places[leg.limb.tip == leg.elbow ? leg.path.back() : leg.limb.tip] - tree.places[leg.elbow];
-      const std::vector<Quat> turns = turns_in_clips(tree.use, leg.elbow);
-      for (const Quat& turn : turns)
-        sure -= glm::dot(turn * shin, way) / tree.height / static_cast<double>(turns.size());
+  double vote = 0;
+  for (const BranchPair& pair : limbs.legs) {
+    const double each = 0.5 / static_cast<double>(limbs.legs.size());
+    for (const Branch& branch : pair) {
+      const FoundLimb leg = leg_on(tree, branch);
+      const int knee = leg.end ? leg.tip : tree.parents[leg.tip];
+      const Vec3 ankle = tree.places[leg.tip] + leg.end.value_or(Vec3(0));
+      if (head >= 0)
+        vote +=
+            each * (limbs.legs.size() > 1 ? 3 : 1.5) * sign(tree.places[head] - tree.places[leg.root], 0.25);
+      vote += each * 1.5 * sign(branch.points.back() - ankle, 0.04);
+      if (limbs.legs.size() > 1 || tree.parents[knee] != leg.root) continue;
+      const std::vector<Quat> rotations = turns_in_clips(tree.use, knee);
+      Vec3 shin(0);
+      for (const Quat& rotation : rotations)
+        shin += rotation * (ankle - tree.places[knee]) / static_cast<double>(rotations.size());
+      vote -= each * sign(shin, 0.08);
     }
-    const bool is_left = glm::dot(tree.places[pair[0].path.back()] - tree.places[pair[1].path.back()],
-                                  glm::cross(upward, way)) > 0;
-    sure += 0.02 * (tree.named(pair[is_left ? 0 : 1].limb.root, "left") -
-                    tree.named(pair[is_left ? 0 : 1].limb.root, "right"));
   }
-  return sure;
+  for (const int child : head >= 0 ? tree.children[head] : Nodes())
+    vote += 0.3 * sign(tree.places[child] - tree.places[head], 0.05) /
+            static_cast<double>(tree.children[head].size());
+  return vote;
 }
 
-/// For a leg that ends at its knee: a joint at the end of the shin that hangs from something else.
-int loose_foot(const Tree& tree, const Branch& leg) {
-  int foot = -1;
-  double nearest = 0.25 * tree.apart(leg.elbow, leg.path.back());
-  for (const int joint : tree.use.data->joints) {
-    if (!tree.is_below(joint, leg.limb.root) && tree.apart(joint, leg.path.back()) < nearest)
-      std::tie(nearest, foot) = std::pair(tree.apart(joint, leg.path.back()), joint);
+Vec3 find_facing(const BodyTree& tree, const Limbs& limbs, const Vec3& across, Anatomy& found) {
+  if (tree.use.facing) return glm::normalize(*tree.use.facing * Vec3(1, 0, 1));
+  const Vec3 way = glm::cross(across, upward);  // If each pair's first limb is the left one.
+  int names = limbs.arms ? (*limbs.arms)[0].side : 0;
+  for (const BranchPair& pair : limbs.legs) names += pair[0].side;
+  const double shape = shape_vote(tree, limbs, found.head, way);
+  const double vote =
+      shape + std::clamp(names, -1, 1) * 1.2 + 0.02 * (way.z + 0.5 * way.x);  // glTF faces +Z.
+  if (names * shape < 0 && std::abs(shape) > 0.8)
+    found.doubts.push_back(
+        fmt::format("The joints' names and the shape disagree on which side is left. The {} believed.",
+                    vote * shape > 0 ? "shape was" : "names were"));
+  if (names == 0 && std::abs(shape) < 0.3)
+    found.doubts.emplace_back("Nothing shows which way it faces, so that is a guess.");
+  return vote < 0 ? -way : way;
+}
+
+/// False unless the file's table has two arms and two legs.
+bool read_humanoid(const BodyTree& tree, Anatomy& found) {
+  const auto& table = tree.use.data->humanoid;
+  const auto node = [&](const std::string& bone) { return table.contains(bone) ? table.at(bone) : -1; };
+  const auto limb = [&](const std::string& side, const char* root, const char* tip) {
+    return FoundLimb{.root = node(side + root), .tip = node(side + tip), .left = side == "left"};
+  };
+  const std::vector legs{limb("left", "UpperLeg", "Foot"), limb("right", "UpperLeg", "Foot")};
+  const std::vector arms{limb("left", "UpperArm", "Hand"), limb("right", "UpperArm", "Hand")};
+  for (const FoundLimb& each : {legs[0], legs[1], arms[0], arms[1]}) {
+    if (each.root < 0 || each.tip <= each.root || !tree.is_below(each.tip, each.root)) return false;
   }
-  return foot;
+  std::tie(found.legs, found.arms, found.head) = std::tuple(legs, arms, node("head"));
+  const Vec3 across = (tree.places[arms[0].root] - tree.places[arms[1].root]) * Vec3(1, 0, 1);
+  found.forward =
+      ik::direction_or(tree.use.facing.value_or(glm::cross(across, upward)) * Vec3(1, 0, 1), {0, 0, 1});
+  return true;
 }
 
 }  // namespace
 
 Anatomy find_anatomy(const RigUse& use) {
-  const Tree tree = tree_of(use);
-  std::vector<BranchPair> legs;
-  std::vector<BranchPair> arms;
-  const std::vector<BranchPair> pairs = find_pairs(tree);
-  const auto middle = [&](const BranchPair& pair) {
-    return (tree.places[pair[0].limb.root] + tree.places[pair[1].limb.root]) / 2.0;
-  };
-  const auto stands = [&](const BranchPair& pair) {
-    return std::ranges::any_of(pair, [&](const Branch& limb) {
-      return tree.nears_floor(limb.path.back()) &&
-             tree.places[limb.path.back()].y < tree.places[limb.elbow].y;
-    });
-  };
-  for (const BranchPair& pair : pairs) {
-    // Long arms reach the floor too, but from above the legs.
-    const auto is_under = [&](const BranchPair& other) {
-      const Vec3 rise = middle(pair) - middle(other);
-      return stands(other) && rise.y > 1.5 * std::hypot(rise.x, rise.z) + 0.1 * tree.height;
-    };
-    (stands(pair) && std::ranges::none_of(pairs, is_under) ? legs : arms).push_back(pair);
-  }
-  std::ranges::sort(arms, std::greater(),
-                    [&](const BranchPair& pair) { return tree.depths[pair[0].limb.root]; });
-  // On four legs, a short pair is ears.
-  if (!arms.empty() && tree.depths[arms[0][0].limb.root] < 0.2 * tree.height) arms.clear();
-  arms.resize(std::min<std::size_t>(arms.size(), 1));
-  std::vector<BranchPair> all = legs;
-  all.insert(all.end(), arms.begin(), arms.end());
-
-  Anatomy found;
-  if (all.empty()) return found;
-  const Vec3 across = side_to_side(tree, all[0]);
-  found.head = find_head(tree, all);
-  if (found.head >= 0) found.neck = tree.parent(found.head);
-
-  found.forward = ik::direction_or(glm::cross(across, upward), {0, 0, 1});
-  if (facing_score(tree, legs, found.head, found.forward) < 0) found.forward = -found.forward;
-  std::ranges::sort(legs, std::greater(), [&](const BranchPair& pair) {
-    return glm::dot(tree.places[pair[0].elbow], found.forward);
+  const BodyTree tree = body_tree(use);
+  Anatomy found{.size = tree.size};
+  if (read_humanoid(tree, found)) return found;
+  if (tree.figures > 1)
+    found.doubts.push_back(fmt::format("The file has {} skeletons. The one under {} was set up.",
+                                       tree.figures, tree.name(tree.body[0])));
+  const Pairs mirrored = find_pairs(tree);
+  Limbs limbs = mirrored.pairs.empty() ? Limbs() : sort_limbs(tree, mirrored.pairs, found);
+  found.head = find_head(tree, limbs, mirrored.across);
+  found.forward = find_facing(tree, limbs, mirrored.across, found);
+  std::ranges::sort(limbs.legs, std::greater(), [&](const BranchPair& pair) {
+    return glm::dot(pair[0].points[0] + pair[0].points.back(), found.forward);
   });
-
-  const auto add = [&](BranchPair& pair, std::vector<FoundLimb>& limbs) {
-    if (glm::dot(side_to_side(tree, pair), glm::cross(upward, found.forward)) < 0)
-      std::swap(pair[0], pair[1]);
-    pair[0].limb.left = true;
-    for (Branch& branch : pair) {
-      if (branch.limb.tip == branch.elbow && &limbs == &found.legs)
-        branch.limb.foot = loose_foot(tree, branch);
-      limbs.push_back(branch.limb);
-    }
+  const bool first_is_left = glm::dot(mirrored.across, glm::cross(upward, found.forward)) > 0;
+  const auto add = [&](const BranchPair& pair, const auto& limb_on, std::vector<FoundLimb>& list) {
+    for (const bool left : {true, false})
+      list.emplace_back(limb_on(tree, pair[left == first_is_left ? 0 : 1])).left = left;
   };
-  for (BranchPair& pair : legs) add(pair, found.legs);
-  for (BranchPair& pair : arms) add(pair, found.arms);
+  for (const BranchPair& pair : limbs.legs) add(pair, leg_on, found.legs);
+  if (limbs.arms) add(*limbs.arms, arm_on, found.arms);
+  found.arms_are_wings = limbs.arms && (*limbs.arms)[0].part == BodyPart::wing;
   return found;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
-// The parts of a creature, found from the shape of its skeleton at rest. Names only break ties.
+// The parts of a creature. A VRM file names them. Otherwise they are judged from names, mirror symmetry, the
+// skin, the clips and the shape at rest.
 
 #include "scene/world.hpp"
 
@@ -9,19 +10,23 @@ namespace scene {
 /// Nodes of the rig.
 struct FoundLimb {
   int root = -1;
-  int tip = -1;   ///< The wrist or the ankle; or the knee, where the skeleton has no ankle below it.
-  int foot = -1;  ///< For such a leg: the foot, which hangs from something else.
+  int tip = -1;             ///< The wrist or the ankle, or else the last joint above it.
+  std::optional<Vec3> end;  ///< In that case, the way on from the tip.
+  int foot = -1;            ///< A foot that hangs from something else.
   bool left = false;
 };
 
 struct Anatomy {
   Vec3 forward{0, 0, 1};
+  double size = 0;              ///< About its height.
   std::vector<FoundLimb> legs;  ///< In pairs, front first, and left before right.
   std::vector<FoundLimb> arms;
-  int neck = -1;
+  bool arms_are_wings = false;
   int head = -1;
+  std::vector<std::string> doubts;  ///< A sentence wherever the evidence is thin, or disagrees.
 };
 
+/// The rig's `facing`, if it has one, is taken as it is.
 Anatomy find_anatomy(const RigUse& use);
 
 }  // namespace scene

@@ -7,6 +7,7 @@
 #include <stdexcept>
 
 #include "base/error.hpp"
+#include "rig/retarget.hpp"
 #include "scene/engines.hpp"
 #include "scene/field.hpp"
 #include "scene/limb_shape.hpp"
@@ -64,12 +65,25 @@ void check_joint(const World& world, const std::string& key, const std::string& 
   at(key + ": ", [&] { rig::find_joint(*world.rig->data, name); });
 }
 
+void check_rig(const World& world) {
+  const RigUse& use = *world.rig;
+  each("rig.stiffness", use.stiffness,
+       [&](const Stiffness& stiffness, std::size_t) { check_joint(world, "joint", stiffness.joint); });
+  if (use.facing) check_direction("rig.facing", *use.facing * Vec3(1, 0, 1));
+  for (const std::string& name : use.hidden) {
+    if (std::ranges::count(use.data->skeleton.nodes, name, &ik::Node::name) == 0)
+      fail("rig.hidden: the rig has no mesh \"{}\"", name);
+  }
+}
+
 void check_ground(const Ground& ground) {
   each("ground", ground.points, [&](const Pair& point, std::size_t i) {
     if (i > 0 && point[0] <= ground.points[i - 1][0]) fail("0: x must be greater than the previous point's");
   });
   if (!ground.points.empty() && !ground.heights.empty())
     fail("ground: has either points or heights, not both");
+  if (ground.steps && !(ground.points.empty() && ground.heights.empty()))
+    fail("ground.steps: cannot go with points or heights");
   for (std::size_t row = 0; row < ground.heights.size(); ++row) {
     const std::size_t size = ground.heights[row].size();
     if (size == 0) fail("ground.heights.{}: needs at least one height", row);
@@ -332,7 +346,14 @@ void tidy(World& world) {
 }
 
 void load_rig_of(World& world, RigLoader load_rig) {
-  if (world.rig && !world.rig->data) at("rig.file: ", [&] { world.rig->data = load_rig(world.rig->file); });
+  if (!world.rig || world.rig->data) return;
+  RigUse& use = *world.rig;
+  std::shared_ptr<const rig::Rig> data;
+  at("rig.file: ", [&] { data = load_rig(use.file); });
+  if (!use.clip_file.empty())
+    at("rig.clip_file: ",
+       [&] { data = std::make_shared<rig::Rig>(rig::with_clips_of(*data, *load_rig(use.clip_file))); });
+  use.data = std::move(data);
 }
 
 void complete(Scene& scene, RigLoader load_rig) {
@@ -349,9 +370,7 @@ void complete(Scene& scene, RigLoader load_rig) {
     check_target(world, prop.at, "at");
     check_timed("at", prop.at);
   });
-  if (world.rig)
-    each("rig.stiffness", world.rig->stiffness,
-         [&](const Stiffness& stiffness, std::size_t) { check_joint(world, "joint", stiffness.joint); });
+  if (world.rig) check_rig(world);
   Indices earlier;
   each("chains", world.chains, [&](const Chain& chain, std::size_t i) {
     check_chain(world, earlier, chain);

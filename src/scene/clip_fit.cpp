@@ -44,8 +44,7 @@ struct Observed {
   }
 
   /// What the bone leans about from a direction, if it ever leans clearly.
-  Vec3 axis_from(const Vec3& straight) const {
-    constexpr double clear_sine = 0.14;
+  Vec3 axis_from(const Vec3& straight, double clear_sine = 0.14) const {
     std::vector<Vec3> normals;
     normals.reserve(turns.size());
     for (const Quat& turn : turns) normals.push_back(glm::cross(straight, turn * bone));
@@ -62,9 +61,10 @@ struct Observed {
   }
 };
 
-Limit fit_hinge(const Observed& joint, const Vec3& side) {
+Limit fit_hinge(const Observed& joint, const Vec3& side, double clear_sine = 0.14) {
   const Vec3 guess = ik::direction_or(glm::cross(side, joint.before), ik::perpendicular(joint.before));
-  Limit limit{.axis = rounded(ik::direction_or(joint.axis_from(joint.before), guess)), .over_clip = true};
+  Limit limit{.axis = rounded(ik::direction_or(joint.axis_from(joint.before, clear_sine), guess)),
+              .over_clip = true};
   // Angles are taken on the lap of a joint that is half folded.
   const ik::Hinge lap{limit.axis, -ik::pi / 2, ik::pi};
   joint.set_range(limit, [&](const Quat& turn) { return ik::hinge_angle(lap, turn); });
@@ -134,10 +134,10 @@ Limit fit_limit(const RigUse& use, const Chain& chain, std::size_t joint, LimitT
   return {.type = type, .angle = std::min(180.0, leans.max)};
 }
 
-Limit fit_elbow(const RigUse& use, const Chain& chain, std::size_t joint, const Vec3& side) {
+Limit fit_elbow(const RigUse& use, const Chain& chain, std::size_t joint, const Vec3& side, bool is_knee) {
   constexpr double tightest_fold = 155;
   const Observed observed(use, chain, joint);
-  Limit limit = fit_hinge(observed, side);
+  Limit limit = is_knee ? fit_hinge(observed, side, std::sin(ik::radians(25))) : fit_hinge(observed, side);
   const double straight =
       ik::degrees(ik::angle_around(glm::normalize(limit.axis), observed.bone, observed.before));
   limit.min = std::min(limit.min, std::floor(straight));

@@ -15,8 +15,10 @@ std::vector<Quat> turns_in_clips(const RigUse& use, int node);
 Limit fit_limit(const RigUse& use, const Chain& chain, std::size_t joint, LimitType type,
                 const Vec3& side = {0, 0, 1});
 
-/// The same hinge for an elbow or a knee, which must also straighten and fold.
-Limit fit_elbow(const RigUse& use, const Chain& chain, std::size_t joint, const Vec3& side);
+/// The same hinge for an elbow or a knee, which must also straighten and fold. A biped's knee bends toward
+/// `side` unless it is plainly bent another way, as a bird's is.
+Limit fit_elbow(const RigUse& use, const Chain& chain, std::size_t joint, const Vec3& side,
+                bool is_knee = false);
 
 /// The chain that is this one's mirror image at rest, if there is one.
 std::optional<std::size_t> mirror_chain(const World& world, std::size_t chain);

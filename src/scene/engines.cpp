@@ -28,7 +28,7 @@ const Chain* partner_of(const World& world, const Chain& chain) {
   };
   const auto turned = [&](const Chain& limb) {
     std::vector<int> nodes = on_rig(limb) ? limb_nodes(*world.rig->data, limb) : std::vector<int>(1);
-    nodes.pop_back();
+    if (!limb.end) nodes.pop_back();
     return nodes;
   };
   const std::vector<int> own = turned(chain);
@@ -43,9 +43,6 @@ const Chain* partner_of(const World& world, const Chain& chain) {
 void check_layout(const World& world, const Chain& chain, ik::Variant variant) {
   if (is_robot(chain) && on_rig(chain))
     base::fail("{} solves a skeleton, not a robot's file", ik::title(variant));
-  if (chain.end)
-    base::fail("{} ends a chain at a joint, so this one cannot have an end beyond its tip",
-               ik::title(variant));
   const Chain* partner = partner_of(world, chain);
   if (!partner) return;
   if (partner->name == chain.name) base::fail("{} cannot close a loop", ik::title(variant));

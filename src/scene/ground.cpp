@@ -16,6 +16,23 @@ double height_on_points(const std::vector<Pair>& points, double x) {
   return glm::mix(last[1], (*next)[1], (x - last[0]) / ((*next)[0] - last[0]));
 }
 
+constexpr double riser_share =
+    0.01;  // Of a tread: a wall must lean a little, to have one height at each place.
+
+/// Which of X (0) and Z (1) steps lead along, and which way.
+std::pair<int, double> axis_of(const Vec3& along) {
+  const int axis = std::abs(along.x) > std::abs(along.z) ? 0 : 1;
+  return {axis, (axis == 0 ? along.x : along.z) < 0 ? -1 : 1};
+}
+
+double height_on_steps(const Ground& ground, const Vec3& point) {
+  const Steps& steps = *ground.steps;
+  const auto [axis, way] = axis_of(steps.along);
+  const double treads = std::clamp(
+      way * ((axis == 0 ? point.x : point.z) - ground.origin[axis]) / steps.tread, 0.0, steps.count - 0.5);
+  return steps.rise * (std::floor(treads) + std::min(1.0, glm::fract(treads) / riser_share));
+}
+
 /// `value(i)` at a place between two of `count` indices.
 template <class Value>
 double between(double place, std::size_t count, const Value& value) {
@@ -57,6 +74,7 @@ double tent(const std::vector<std::size_t>& creases, std::size_t peak, std::size
 }  // namespace
 
 double ground_height(const Ground& ground, const Vec3& point) {
+  if (ground.steps) return height_on_steps(ground, point);
   if (ground.heights.empty()) return ground.points.empty() ? 0 : height_on_points(ground.points, point.x);
   return between((point.z - ground.origin[1]) / ground.spacing, ground.heights.size(), [&](std::size_t z) {
     const std::vector<double>& row = ground.heights[z];
@@ -72,6 +90,20 @@ std::array<std::vector<double>, 2> ground_creases(const Ground& ground) {
   for (int axis = 0; axis < 2 && !ground.heights.empty(); ++axis) {
     for (const std::size_t i : crease_indices(ground, axis))
       creases[axis].push_back(ground.origin[axis] + ground.spacing * static_cast<double>(i));
+  }
+  if (const auto& steps = ground.steps) {
+    const auto [axis, way] = axis_of(steps->along);
+    const auto add = [&, along = axis, sign = way](double treads) {
+      creases[along].push_back(ground.origin[along] + sign * steps->tread * treads);
+    };
+    add(-1);
+    for (int i = 0; i < steps->count; ++i) {
+      add(i);
+      add(i + riser_share);
+    }
+    add(steps->count);
+    std::ranges::sort(creases[axis]);
+    creases[1 - axis] = {ground.origin[1 - axis]};
   }
   return creases;
 }
@@ -98,17 +130,20 @@ void move_corner(Ground& ground, const Vec3& corner, double height) {
 
 Ground make_ground(Terrain terrain, const Vec3& start, const Vec3& forward, double height) {
   if (terrain == Terrain::flat) return {};
-  const double unit = std::max(1.0, std::round(height / 1.7 * 20)) / 20;  // 1 for a person.
-  const int axis = std::abs(forward.x) > std::abs(forward.z) ? 0 : 1;
-  const double way = (axis == 0 ? forward.x : forward.z) < 0 ? -1 : 1;
+  const double unit = std::max(1.0, std::round(height / 1.7 * 100)) / 100;  // 1 for a person.
+  const auto [axis, way] = axis_of(forward);
+  if (terrain == Terrain::steps) {
+    Ground ground{.origin = {start.x, start.z},
+                  .steps = Steps{std::round(140 * unit) / 1000, std::round(475 * unit) / 1000}};
+    ground.steps->along = axis == 0 ? Vec3(way, 0, 0) : Vec3(0, 0, way);
+    ground.origin[axis] += way * 0.3 * unit;
+    return ground;
+  }
   // The sizes of the grid, and how many lines of it lie behind the walker.
-  const auto [spacing, length, width, behind] = terrain == Terrain::slope   ? std::tuple(5.0, 2, 1, 0.3)
-                                                : terrain == Terrain::steps ? std::tuple(0.025, 160, 1, 16.0)
-                                                                            : std::tuple(0.4, 15, 7, 3.0);
+  const auto [spacing, length, width, behind] =
+      terrain == Terrain::slope ? std::tuple(5.0, 2, 1, 0.3) : std::tuple(0.4, 15, 7, 3.0);
   const auto rise = [terrain](int ahead, int aside) {
-    constexpr int tread = 19;
     if (terrain == Terrain::slope) return 1.25 * (ahead - 0.3);
-    if (terrain == Terrain::steps) return 0.14 * std::floor(ahead / double{tread});
     return std::round(50 * (std::sin(1.3 * ahead + aside) + 0.6 * std::sin(2.1 * aside - 0.7 * ahead))) /
            1000;
   };

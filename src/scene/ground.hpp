@@ -17,7 +17,8 @@ void move_corner(Ground& ground, const Vec3& corner, double height);
 
 enum class Terrain { flat, slope, steps, bumps };
 
-/// It rises along X or Z, whichever is nearer to `forward`, for a walker of this height at `start`.
+/// It rises along X or Z, whichever is nearer to `forward`, for a walker at `start`. `height` is that of a
+/// person with legs like its own.
 Ground make_ground(Terrain terrain, const Vec3& start, const Vec3& forward, double height);
 
 }  // namespace scene

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/text.hpp"
+#include "rig/joint_names.hpp"
 #include "rig/skin.hpp"
 #include "scene/rigging.hpp"
 
@@ -18,7 +18,8 @@ bool is_in_line(const std::vector<Vec3>& points, std::size_t joint) {
 std::vector<std::size_t> named_twists(const RigUse& use, const Chain& chain, const std::vector<int>& nodes) {
   std::vector<std::size_t> found;
   for (std::size_t j = 1; j + 1 < nodes.size() + chain.end.has_value(); ++j) {
-    if (is_named_twist(use.data->skeleton.nodes[nodes[j]].name) && is_in_line(rest_points(use, chain), j))
+    if (rig::hint_of(use.data->skeleton.nodes[nodes[j]].name).part == rig::BodyPart::twist &&
+        is_in_line(rest_points(use, chain), j))
       found.push_back(j);
   }
   return found;
@@ -32,11 +33,6 @@ std::vector<Vec3> rest_points(const RigUse& use, const Chain& chain) {
   for (const int node : limb_nodes(*use.data, chain)) points.push_back(places[node]);
   if (chain.end) points.push_back(points.back() + *chain.end);
   return points;
-}
-
-bool is_named_twist(std::string_view name) {
-  const std::string letters = base::lower(name);
-  return letters.find("twist") != std::string::npos || letters.find("roll") != std::string::npos;
 }
 
 std::optional<std::size_t> elbow_of(const RigUse& use, const Chain& chain, const Tuning& tuning) {
@@ -90,6 +86,7 @@ Vec3 visible_end(const RigUse& use, int joint) {
   Vec3 sum(0);
   const auto matrices = ik::world_matrices(scaled_skeleton(use), ik::rest_locals(rig.skeleton));
   for (const rig::Mesh& mesh : rig.meshes) {
+    if (std::ranges::count(mesh.bones, joint, &rig::Bone::node) == 0) continue;
     const std::vector<rig::PosedVertex> posed = rig::pose_mesh(mesh, matrices);
     for (std::size_t i = 0; i < posed.size(); ++i) {
       for (int k = 0; k < 4; ++k) {

@@ -9,9 +9,6 @@ namespace scene {
 /// Its joints in metres, with its end if it has one.
 std::vector<Vec3> rest_points(const RigUse& use, const Chain& chain);
 
-/// Whether a joint's name says that it only spreads a twist along a bone.
-bool is_named_twist(std::string_view name);
-
 /// The one inner joint at which the chain can bend as two bones: any others are fixed, or lie in line.
 std::optional<std::size_t> elbow_of(const RigUse& use, const Chain& chain, const Tuning& tuning);
 

@@ -81,6 +81,7 @@ struct Resize {
 
   void operator()(Ground& ground) const {
     (*this)(ground.points);
+    if (ground.steps) (*this)(ground.origin, ground.steps->rise, ground.steps->tread);
     if (!ground.heights.empty()) (*this)(ground.origin, ground.spacing, ground.heights);
   }
 };

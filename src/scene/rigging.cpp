@@ -20,7 +20,8 @@ std::shared_ptr<const rig::Rig> load_built_in_rig(const std::string& file) {
 std::vector<int> limb_nodes(const rig::Rig& rig, const Chain& chain) {
   const int root = rig::find_joint(rig, chain.root);
   std::vector<int> nodes{rig::find_joint(rig, chain.tip)};
-  if (nodes[0] == root) base::fail("the tip \"{}\" is the root itself; choose a joint below it", chain.tip);
+  if (nodes[0] == root && !chain.end)
+    base::fail("the tip \"{}\" is the root itself; choose a joint below it", chain.tip);
   while (nodes.back() != root) {
     nodes.push_back(rig.skeleton.nodes[nodes.back()].parent);
     if (nodes.back() >= 0) continue;
@@ -90,14 +91,28 @@ Bounds rig_bounds(const RigUse& use, double time) {
   return bounds;
 }
 
+std::vector<std::size_t> shown_meshes(const RigUse& use) {
+  std::vector<std::size_t> shown;
+  for (std::size_t i = 0; i < use.data->meshes.size(); ++i) {
+    const int node = use.data->meshes[i].node;
+    if (node < 0 || std::ranges::count(use.hidden, use.data->skeleton.nodes[node].name) == 0)
+      shown.push_back(i);
+  }
+  return shown;
+}
+
 std::optional<double> suggested_scale(const RigUse& use) {
   if (rig::is_robot(*use.data)) return std::nullopt;
   const Bounds bounds = rig_bounds(use, 0);
   const Vec3 size = bounds.high - bounds.low;
   const double metres = std::max({size.x, size.y, size.z});
+  const double stated = use.data->unit.value_or(0) * metres / use.scale;
+  if (stated > 0.02 && stated < 50)
+    return use.scale == 1 && use.data->unit != 1 ? use.data->unit : std::nullopt;
   if (metres == 0 || (metres > 0.1 && metres < 10)) return std::nullopt;
   // The unit that brings it nearest to a person's height; 0.0564 m is that of common motion capture files.
-  constexpr double units[]{0.001, 0.01, 0.0254, 0.0564, 0.1, 1, 10, 100, 1000};
+  std::vector<double> units{0.001, 0.01, 0.1, 1, 10, 100, 1000};
+  if (use.data->file_nodes.empty()) units.insert(units.end(), {0.0254, 0.0564});
   return std::ranges::min(units, {},
                           [&](double unit) { return std::abs(std::log(metres / use.scale * unit / 1.7)); });
 }

@@ -46,7 +46,11 @@ struct Bounds {
 /// Of the joints and the skin, in metres.
 Bounds rig_bounds(const RigUse& use, double time);
 
-/// Metres per file unit, if the rig's present size is plainly not that of a character.
+/// Those that are not hidden.
+std::vector<std::size_t> shown_meshes(const RigUse& use);
+
+/// Metres per file unit: the file's own word for a rig that is not scaled yet. Failing a credible one, a
+/// guess if its present size is plainly not that of a character.
 std::optional<double> suggested_scale(const RigUse& use);
 
 }  // namespace scene

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <glm/common.hpp>
 
+#include "base/error.hpp"
 #include "scene/anatomy.hpp"
 #include "scene/clip_fit.hpp"
 #include "scene/limb_shape.hpp"
@@ -18,13 +19,17 @@ namespace {
 
 Vec3 to_tenth_mm(const Vec3& v) { return glm::round(v * 1e4) / 1e4 + 0.0; }
 
-/// Where no clip bends a limb, knees point forward and elbows back.
-void give_hinge(const RigUse& use, const Vec3& forward, bool is_leg, Chain& chain) {
+/// Where no clip bends a limb, knees point forward and elbows back. A limb of more bones is left to `robust`.
+void give_hinge(const RigUse& use, const Anatomy& anatomy, bool is_leg, Chain& chain) {
   const std::optional<std::size_t> elbow = elbow_of(use, chain, {});
-  if (!elbow) return;
-  chain.tuning.solver = ik::Solver::two_bone;
+  chain.tuning.solver = elbow ? ik::Solver::two_bone : ik::Solver::robust;
+  if (!elbow) {
+    chain.tuning.iterations = 30;
+    return;
+  }
   chain.tuning.limits.assign(rest_points(use, chain).size() - 1, std::nullopt);
-  chain.tuning.limits[*elbow] = fit_elbow(use, chain, *elbow, is_leg ? forward : -forward);
+  chain.tuning.limits[*elbow] = fit_elbow(use, chain, *elbow, is_leg ? anatomy.forward : -anatomy.forward,
+                                          is_leg && anatomy.legs.size() <= 2);
   chain.swivel = 0;
 }
 
@@ -42,12 +47,57 @@ Chain limb_chain(const RigUse& use, const Anatomy& anatomy, const FoundLimb& lim
                  bool is_leg) {
   const auto& nodes = use.data->skeleton.nodes;
   Chain chain = following_chain(std::move(name), nodes[limb.root].name, nodes[limb.tip].name);
-  if (rig::parent_joint(*use.data, limb.tip) == limb.root) set_end(use, chain, true);
+  if (limb.end) {
+    chain.end = to_tenth_mm(*limb.end);
+    chain.target.motion = Follow{chain.tip, *chain.end, true};
+    chain.keep_rotation = false;
+  }
   if (limb.foot >= 0) chain.carries = nodes[limb.foot].name;
-  give_hinge(use, anatomy.forward, is_leg, chain);
+  give_hinge(use, anatomy, is_leg, chain);
   chain.plant = is_leg;
   chain.tuning.free_root = !is_leg;
   return chain;
+}
+
+void aim_ahead(const RigUse& use, const Anatomy& anatomy, Chain& chain) {
+  const double size = std::max(0.01, anatomy.size);
+  chain.forward = to_tenth_mm(anatomy.forward);
+  chain.up = Vec3(0, 1, 0);
+  // The end is between the eyes. With it the head itself is the chain's last bone.
+  chain.end = to_tenth_mm((chain.forward + *chain.up) * (0.05 * size));
+  chain.target = {.motion =
+                      Follow{chain.tip, *chain.end + chain.forward * std::ceil(20 * size) / 64.0, true}};
+  chain.trust_clip = true;
+  chain.keep_rotation = chain.plant = chain.tuning.free_root = false;
+  chain.rotation.reset();
+  chain.swivel.reset();
+  chain.tuning.solver = ik::Solver::look_at;
+  chain.tuning.iterations = 30;
+  chain.tuning.max_speed = 360;
+  // In all, a neck turns about 80° each way.
+  const std::size_t bones = rest_points(use, chain).size() - 1;
+  const double each = std::min(60.0, std::round(70.0 / static_cast<double>(bones)));
+  chain.tuning.limits.assign(bones, Limit{.type = LimitType::swing_twist,
+                                          .axis = to_tenth_mm(glm::cross(*chain.up, chain.forward)),
+                                          .min = -each,
+                                          .max = each,
+                                          .swing = each,
+                                          .side_swing = each});
+}
+
+/// A joint that limbs hang from is the chest, and is left out.
+Chain head_chain(const RigUse& use, const Anatomy& anatomy) {
+  const rig::Rig& rig = *use.data;
+  int root = rig::parent_joint(rig, anatomy.head);
+  for (const auto* limbs : {&anatomy.legs, &anatomy.arms}) {
+    for (const FoundLimb& limb : *limbs) {
+      if (root < 0 || is_at_or_below(rig.skeleton, limb.root, root)) root = anatomy.head;
+    }
+  }
+  Chain head = following_chain("head", rig.skeleton.nodes[root < 0 ? anatomy.head : root].name,
+                               rig.skeleton.nodes[anatomy.head].name);
+  aim_ahead(use, anatomy, head);
+  return head;
 }
 
 std::string leg_name(const Anatomy& anatomy, std::size_t leg) {
@@ -77,7 +127,7 @@ Chain chain_on_rig(const World& world, const std::string& root, const std::strin
       std::ranges::any_of(anatomy.arms, is_this)) {
     const std::vector<Vec3> points = rest_points(use, chain);
     const bool hangs_down = ik::direction_or(points.back() - points[0], Vec3(0)).y < -0.8;
-    give_hinge(use, anatomy.forward, hangs_down && std::ranges::none_of(anatomy.arms, is_this), chain);
+    give_hinge(use, anatomy, hangs_down && std::ranges::none_of(anatomy.arms, is_this), chain);
   }
   return chain;
 }
@@ -100,42 +150,65 @@ void set_end(const RigUse& use, Chain& chain, bool has_end) {
   }
 }
 
-void look_ahead(const RigUse& use, Chain& chain) {
-  const Bounds bounds = rig_bounds({.scale = use.scale, .data = use.data}, 0);
-  const double height = std::max(0.01, bounds.high.y - bounds.low.y);
-  chain.forward = to_tenth_mm(find_anatomy(use).forward);
-  // The end is between the eyes. With it the head itself is the chain's last bone.
-  chain.end = to_tenth_mm((chain.forward + Vec3(0, 1, 0)) * (0.05 * height));
-  chain.target = {.motion =
-                      Follow{chain.tip, *chain.end + chain.forward * std::ceil(20 * height) / 64.0, true}};
-  chain.tuning.solver = ik::Solver::look_at;
-  chain.tuning.limits.clear();
-  chain.keep_rotation = false;
-  chain.rotation.reset();
-  chain.swivel.reset();
+void look_ahead(const RigUse& use, Chain& chain) { aim_ahead(use, find_anatomy(use), chain); }
+
+std::optional<Role> role_of(const Chain& chain) {
+  if (!on_character(chain)) return std::nullopt;
+  if (looks(chain)) return Role::head;
+  if (chain.plant) return Role::leg;
+  return chain.tuning.free_root ? std::optional(Role::arm) : std::nullopt;
+}
+
+Chain in_role(const RigUse& use, const Chain& chain, Role role) {
+  const Anatomy anatomy = find_anatomy(use);
+  if (role == Role::head) {
+    Chain head = following_chain("head", chain.root, chain.tip);
+    aim_ahead(use, anatomy, head);
+    return head;
+  }
+  const rig::Rig& rig = *use.data;
+  FoundLimb limb{rig::find_joint(rig, chain.root), rig::find_joint(rig, chain.tip),
+                 looks(chain) ? std::nullopt : chain.end,
+                 chain.carries.empty() ? -1 : rig::find_joint(rig, chain.carries)};
+  if (limb.root == limb.tip) base::fail("a limb needs two joints or more");
+  if (!limb.end && rig::parent_joint(rig, limb.tip) == limb.root) limb.end = visible_end(use, limb.tip);
+  const std::vector<Vec3> places = rest_places(use);
+  const bool left = glm::dot(places[limb.tip] - places[top_joint(rig, limb.root)],
+                             glm::cross(Vec3(0, 1, 0), anatomy.forward)) > 0;
+  return limb_chain(use, anatomy, limb,
+                    fmt::format("{}-{}", left ? "left" : "right", role == Role::leg ? "leg" : "arm"),
+                    role == Role::leg);
+}
+
+void flip_facing(World& world) {
+  RigUse& use = *world.rig;
+  use.facing = to_tenth_mm(-find_anatomy(use).forward);
+  for (Chain& chain : world.chains) {
+    const std::optional<Role> role = role_of(chain);
+    if (!role) continue;
+    const Chain turned = in_role(use, chain, *role);
+    if (role == Role::head) {
+      std::tie(chain.forward, chain.end) = std::tie(turned.forward, turned.end);
+      if (chain.target.as<Follow>()) chain.target.motion = turned.target.motion;
+    }
+    for (std::size_t j = 0; j < std::min(turned.tuning.limits.size(), chain.tuning.limits.size()); ++j) {
+      if (turned.tuning.limits[j] && role != Role::head) chain.tuning.limits[j] = turned.tuning.limits[j];
+    }
+  }
 }
 
 std::vector<std::string> set_up(World& world) {
-  const RigUse& use = *world.rig;
+  RigUse& use = *world.rig;
   const Anatomy anatomy = find_anatomy(use);
+  use.facing = to_tenth_mm(anatomy.forward);
   std::vector<Chain> made;
   for (std::size_t i = 0; i < anatomy.legs.size(); ++i)
     made.push_back(limb_chain(use, anatomy, anatomy.legs[i], leg_name(anatomy, i), true));
   for (const FoundLimb& arm : anatomy.arms)
-    made.push_back(limb_chain(use, anatomy, arm, arm.left ? "left-arm" : "right-arm", false));
-  if (anatomy.head >= 0) {
-    const auto& nodes = use.data->skeleton.nodes;
-    Chain& head =
-        made.emplace_back(following_chain("head", nodes[anatomy.neck].name, nodes[anatomy.head].name));
-    look_ahead(use, head);
-    // A neck that the arms hang from is the chest, and stays as it is.
-    const auto hangs_from_neck = [&](const Chain& limb) {
-      return &limb != &head &&
-             is_at_or_below(use.data->skeleton, rig::find_joint(*use.data, limb.root), anatomy.neck);
-    };
-    head.tuning.limits.resize(rest_points(use, head).size() - 1);
-    if (std::ranges::any_of(made, hangs_from_neck)) head.tuning.limits[0] = Limit{.type = LimitType::fixed};
-  }
+    made.push_back(limb_chain(
+        use, anatomy, arm,
+        fmt::format("{}-{}", arm.left ? "left" : "right", anatomy.arms_are_wings ? "wing" : "arm"), false));
+  if (anatomy.head >= 0) made.push_back(head_chain(use, anatomy));
   for (Chain& chain : made) {
     if (std::ranges::any_of(world.chains, [&](const Chain& other) { return other.tip == chain.tip; }))
       continue;
@@ -149,6 +222,7 @@ std::vector<std::string> set_up(World& world) {
   if (anatomy.arms.empty() && anatomy.legs.size() <= 2)
     missing.emplace_back("No arms were found: no two matching branches have two long bones each.");
   if (anatomy.head < 0) missing.emplace_back("No head was found above the limbs.");
+  missing.insert(missing.end(), anatomy.doubts.begin(), anatomy.doubts.end());
   return missing;
 }
 

@@ -31,7 +31,8 @@ Scene swept(Scene scene, const Patch& values) {
   scene.sweep.reset();
   scene.lesson.reset();
   for (const auto& [path, value] : values) {
-    for (const std::string_view fixed : {"sweep", "lesson", "figure", "version", "rig.file"}) {
+    for (const std::string_view fixed :
+         {"sweep", "lesson", "figure", "version", "rig.file", "rig.clip_file"}) {
       if (is_within(path, fixed) || is_within(fixed, path))
         base::fail("{}: a sweep cannot vary this field", path);
     }

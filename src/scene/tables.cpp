@@ -283,11 +283,12 @@ template <> Fields fields(Chain& chain) {
       .add(&Chain::keep_rotation, {"keep_rotation", "The tip keeps its rotation", "A hand or foot stays turned as the clip has it, whatever the limb does."}, has_tip && !chain.rotation)
       .add(&Chain::rotation, {"rotation", "The target has a rotation", "The hand or foot is turned this much from rest, and then by whatever the target rides on. An axis, whose length is the angle.", "°", two_laps}, has_tip)
       .add(&Chain::plant, {"plant", "Plant on the ground", "The foot keeps its height above the ground, and tilts with it."}, on_figure && !looks(chain))
-      .add(&Chain::carries, {"carries", "Carries", "A foot that does not hang from its leg in the skeleton. It is moved with the chain's end."}, on_figure && chain.end && !looks(chain))
+      .add(&Chain::carries, {"carries", "Carries", "A foot that does not hang from its leg in the skeleton. It is moved with the chain's end."}, on_figure && (chain.end || !chain.carries.empty()) && !looks(chain))
       .add(&Chain::orientation, {"orientation", "Orientation", "Holds a bone, usually the last, in one direction while the rest of the chain places the tip."}, (takes(chain.tuning, ik::Feature::orientation) && !has_tip) || chain.orientation)
       .add(&Chain::aim, {"aim", "Aim", "The tip also looks at a point, as a hand points a torch."}, (takes(chain.tuning, ik::Feature::aim) && !looks(chain)) || chain.aim)
       .add(&Chain::forward, {"forward", "Line of sight", "The way that the tip looks in the rest pose."}, looks(chain) || chain.aim)
       .add(&Chain::up, {"up", "Stay upright", "The tip's own up in the rest pose. It is kept as near to that as the look allows."}, looks(chain) || chain.aim)
+      .add(&Chain::trust_clip, {"trust_clip", "Trust the clip", "Until the target is moved, the clip plays as it is: the limits, the maximum speed and staying upright do not act."}, on_figure && looks(chain))
       .add(&Chain::stay_pose, at_most(max_joints - 1, {"stay_pose", "Pose to stay near", "Each bone's turn from rest. With none it is the input pose.", "°", two_laps, half_laps}), chain.tuning.stay > 0)
       .flatten(&Chain::tuning)
       .add(&Chain::pinned, {"pinned", "Pinned settings", "A ghost chain plays the same motion with these settings."})
@@ -372,11 +373,21 @@ template <> Fields fields(Prop& prop) {
       .done();
 }
 
+template <> Fields fields(Steps& steps) {
+  return Table(steps)
+      .add(&Steps::rise, {"rise", "Rise", "The height of one step. Below 0 the steps go down.", "m", {}, {{-0.4, 0.4}}})
+      .add(&Steps::tread, {"tread", "Tread", "The depth of one step.", "m", positive, {{0.05, 2}}, logarithmic})
+      .add(&Steps::count, {"count", "Steps", "How many there are.", "", {1, 1000}, {{1, 30}}})
+      .add(&Steps::along, {"along", "Along", "The way that they lead. The nearer of X and Z is taken."}, false)
+      .done();
+}
+
 template <> Fields fields(Ground& ground) {
   const bool grid = !ground.heights.empty();
   return Table(ground)
-      .add(&Ground::points, at_most(10'000, {"points", "Ground points", "Points of x and height, the same for every z.", "m"}), !grid)
-      .add(&Ground::origin, {"origin", "Origin", "The x and z of the first height.", "m"}, grid)
+      .add(&Ground::points, at_most(10'000, {"points", "Ground points", "Points of x and height, the same for every z.", "m"}), !grid && !ground.steps)
+      .add(&Ground::origin, {"origin", "Origin", "The x and z of the first height, or of the first step's foot.", "m"}, grid || ground.steps)
+      .add(&Ground::steps, {"steps", "Steps", "A flight of stairs."}, ground.steps.has_value())
       .add(&Ground::spacing, {"spacing", "Spacing", "Between heights, in x and in z.", "m", positive, {{0.01, 2}}, logarithmic}, grid)
       .add(&Ground::heights, at_most(10'000, {"heights", "Heights", "A row for each z, with a height for each x.", "m"}), false)
       .done();
@@ -393,6 +404,9 @@ template <> Fields fields(RigUse& rig) {
   return Table(rig)
       .add(&RigUse::file, required({"file", "File", "A .glb, .gltf, .vrm, .fbx, .bvh or .urdf file."}))
       .add(&RigUse::clip, {"clip", "Clip", "The animation that gives the input pose."})
+      .add(&RigUse::clip_file, {"clip_file", "Clip file", "Another file to take clips from. Joints are matched by name."}, false)
+      .add(&RigUse::facing, {"facing", "Facing", "The way that the character faces at rest. Set up finds it."}, false)
+      .add(&RigUse::hidden, at_most(10'000, {"hidden", "Hidden meshes", "By the names of their nodes."}), false)
       .add(&RigUse::scale, {"scale", "Unit scale", "Metres per unit of the file: 0.01 for centimetres.", "", {1e-6, 1e6}, {{0.001, 100}}, logarithmic})
       .add(&RigUse::travel, {"travel", "Travel over the ground", "A clip that walks on the spot moves at the speed of its planted feet, which are then held still."})
       .add(&RigUse::max_tilt, {"max_tilt", "Maximum foot tilt", "A planted foot tilts with the ground up to this angle.", "°", {0, 80}, {{0, 60}}})

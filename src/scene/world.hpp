@@ -272,6 +272,7 @@ struct Chain {
   std::optional<Aim> aim;
   Vec3 forward{1, 0, 0};
   std::optional<Vec3> up;
+  bool trust_clip = false;
   std::vector<Turn> stay_pose;
   Tuning tuning;
   std::optional<Tuning> pinned;
@@ -359,15 +360,25 @@ struct Prop {
   bool operator==(const Prop&) const = default;
 };
 
-/// Either points along X, or a grid of heights.
+/// A flight of stairs, which begins at the ground's origin.
+struct Steps {
+  double rise = 0.15;
+  double tread = 0.3;
+  int count = 8;
+  Vec3 along{0, 0, 1};
+  bool operator==(const Steps&) const = default;
+};
+
+/// Points along X, a grid of heights, or steps.
 struct Ground {
   std::vector<Pair> points;  ///< (x, height), ascending in x, the same for every z.
   Pair origin{0, 0};         ///< The x and z of the first height.
   double spacing = 1;
   std::vector<std::vector<double>> heights;  ///< A row for each z.
+  std::optional<Steps> steps;
   bool operator==(const Ground&) const = default;
 
-  bool empty() const { return points.empty() && heights.empty(); }
+  bool empty() const { return points.empty() && heights.empty() && !steps; }
 };
 
 inline constexpr double usual_stiffness = 0.5;
@@ -386,6 +397,9 @@ struct RigUse {
   double max_tilt = 35;
   Stages stages;
   std::vector<Stiffness> stiffness;
+  std::string clip_file;  ///< Absolute once loaded, too.
+  std::optional<Vec3> facing;
+  std::vector<std::string> hidden;
   std::shared_ptr<const rig::Rig> data;
   bool operator==(const RigUse&) const = default;
 };
@@ -464,9 +478,16 @@ inline bool looks(const Chain& chain) {
   return !takes(chain.tuning, ik::Feature::position) && !chain.attach && !closes_loop(chain);
 }
 /// Whether the chain can give its tip joint, a hand or a foot, a rotation of its own.
-inline bool turns_tip(const Chain& chain) {
-  return on_character(chain) && !chain.end && !looks(chain) && !ik::is_engine(chain.tuning.variant);
+inline bool turns_tip(const Chain& chain) { return on_character(chain) && !chain.end && !looks(chain); }
+/// Whether a chain with `trust_clip` still looks straight ahead of its own tip.
+inline bool looks_as_clip(const Chain& chain) {
+  const auto* follow = chain.target.as<Follow>();
+  return chain.trust_clip && looks(chain) && follow && !chain.target.held && follow->turns &&
+         follow->joint == chain.tip &&
+         glm::length(glm::cross(follow->offset - chain.end.value_or(Vec3(0)), chain.forward)) <
+             1e-3 * glm::dot(follow->offset, chain.forward);
 }
+
 inline bool swivels(const Chain& chain) {
   return on_character(chain) && !chain.pole && !chain.orientation &&
          chain.tuning.solver == ik::Solver::two_bone && !ik::is_engine(chain.tuning.variant);

@@ -86,6 +86,8 @@ Scene read_in(std::string_view json, const os::Path& folder, const os::Path& lin
     const os::Path by_link = os::real_path(file, link_folder);
     rig->file = os::to_text(!fs::exists(real, ignored) && fs::exists(by_link, ignored) ? by_link : real);
   }
+  if (auto& rig = scene.world.rig; rig && !rig->clip_file.empty() && rig->clip_file != scene::builtin_rig)
+    rig->clip_file = os::to_text(os::real_path(os::to_path(rig->clip_file), folder));
   read_scripts(scene, folder);
   try {
     read_font(scene.style, folder);
@@ -165,9 +167,13 @@ Scene scene_of_robot(const std::string& file, const std::string& tip,
 Scene scene_of_rig(const std::string& file, std::span<const std::string> overrides) {
   if (os::extension(os::to_path(file)) == ".urdf") return scene_of_robot(file, "", overrides);
   constexpr std::string_view show = R"({"reach": false, "plots": false, "geometry": false})";
-  return read_scene(fmt::format(R"({{"version": 1, "chains": [], "show": {}, "rig": {{"file": {}}}}})", show,
-                                scene::quote(file)),
-                    {}, overrides);
+  Scene scene = read_scene(fmt::format(R"({{"version": 1, "chains": [], "show": {}, "rig": {{"file": {}}}}})",
+                                       show, scene::quote(file)),
+                           {}, overrides);
+  scene::RigUse& use = *scene.world.rig;
+  if (use.data->unit && scene.world.chains.empty() && suggested_scale(use) == use.data->unit)
+    use.scale = *use.data->unit;
+  return scene;
 }
 
 Scene scene_of_script(const std::string& file, std::span<const std::string> overrides) {
@@ -199,12 +205,15 @@ Scene open_written(const std::string& source, std::span<const std::string> overr
   }
 }
 
-std::string rig_path_from(const scene::RigUse& rig, const os::Path& destination) {
-  return rig.file == scene::builtin_rig ? rig.file : os::path_from(destination, os::to_path(rig.file));
+std::string rig_path_from(const std::string& file, const os::Path& destination) {
+  return file.empty() || file == scene::builtin_rig ? file : os::path_from(destination, os::to_path(file));
 }
 
 std::string scene_text(Scene scene, const os::Path& destination) {
-  if (auto& rig = scene.world.rig) rig->file = rig_path_from(*rig, destination);
+  if (auto& rig = scene.world.rig) {
+    rig->file = rig_path_from(rig->file, destination);
+    rig->clip_file = rig_path_from(rig->clip_file, destination);
+  }
   scene.style.font = font_path_from(scene.style, destination);
   std::string json =
       place_scripts(write_json(field_of(scene)), scene, destination, os::extension(destination) != ".json") +

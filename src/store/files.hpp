@@ -56,7 +56,7 @@ bool is_scene_file(const std::string& source);
 std::string scene_text(Scene scene, const os::Path& destination);
 
 /// The rig's path as a file at `destination` holds it.
-std::string rig_path_from(const scene::RigUse& rig, const os::Path& destination);
+std::string rig_path_from(const std::string& file, const os::Path& destination);
 
 /// The JSON in an image or a recording. Throws base::Error if there is none.
 std::string carried_json(const os::Path& image);

@@ -66,8 +66,10 @@ std::string image_text(const Scene& shown, const os::Path& destination) {
 
 std::vector<std::string> unseen_contents(const Scene& shown, const os::Path& destination) {
   std::vector<std::string> sentences;
-  const std::string rig = shown.world.rig ? rig_path_from(*shown.world.rig, destination) : "";
-  for (const std::string& path : {rig, font_path_from(shown.style, destination)}) {
+  const scene::RigUse rig = shown.world.rig.value_or(scene::RigUse());
+  for (const std::string& path :
+       {rig_path_from(rig.file, destination), rig_path_from(rig.clip_file, destination),
+        font_path_from(shown.style, destination)}) {
     if (os::to_path(path).has_parent_path())
       sentences.push_back(fmt::format("The image holds its scene, and so the path {}.", path));
   }

@@ -21,6 +21,11 @@ void headings(std::span<const std::string_view> names, double width) {
   pop_type();
 }
 
+void row_number(std::size_t number) {
+  ImGui::Dummy(im({side_width, row_height}));
+  draw_text(item_box(), std::to_string(number), theme().muted, 0.5);
+}
+
 void cell(const scene::Field& field, double& value, double width) {
   scene::Info info = field.info;
   info.slider.reset();
@@ -37,7 +42,7 @@ void parameter_rows(const scene::List& rows, scene::DhTable& table) {
   for (std::size_t i = 0; i < std::min(rows.size, most_rows); ++i) {
     const Scope row(std::to_string(i + 1));
     const scene::Fields fields = members_of(rows.at(i));
-    readout(std::to_string(i + 1), side_width, theme().muted);
+    row_number(i + 1);
     for (const std::string_view key :
          modified ? std::array{"alpha", "a", "d", "theta"} : std::array{"theta", "d", "a", "alpha"}) {
       const scene::Field& field = scene::member(fields, key);
@@ -55,7 +60,7 @@ void joint_rows(const scene::List& rows, scene::Chain& chain) {
     const Scope scope(std::to_string(i + 1));
     scene::DhRow& row = chain.dh->rows[i];
     const scene::Fields fields = members_of(rows.at(i));
-    readout(std::to_string(i + 1), side_width, theme().muted);
+    row_number(i + 1);
     ImGui::SameLine(0, cell_gap);
     const auto picked = dropdown("Type", kinds, kinds[static_cast<int>(row.type)], width,
                                  scene::member(fields, "type").info.help);

@@ -81,8 +81,8 @@ void dialogs(Session& session) {
   if (!open) return;
   if (dialog == Dialog::help) help(session);
   if (dialog == Dialog::question) question(session);
-  if (dialog == Dialog::open || dialog == Dialog::save)
-    file_browser(session, dialog == Dialog::save, just_opened);
+  if (dialog == Dialog::open || dialog == Dialog::save || dialog == Dialog::bake)
+    file_browser(session, dialog, just_opened);
   if (session.dialog == Dialog::none) ImGui::CloseCurrentPopup();
   ImGui::EndPopup();
 }

@@ -42,12 +42,16 @@ std::string plain_lines(std::string_view comments) {
 void export_section(Session& session, const scene::Chain& chain) {
   const exporter::EngineInfo& info = choose_engine(session, chain);
   const exporter::Engine engine = info.engine;
+  if (session.scene().world.chains.size() > 1)
+    checkbox("Every chain, as one script", "The whole set-up, in the order that it must run.",
+             session.exports_all);
   session.open.export_wanted = engine;
   const auto& asked = session.open.evaluator.exporting;
-  const bool ready = session.open.exported && asked->engine == engine && asked->chain == chain.name;
+  const bool ready = session.open.exported && asked->engine == engine &&
+                     asked->chain == (session.exports_all ? "" : chain.name);
   const double width = share_of_line(info.has_project ? 2 : 1);
   if (button("Copy the settings", "Puts them on the clipboard, with a list of what does not carry over.",
-             {.width = width, .enabled = ready})) {
+             {.width = width, .enabled = ready && !session.open.exported->code.empty()})) {
     ImGui::SetClipboardText(session.open.exported->text().c_str());
     notify(session, fmt::format("Copied the settings for {}.", info.title));
   }
@@ -58,11 +62,12 @@ void export_section(Session& session, const scene::Chain& chain) {
                {.width = width, .enabled = ready && session.open.exported->replayed})) {
       attempt(session, [&] {
         const os::Path folder = capture_path(session, fmt::format("-{}", info.name));
-        bake::write_project(chain.name, engine, *session.open.exported, folder);
+        bake::write_project(engine, *session.open.exported, folder);
         notify(session, "Wrote " + os::to_text(folder));
       });
     }
   }
+  if (ready && session.open.exported->code.empty()) return hint(plain_lines(session.open.exported->verdict));
   if (!disclosure("The code, and what carries over", "What is copied, with the result of replaying it."))
     return;
   if (!ready) return hint("Replaying the timeline…");

@@ -28,7 +28,7 @@ struct Browser {
   std::string name;
 } browser;
 
-void enter(const os::Path& folder, bool saving) {
+void enter(const os::Path& folder, Dialog purpose) {
   std::error_code error;
   browser.folder = os::real_path(folder);
   browser.entries.clear();
@@ -38,8 +38,11 @@ void enter(const os::Path& folder, bool saving) {
     const Listed entry{!item->is_directory(unreadable), os::to_text(item->path().filename())};
     const std::string extension = os::extension(item->path());
     const bool opens =
-        extension == ".json" ||
-        (!saving && (store::is_image(item->path()) || extension == ".lua" || rig::is_rig_file(item->path())));
+        purpose == Dialog::bake
+            ? extension == ".glb" || extension == ".vrm"
+            : extension == ".json" ||
+                  (purpose == Dialog::open &&
+                   (store::is_image(item->path()) || extension == ".lua" || rig::is_rig_file(item->path())));
     if (!entry.name.starts_with('.') && (!entry.file || opens)) browser.entries.push_back(entry);
   }
   browser.problem = error ? error.message() : "";
@@ -52,33 +55,49 @@ void enter(const os::Path& folder, bool saving) {
   }
 }
 
-void save_to(Session& session, os::Path path) {
-  if (os::extension(path) != ".json") path += ".json";
+void write_to(Session& session, const os::Path& path, const std::function<void(Session&)>& write) {
   std::error_code ignored;
-  if (!fs::exists(path, ignored)) return save_as(session, os::to_text(path));
-  ask(session, {"Replace the file?",
-                os::to_text(path) + " exists already.",
-                {{"Replace", [path](Session& s) { save_as(s, os::to_text(path)); }}, {"Cancel"}}});
+  if (!fs::exists(path, ignored)) return write(session);
+  ask(session,
+      {"Replace the file?", os::to_text(path) + " exists already.", {{"Replace", write}, {"Cancel"}}});
+}
+
+void accept(Session& session, Dialog purpose, os::Path path) {
+  if (purpose == Dialog::open) return open_source(session, os::to_text(path));
+  if (purpose == Dialog::save) {
+    if (os::extension(path) != ".json") path += ".json";
+    return write_to(session, path, [path](Session& s) { save_as(s, os::to_text(path)); });
+  }
+  if (os::extension(path) != ".glb" && os::extension(path) != ".vrm") path += ".glb";
+  session.open.baking.file = os::to_text(path);
+  write_to(session, path, [](Session& s) { s.open.bake_asked = true; });
 }
 
 }  // namespace
 
-void file_browser(Session& session, bool saving, bool just_opened) {
+void file_browser(Session& session, Dialog purpose, bool just_opened) {
+  const bool saving = purpose == Dialog::save;
+  const bool baking = purpose == Dialog::bake;
   const Scope scope("browser");
   if (just_opened) {
     const os::Path source = os::to_path(session.open.document.source());
     enter(source.has_parent_path() ? source.parent_path()
           : browser.folder.empty() ? "."
                                    : browser.folder,
-          saving);
-    browser.name = saving ? os::to_text(source.stem()) : "";
+          purpose);
+    browser.name = saving   ? os::to_text(source.stem())
+                   : baking ? os::to_text(source.stem()) + "-baked.glb"
+                            : "";
   }
-  text(saving ? "Save the scene" : "Open a scene, an image of one, or a rig", theme().text, Type::heading);
+  text(saving   ? "Save the scene"
+       : baking ? "Bake the motion to a clip"
+                : "Open a scene, an image of one, or a rig",
+       theme().text, Type::heading);
   hint(os::to_text(browser.folder) + (browser.problem.empty() ? "" : ": " + browser.problem));
 
   bool confirmed = false;
   std::optional<os::Path> next_folder;
-  begin_scroll("files", {0, std::min(300.0, ImGui::GetIO().DisplaySize.y - 260.0)});
+  begin_scroll("files", {0, std::min(300.0, ImGui::GetIO().DisplaySize.y - (baking ? 330.0 : 260.0))});
   for (const Listed& entry : browser.entries) {
     if (!list_row(entry.name, entry.name == browser.name, entry.file ? "" : "folder")) continue;
     if (!entry.file) next_folder = os::whole_path(os::to_path(entry.name), browser.folder);
@@ -88,10 +107,17 @@ void file_browser(Session& session, bool saving, bool just_opened) {
 
   if (just_opened) ImGui::SetKeyboardFocusHere();
   text_input("Name", browser.name, true, "A file name, or a whole path");
+  if (baking) text_input("Clip", session.open.baking.clip, true, "The clip's name, if you want to choose it");
+  if (baking && session.scene().world.rig)
+    checkbox("Leave the travel out",
+             "The character stays where it began, for a game to move. Otherwise its travel is root motion.",
+             session.open.baking.in_place);
   confirmed |= std::exchange(session.enter_pressed, false);
   const double width = share_of_line(4);
-  confirmed |= button(saving ? "Save" : "Open", "",
-                      {.width = width, .chosen = true, .enabled = !browser.name.empty()});
+  confirmed |= button(saving   ? "Save"
+                      : baking ? "Bake"
+                               : "Open",
+                      "", {.width = width, .chosen = true, .enabled = !browser.name.empty()});
   same_line();
   if (button("Cancel", "", {.width = width})) dismiss(session);
 
@@ -104,9 +130,9 @@ void file_browser(Session& session, bool saving, bool just_opened) {
     browser.name.clear();
   } else if (confirmed) {
     session.dialog = Dialog::none;
-    saving ? save_to(session, path) : open_source(session, os::to_text(path));
+    accept(session, purpose, path);
   }
-  if (next_folder) enter(*next_folder, saving);
+  if (next_folder) enter(*next_folder, purpose);
 }
 
 }  // namespace ui

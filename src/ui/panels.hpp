@@ -17,7 +17,7 @@ void key_strip(Session& session, const Rect& area);
 void viewport(Session& session, const Rect& area, const picture::Projection& projection,
               double points_per_unit);
 void dialogs(Session& session);
-void file_browser(Session& session, bool saving, bool just_opened);
+void file_browser(Session& session, edit::Dialog purpose, bool just_opened);
 
 void controls_tab(Session& session);
 void lesson_tab(Session& session);

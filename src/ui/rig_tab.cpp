@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <utility>
 
 #include "base/text.hpp"
 #include "edit/authoring.hpp"
+#include "edit/characters.hpp"
 #include "edit/commands.hpp"
 #include "os/files.hpp"
 #include "play/compile.hpp"
@@ -101,6 +103,47 @@ void stiffness_rows(Session& session) {
   }
 }
 
+/// The guess is shown in the scene while these are.
+void correction_rows(Session& session) {
+  const scene::World& world = session.scene().world;
+  if (world.chains.empty()) return;
+  session.open.editing.shows_roles = true;
+  const double width = share_of_line(2);
+  if (button("Flip the facing", "It faces the other way. Knees, elbows, the head and the sides follow.",
+             {.width = width}))
+    after_panel(session, [](Session& s) { edit::flip_facing(s.scene()); });
+  same_line();
+  if (button("Swap the sides", "Exchanges left and right in the chains' names.", {.width = width}))
+    after_panel(session, [](Session& s) { edit::swap_sides(s.scene()); });
+  const std::optional<std::size_t> chain = session.open.editing.selected;
+  if (!chain || *chain >= world.chains.size() || !on_character(world.chains[*chain]))
+    return hint("Click a chain to say what it is.");
+  const std::string roles[]{"Leg", "Arm", "Head"};
+  const std::optional<scene::Role> role = role_of(world.chains[*chain]);
+  const std::string_view help =
+      "A leg is planted, an arm pulls the body, and a head looks. This replaces the chain's settings.";
+  label(world.chains[*chain].name, help);
+  if (const auto picked = segments(roles, role ? static_cast<std::size_t>(*role) : std::size(roles), help))
+    after_panel(session, [index = *chain, wanted = static_cast<scene::Role>(*picked)](Session& s) {
+      attempt(s, [&] { edit::give_role(s.scene(), index, wanted); });
+    });
+}
+
+void mesh_rows(scene::RigUse& use) {
+  const Scope scope("meshes");
+  std::set<std::string> names;
+  for (const rig::Mesh& mesh : use.data->meshes) {
+    if (mesh.node >= 0) names.insert(use.data->skeleton.nodes[mesh.node].name);
+  }
+  if (names.size() < 2 || !disclosure("Meshes", "Hide them one by one.")) return;
+  for (const std::string& name : names) {
+    bool shown = std::ranges::count(use.hidden, name) == 0;
+    if (!checkbox(name, "", shown)) continue;
+    std::erase(use.hidden, name);
+    if (!shown) use.hidden.push_back(name);
+  }
+}
+
 void joint_tree(Session& session) {
   static std::string search;
   const std::shared_ptr<const rig::Rig> rig = session.scene().world.rig->data;
@@ -134,16 +177,19 @@ void rig_tab(Session& session) {
   const bool is_robot = rig::is_robot(*use.data);
   if (!is_robot) size_rows(session);
   if (!is_robot) clip_row(session);
+  if (!is_robot && use.data->clips.empty()) hint("To give it a clip, drop that file on the window.");
   edit_field(session, "show.mesh");
   same_line();
   edit_field(session, "show.xray");
   same_line();
   edit_field(session, "show.skeleton");
+  mesh_rows(*session.scene().world.rig);
   if (is_robot) return joint_tree(session);
   if (button("Set up",
              "Finds the legs, the arms and the head, and makes a chain for each. The clip stays as it is.",
              {.width = room()}))
     set_up_rig(session);
+  correction_rows(session);
   if (disclosure("Feet on the ground", "Slopes, steps and bumps for the planted feet.")) feet_rows(session);
   if (disclosure("Body stiffness", "How the spine and the pelvis follow a hand that is pulled beyond reach."))
     stiffness_rows(session);

@@ -5,6 +5,7 @@
 #include <glm/gtc/quaternion.hpp>
 #include <tuple>
 
+#include "edit/characters.hpp"
 #include "edit/target_gestures.hpp"
 #include "play/limbs.hpp"
 #include "play/posing.hpp"
@@ -35,8 +36,8 @@ scene::Turn rotation_on_screen(const Editor& editor, const ik::Quat& mount) {
   return play::to_turn(glm::conjugate(mount) * tip.turn);
 }
 
-/// A new ride is on a prop, or else on the nearest other tip. The target stays where it is, and from then on
-/// the hand turns with its mount.
+/// A new ride is on a prop, or else on the nearest other tip. The target goes to a prop, and stays where
+/// it is beside a tip. From then on the hand turns with its mount.
 void settle_ride(const Editor& editor, scene::Ride& ride, const scene::Ride* before) {
   if (before && before->joint == ride.joint && before->prop == ride.prop) return;
   const play::Frame& frame = editor.session.open.shot->frame;
@@ -53,7 +54,9 @@ void settle_ride(const Editor& editor, scene::Ride& ride, const scene::Ride* bef
   if (ride.joint.empty() && world.rig)
     ride.joint = world.rig->data->skeleton.nodes[world.rig->data->joints[0]].name;
   if (!ride.prop.empty()) ride.joint.clear();
-  ride.offset = edit::offset_from(ride, frame, editor.state->goal.target);
+  const auto prop = scene::find_named(world.props, ride.prop);
+  ride.offset = prop ? edit::grip_on(world.props[*prop], frame.props[*prop], editor.state->goal.target)
+                     : edit::offset_from(ride, frame, editor.state->goal.target);
   if (scene::turns_tip(editor.chain))
     editor.chain.rotation = rotation_on_screen(editor, edit::mount_of(ride, frame).turn);
 }

@@ -207,7 +207,7 @@ void lay_out(Session& session, const Vec2& size) {
   session.open.pointed_at.reset();
   viewport(session, layout.middle, projection_of(session, layout, pointer()), layout.points_per_unit);
   settle(true);
-  session.open.editing.shapes_ground = false;
+  session.open.editing.shapes_ground = session.open.editing.shows_roles = false;
   session.open.document.composing = session.open.editing.places_notes =
       session.open.tab == Tab::figure || session.open.document.authoring();
   bind_controls(session);

@@ -2,10 +2,12 @@
 
 #include <fmt/format.h>
 
+#include "edit/characters.hpp"
 #include "edit/commands.hpp"
 #include "edit/target_gestures.hpp"
 #include "scene/anatomy.hpp"
 #include "scene/ground.hpp"
+#include "scene/limb_shape.hpp"
 #include "scene/rigging.hpp"
 #include "ui/panels.hpp"
 
@@ -15,27 +17,14 @@ namespace {
 scene::Ground preset_for(const scene::World& world, scene::Terrain terrain) {
   if (!world.rig) return make_ground(terrain, ik::Vec3(0), {1, 0, 0}, 1.7);
   const scene::Bounds bounds = rig_bounds(*world.rig, 0);
-  return make_ground(terrain, (bounds.low + bounds.high) / 2.0, find_anatomy(*world.rig).forward,
-                     bounds.high.y - bounds.low.y);
-}
-
-void add_prop(Session& session) {
-  scene::World& world = session.scene().world;
-  const auto chain = current_chain(session);
-  const play::ChainFrame* state = chain ? state_of(session, *chain) : nullptr;
-  const ik::Vec3 hand = state ? state->goal.target : ik::Vec3(0);
-  // The rod runs through both hands where there are two, and always has its own handle clear of theirs.
-  ik::Vec3 span(state ? 0.6 * play::reach_of(*state).outer : 0.3, 0, 0);
-  for (std::size_t i = 0; state && state->pulls_body && i < world.chains.size(); ++i) {
-    const play::ChainFrame* other = state_of(session, i);
-    if (other && other->pulls_body && other->goal.target != hand) span = other->goal.target - hand;
+  // The ground must suit the shortest leg, which on a person is half of the height.
+  double height = bounds.high.y - bounds.low.y;
+  for (const scene::Chain& chain : world.chains) {
+    if (!chain.plant) continue;
+    const std::vector<ik::Vec3> leg = rest_points(*world.rig, chain);
+    height = std::min(height, 2 * ik::reach({leg}).outer);
   }
-  scene::Prop prop{.name = "prop",
-                   .at = {.held = hand + span / 2.0},
-                   .parts = {{-0.7 * span, 0.7 * span, glm::length(span) / 24}}};
-  for (int number = 2; scene::find_named(world.props, prop.name); ++number)
-    prop.name = fmt::format("prop-{}", number);
-  world.props.push_back(std::move(prop));
+  return make_ground(terrain, (bounds.low + bounds.high) / 2.0, find_anatomy(*world.rig).forward, height);
 }
 
 /// Targets that rode on it stay where they are.
@@ -63,7 +52,12 @@ void edit_ground(Session& session) {
   session.open.editing.shapes_ground = true;
   auto& points = world.ground.points;
   const std::size_t before = points.size();
-  if (!world.rig || before > 0) edit_field(session, "ground");
+  if (world.ground.steps) {
+    for (const char* path : {"ground.steps.rise", "ground.steps.tread", "ground.steps.count"})
+      edit_field(session, path);
+  } else if (!world.rig || before > 0) {
+    edit_field(session, "ground");
+  }
   if (before > 0 && points.size() > before) points.back()[0] += 0.5;
 }
 
@@ -84,11 +78,9 @@ void edit_props(Session& session) {
     if (button("Remove the prop", "Targets that ride on it stay where they are.", {.width = room()}))
       return remove_prop(session, i);
   }
-  if (button(
-          "Add a prop",
-          "A rod through the chain's target, and the other hand's. Give a target the motion Ride to hold it.",
-          {.width = room()}))
-    add_prop(session);
+  if (button("Add a prop", "A rod in reach of the hands. Give a target the motion Ride to hold it.",
+             {.width = room()}))
+    world.props.push_back(edit::new_prop(session));
 }
 
 }  // namespace ui

@@ -76,8 +76,7 @@ TEST_F(Scripts, TuneExportAndBakeTakeAScript) {
   EXPECT_EQ(nlohmann::json::parse(succeed(
                 {"tune", "s.json", "--chain", "c", "--max-error", "0.002", "--share", "1"}))["solver"],
             "script");
-  EXPECT_THAT(succeed({"export", "s.json", "--chain", "c", "--engine", "godot"}),
-              testing::HasSubstr("a Lua script solves it"));
+  expect_failure(1, "a Lua script solves it", {"export", "s.json", "--chain", "c", "--engine", "godot"});
   succeed({"bake", "s.json", "-o", "a.glb"});
 }
 

@@ -292,7 +292,7 @@ TEST_F(Window, ARigIsSetUpPutOnStepsMovedAlongAnAxisAndBaked) {
   EXPECT_TRUE(becomes("/frame/chains/4/name", "head"));
   click("Feet on the ground");
   click("ground/Steps");
-  EXPECT_TRUE(eventually([&] { return at("/scene/ground/heights").is_array(); }));
+  EXPECT_TRUE(eventually([&] { return at("/scene/ground/steps").is_object(); }));
   click("target:2:0");
   const Json before = at("/frame/chains/2/target");
   const Place arrow = place("move-axis:2:1");
@@ -301,7 +301,8 @@ TEST_F(Window, ARigIsSetUpPutOnStepsMovedAlongAnAxisAndBaked) {
   for (const int axis : {0, 2})
     EXPECT_NEAR(at("/frame/chains/2/target")[axis].get<double>(), before[axis].get<double>(), 0.02);
   click("File");
-  click("File/Bake to a .glb");
+  click("File/Bake a clip…");
+  click("browser/Bake");
   EXPECT_TRUE(notice_has("-baked.glb"));
 }
 

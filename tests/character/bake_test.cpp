@@ -11,7 +11,7 @@ scene::RigUse baked(const World& world, const std::string& name = "") {
   const Scratch scratch;
   os::write_file(scratch / "baked.glb", base::finish(bake::bake(world, name)));
   const auto rig = store::load_rig(os::to_text(scratch / "baked.glb"));
-  return {.clip = rig->clips.back().name, .scale = world.rig ? world.rig->scale : 1, .data = rig};
+  return {.clip = rig->clips.back().name, .data = rig};
 }
 
 TEST(Bake, ARigPlaysAsItWasSolvedAndKeepsItsOwnClips) {

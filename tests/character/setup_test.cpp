@@ -1,8 +1,11 @@
 #include <fmt/format.h>
 
 #include <glm/gtc/quaternion.hpp>
+#include <map>
+#include <random>
 
 #include "character/support.hpp"
+#include "edit/characters.hpp"
 #include "play/limbs.hpp"
 #include "scene/clip_fit.hpp"
 #include "support/failure.hpp"
@@ -116,6 +119,169 @@ TEST(SetUp, FindsFourLegsAndNamesWhatIsMissing) {
   snake.run(-1, {{0, 0, 0}, {1, 0, 0}, {2, 0, 0}});
   world = snake.world();
   EXPECT_THAT(scene::set_up(world), ElementsAre(HasSubstr("legs"), HasSubstr("arms"), HasSubstr("head")));
+}
+
+/// A creature of random proportions, with the roots and tips that Set up must find.
+struct Generated {
+  Creature made;
+  std::map<std::string, std::pair<int, int>> limbs;
+  int head = 0;
+};
+
+Generated generate(std::mt19937& random) {
+  const auto about = [&](double value) { return value * std::uniform_real_distribution(0.85, 1.15)(random); };
+  const auto chance = [&] { return random() % 2 == 0; };
+  const bool named = chance();
+  const int pairs = static_cast<int>(1 + random() % 3);
+  Generated all;
+  Creature& made = all.made;
+  const auto run = [&](int parent, const std::vector<Vec3>& points, const std::string& part,
+                       double side = 1) {
+    const int last = made.run(parent, points, side);
+    for (int node = last + 1 - static_cast<int>(points.size()); named && node <= last; ++node)
+      made.rig.skeleton.nodes[node].name = fmt::format("rig:{}{}{}",
+                                                       points[0].x == 0 ? ""
+                                                       : side > 0       ? "Left"
+                                                                        : "Right",
+                                                       part, node);
+    return last;
+  };
+  const auto limbs = [&](int parent, const std::vector<Vec3>& points, const std::string& part,
+                         const std::string& name) {
+    for (const double side : {-1, 1}) {
+      const int root = static_cast<int>(made.places.size());
+      run(parent, points, part, side);
+      if (!name.empty()) all.limbs[(side > 0 ? "left-" : "right-") + name] = {root, root + 2};
+    }
+  };
+  const double hip = about(pairs == 1 ? 0.9 : 0.6);
+  const double wide = about(0.12);
+  const auto leg = [&](double z) {
+    return std::vector<Vec3>{{wide, hip, z},
+                             {wide, about(0.53 * hip), z + 0.02},
+                             {wide, 0.08 * hip, z},
+                             {wide, 0.01, z + about(0.12)}};
+  };
+  const int hips = run(-1, {{0, hip + 0.04, 0}}, "Hips");
+  if (pairs > 1) {
+    int back = hips;
+    for (int k = pairs; k > 0; --k) {
+      const double z = 0.5 * (pairs - k);
+      if (k < pairs) back = run(back, {{0, hip + 0.05, z - 0.25}, {0, hip + 0.04, z}}, "Spine");
+      limbs(back, leg(z), "Leg", pairs == 3 ? fmt::format("leg-{}", k) : k == 1 ? "front-leg" : "hind-leg");
+    }
+    const double z = 0.5 * (pairs - 1);
+    all.head =
+        run(run(back, {{0, hip + about(0.15), z + 0.15}}, "Neck"), {{0, hip + about(0.3), z + 0.3}}, "Head");
+    if (chance())
+      run(hips, {{0, hip, -0.15}, {0, hip - 0.1, -0.3}, {0, hip - 0.2, -0.45}, {0, hip - 0.3, -0.55}},
+          "Tail");
+    return all;
+  }
+  limbs(hips, leg(0), "Leg", "leg");
+  const double top = hip + about(0.5);
+  const int chest = run(hips, {{0, hip + 0.2, 0}, {0, top - 0.1, 0}}, "Spine");
+  const Vec3 out = chance() ? Vec3(1, 0, 0) : Vec3(0.7, -0.7, 0);
+  const Vec3 shoulder(0.18, top, 0);
+  const Vec3 elbow = shoulder + out * about(0.29);
+  const Vec3 wrist = elbow + out * about(0.26);
+  limbs(chest, {shoulder, elbow, wrist, wrist + out * 0.08}, "Arm", "arm");
+  if (chance()) run(static_cast<int>(made.places.size()) - 1, {wrist + Vec3(0.08, 0, 0.6)}, "Sword");
+  all.head = run(run(chest, {{0, top + 0.07, 0}}, "Neck"), {{0, top + 0.17, 0}}, "Head");
+  const auto strand = [](const Vec3& from, const Vec3& step) {
+    return std::vector{from, from + step, from + 2.0 * step, from + 3.0 * step, from + 4.0 * step};
+  };
+  if (chance()) limbs(all.head, strand({0.1, top + 0.3, -0.03}, {0.03, -about(0.2), 0}), "Hair", "");
+  if (chance()) limbs(hips, strand({0.17, hip, 0}, {0.04, -about(0.18) * hip, 0}), "Skirt", "");
+  if (chance()) run(hips, {{0, top + 0.2, 1}}, "HeadTarget");
+  return all;
+}
+
+TEST(SetUp, FindsTheLimbsOfGeneratedSkeletons) {
+  std::mt19937 random(7);
+  for (int trial = 0; trial < 300; ++trial) {
+    SCOPED_TRACE(trial);
+    Generated all = generate(random);
+    const double heading = static_cast<double>(random() % 360);
+    World world = all.made.world(heading);
+    scene::set_up(world);
+    const auto node = [&](const std::string& name) { return rig::find_joint(*world.rig->data, name); };
+    ASSERT_EQ(world.chains.size(), all.limbs.size() + 1);
+    for (const auto& [name, ends] : all.limbs)
+      ASSERT_EQ(std::pair(node(chain(world, name).root), node(chain(world, name).tip)), ends) << name;
+    ASSERT_EQ(node(chain(world, "head").tip), all.head);
+    ASSERT_LT(
+        glm::distance(*world.rig->facing, ik::turn_about({0, 1, 0}, ik::radians(heading)) * Vec3(0, 0, 1)),
+        1e-3);
+  }
+}
+
+TEST(SetUp, BelievesAHumanoidTableAndSaysWhereNamesAndShapeDisagree) {
+  Creature made = biped(t_pose);
+  for (const int node : {1, 11}) made.rig.skeleton.nodes[node].name = fmt::format("left{}", node);
+  World world = made.world();
+  EXPECT_THAT(scene::set_up(world), ElementsAre(HasSubstr("disagree")));
+  made.rig.humanoid = {{"leftUpperLeg", 1}, {"leftFoot", 3},       {"rightUpperLeg", 5},
+                       {"rightFoot", 7},    {"leftUpperArm", 12},  {"leftHand", 14},
+                       {"head", 22},        {"rightUpperArm", 17}, {"rightHand", 19}};
+  world = made.world();
+  EXPECT_THAT(scene::set_up(world), ElementsAre());
+  EXPECT_EQ(chain(world, "left-leg").tip, "n3");
+  EXPECT_EQ(chain(world, "head").forward, Vec3(0, 0, -1));
+}
+
+TEST(SetUp, LegsCarryLooseFeetAndKneesBendTowardTheToes) {
+  Creature made;
+  const int hips = made.run(-1, {{0, 1, 0}});
+  made.pair(hips, {{0.1, 0.95, 0}, {0.1, 0.52, 0.03}});
+  made.pair(-1, {{0.1, 0.05, 0}});
+  World world = made.world();
+  scene::set_up(world);
+  EXPECT_EQ(made.at(chain(world, "left-leg").carries), Vec3(0.1, 0.05, 0));
+
+  made = biped(t_pose);
+  for (const int knee : {2, 6}) {
+    made.rig.skeleton.nodes[knee].rest.translation.z -= 0.04;
+    made.rig.skeleton.nodes[knee + 1].rest.translation.z += 0.04;
+  }
+  world = made.world();
+  scene::set_up(world);
+  chain(world, "left-leg").target.as<scene::Follow>()->offset.y = 0.1;
+  EXPECT_GT(play::frame_of(world, 0).chains[0].shown.joints[1].z, 0.15);
+}
+
+TEST(SetUp, AHeadStaysLevelStopsAtANecksLimitAndComesRoundSmoothly) {
+  World world = figure("");
+  chain(world, "head").target = {.motion = scene::Orbit{{0, 2.2, 0}, 2, 2, 0, scene::Plane::xz}};
+  std::optional<ik::Mat4> last;
+  int limited = 0;
+  for_each_frame(completed(world), [&](const play::Frame& frame) {
+    const ik::Mat4 head = solved(frame, "head");
+    EXPECT_LT(std::abs(head[0].y), 0.1) << frame.time;
+    EXPECT_GT(head[2].z, -0.2) << frame.time;
+    EXPECT_LT(degrees_apart(head, last.value_or(head)), 13) << frame.time;
+    limited += frame.chains[4].result.status != ik::Status::reached;
+    last = head;
+  });
+  EXPECT_GT(limited, 40);
+}
+
+TEST(SetUp, AGuessCanBeCorrected) {
+  Creature made = biped(t_pose);
+  scene::Scene scene{.world = made.world()};
+  World& world = scene.world;
+  scene::set_up(world);
+  const std::string left = chain(world, "left-leg").tip;
+  edit::flip_facing(scene);
+  EXPECT_EQ(chain(world, "right-leg").tip, left);
+  EXPECT_EQ(chain(world, "head").forward, Vec3(0, 0, -1));
+  chain(world, "left-leg").target.as<scene::Follow>()->offset.y = 0.1;
+  EXPECT_LT(play::frame_of(world, 0).chains[1].shown.joints[1].z, -0.15);
+  edit::swap_sides(scene);
+  EXPECT_EQ(chain(world, "left-leg").tip, left);
+  edit::give_role(scene, 2, scene::Role::leg);
+  EXPECT_TRUE(world.chains[2].plant && !world.chains[2].tuning.free_root);
+  EXPECT_THAT(world.chains[2].name, HasSubstr("-leg"));
 }
 
 TEST(SetUp, NoNewChainChangesTheClip) {

@@ -1,6 +1,9 @@
+#include <cstdlib>
 #include "bake/project.hpp"
 #include "export/engines.hpp"
+#include "play/play.hpp"
 #include "rig/rig.hpp"
+#include "scene/setup.hpp"
 #include "support/scenes.hpp"
 #include "support/scratch.hpp"
 
@@ -17,7 +20,7 @@ const std::string cones =
 Export export_of(Engine engine, std::size_t chain, const std::vector<std::string>& overrides,
                  const std::string& source) {
   const scene::World world = built_in(source, overrides).world;
-  return base::finish(export_chain(world, world.chains[chain].name, 0, engine));
+  return base::finish(export_chains(world, {world.chains[chain].name}, 0, engine, Form::snippet));
 }
 
 std::string exported(Engine engine, std::size_t chain, const std::vector<std::string>& overrides = {},
@@ -42,7 +45,7 @@ TEST(Export, UsesEachEnginesNamesAndUnits) {
                     HasSubstr("The cone of joint 0"), HasSubstr("CCD stands in")));
   EXPECT_THAT(exported(Engine::ozz, 1), HasSubstr("exactly two bones"));
   EXPECT_THAT(exported(Engine::godot, 1, {"chains.1.solver=dls"}),
-              AllOf(HasSubstr("JacobianIK3D.new"), HasSubstr("The damping of 0.1")));
+              AllOf(HasSubstr("this one did best"), HasSubstr("The damping of 0.1")));
 }
 
 TEST(Export, GivesThePoleWhereTheElbowBends) {
@@ -64,7 +67,7 @@ TEST(Export, GivesThePoleWhereTheElbowBends) {
 TEST(Export, ANameCannotBecomeCode) {
   for (std::size_t engine = 0; engine < engines().size(); ++engine) {
     const std::string code =
-        exported(static_cast<Engine>(engine), 1, {R"x(chains.1.name="x\nboom()\u2028boom()")x"});
+        exported(static_cast<Engine>(engine), 0, {R"x(chains.0.name="x\nboom()\u2028boom()")x"});
     EXPECT_THAT(code, AllOf(HasSubstr("boom()"), Not(HasSubstr("\nboom()")), Not(HasSubstr("\xE2\x80\xA8"))));
   }
 }
@@ -84,7 +87,7 @@ TEST(Export, NamesAxesAndUnitsAreTheSkeletonsOwn) {
   EXPECT_THAT(exported(Engine::unity, 1, {R"(chains.1.orientation={"direction": [0, 1]})"}),
               HasSubstr("tipRotationWeight = 1f"));
   EXPECT_THAT(exported(Engine::unreal, 1, knee, creature),
-              AllOf(HasSubstr("RootBone.BoneName = TEXT(\"rig:Hips\")"), HasSubstr("not run")));
+              AllOf(HasSubstr("RootBone.BoneName = TEXT(\"Hips\")"), HasSubstr("not run")));
 }
 
 TEST(Export, LookAtIsTheEnginesAimNode) {
@@ -108,12 +111,78 @@ TEST(Export, SaysNothingIsLostOnlyWhenTheReplayAgrees) {
               AllOf(HasSubstr("ik.set_end_bone_name"), HasSubstr("exported by itself")));
 }
 
+scene::World set_up_figure() {
+  scene::World world = store::scene_of_rig("builtin:character").world;
+  world.duration = 0.2;
+  scene::set_up(world);
+  return world;
+}
+
+Export whole_export(const scene::World& world, Engine engine) {
+  return base::finish(export_chains(world, chain_names(world), 0, engine, Form::script));
+}
+
+TEST(Export, TheWholeSetUpIsOneScript) {
+  const scene::World world = set_up_figure();
+  for (const Engine engine : {Engine::godot, Engine::unity, Engine::ozz, Engine::unreal, Engine::cpp})
+    EXPECT_EQ(whole_export(world, engine).chains.size(), 5U) << info_of(engine).name;
+  EXPECT_THAT(whole_export(world, Engine::godot).code,
+              AllOf(HasSubstr("func set_up_left_leg("), HasSubstr("LookAtModifier3D"),
+                    HasSubstr("CopyTransformModifier3D")));
+  EXPECT_THAT(whole_export(world, Engine::threejs).text(),
+              AllOf(HasSubstr("r181"), HasSubstr("no solver that aims")));
+  EXPECT_THAT(whole_export(world, Engine::unreal).code, HasSubstr("TEXT(\"foot_l\")"));
+  EXPECT_EQ(export_of(Engine::ozz, 1, {}, "demo").code, "");
+}
+
+TEST(Export, TheEnginesBestSolverStandsIn) {
+  EXPECT_THAT(exported(Engine::godot, 0, {"chains.0.variant=iklab", "chains.0.solver=robust"},
+                       IKLAB_SOURCE_DIR "/docs/figures/tail.json"),
+              AllOf(Not(HasSubstr("FABRIK3D.new")), Not(HasSubstr("reaches 0%"))));
+}
+
+TEST(Export, UnitysTwoBoneKeepsTheHandsRotation) {
+  const auto hand = [](const std::string& weight) {
+    scene::World world = set_up_figure();
+    world.chains = {
+        {.name = "arm",
+         .kind = scene::ChainKind::on_rig,
+         .root = "upperarm.l",
+         .tip = "hand.l",
+         .target = {.held = ik::Vec3(0.2, 1.6, 0.3)},
+         .tuning = {
+             .solver = ik::Solver::two_bone, .variant = ik::Variant::unity, .weight = std::stod(weight)}}};
+    return play::frame_of(world, 0).matrices[rig::find_joint(*world.rig->data, "hand.l")];
+  };
+  EXPECT_GT(glm::distance(hand("1")[3], hand("0")[3]), 0.2);
+  for (int axis = 0; axis < 3; ++axis) EXPECT_LT(glm::distance(hand("1")[axis], hand("0")[axis]), 1e-9);
+}
+
+TEST(Export, UnitysScriptCompiles) {
+  const support::Scratch scratch;
+  scene::World world = set_up_figure();
+  scene::set_end(*world.rig, world.chains[2], true);
+  world.chains[3].pole = ik::Vec3(0, 1, -1);
+  world.chains.push_back({.name = "a \"short\" one",
+                          .joints = {{0, 0, 0}, {1, 0, 0}, {1.3, 0, 0}},
+                          .target = {.held = ik::Vec3(0.3, 1, 0)},
+                          .orientation = scene::Orientation()});
+  const std::string script = whole_export(world, Engine::unity).text();
+  EXPECT_THAT(script, HasSubstr("ik.data.tip = third;"));
+  os::write_file(scratch / "IklabRig.cs", script);
+  const std::string command = fmt::format(
+      "mcs -warnaserror -target:library -out:'{0}/a.dll' '{0}/IklabRig.cs' '{1}/tests/engines/unity.cs'",
+      os::to_text((scratch / "a").parent_path()), IKLAB_SOURCE_DIR);
+  if (std::system("command -v mcs >/dev/null") != 0) GTEST_SKIP() << "needs mcs, from mono-mcs";
+  EXPECT_EQ(std::system(command.c_str()), 0);
+}
+
 TEST(Project, ReplacesOnlyWhatItWroteItself) {
   const support::Scratch scratch;
   const os::Path folder = scratch / "new/project";
   const auto write = [&](Engine engine) -> std::string {
     try {
-      bake::write_project("leg", engine, export_of(engine, 1, {}, creature), folder);
+      bake::write_project(engine, export_of(engine, 1, {}, creature), folder);
     } catch (const base::Error& error) {
       return error.what();
     }

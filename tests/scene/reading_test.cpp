@@ -22,6 +22,7 @@ using testing::HasSubstr;
 const std::string stick = R"("joints": [[0, 0], [1, 0], [2, 0]], "target": [1, 1])";
 const std::string version1 = IKLAB_SOURCE_DIR "/tests/scene/version1.json";
 const std::string additions = IKLAB_SOURCE_DIR "/tests/scene/additions.json";
+const std::string character = IKLAB_SOURCE_DIR "/tests/scene/character.json";
 
 std::string refusal(const std::string& json, const std::vector<std::string>& overrides = {}) {
   try {
@@ -156,7 +157,7 @@ TEST(Reading, OverridesReachAnyField) {
 
 TEST(Reading, WhatIsWrittenReadsBackExactly) {
   std::vector<Scene> scenes{
-      open_written(version1), open_written(additions),
+      open_written(version1), open_written(additions), open_written(character),
       built_in("demo", {"chains.0.name=\"<\\u0001\\\"é%s\"", "rate=59.94005994005994"})};
   for (const BuiltIn& entry : built_ins()) scenes.push_back(open_written(entry.name));
   for (const Scene& scene : scenes) {
@@ -168,7 +169,7 @@ TEST(Reading, WhatIsWrittenReadsBackExactly) {
 
 TEST(Compatibility, TheKeptScenesUseEveryFieldAndTheManualNamesEach) {
   std::map<std::string, bool> keys;
-  for (const auto& file : {version1, additions}) {
+  for (const auto& file : {version1, additions, character}) {
     Scene scene;
     read_json(field_of(scene), os::read_file(file, 1));
     collect_keys(field_of(scene), keys);

@@ -223,7 +223,9 @@ TEST(WebFigure, EveryEngineControlOnAPageIsAsInTheExport) {
     const scene::World world = support::built_in("demo", sets).world;
     const auto engine =
         std::ranges::find(exporter::engines(), solver.variant, &exporter::EngineInfo::variant);
-    const std::string code = base::finish(exporter::export_chain(world, "arm", 0, engine->engine)).code;
+    const std::string code =
+        base::finish(exporter::export_chains(world, {"arm"}, 0, engine->engine, exporter::Form::snippet))
+            .code;
     EXPECT_EQ(shown_value(html, "arm/Solver"), solver.title);
     EXPECT_THAT(html, Not(HasSubstr("<option>dls")));
     for (const std::string& key : keys) {

@@ -2,16 +2,16 @@ extends "res://ik.gd"
 ## Plays motion.json on model.glb with the modifiers that ik.gd sets up. Headless, it prints each frame and quits.
 
 var motion: Dictionary = JSON.parse_string(FileAccess.get_file_as_string("res://motion.json"))
-var rig: Skeleton3D
+var rigs: Dictionary[Skeleton3D, Transform3D] = {}  ## Where each is at rest.
 var clips: AnimationPlayer
 var influences: Dictionary[SkeletonModifier3D, float] = {}
+var owners: Dictionary[SkeletonModifier3D, String] = {}
 var lines := ImmediateMesh.new()
 var headless := DisplayServer.get_name() == "headless"
 var same_start := "--same-start" in OS.get_cmdline_user_args()
-var rig_at_rest: Transform3D
-var to_world: Transform3D
+var to_world: Dictionary[Skeleton3D, Transform3D] = {}
+var solved := {}
 var frame := -1
-var waiting := false
 
 
 func _ready() -> void:
@@ -28,16 +28,32 @@ func _ready() -> void:
 		clips.callback_mode_process = AnimationMixer.ANIMATION_CALLBACK_MODE_PROCESS_MANUAL
 		clips.assigned_animation = clips.get_animation_list()[0]
 
-	rig = set_up_ik()
-	rig.modifier_callback_mode_process = Skeleton3D.MODIFIER_CALLBACK_MODE_PROCESS_MANUAL
-	rig_at_rest = rig.transform
-	rig.skeleton_updated.connect(read_pose)
-	for modifier: SkeletonModifier3D in rig.find_children("*", "SkeletonModifier3D", false, false):
-		influences[modifier] = modifier.influence
-		modifier.active = false
+	set_up_ik()
+	note_owners()
+	following.clear()
+	for rig: Skeleton3D in skeletons.values():
+		if rigs.has(rig):
+			continue
+		rig.modifier_callback_mode_process = Skeleton3D.MODIFIER_CALLBACK_MODE_PROCESS_MANUAL
+		rigs[rig] = rig.transform
+		rig.skeleton_updated.connect(read_pose.bind(rig))
 	if not headless:
 		Engine.max_fps = ceili(motion.rate)
 		add_view()
+
+
+func target_for(chain: String) -> Node3D:
+	note_owners()
+	return super(chain)
+
+
+## The modifiers that are new belong to the chain that was set up last.
+func note_owners() -> void:
+	for modifier: SkeletonModifier3D in find_children("*", "SkeletonModifier3D", true, false):
+		if not owners.has(modifier) and not targets.is_empty():
+			owners[modifier] = targets.keys()[-1]
+			influences[modifier] = modifier.influence
+			modifier.active = false
 
 
 func _process(_delta: float) -> void:
@@ -46,28 +62,38 @@ func _process(_delta: float) -> void:
 		get_tree().quit()
 		return
 	var now: Dictionary = motion.frames[frame % motion.frames.size()]
-	$Target.position = Vector3(now.target[0], now.target[1], now.target[2])
 	if clips:
 		clips.seek(now.clip_time, true)
-	rig.top_level = false
-	rig.transform = rig_at_rest
-	to_world = rig.global_transform
-	if same_start and now.has("exact"):
-		start_from(now.exact)
-	for modifier: SkeletonModifier3D in influences:
-		modifier.active = true
-		modifier.influence = influences[modifier] * now.fade
-	waiting = true
-	rig.advance(1 / motion.rate)
+	for rig: Skeleton3D in rigs:
+		rig.top_level = false
+		rig.transform = rigs[rig]
+		to_world[rig] = rig.global_transform
+	solved = {}
+	for chain: Dictionary in now.chains:
+		targets[chain.name].position = Vector3(chain.target[0], chain.target[1], chain.target[2])
+		if chain.has("rotation"):
+			targets[chain.name].quaternion = Quaternion(chain.rotation[0], chain.rotation[1], chain.rotation[2], chain.rotation[3])
+		if same_start and chain.has("exact"):
+			start_from(chain.name, chain.exact)
+		for modifier: SkeletonModifier3D in owners:
+			if owners[modifier] == chain.name:
+				modifier.active = true
+				modifier.influence = influences[modifier] * chain.fade
+	for rig: Skeleton3D in rigs:
+		rig.advance(1 / motion.rate)
 
 
 ## Gives the solver the very numbers that iklab's was given, in place of those that Godot's player rounds to.
-func start_from(exact: Dictionary) -> void:
+func start_from(chain: String, exact: Dictionary) -> void:
+	var rig := skeletons[chain]
 	rig.top_level = true
 	rig.transform = Transform3D.IDENTITY
-	$Target.position = Vector3(exact.target[0], exact.target[1], exact.target[2])
-	var bone := rig.find_bone(motion.bones[-1])
+	targets[chain].position = Vector3(exact.target[0], exact.target[1], exact.target[2])
+	var bone := rig.find_bone(motion.bones[chain][-1])
 	for pose: Array in exact.bones:
+		if bone < 0:  # A look-at's end is no bone.
+			bone = rig.find_bone(motion.bones[chain][-2])
+			continue
 		rig.set_bone_pose_position(bone, Vector3(pose[0], pose[1], pose[2]))
 		rig.set_bone_pose_rotation(bone, Quaternion(pose[3], pose[4], pose[5], pose[6]))
 		rig.set_bone_pose_scale(bone, Vector3(pose[7], pose[8], pose[9]))
@@ -75,29 +101,42 @@ func start_from(exact: Dictionary) -> void:
 
 
 ## The solved pose can be read only now: the skeleton goes back to the clip's afterwards.
-func read_pose() -> void:
-	if not waiting:
+func read_pose(rig: Skeleton3D) -> void:
+	if frame < 0 or solved.size() == skeletons.size():
 		return
-	waiting = false
-	var points: Array[Vector3] = []
-	for bone: String in motion.bones:
-		points.append(to_world * rig.get_bone_global_pose(rig.find_bone(bone)).origin)
+	var now: Dictionary = motion.frames[frame % motion.frames.size()]
+	for chain: Dictionary in now.chains:
+		if skeletons[chain.name] != rig:
+			continue
+		var poses: Array[Transform3D] = []
+		for bone: String in motion.bones[chain.name]:
+			if rig.find_bone(bone) >= 0:
+				poses.append(to_world[rig] * rig.get_bone_global_pose(rig.find_bone(bone)))
+		var tip := poses[-1].basis.get_rotation_quaternion()
+		solved[chain.name] = {
+			"name": chain.name,
+			"target": chain.target,
+			"tip_rotation": [tip.x, tip.y, tip.z, tip.w],
+			"joints": poses.map(func(pose: Transform3D) -> Array: return [pose.origin.x, pose.origin.y, pose.origin.z]),
+		}
+	if solved.size() < skeletons.size():
+		return
 	if headless:
-		var now: Dictionary = motion.frames[frame]
-		var joints := points.map(func(point: Vector3) -> Array: return [point.x, point.y, point.z])
-		var chain := {"name": motion.chain, "target": now.target, "joints": joints}
-		print(JSON.stringify({"time": now.time, "chains": [chain]}, "", false, true))
+		print(JSON.stringify({"time": now.time, "chains": solved.values()}, "", false, true))
 		return
 	lines.clear_surfaces()
-	lines.surface_begin(Mesh.PRIMITIVE_LINE_STRIP)
-	for point: Vector3 in points:
-		lines.surface_add_vertex(point)
-	lines.surface_end()
+	for chain: Dictionary in solved.values():
+		lines.surface_begin(Mesh.PRIMITIVE_LINE_STRIP)
+		for point: Array in chain.joints + [chain.joints[-1]]:
+			lines.surface_add_vertex(Vector3(point[0], point[1], point[2]))
+		lines.surface_end()
 
 
 func add_view() -> void:
 	var reach: float = motion.reach
-	var root := rig.to_global(rig.get_bone_global_pose(rig.find_bone(motion.bones[0])).origin)
+	var chain: String = skeletons.keys()[0]
+	var rig := skeletons[chain]
+	var root := rig.to_global(rig.get_bone_global_pose(rig.find_bone(motion.bones[chain][0])).origin)
 	var camera := Camera3D.new()
 	add_child(camera)
 	camera.look_at_from_position(root + Vector3(0.8, 0.4, 2.2) * reach, root)
@@ -105,7 +144,8 @@ func add_view() -> void:
 	var ball := SphereMesh.new()
 	ball.radius = reach / 40
 	ball.height = reach / 20
-	$Target.add_child(on_top(ball, Color.GREEN))
+	for target: Node3D in targets.values():
+		target.add_child(on_top(ball, Color.GREEN))
 	add_child(on_top(lines, Color.ORANGE))
 
 

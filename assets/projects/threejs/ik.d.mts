@@ -2,5 +2,4 @@ import type { Object3D } from "three";
 
 export function setUpIK(
   model: Object3D,
-  target: Object3D,
-): { bones: Object3D[]; settings: { blendFactor: number }; solveIK: () => void };
+): Map<string, { target: Object3D; bones: Object3D[]; settings: { blendFactor: number }; solveIK: () => void }>;

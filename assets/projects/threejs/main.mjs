@@ -5,12 +5,13 @@ import * as THREE from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { setUpIK } from "./ik.mjs";
 
-/** @typedef {{ time: number, clip_time: number, target: number[], fade: number }} Frame */
+/** @typedef {{ name: string, target: number[], rotation?: number[], fade: number }} Moment */
+/** @typedef {{ time: number, clip_time: number, chains: Moment[] }} Frame */
 
 /** @param {string} name */
 const read = (name) => readFileSync(new URL(name, import.meta.url));
 
-/** @type {{ chain: string, scale: number, frames: Frame[] }} */
+/** @type {{ scale: number, frames: Frame[] }} */
 const motion = JSON.parse(read("motion.json").toString());
 
 // Node cannot decode images, and nothing is drawn.
@@ -20,16 +21,22 @@ model.scale.multiplyScalar(motion.scale);
 const mixer = new THREE.AnimationMixer(model);
 const actions = animations.map((clip) => mixer.clipAction(clip).play());
 
-const target = new THREE.Object3D();
-const { bones, settings, solveIK } = setUpIK(model, target);
-const weight = settings.blendFactor;
+const chains = setUpIK(model);
+const weights = new Map([...chains].map(([name, { settings }]) => [name, settings.blendFactor]));
+
+/** @param {Moment} moment */
+function solve({ name, target, rotation, fade }) {
+  const chain = chains.get(name);
+  if (!chain) throw new Error(`ik.mjs has no chain ${name}`);
+  chain.target.position.fromArray(target);
+  if (rotation) chain.target.quaternion.fromArray(rotation);
+  chain.settings.blendFactor = (weights.get(name) ?? 1) * fade;
+  chain.solveIK();
+  return { name, target, joints: chain.bones.map((bone) => bone.getWorldPosition(new THREE.Vector3()).toArray()) };
+}
 
 for (const frame of motion.frames) {
   for (const action of actions) action.time = frame.clip_time;
   mixer.update(0);
-  target.position.fromArray(frame.target);
-  settings.blendFactor = weight * frame.fade;
-  solveIK();
-  const joints = bones.map((bone) => bone.getWorldPosition(new THREE.Vector3()).toArray());
-  console.log(JSON.stringify({ time: frame.time, chains: [{ name: motion.chain, target: frame.target, joints }] }));
+  console.log(JSON.stringify({ time: frame.time, chains: frame.chains.map(solve) }));
 }

@@ -178,6 +178,14 @@ void smooth_free_motion(State& state) {
   };
   if (std::ranges::equal(state.pose, last_pose(state), is_near) || is_flat(state)) return;
 
+  // A clip that IK leaves as it is has its own say in how fast it swivels.
+  const auto is_same = [](const JointPose& a, const JointPose& b) {
+    return std::abs(glm::dot(a.rotation, b.rotation)) > 1 - 1e-12;
+  };
+  if (std::ranges::equal(state.pose, state.links, is_same, {},
+                         [](const Link& link) { return link.context.input; }) &&
+      std::ranges::equal(last_pose(state), state.history->input, is_same))
+    return;
   const double allowed = allowed_turn(state);
   const bool may_swivel = guarded && !is_asked(state, Feature::loop) && !is_asked(state, Feature::tether);
   if (may_swivel && keep_if_harmless(state, [&] { return ease_swivels(state, allowed); })) {

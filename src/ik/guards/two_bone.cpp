@@ -177,7 +177,11 @@ bool keeps_input(const PlannedLimb& limb) {
   const TwoBones& bones = limb.bones;
   const Vec3 span = bones.shoulder * (bones.upper + bones.elbow * bones.lower);
   const double slack = std::min(invisible * state.size, tolerance_of(state, state.effectors[0]));
-  if (!limb.follows_input() || glm::distance(span, limb.plan.axis * limb.plan.distance) >= slack ||
+  // With an uneven scale only the placed pose tells, and a cold start has placed the input.
+  const bool is_placed = stretches(state) && !state.warm && state.settings.swivel == 0;
+  const Vec3 placed = state.positions[bones.end] - state.positions[0];
+  if (!limb.follows_input() ||
+      glm::distance(is_placed ? placed : span, limb.plan.axis * limb.plan.distance) >= slack ||
       !is_legal(*limb.middle().type, limb.middle().context, limb.middle().context.input))
     return false;
   state.pose[0].rotation = bones.shoulder;

@@ -122,6 +122,21 @@ void turn_round(State& state, const Aim& aim, const Vec3& up) {
       });
 }
 
+/// An upright eye does not tip over to see behind itself. Where limits stop it from turning round, this gives
+/// the target as it would be if it lay straight ahead.
+Vec3 turn_round_within_limits(State& state, const Aim& aim, const Vec3& up) {
+  constexpr double slight = radians(1);
+  const Vec3 base = state.positions[0];
+  const auto left = [&] { return angle_around(up, sight_of(state, aim).direction, aim.target - base); };
+  turn_round(state, aim, up);
+  if (!aim.up || !state.limited || glm::length(across(aim.target - base, up)) <= negligible * state.size)
+    return aim.target;
+  // What one joint could not take, the others may.
+  for (std::size_t pass = 0; pass < 2 * state.path.joints.size() && std::abs(left()) > slight; ++pass)
+    turn_round(state, aim, up);
+  return std::abs(left()) > slight ? base + turn_about(up, -left()) * (aim.target - base) : aim.target;
+}
+
 void stand_upright(State& state, const Aim& aim) {
   double left = roll_to_upright(state, aim);
   const Vec3 axis = sight_of(state, aim).direction;
@@ -143,7 +158,7 @@ void stand_upright(State& state, const Aim& aim) {
 void look_at(State& state) {
   const Aim* const asked = first_asked<Aim>(state);
   if (!asked) return;
-  const Aim& aim = *asked;
+  Aim aim = *asked;
   choose_path(state, 0, aim.joint);
   const auto turns = [&](int joint) { return state.links[joint].mobility.kind != Turning::none; };
 
@@ -153,7 +168,10 @@ void look_at(State& state) {
     if (state.outcome.iterations > 1) {
       stand_upright(state, aim);
     } else if (const auto up = upright_axis(state, aim)) {
-      is_flat(state) ? face_about(state, aim, *up) : turn_round(state, aim, *up);
+      if (is_flat(state))
+        face_about(state, aim, *up);
+      else
+        aim.target = turn_round_within_limits(state, aim, *up);
     }
     share_turn(state, aim, turns, [&](int joint, bool last, const Sight& sight) {
       return turn_needed(state, joint, last, sight, aim.target);

@@ -101,6 +101,9 @@ Rig read_fbx(const os::Path& path, std::string_view bytes) {
   const std::vector<fbx::Object> objects = fbx::read_objects(file);
   fbx::Scene scene{file, objects};
   Rig rig;
+  const double centimetres =
+      fbx::number(fbx::property(fbx::child(file.top, "GlobalSettings"), "UnitScaleFactor"), fbx::first_value);
+  if (centimetres > 1e-4 && centimetres < 1e8) rig.unit = centimetres / 100;
   fbx::read_models(scene, rig);
   fbx::warn_of_unread(scene, rig.warnings);
   rig.joints = fbx::find_joints(scene);

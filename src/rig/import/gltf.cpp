@@ -76,9 +76,13 @@ std::vector<int> read_nodes(const Document& document, std::span<const std::size_
 
 /// A required extension changes how the file is meant, and so do a few optional ones.
 void warn_of_extensions(const Document& document, std::vector<std::string>& warnings) {
-  const std::set<std::string> handled{
-      "KHR_draco_mesh_compression", "KHR_lights_punctual",   "KHR_materials_pbrSpecularGlossiness",
-      "KHR_materials_unlit",        "KHR_mesh_quantization", "KHR_texture_transform"};
+  const std::set<std::string> handled{"KHR_draco_mesh_compression",
+                                      "KHR_lights_punctual",
+                                      "KHR_materials_pbrSpecularGlossiness",
+                                      "KHR_materials_unlit",
+                                      "KHR_mesh_quantization",
+                                      "KHR_texture_transform",
+                                      "EXT_texture_webp"};
   const std::set<std::string> visible{"EXT_mesh_gpu_instancing", "KHR_animation_pointer",
                                       "KHR_materials_common",    "KHR_technique_webgl",
                                       "KHR_techniques_webgl",    "VRMC_node_constraint"};
@@ -109,11 +113,29 @@ bool uses_morph_targets(const Document& document) {
   return false;
 }
 
+/// The file's node for each bone of a VRM's humanoid table.
+std::map<std::string, std::size_t> read_humanoid(const Document& document) {
+  std::map<std::string, std::size_t> bones;
+  for (const char* name : {"VRM", "VRMC_vrm", "VRMC_vrm_animation"}) {
+    const Json* vrm = find_extension(document.json, name);
+    const Json table = vrm ? vrm->value("/humanoid/humanBones"_json_pointer, Json::array()) : Json::array();
+    for (const auto& entry : table.items()) {
+      const Json& node = entry.value().value("node", Json());
+      if (node.is_number_unsigned())
+        bones[table.is_array() ? entry.value().value("bone", "") : entry.key()] =
+            checked_index(document, "nodes", node);
+    }
+  }
+  return bones;
+}
+
 Rig read_rig(const Document& document, const os::Path& folder) {
   std::set<std::size_t> joints;
   for (const Json& skin : list(document.json, "skins")) {
     for (const Json& joint : list(skin, "joints")) joints.insert(checked_index(document, "nodes", joint));
   }
+  const std::map<std::string, std::size_t> humanoid = read_humanoid(document);
+  for (const auto& [bone, node] : humanoid) joints.insert(node);
   std::vector<std::size_t> wanted = shown_nodes(document);
   wanted.insert(wanted.end(), joints.begin(), joints.end());
 
@@ -123,6 +145,7 @@ Rig read_rig(const Document& document, const os::Path& folder) {
   const std::vector<int> places = read_nodes(document, wanted, rig.skeleton);
   for (const std::size_t joint : joints) rig.joints.push_back(places[joint]);
   std::sort(rig.joints.begin(), rig.joints.end());
+  for (const auto& [bone, node] : humanoid) rig.humanoid[bone] = places[node];
   rig.file_nodes.resize(rig.skeleton.nodes.size());
   for (int number = 0; number < std::ssize(places); ++number) {
     if (places[number] >= 0) rig.file_nodes[places[number]] = number;

@@ -66,7 +66,8 @@ std::vector<Clip> read_clips(const Document& document, std::span<const int> plac
       if (path == "rotation") tracks[node].rotations = read_keys<ik::Quat>(document, sampler, allowance);
       if (path == "scale") tracks[node].scales = read_keys<ik::Vec3>(document, sampler, allowance);
     }
-    Clip& clip = clips.emplace_back(Clip{.name = animation.value("name", "")});
+    Clip& clip = clips.emplace_back(
+        Clip{.name = animation.value("name", ""), .animation = static_cast<int>(clips.size())});
     for (auto& [node, track] : tracks) {
       track.node = node;
       clip.tracks.push_back(std::move(track));

@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "rig/import/formats.hpp"
+#include "rig/import/gltf_parts.hpp"
 #include "rig/import/numbers.hpp"
 #include "rig/import/outside_files.hpp"
 
@@ -113,16 +114,13 @@ Document parse(std::string_view bytes, const os::Path& folder) {
   if (const std::string version = document.json.at("asset").at("version"); !version.starts_with('2')) {
     base::fail("it is glTF {}, and only glTF 2 can be read", version);
   }
-  for (const Json& extension : list(document.json, "extensionsRequired")) {
-    if (extension.get<std::string>().ends_with("_meshopt_compression")) {
-      base::fail("meshopt compression cannot be read; export the file without it");
-    }
-  }
   std::size_t total = 0;
   for (const Json& buffer : list(document.json, "buffers")) {
     const std::string uri = buffer.value("uri", "");
-    std::optional<std::string> found =
-        uri.empty() ? std::string(binary) : read_uri(uri, folder, document.warnings);
+    std::optional<std::string> found = is_meshopt_fallback(buffer)
+                                           ? std::string(size_field(buffer, "byteLength"), 0)
+                                       : uri.empty() ? std::string(binary)
+                                                     : read_uri(uri, folder, document.warnings);
     if (!found) base::fail("its buffer {} is missing", os::to_text(path_of(uri, folder)));
     const std::string& data = document.buffers.emplace_back(std::move(*found));
     if (const std::size_t length = size_field(buffer, "byteLength"); data.size() < length) {
@@ -134,6 +132,7 @@ Document parse(std::string_view bytes, const os::Path& folder) {
       base::fail("its buffers pass the limit of {} MB", max_file_megabytes);
   }
   for (const Json& view : list(document.json, "bufferViews")) view_bytes(document, view);
+  unpack_meshopt(document);
   return document;
 }
 

@@ -66,13 +66,14 @@ Paint read_paint(const Document& document, const Json& material, const os::Path&
     const Json& sampler = item(document, "samplers", texture["sampler"]);
     paint.wrap = {read_wrap(sampler, "wrapS"), read_wrap(sampler, "wrapT")};
   }
-  if (texture.contains("source")) {
-    paint.texture = read_image(document, texture["source"], folder, textures, warnings);
+  const Json* webp = find_extension(texture, "EXT_texture_webp");
+  if (const Json& holder = webp ? *webp : texture; holder.contains("source")) {
+    paint.texture = read_image(document, holder["source"], folder, textures, warnings);
   } else {
     const Json extensions = texture.value("extensions", Json::object());
     warnings.push_back(extensions.empty()
                            ? "a texture is left out: it names no image"
-                           : fmt::format("a texture is left out: it needs {}, and only PNG and "
+                           : fmt::format("a texture is left out: it needs {}, and only PNG, WebP and "
                                          "JPEG are read",
                                          extensions.begin().key()));
   }

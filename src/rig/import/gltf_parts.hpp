@@ -32,6 +32,12 @@ inline const Json* find_extension(const Json& object, const char* name) {
   return all != object.end() && all->contains(name) ? &all->at(name) : nullptr;
 }
 
+/// Whether a buffer is only the room that meshopt's views are unpacked into.
+bool is_meshopt_fallback(const Json& buffer);
+
+/// Leaves a document that has no trace of the compression.
+void unpack_meshopt(Document& document);
+
 /// What Draco has compressed of a primitive.
 struct Unpacked {
   std::map<std::string, std::vector<double>> attributes;  ///< As `read_accessor` would give them.

@@ -132,7 +132,7 @@ bool is_rig_file(const os::Path& path) {
 
 Rig import_rig(const os::Path& path) {
   if (!is_rig_file(path))
-    base::fail("{}: a rig must be a .glb, .gltf, .vrm, .fbx, .bvh or .urdf file", os::to_text(path));
+    base::fail("{}: a rig must be a .glb, .gltf, .vrm, .vrma, .fbx, .bvh or .urdf file", os::to_text(path));
   return parse_rig(path, os::read_file(path, max_file_megabytes));
 }
 

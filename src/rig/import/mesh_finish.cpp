@@ -68,6 +68,7 @@ void add_weight(Vertex& vertex, std::size_t bone, double weight, std::vector<std
 
 void finish_mesh(Mesh& mesh, int carrier) {
   weld(mesh);
+  mesh.node = carrier;
   mesh.bones.push_back({carrier});
   for (Vertex& vertex : mesh.vertices) {
     if (vertex.weights[0] == 0) {

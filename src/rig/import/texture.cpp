@@ -8,6 +8,7 @@
 
 // libjpeg's header needs <cstdio> before it.
 #include <jpeglib.h>
+#include <webp/decode.h>
 
 #include "base/error.hpp"
 #include "image/png.hpp"
@@ -57,6 +58,17 @@ base::Image decode_jpeg(std::string_view bytes) {
   return image;
 }
 
+base::Image decode_webp(std::string_view bytes) {
+  const auto* data = reinterpret_cast<const std::uint8_t*>(bytes.data());
+  int width = 0;
+  int height = 0;
+  base::Image image;
+  if (WebPGetInfo(data, bytes.size(), &width, &height) != 0) allocate(image, width, height);
+  if (!WebPDecodeRGBAInto(data, bytes.size(), image.rgba.data(), image.rgba.size(), 4 * width))
+    base::fail("the WebP is damaged");
+  return image;
+}
+
 /// Each pixel is the mean of two by two.
 base::Image halve(const base::Image& image) {
   base::Image half;
@@ -77,8 +89,9 @@ base::Image halve(const base::Image& image) {
 
 base::Image decode_texture(std::string_view bytes) {
   const bool png = bytes.starts_with("\x89PNG");
-  if (!png && !bytes.starts_with("\xff\xd8")) base::fail("it is neither PNG nor JPEG");
-  base::Image image = png ? image::decode_png(bytes) : decode_jpeg(bytes);
+  const bool webp = bytes.starts_with("RIFF");
+  if (!png && !webp && !bytes.starts_with("\xff\xd8")) base::fail("it is not PNG, WebP or JPEG");
+  base::Image image = png ? image::decode_png(bytes) : webp ? decode_webp(bytes) : decode_jpeg(bytes);
   while (std::max(image.width, image.height) > max_side_kept) image = halve(image);
   return image;
 }
