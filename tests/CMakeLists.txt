@@ -36,7 +36,7 @@ endif()
 if(IKLAB_APP AND NOT WIN32)  # These use a POSIX shell. tests/wine runs the Windows program from one.
   iklab_tests(base iklab::base)
   iklab_tests(os iklab::os)
-  iklab_tests(rig iklab::rig_import iklab::image draco::draco nlohmann_json::nlohmann_json ZLIB::ZLIB)
+  iklab_tests(rig iklab_meshoptimizer iklab::rig_import iklab::image draco::draco nlohmann_json::nlohmann_json ZLIB::ZLIB)
   iklab_tests(capture iklab::capture)
   iklab_tests(scene iklab::store nlohmann_json::nlohmann_json)
   iklab_tests(play iklab::store iklab::tune nlohmann_json::nlohmann_json)

@@ -22,7 +22,7 @@ void join_buffers(const std::vector<std::string>& buffers, Glb& glb) {
     Json& view = glb.json["bufferViews"][i];
     if (const std::size_t start = starts[view["buffer"]]; start > 0)
       view["byteOffset"] = view.value("byteOffset", 0U) + start;
-    view["buffer"] = 0;
+    view["buffer"] = 0U;
   }
 }
 

@@ -54,8 +54,10 @@ void choose_foothold(const scene::Ground& ground, const Sole& sole, const Vec3& 
     const double unsupported = (gap(tried.heel) + gap(tried.toe) + 3 * gap(tried.at) +
                                 3 * gap(glm::mix(tried.at, tried.toe, 0.75))) /
                                8;
-    const double cost =
-        std::max(0.0, unsupported - 0.01 * leg) + 0.02 * distance + (height < highest - 0.6 * leg ? leg : 0);
+    // Close to a wall, the foot would have to leave or land straight up and down.
+    const double wall = -std::min(gap(tried.toe + 6.0 * margin), gap(tried.heel - 6.0 * margin));
+    const double cost = std::max(0.0, unsupported - 0.01 * leg) + 0.02 * distance +
+                        (wall > 0.05 * leg ? 0.004 * leg : 0) + (height < highest - 0.6 * leg ? leg : 0);
     if (cost < least) {
       least = cost;
       hold = {hold.first, hold.last, {tried.at.x, height, tried.at.z}, shift, gradient};
@@ -180,7 +182,7 @@ void clear_obstacles(const scene::Ground& ground, int reach, FootPlan& plan) {
             std::max(lifts[i + way * k], needs[i] * smooth(static_cast<double>(width - k) / (width - 1)));
     }
   }
-  for (int i = 0; i < count; ++i) plan.placings[i].offset.y += lifts[i];
+  for (int i = 0; i < count; ++i) plan.placings[i].lift = lifts[i];
 }
 
 }  // namespace
@@ -222,7 +224,8 @@ Placing placing_at(const Footwork& footwork, std::size_t foot, double time) {
   const double share = place - static_cast<double>(k);
   return {glm::mix(placings[k].offset, placings[k + 1].offset, share),
           glm::mix(placings[k].gradient, placings[k + 1].gradient, share),
-          glm::mix(placings[k].support, placings[k + 1].support, share)};
+          glm::mix(placings[k].support, placings[k + 1].support, share),
+          glm::mix(placings[k].lift, placings[k + 1].lift, share)};
 }
 
 }  // namespace play

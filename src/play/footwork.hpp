@@ -13,6 +13,8 @@ struct Placing {
   Vec3 offset{0};      ///< From its place on a flat floor.
   Vec3 gradient{0};    ///< The rise for each metre along X and Z.
   double support = 0;  ///< The height that it holds the body at, over about a stride.
+  double lift =
+      0;  ///< Above the offset, to clear an obstacle. It is quick, so the pelvis does not follow it.
 };
 
 struct Footwork {

@@ -118,6 +118,7 @@ void stand_rig(Frame& frame) {
     const double longest = std::max(in_clip, glm::mix(in_clip, most_extension * length, 0.6));
     const Footing footing{placings[f].offset, tilt_of(placings[f].gradient, ik::radians(use.max_tilt))};
     drop = std::max(drop, plant_foot(use.stages, floor, {leg, footing, length, hip, longest}) * leg.weight);
+    if (use.stages.probe) leg.goal.target.y += placings[f].lift;
   }
   if (pelvis >= 0) move_node(frame, pelvis, {0, -drop, 0});
 }

@@ -60,7 +60,13 @@ std::vector<std::string> words_of(std::string_view name) {
 
 NameHint hint_of(std::string_view name) {
   NameHint hint;
+  std::vector<std::string> words;
   for (const std::string& word : words_of(name)) {
+    const std::size_t cut = word.starts_with("left") ? 4 : word.starts_with("right") ? 5 : word.size();
+    words.push_back(word.substr(0, cut));
+    if (cut < word.size()) words.push_back(word.substr(cut));
+  }
+  for (const std::string& word : words) {
     const int side = word == "l" || word == "left" ? 1 : word == "r" || word == "right" ? -1 : 0;
     if (side != 0) hint.side = side;
     if (side == 0) hint.stem += word;

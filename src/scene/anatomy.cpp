@@ -31,6 +31,8 @@ double lowest_of(const BranchPair& pair) {
 
 double highest_of(const BranchPair& pair) { return std::ranges::max(pair[0].points, {}, &Vec3::y).y; }
 
+bool hangs(const BranchPair& pair) { return highest_of(pair) - lowest_of(pair) > 0.2 * pair[0].length(); }
+
 /// For each pair, the share of the clips' time for which one of its ends is as low as any.
 std::vector<double> planted_shares(const BodyTree& tree, const std::vector<BranchPair>& pairs) {
   constexpr int samples = 12;
@@ -60,9 +62,6 @@ std::vector<bool> find_standing(const BodyTree& tree, const std::vector<BranchPa
   const BranchPair& lowest = *std::ranges::min_element(pairs, {}, lowest_of);
   const double floor = lowest_of(lowest);
   const auto is_named = [](const BranchPair& pair, BodyPart part) { return pair[0].part == part; };
-  const auto hangs = [&](const BranchPair& pair) {
-    return highest_of(pair) - lowest_of(pair) > 0.2 * pair[0].length();
-  };
   const bool on_floor = floor < tree.floor + 0.2 * tree.size && hangs(lowest);
   std::vector<bool> stands(pairs.size());
   std::vector<double> planted;
@@ -72,7 +71,8 @@ std::vector<bool> find_standing(const BodyTree& tree, const std::vector<BranchPa
     const Vec3 rise = middle_of(pair) - middle_of(lowest);
     const bool is_above = rise.y > 1.5 * std::hypot(rise.x, rise.z) + 0.1 * tree.size;
     const double gap = (lowest_of(pair) - floor) / (highest_of(pair) - floor + 1e-12);
-    stands[i] = on_floor ? hangs(pair) && !is_above && !is_named(pair, BodyPart::wing) &&
+    stands[i] = on_floor ? (hangs(pair) || is_named(pair, BodyPart::leg)) && !is_above &&
+                               !is_named(pair, BodyPart::wing) &&
                                gap < (is_named(pair, BodyPart::leg) ? 0.35 : 0.17)
                          : is_named(pair, BodyPart::leg);
     // Between the two, the clips decide.
@@ -86,6 +86,9 @@ std::vector<bool> find_standing(const BodyTree& tree, const std::vector<BranchPa
         "The clips {} {} on the floor, and the rest pose {}. The clips were believed.",
         stands[i] ? "put" : "never put", tree.name(pair[0].nodes.back()), stands[i] ? "does not" : "does"));
   }
+  if (!on_floor && std::ranges::count(stands, true) > 0)
+    found.doubts.emplace_back(
+        "It does not stand on its legs at rest, so they are known only by their names.");
   // One pair alone that is named arms is arms.
   if (pairs.size() == 1 && is_named(pairs[0], BodyPart::arm)) stands[0] = false;
   return stands;
@@ -165,7 +168,8 @@ int find_head(const BodyTree& tree, const Limbs& limbs, const Vec3& across) {
   for (const int joint : tree.body) {
     const int hub = tree.parents[joint];
     if (hub < 0 || !tree.is_joint(joint) || !tree.moves_skin[joint] || tree.part(joint) == BodyPart::tail ||
-        leads_to_limb(joint) || !leads_to_limb(hub) || std::ranges::count(roots, hub) > 0)
+        tree.part(joint) == BodyPart::girdle || leads_to_limb(joint) || !leads_to_limb(hub) ||
+        std::ranges::count(roots, hub) > 0)
       continue;
     const Nodes path = tree.longest_from(joint);
     const int head = head_on(tree, path);
@@ -214,14 +218,15 @@ Vec3 find_facing(const BodyTree& tree, const Limbs& limbs, const Vec3& across, A
   const Vec3 way = glm::cross(across, upward);  // If each pair's first limb is the left one.
   int names = limbs.arms ? (*limbs.arms)[0].side : 0;
   for (const BranchPair& pair : limbs.legs) names += pair[0].side;
-  const double shape = shape_vote(tree, limbs, found.head, way);
+  const bool lies_down = !limbs.legs.empty() && std::ranges::none_of(limbs.legs, hangs);
+  const double shape = lies_down && names != 0 ? 0 : shape_vote(tree, limbs, found.head, way);
   const double vote =
       shape + std::clamp(names, -1, 1) * 1.2 + 0.02 * (way.z + 0.5 * way.x);  // glTF faces +Z.
   if (names * shape < 0 && std::abs(shape) > 0.8)
     found.doubts.push_back(
         fmt::format("The joints' names and the shape disagree on which side is left. The {} believed.",
                     vote * shape > 0 ? "shape was" : "names were"));
-  if (names == 0 && std::abs(shape) < 0.3)
+  if (names == 0 && std::abs(shape) < 0.3 && (found.head >= 0 || limbs.arms || !limbs.legs.empty()))
     found.doubts.emplace_back("Nothing shows which way it faces, so that is a guess.");
   return vote < 0 ? -way : way;
 }
@@ -267,6 +272,11 @@ Anatomy find_anatomy(const RigUse& use) {
       list.emplace_back(limb_on(tree, pair[left == first_is_left ? 0 : 1])).left = left;
   };
   for (const BranchPair& pair : limbs.legs) add(pair, leg_on, found.legs);
+  for (std::size_t i = 0; i < found.legs.size(); i += 2) {
+    if ((found.legs[i].foot < 0) != (found.legs[i + 1].foot < 0))
+      found.doubts.push_back(
+          fmt::format("Of {} and its twin, only one carries a foot.", tree.name(found.legs[i].root)));
+  }
   if (limbs.arms) add(*limbs.arms, arm_on, found.arms);
   found.arms_are_wings = limbs.arms && (*limbs.arms)[0].part == BodyPart::wing;
   return found;

@@ -84,8 +84,10 @@ FoundLimb arm_on(const BodyTree& tree, const Branch& branch) {
   std::size_t first = 0;
   while (first + 2 < last && tree.part(branch.nodes[first]) == rig::BodyPart::girdle) ++first;
   const auto [root, elbow, tip] = long_bones(branch, first, last);
+  const bool is_named = tree.part(branch.nodes[first]) == rig::BodyPart::arm ||
+                        tree.part(branch.nodes[first]) == rig::BodyPart::wing;
   return hand && *hand - first <= 3 ? limb_between(tree, branch, *hand - 2, *hand)
-                                    : limb_between(tree, branch, root, hand.value_or(tip));
+                                    : limb_between(tree, branch, is_named ? first : root, hand.value_or(tip));
 }
 
 double long_bone_share(const Branch& branch) {

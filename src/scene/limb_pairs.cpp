@@ -16,7 +16,9 @@ bool forks(const BodyTree& tree, const Nodes& path) {
   for (std::size_t i = 0; i + 1 < path.size(); ++i) {
     if (tree.part(path[i]) == BodyPart::hand || tree.part(path[i]) == BodyPart::foot) break;
     for (const int child : tree.children[path[i]]) {
-      if (child != path[i + 1] && tree.depths[child] > 0.45 * tree.depths[path[0]]) return true;
+      const bool is_other_side = tree.hints[child].side * tree.hints[path.back()].side < 0;
+      if (child != path[i + 1] && tree.depths[child] > (is_other_side ? 0.2 : 0.45) * tree.depths[path[0]])
+        return true;
     }
   }
   return false;
@@ -28,16 +30,16 @@ int loose_foot(const BodyTree& tree, const Branch& leg) {
   const Vec3 end = tree.places[last] + (tree.is_joint(last) ? visible_end(tree.use, last) : Vec3(0));
   const double reach = glm::distance(leg.points[0], end);
   int foot = -1;
-  double best = 0.6 * reach;
+  double best = 1.2 * reach;
   for (const int joint : tree.use.data->joints) {
     const bool is_low = tree.places[joint].y < std::min(end.y + 0.2 * reach, leg.points[0].y);
     const bool is_named = tree.part(joint) == BodyPart::foot && tree.hints[joint].side == leg.side;
     const double gap =
-        std::min(glm::distance(tree.places[joint], end), tree.apart(joint, last)) * (is_named ? 1 : 2);
+        std::min(glm::distance(tree.places[joint], end), tree.apart(joint, last)) * (is_named ? 1 : 4);
     const int parent = tree.parents[joint];
     const bool is_loose =
         parent < 0 || (tree.is_below(leg.nodes[0], parent) && !tree.is_below(leg.nodes[0], joint));
-    const bool is_short = tree.depths[joint] < 0.4 * reach;
+    const bool is_short = is_named || tree.depths[joint] < 0.4 * reach;
     const bool has_skin = !tree.use.data->meshes.empty() && tree.moves_skin[joint];
     if (is_low && is_loose && is_short && joint != leg.nodes[0] && gap < best &&
         tree.hints[joint].side * leg.side >= 0 &&
@@ -76,11 +78,16 @@ std::optional<Branch> branch_at(const BodyTree& tree, int first) {
     const BodyPart part = tree.part(node);
     if (part == BodyPart::head || part == BodyPart::neck || part == BodyPart::tail) return std::nullopt;
     branch.points.push_back(tree.places[node]);
-    if (branch.side == 0) branch.side = tree.hints[node].side;
+    branch.side += tree.hints[node].side;
     if (branch.part != BodyPart::unknown) continue;
     if (part == BodyPart::leg || part == BodyPart::foot) branch.part = BodyPart::leg;
     if (part == BodyPart::arm || part == BodyPart::hand) branch.part = BodyPart::arm;
     if (part == BodyPart::wing) branch.part = part;
+  }
+  branch.side = std::clamp(branch.side, -1, 1);
+  while (branch.nodes.size() > 2 && branch.bone(branch.nodes.size() - 2) < 1e-3 * tree.size) {
+    branch.nodes.pop_back();
+    branch.points.pop_back();
   }
   add_end(tree, branch);
   return branch.points.size() > 2 ? std::optional(branch) : std::nullopt;

@@ -1,6 +1,7 @@
 #include "bake/bake.hpp"
 
 #include "character/support.hpp"
+#include "play/lap.hpp"
 #include "support/failure.hpp"
 #include "support/scratch.hpp"
 
@@ -20,14 +21,16 @@ TEST(Bake, ARigPlaysAsItWasSolvedAndKeepsItsOwnClips) {
     const scene::RigUse again = baked(world);
     EXPECT_EQ(again.clip, "walk-ik");
     EXPECT_EQ(again.data->meshes.size(), world.rig->data->meshes.size());
-    for_each_frame(world, [&](const play::Frame& frame) {
+    play::Lap lap(world);
+    for (int k = 0; k < play::frame_count(world); ++k) {
+      const play::Frame& frame = lap.at(k);
       const auto played = ik::world_matrices(scaled_skeleton(again), clip_locals(again, frame.time));
       for (const int joint : world.rig->data->joints)
         ASSERT_LT(
             glm::distance(played[find_joint(*again.data, world.rig->data->skeleton.nodes[joint].name)][3],
                           frame.matrices[joint][3]),
             1e-5);
-    });
+    }
   }
   EXPECT_EQ(baked(creature, "mine").data->clips[0].name, "walk");
   EXPECT_THAT(error_of([&] { baked(creature, "walk"); }), testing::HasSubstr("already has a clip"));

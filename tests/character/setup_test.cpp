@@ -204,9 +204,9 @@ TEST(SetUp, FindsTheLimbsOfGeneratedSkeletons) {
     Generated all = generate(random);
     const double heading = static_cast<double>(random() % 360);
     World world = all.made.world(heading);
-    scene::set_up(world);
+    const auto notes = scene::set_up(world);
     const auto node = [&](const std::string& name) { return rig::find_joint(*world.rig->data, name); };
-    ASSERT_EQ(world.chains.size(), all.limbs.size() + 1);
+    ASSERT_EQ(world.chains.size(), all.limbs.size() + 1) << testing::PrintToString(notes);
     for (const auto& [name, ends] : all.limbs)
       ASSERT_EQ(std::pair(node(chain(world, name).root), node(chain(world, name).tip)), ends) << name;
     ASSERT_EQ(node(chain(world, "head").tip), all.head);

@@ -2,13 +2,14 @@
 #include <draco/mesh/triangle_soup_mesh_builder.h>
 #include <zlib.h>
 
-#include <nlohmann/json.hpp>
 #include <meshoptimizer.h>
+#include <nlohmann/json.hpp>
 
 #include "image/png.hpp"
+#include "os/encodings.hpp"
+#include "rig/import/gltf_document.hpp"
 #include "rig/measures.hpp"
 #include "support/scratch.hpp"
-#include "rig/import/gltf_document.hpp"
 
 namespace rig {
 namespace {
@@ -96,18 +97,23 @@ TEST_F(Gltf, WhatIsNotReadIsNamed) {
 TEST_F(Gltf, WebpTexturesAreRead) {
   // One lossless pixel, from libwebp's encoder.
   add_texture(os::decode_base64("UklGRh4AAABXRUJQVlA4TBEAAAAvAAAAAAdQ5CrUo/+BiOh/AAA="));
-  EXPECT_THAT(load().meshes.at(0).texture, testing::Pointee(testing::Field(&base::Image::rgba, ElementsAre(10, 200, 30, 255))));
+  EXPECT_THAT(load().meshes.at(0).texture,
+              testing::Pointee(testing::Field(&base::Image::rgba, ElementsAre(10, 200, 30, 255))));
 }
 
 TEST_F(Gltf, MeshoptViewsAreUnpacked) {
   const std::vector<float> corners{0, 0, 0, 2, 0, 0, 0, 3, 0};
   std::string packed(meshopt_encodeVertexBufferBound(3, 12), 0);
-  packed.resize(meshopt_encodeVertexBuffer(reinterpret_cast<unsigned char*>(packed.data()), packed.size(), corners.data(), 3, 12));
-  const gltf::Document document = gltf::parse(fmt::format(R"({{"asset": {{"version": "2.0"}}, "extensionsRequired": ["EXT_meshopt_compression"],
+  packed.resize(meshopt_encodeVertexBuffer(reinterpret_cast<unsigned char*>(packed.data()), packed.size(),
+                                           corners.data(), 3, 12));
+  const gltf::Document document = gltf::parse(
+      fmt::format(R"({{"asset": {{"version": "2.0"}}, "extensionsRequired": ["EXT_meshopt_compression"],
       "buffers": [{{"uri": "data:;base64,{0}", "byteLength": {1}}}, {{"byteLength": 36, "extensions": {{"EXT_meshopt_compression": {{"fallback": true}}}}}}],
       "bufferViews": [{{"buffer": 1, "byteLength": 36, "extensions": {{"EXT_meshopt_compression":
                         {{"buffer": 0, "byteLength": {1}, "byteStride": 12, "count": 3, "mode": "ATTRIBUTES"}}}}}}],
-      "accessors": [{{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}}]}})", os::base64(packed), packed.size()), {});
+      "accessors": [{{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}}]}})",
+                  os::base64(packed), packed.size()),
+      {});
   EXPECT_THAT(read_accessor(document, 0U, 3), testing::ElementsAreArray(corners));
   EXPECT_FALSE(document.json.contains("extensionsRequired"));
 }

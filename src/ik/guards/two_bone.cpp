@@ -193,7 +193,6 @@ bool keeps_input(const PlannedLimb& limb) {
 
 void pose_limited(const PlannedLimb& limb) {
   State& state = limb.state;
-  if (keeps_input(limb)) return;
   const Vec3 asked = limb.asked_axis();
   const bool other_spans_better = limb.bend_elbow(-asked) < limb.bend_elbow(asked) - negligible * state.size;
   const Vec3 normal = other_spans_better ? -asked : asked;
@@ -294,8 +293,10 @@ void two_bones(State& state) {
   const bool free = is_free(0) && is_free(bones.middle);
   const bool holds =
       std::exchange(state.links[bones.end].holds, false);  // The hand's turn is a move of its own.
-  free ? pose_free(limb) : pose_limited(limb);
-  if (has_past(state)) keep_bend(limb);
+  if (free || !keeps_input(limb)) {
+    free ? pose_free(limb) : pose_limited(limb);
+    if (has_past(state)) keep_bend(limb);
+  }
   state.links[bones.end].holds = holds;
   orient_joints(state, Guard::none);
 

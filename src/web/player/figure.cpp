@@ -191,8 +191,6 @@ scene::Scene Figure::framed() const {
     if (scene.lesson) figure.plots = usual;
     if (usual.empty()) figure.content = scene::Content::scene;
   }
-  scene.show.skeleton |= scene.show.mesh;
-  scene.show.mesh = false;
   return scene;
 }
 
