@@ -21,7 +21,7 @@ ${glue}
 ${page("engine.js")}
 return startEngine;
 }
-${["worker.js", "paint.js", "morph.js", "progress.js", "figure.js"].map(page).join("\n")}
+${["worker.js", "paint.js", "morph.js", "progress.js", "contents.js", "address.js", "touch.js", "editor.js", "figure.js"].map(page).join("\n")}
 })();
 `;
 if (/<\/script|<!--/i.test(script)) throw new Error("the player could not stand inside a page");

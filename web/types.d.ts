@@ -34,7 +34,10 @@ interface Shown {
   scale: number;
   handles: string;
   transport: string;
+  navigation: string;
   panel: string;
+  invitation: string;
+  orbits: boolean;
   notice: string;
   description: string;
   narration: string;
@@ -52,9 +55,9 @@ interface Shown {
 
 /** Each request's own fields, and its reply. */
 interface Calls {
-  open: [Source & { figure: number; next: string; reducedMotion: boolean; records: Progress[] }, { scene: string; title: string }];
+  open: [Source & { figure: number; next: string; reducedMotion: boolean; records: Progress[] }, object];
   step: [{ figure: number; events: [string, string][]; seconds: number; width: number; height: number; density: number; dark: boolean; records: Progress[] }, Shown];
-  save: [{ figure: number }, { scene: string; title: string }];
+  save: [{ figure: number }, { scene: string; title: string; rigName: string }];
   link: [{ figure: number }, { link: string }];
   frame: [Source & { time: number }, object];
   font: [{ family: string; bytes: ArrayBuffer }, object];

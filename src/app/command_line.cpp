@@ -168,6 +168,7 @@ int run(const std::vector<std::string>& arguments) {
 
   CLI::App* publishing = app.add_subcommand("site", "Writes scenes as web pages, with their contents");
   publishing->add_option("SCENE", options.scenes, "The whole course and the gallery if left out");
+  publishing->add_option("--title", options.title, "The heading of the contents")->type_name("TEXT");
   publishing->add_option("-o,--output", options.output, "Its other files are left alone")
       ->check([](const std::string& folder) { return folder.empty() ? "needs a folder's name" : ""; })
       ->type_name("FOLDER")

@@ -73,6 +73,7 @@ struct Options {
 
   // site
   std::vector<std::string> scenes;
+  std::string title = "Inverse kinematics";
 
   bool json = false;
 };

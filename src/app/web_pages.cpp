@@ -1,20 +1,13 @@
-// A scene as a web page, and iklab site.
-
 #include "app/web_pages.hpp"
 
 #include <algorithm>
-#include <cctype>
 
-#include "app/commands.hpp"
-#include "app/meter.hpp"
-#include "app/outputs.hpp"
 #include "app/stills.hpp"
 #include "assets.hpp"
 #include "base/checksum.hpp"
 #include "base/markup.hpp"
 #include "edit/controls.hpp"
 #include "lesson/pages.hpp"
-#include "lesson/texts.hpp"
 #include "os/encodings.hpp"
 #include "os/platform.hpp"
 #include "play/quantities.hpp"
@@ -30,24 +23,6 @@ namespace app {
 namespace {
 
 using scene::escape_xml;
-
-constexpr std::string_view player_tag = R"(<script src="iklab.js"></script>)";
-
-std::string_view player() {
-  const auto found = assets::files().find("iklab.js");
-  if (found == assets::files().end()) base::fail("this build has no web player; run scripts/web to add it");
-  return found->second;
-}
-
-std::string document(std::string_view title, std::string_view body, std::string_view script) {
-  return base::with_checksum(fmt::format(
-      "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
-      "<meta name=\"generator\" content=\"iklab\" data-checksum=\"{}\">\n"
-      "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<link rel=\"icon\" "
-      "href=\"data:,\">\n"
-      "<title>{}</title>\n<style>\n{}</style>\n{}{}\n</html>\n",
-      base::blank_checksum, escape_xml(title), assets::files().at("site.css"), body, script));
-}
 
 /// In JSON, "<" can stand only in a string. Escaped, it can end neither the element nor a comment.
 std::string carried(std::string_view name, std::string_view json,
@@ -88,6 +63,24 @@ std::vector<std::string> clips_of(const scene::Scene& written) {
   return clips;
 }
 
+/// How much of its clips the page needs. Feet are planted by looking at a whole clip.
+double seconds_played(const scene::Scene& written) {
+  double seconds = 0;
+  for (int page = 1; page <= (written.lesson ? std::ssize(written.lesson->pages) : 1); ++page) {
+    const scene::Scene shown = written.lesson ? lesson::shown_of(written, page) : written;
+    const scene::World& world = shown.world;
+    const std::vector<std::string> controls =
+        shown.lesson ? lesson::open_page(shown)->controls : edit::offered_controls(shown);
+    const bool may_change =
+        shown.sweep || is_keyed(world, "rig") || std::ranges::any_of(controls, [](const std::string& path) {
+          return path == "duration" || scene::is_within(path, "rig") || scene::is_within(path, "ground");
+        });
+    if (may_change || !world.ground.empty() || (world.rig && world.rig->travel)) return HUGE_VAL;
+    seconds = std::max(seconds, world.duration);
+  }
+  return seconds;
+}
+
 /// Takes out what the author has hidden and no reader can bring into view.
 void drop_hidden(scene::Scene& written) {
   const auto drop = [](scene::Scene& scene) {
@@ -118,6 +111,24 @@ std::vector<std::size_t> meshes_of(const scene::Scene& scene) {
   return may_show ? scene::shown_meshes(*scene.world.rig) : std::vector<std::size_t>();
 }
 
+}  // namespace
+
+std::string_view player_script() {
+  const auto found = assets::files().find("iklab.js");
+  if (found == assets::files().end()) base::fail("this build has no web player; run scripts/web to add it");
+  return found->second;
+}
+
+std::string html_document(std::string_view title, std::string_view body, std::string_view script) {
+  return base::with_checksum(fmt::format(
+      "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n"
+      "<meta name=\"generator\" content=\"iklab\" data-checksum=\"{}\">\n"
+      "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<link rel=\"icon\" "
+      "href=\"data:,\">\n"
+      "<title>{}</title>\n<style>\n{}</style>\n{}{}\n</html>\n",
+      base::blank_checksum, escape_xml(title), assets::files().at("site.css"), body, script));
+}
+
 std::string figure_element(scene::Scene scene, std::string_view attributes, std::vector<std::string>& notes) {
   const scene::Scene shown = store::shown_of(scene);
   std::string inside = stand_in(shown);
@@ -128,7 +139,8 @@ std::string figure_element(scene::Scene scene, std::string_view attributes, std:
   };
   if (auto& rig = scene.world.rig) {
     if (rig->file != scene::builtin_rig || !rig->clip_file.empty()) {
-      inside += carried("rig", web::write_rig(*rig->data, clips_of(scene), meshes_of(scene)));
+      inside += carried("rig",
+                        web::write_rig(*rig->data, clips_of(scene), meshes_of(scene), seconds_played(scene)));
       if (rig->file == scene::builtin_rig) rig->file = "character";
       beside(rig->file);
       rig->clip_file.clear();
@@ -148,118 +160,15 @@ std::string figure_element(scene::Scene scene, std::string_view attributes, std:
                      carried("scene", store::scene_text(scene, here)));
 }
 
-struct SitePage {
-  std::string source;
-  std::string file;
-  scene::Scene scene;
-
-  std::string title() const { return scene.title.empty() ? file.substr(0, file.rfind('.')) : scene.title; }
-  std::string part() const {
-    return !scene.lesson ? "Scenes" : scene.lesson->part.empty() ? "Lessons" : scene.lesson->part;
-  }
-};
-
-/// A name that is safe in an address, and that differs from the others on any file system.
-std::string free_name(const std::string& source, const std::vector<SitePage>& pages) {
-  std::string stem = os::to_text(os::to_path(source).stem());
-  for (char& letter : stem) {
-    const auto byte = static_cast<unsigned char>(letter);
-    letter = byte < 128 && std::isalnum(byte) != 0 ? static_cast<char>(std::tolower(byte)) : '-';
-  }
-  std::string name = stem + ".html";
-  for (int number = 2; name == "index.html" || std::ranges::count(pages, name, &SitePage::file) > 0; ++number)
-    name = fmt::format("{}-{}.html", stem, number);
-  return name;
-}
-
-std::string contents_entry(const SitePage& page) {
-  std::string items;
-  for (std::size_t i = 0; page.scene.lesson && i < page.scene.lesson->pages.size(); ++i) {
-    const scene::Page& own = page.scene.lesson->pages[i];
-    items += fmt::format(R"(<li><a href="{}#page={}">{}</a>)", page.file, i + 1,
-                         own.title.empty() ? fmt::format("Page {}", i + 1)
-                                           : web::to_html(base::marked(own.title, page.scene.maths)));
-    if (own.exercise)
-      items += fmt::format(R"( <small data-iklab-lesson="{}" data-iklab-ask="{}">exercise</small>)",
-                           escape_xml(page.scene.title), escape_xml(own.exercise->ask));
-    items += "</li>\n";
-  }
-  return fmt::format("<div><h3><a href=\"{}\">{}</a></h3><small>{}</small>{}</div>\n", page.file,
-                     escape_xml(page.title()), escape_xml(page.scene.about),
-                     web::element("ol", "pages", items));
-}
-
-std::string contents(const std::vector<SitePage>& pages) {
-  std::string body = "<h1>Inverse kinematics</h1>\n";
-  std::vector<std::string> parts;
-  for (const SitePage& first : pages) {
-    if (std::ranges::count(parts, first.part()) > 0) continue;
-    parts.push_back(first.part());
-    std::string entries;
-    for (const SitePage& page : pages) entries += page.part() == first.part() ? contents_entry(page) : "";
-    body +=
-        fmt::format("<h2>{}</h2>\n{}\n", escape_xml(first.part()), web::element("div", "entries", entries));
-  }
-  return document("Inverse kinematics", web::element("main", "contents", body), player_tag);
-}
-
-/// The page that the lesson names as its next or, failing that, the next one given.
-std::string next_attribute(const std::vector<SitePage>& pages, std::size_t index) {
-  const auto& lesson = pages[index].scene.lesson;
-  auto next = std::ranges::find_if(pages, [&](const SitePage& page) {
-    return lesson && os::to_path(page.source).filename() == os::to_path(lesson->next).filename();
-  });
-  if (next == pages.end() && index + 1 < pages.size() && pages[index + 1].scene.lesson)
-    next = pages.begin() + static_cast<std::ptrdiff_t>(index) + 1;
-  return lesson && next != pages.end() ? fmt::format(R"( next="{}")", next->file) : "";
-}
-
-}  // namespace
-
 std::string web_page(const scene::Scene& written, std::string_view theme, std::vector<std::string>& notes) {
-  const std::string script = fmt::format("<script>\n{}</script>", player());
+  const std::string script = fmt::format("<script>\n{}</script>", player_script());
   const std::string title = written.title.empty() ? "iklab figure" : written.title;
   const std::string figure = figure_element(
       written, theme == "light" || theme == "dark" ? fmt::format(R"( theme="{}")", theme) : "", notes);
-  return document(title,
-                  fmt::format("<header>{}</header>\n<main>\n{}</main>\n",
-                              web::element("h1", "title", escape_xml(written.title)), figure),
-                  script);
-}
-
-void write_site(const Options& options) {
-  std::vector<std::pair<std::string, std::string>> files{
-      {"iklab.js", base::with_checksum(fmt::format("// {}\n{}", base::blank_checksum, player()))}};
-  std::vector<std::string> sources = options.scenes;
-  for (const bool lessons : {true, false}) {
-    for (const store::BuiltIn& entry : store::built_ins()) {
-      if (options.scenes.empty() && entry.lesson == lessons) sources.push_back(entry.name);
-    }
-  }
-  std::vector<SitePage> pages;
-  pages.reserve(sources.size());
-  for (const std::string& source : sources)
-    pages.push_back({source, free_name(source, pages), store::open_written(source)});
-  Meter meter;
-  for (std::size_t i = 0; i < pages.size(); ++i) {
-    meter.show(fmt::format("Page {} of {}", i + 1, pages.size()));
-    std::vector<std::string> notes = lesson::warnings_of(store::shown_of(pages[i].scene));
-    const std::string figure = figure_element(pages[i].scene, next_attribute(pages, i), notes);
-    if (!notes.empty()) meter.wipe();
-    for (const std::string& note : notes) fmt::print(stderr, "iklab: {}: {}\n", pages[i].source, note);
-    const std::string body =
-        fmt::format("<header><h1>{}</h1><a href=\"index.html\">Contents</a></header>\n<main>\n{}</main>\n",
-                    escape_xml(pages[i].title()), figure);
-    files.emplace_back(pages[i].file, document(pages[i].title(), body, player_tag));
-  }
-  files.emplace_back("index.html", contents(pages));
-
-  const os::Path folder = os::to_path(options.output);
-  for (const auto& [name, text] : files) {
-    if (!options.force) refuse_to_replace_work(folder / name, text);
-  }
-  std::filesystem::create_directories(folder);
-  for (const auto& [name, text] : files) os::write_file(folder / name, text);
+  return html_document(title,
+                       fmt::format("<header>{}</header>\n<main>\n{}</main>\n",
+                                   web::element("h1", "title", escape_xml(written.title)), figure),
+                       script);
 }
 
 }  // namespace app

@@ -113,20 +113,10 @@ void show_new_chain(Session& s, std::size_t chain) {
   frame_all(s);
 }
 
-void add_dh_robot(Session& session) {
-  scene::Scene& scene = session.scene();
-  const std::size_t robot = add_robot(scene.world);
-  if (scene.world.chains.size() == 1) scene.up = scene::Up::z;
-  scene.show.frames = true;
-  if (picture::projection_for(scene).flat())
-    std::tie(scene.view.camera->yaw, scene.view.camera->pitch) = std::pair(35, 20);
-  show_new_chain(session, robot);
-  session.open.tab = Tab::build;
-}
-
 // clang-format off
 constexpr Action table[]{
     {"File", "New", "Ctrl+N", new_scene},
+    {"File", "New robot, from a DH table", "", new_robot},
     {"File", "Open…", "Ctrl+O", [](Session& s) { s.dialog = Dialog::open; }},
     {"File", "Save", "Ctrl+S", save},
     {"File", "Save as…", "Ctrl+Shift+S", [](Session& s) { s.dialog = Dialog::save; }},
@@ -144,7 +134,6 @@ constexpr Action table[]{
     {"", "", "Ctrl+Y", [](Session& s) { press(s, "Ctrl+Shift+Z"); }},
     {"Edit"},
     {"Edit", "Add a chain", "", [](Session& s) { show_new_chain(s, add_chain(s.scene().world)); }},
-    {"Edit", "Add a robot from a DH table", "", add_dh_robot},
     {"Edit", "Duplicate the chain", "Ctrl+D", [](Session& s) { show_new_chain(s, duplicate_chain(s.scene().world, *current_chain(s))); }, has_chain},
     {"Edit", "Remove the chain or key", "Delete", remove_selection, [](const Session& s) { return s.open.selected_key || (s.open.editing.selected && has_chain(s)); }},
     {"Edit", "IK on or off", "I", toggle_ik, has_chain},

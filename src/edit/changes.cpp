@@ -165,18 +165,6 @@ std::size_t add_chain(World& world) {
   return world.chains.size() - 1;
 }
 
-std::size_t add_robot(World& world) {
-  const Vec3 base{world.chains.empty() ? 0 : right_edge(world) + 1.2, 0, 0};
-  world.chains.push_back(
-      {.name = unused_name(world, "robot"),
-       .dh = scene::DhTable{.rows = {{.alpha = 90, .d = 0.4}, {.a = 0.5}, {.a = 0.4}}, .base = base},
-       .target = {.held = base + Vec3{0.5, 0.3, 0.5}},
-       .tuning = {.solver = ik::Solver::robust, .iterations = 100},
-       .values = {30, 45, -90}});
-  derive_robots(world);
-  return world.chains.size() - 1;
-}
-
 std::size_t duplicate_chain(World& world, std::size_t chain) {
   Chain copy = world.chains[chain];
   copy.name = unused_name(world, copy.name);

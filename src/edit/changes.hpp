@@ -43,7 +43,6 @@ InputKey& input_key(Chain& chain, double time);
 
 /// These return the new chain's index. It stands clear of the others.
 std::size_t add_chain(World& world);
-std::size_t add_robot(World& world);
 std::size_t duplicate_chain(World& world, std::size_t chain);
 
 /// After a change in the number of bones: resizes whatever has an entry for each.

@@ -88,7 +88,8 @@ void toggle_following(Session& session) {
   const std::size_t joint = is_leg(chain) || chain.plant ? 0 : scene::bone_count(scene.world, chain);
   follow = follow ? std::nullopt : std::optional(scene::JointOf{chain.name, static_cast<int>(joint)});
   if (follow)
-    notify(session, fmt::format("The camera follows joint {} of {}. Pan to let go.", joint, chain.name));
+    notify(session, fmt::format("The camera follows joint {} of {}. Pan to let go.",
+                                joint + session.scene().show.from_one, chain.name));
 }
 
 void toggle_take(Session& session) {

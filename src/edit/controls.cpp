@@ -51,7 +51,8 @@ std::optional<Switch> switch_of(scene::Chain& chain, std::string_view key) {
                 }};
 }
 
-std::vector<Slider> length_sliders(scene::Chain& chain) {
+std::vector<Slider> length_sliders(scene::Scene& scene, std::size_t index) {
+  scene::Chain& chain = scene.world.chains[index];
   if (scene::on_rig(chain) || scene::is_robot(chain)) return {};
   const double longest =
       std::pow(10, std::ceil(std::log10(std::max(ik::reach({chain.joints}).outer / 4, 1e-3)))) * 2;
@@ -64,10 +65,10 @@ std::vector<Slider> length_sliders(scene::Chain& chain) {
       {{longest / 20, longest}}};
   std::vector<Slider> sliders;
   for (std::size_t i = 0; i + 1 < chain.joints.size() && i < most_sliders; ++i) {
-    sliders.push_back(
-        {chain.joints.size() == 3 ? (i == 0 ? "Upper bone" : "Lower bone") : fmt::format("Bone {}", i), info,
-         glm::distance(chain.joints[i], chain.joints[i + 1]),
-         [&chain, i](double length) { set_bone_length(chain, i, length); }});
+    sliders.push_back({chain.joints.size() == 3 ? (i == 0 ? "Upper bone" : "Lower bone")
+                                                : fmt::format("Bone {}", i + scene.show.from_one),
+                       info, glm::distance(chain.joints[i], chain.joints[i + 1]),
+                       [&chain, i](double length) { set_bone_length(chain, i, length); }});
   }
   return sliders;
 }
@@ -88,8 +89,8 @@ std::vector<Slider> angle_sliders(scene::Scene& scene, std::size_t index) {
     const bool hinged = i < limits.size() && limits[i] && limits[i]->type == scene::LimitType::hinge;
     const Vec3 axis = hinged ? glm::normalize(limits[i]->axis) : Vec3{0, 0, 1};
     const Vec3 rest = ik::across(angles[i].degrees, axis);
-    sliders.push_back({fmt::format("Angle {}", i), info, glm::dot(angles[i].degrees, axis),
-                       [&scene, &chain, i, axis, rest](double degrees) {
+    sliders.push_back({fmt::format("Angle {}", i + scene.show.from_one), info,
+                       glm::dot(angles[i].degrees, axis), [&scene, &chain, i, axis, rest](double degrees) {
                          scene.view.paused |= chain.input.size() > 1;
                          input_key(chain, scene.view.time).value[i].degrees = rest + axis * degrees;
                        }});

@@ -30,7 +30,7 @@ struct Switch {
 /// Nothing if the chain's field with that key is no such field.
 std::optional<Switch> switch_of(scene::Chain& chain, std::string_view key);
 
-std::vector<Slider> length_sliders(scene::Chain& chain);
+std::vector<Slider> length_sliders(scene::Scene& scene, std::size_t chain);
 
 /// The input pose at the scene's time. A hinge is posed about its own axis, and any other joint about Z.
 std::vector<Slider> angle_sliders(scene::Scene& scene, std::size_t chain);

@@ -7,6 +7,7 @@
 #include "base/error.hpp"
 #include "edit/changes.hpp"
 #include "edit/controls.hpp"
+#include "lesson/exercises.hpp"
 #include "lesson/pages.hpp"
 #include "lesson/texts.hpp"
 #include "picture/draw.hpp"
@@ -107,7 +108,7 @@ Scene Document::page_with_records() const {
   Scene shown = lesson::shown_of(written_);
   if (written_.lesson) complete(shown, storage_.load_rig);
   for (const StudentScript& own : authoring_ ? std::vector<StudentScript>() : student_scripts(shown)) {
-    const Record record = find_record(*records_, shown.title, own.ask);
+    const Record record = find_record(*records_, lesson::id_of(shown), own.ask);
     scene::Script& script = *script_of(shown, own.chain);
     if (!record.code.empty()) script = {.code = record.code, .as = script.as, .text = record.code};
     try {
@@ -174,7 +175,7 @@ void Document::record_scripts() {
     const scene::Script* before = script_of(accepted_, own.chain);
     const scene::Script* now = script_of(scene, own.chain);
     if (!now || (before && same_source(*before, *now))) continue;
-    Record& record = record_for(*records_, scene.title, own.ask);
+    Record& record = record_for(*records_, lesson::id_of(scene), own.ask);
     Records& in_step = undo_.back().scripts;
     if (std::ranges::count(in_step, own.ask, &Record::ask) == 0) in_step.push_back(record);
     const bool is_the_pages = same_source(*now, *script_of(page, own.chain));

@@ -12,6 +12,7 @@
 #include "edit/scripts.hpp"
 #include "lesson/texts.hpp"
 #include "rig/rig.hpp"
+#include "scene/robots.hpp"
 
 namespace edit {
 namespace {
@@ -177,8 +178,19 @@ void open_source(Session& session, const std::string& source) {
 }
 
 void new_scene(Session& session) {
-  scene::Scene scene;
+  scene::Scene scene{.show = {.from_one = true}};
   add_chain(scene.world);
+  ask_to_replace(session, scene, "");
+}
+
+void new_robot(Session& session) {
+  scene::Scene scene{.up = scene::Up::z, .show = {.plots = false, .frames = true, .from_one = true}};
+  scene.world.chains = {{.name = "robot",
+                         .dh = scene::DhTable{.rows = {{.alpha = 90, .d = 0.4}, {.a = 0.5}, {.a = 0.4}}},
+                         .target = {.held = Vec3{0.5, 0.3, 0.5}},
+                         .tuning = {.solver = ik::Solver::robust, .iterations = 100},
+                         .values = {30, 45, -90}}};
+  derive_robots(scene.world);
   ask_to_replace(session, scene, "");
 }
 

@@ -26,6 +26,7 @@ std::vector<const OpenDocument*> unsaved_documents(const Session& session);
 /// These ask first if there is unsaved work. A source that cannot be read leaves the open scene as it is.
 void open_source(Session& session, const std::string& source);
 void new_scene(Session& session);
+void new_robot(Session& session);
 void quit(Session& session);
 
 /// Asks for a file name if the scene has none, and before it writes over what another program has saved.

@@ -22,7 +22,8 @@ void tick_off(Session& session) {
   session.open.attempt.solved = true;
   session.open.attempt.verdict.clear();
   if (!session.open.document.authoring())
-    record_for(*session.records, session.scene().title, open_exercise(session)->ask).done = true;
+    record_for(*session.records, lesson::id_of(session.scene()), lesson::id_of(*open_exercise(session)))
+        .done = true;
 }
 
 void watch_script(Session& session, const scene::Exercise& exercise) {
@@ -33,7 +34,8 @@ void watch_script(Session& session, const scene::Exercise& exercise) {
   const scene::Script own = own_script(session, chain);
   // Code that came with the page or with a link is not the student's. A file beside the lesson is.
   const bool is_students =
-      (find_record(*session.records, session.scene().title, exercise.ask).has_script() || is_own_file(own)) &&
+      (find_record(*session.records, lesson::id_of(session.scene()), lesson::id_of(exercise)).has_script() ||
+       is_own_file(own)) &&
       own.file == script.file && own.code == script.code;
   session.open.attempt.solved = false;
   if (is_students && asked && session.open.grade && session.open.grade->failures.empty() &&
@@ -54,7 +56,8 @@ void watch_state(Session& session, const scene::Exercise& exercise) {
     return;
   }
   const bool acted = session.open.document.steps() != tried.steps_before || session.scene().view.paused;
-  if (is_done(session, session.scene().title, exercise.ask) || (tried.seen_unsolved && acted))
+  if (is_done(session, lesson::id_of(session.scene()), lesson::id_of(exercise)) ||
+      (tried.seen_unsolved && acted))
     return tick_off(session);
   if (tried.seen_unsolved) return;
   tried.verdict = "This page came already solved, so it is not ticked off.";
@@ -85,7 +88,7 @@ void take_records(Session& session, std::span<const Record> before, std::span<co
   const auto scripts = [&] {
     std::vector<std::pair<std::string, std::string>> sources;
     for (const StudentScript& own : student_scripts(session.scene())) {
-      const Record record = find_record(*session.records, session.scene().title, own.ask);
+      const Record record = find_record(*session.records, lesson::id_of(session.scene()), own.ask);
       sources.emplace_back(record.code, record.file);
     }
     return sources;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "edit/controls.hpp"
+#include "lesson/exercises.hpp"
 #include "lesson/pages.hpp"
 #include "scene/patch.hpp"
 
@@ -14,14 +15,18 @@ Record find_record(std::span<const Record> records, std::string_view lesson, std
   for (const Record& record : records) {
     if (record.lesson == lesson && record.ask == ask) return record;
   }
-  return {std::string(lesson), std::string(ask)};
+  // The first release kept every untitled lesson's progress under one name.
+  Record first = lesson.starts_with(lesson::untitled_prefix) ? find_record(records, "", ask)
+                                                             : Record{.ask = std::string(ask)};
+  first.lesson = lesson;
+  return first;
 }
 
 Record& record_for(Records& records, const std::string& lesson, const std::string& ask) {
   for (Record& record : records) {
     if (record.lesson == lesson && record.ask == ask) return record;
   }
-  return records.emplace_back(Record{lesson, ask});
+  return records.emplace_back(find_record(records, lesson, ask));
 }
 
 void merge_records(Records& records, std::span<const Record> before, std::span<const Record> changed) {
@@ -45,7 +50,7 @@ std::vector<StudentScript> student_scripts(const scene::Scene& shown) {
       return scene::into_chain(shown.world, path) == std::pair(i, std::string_view("script"));
     };
     if (page->exercise && page->exercise->grade == chain.name) {
-      scripts.push_back({chain.name, page->exercise->ask});
+      scripts.push_back({chain.name, lesson::id_of(*page->exercise)});
     } else if (std::ranges::any_of(page->controls, offers_it)) {
       const std::string title = page->title.empty() ? std::to_string(shown.lesson->page) : page->title;
       scripts.push_back({chain.name, fmt::format("{}: {}", title, chain.name)});

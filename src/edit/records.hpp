@@ -10,8 +10,8 @@ namespace edit {
 
 /// What a student has done on one exercise.
 struct Record {
-  std::string lesson;  ///< Its title.
-  std::string ask;
+  std::string lesson;  ///< Its id.
+  std::string ask;     ///< The exercise's id.
   bool done = false;
   std::string code;  ///< As they typed it.
   std::string file;  ///< A script of theirs that runs in place of `code`.

@@ -19,7 +19,7 @@ Report report_of(const Session& session, std::size_t chain) {
   if (state->weight > 0) {
     report.status = state->result.status;
     report.verdict = play::status_text(*state);
-    report.detail = play::diagnosis(frame, chain);
+    report.detail = play::diagnosis(frame, chain, session.scene().show.from_one);
   }
   // The solve reaches, but the pose on screen is not its last one.
   if (state->weight > 0 && report.status == ik::Status::reached) {

@@ -14,7 +14,9 @@ using detail::Poses;
 using detail::State;
 
 constexpr int starts = 100;
-constexpr std::size_t most_solutions = 32;  // At a singular pose they are endless.
+constexpr std::size_t most_solutions = 32;
+constexpr std::size_t most_isolated =
+    16;  // Six joints have no more, unless a singularity makes them endless.
 
 /// Whether no joint differs by more than `slack` radians, or that fraction of the size. A joint that moves no
 /// goal does not count.
@@ -149,6 +151,7 @@ Solutions find_solutions(const Problem& given, std::span<const JointPose> near, 
     return tenths;
   };
   if (!found.is_self_motion) std::ranges::stable_sort(found.poses, {}, signature);
+  found.is_self_motion |= found.poses.size() > most_isolated;
   for (Poses& pose : found.poses) take_nearest_turns(state, near, pose);
   return found;
 }

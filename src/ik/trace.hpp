@@ -43,6 +43,7 @@ struct Step {
   /// Jacobian steps: the tip's velocity per radian at each joint, before the move.
   std::vector<Vec3> columns;
   Guard guard = Guard::none;
+  bool at_hub = false;  ///< FABRIK placed a joint where branches meet or, going outward, the next one.
 
   // The rest is for Jacobian steps. The first three are a Linearization's.
   std::vector<DegreeOfFreedom> dofs;

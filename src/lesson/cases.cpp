@@ -37,6 +37,7 @@ class CaseMaker {
         add("an ordinary target" + where(flat), Judged::arrives, bent(bones, flat), share, flat);
       }
     }
+    const std::size_t ordinary = cases_.size();
     Case& moved = add("a root far from the origin", Judged::arrives, bent(4, true), 0.7, true);
     for (Vec3& joint : moved.joints) joint += Vec3{30, -20, 0};
     moved.target += Vec3{30, -20, 0};
@@ -74,6 +75,7 @@ class CaseMaker {
       add("a pose next to a singularity", Judged::calm_step, nearly_straight, 0, true).target = {1.7995, 0,
                                                                                                  0};
     }
+    for (std::size_t i = ordinary; i < cases_.size(); ++i) cases_[i].is_special = true;
     return cases_;
   }
 
@@ -129,6 +131,12 @@ class CaseMaker {
 }  // namespace
 
 std::vector<Case> cases_for(Homework homework) { return CaseMaker(homework).make(); }
+
+double furthest_apart(std::span<const Vec3> a, std::span<const Vec3> b) {
+  double most = 0;
+  for (std::size_t i = 0; i < a.size(); ++i) most = std::max(most, glm::distance(a[i], b[i]));
+  return most;
+}
 
 void pose_case(const Case& posed, scene::Chain& chain) {
   chain = {.name = chain.name,

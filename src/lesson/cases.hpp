@@ -2,6 +2,7 @@
 
 // The problems that a script is graded on. They are the same on every run and every system.
 
+#include <span>
 #include "scene/scene.hpp"
 
 namespace lesson {
@@ -20,9 +21,13 @@ struct Case {
   ik::Vec3 target{0};
   double tolerance = 0.001;
   int iterations = 1;
+  bool is_special = false;  ///< It tests an edge that a right algorithm can still get wrong.
 };
 
 std::vector<Case> cases_for(scene::Homework homework);
+
+/// The most that any joint differs by.
+double furthest_apart(std::span<const ik::Vec3> a, std::span<const ik::Vec3> b);
 
 /// Gives a chain the case's joints, target and budget, from a cold start.
 void pose_case(const Case& posed, scene::Chain& chain);

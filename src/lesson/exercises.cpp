@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/checksum.hpp"
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "lesson/pages.hpp"
@@ -33,6 +34,17 @@ void check_value(const scene::Scene& scene, const std::string& name) {
 }
 
 }  // namespace
+
+std::string id_of(const scene::Scene& lesson) {
+  if (lesson.lesson && !lesson.lesson->id.empty()) return lesson.lesson->id;
+  if (!lesson.lesson || !lesson.title.empty()) return lesson.title;
+  const scene::Page& first = lesson.lesson->pages[0];
+  return std::string(untitled_prefix) + base::fingerprint(first.title + '\n' + first.text);
+}
+
+const std::string& id_of(const scene::Exercise& exercise) {
+  return exercise.id.empty() ? exercise.ask : exercise.id;
+}
 
 Asks kind_of(const scene::Exercise& exercise) {
   if (exercise.withheld) return *exercise.withheld;

@@ -7,6 +7,13 @@ namespace lesson {
 
 using scene::Asks;
 
+/// Stands before the rest of an untitled lesson's id.
+inline constexpr std::string_view untitled_prefix = "untitled ";
+
+/// What a student's progress is kept under.
+std::string id_of(const scene::Scene& lesson);
+const std::string& id_of(const scene::Exercise& exercise);
+
 Asks kind_of(const scene::Exercise& exercise);
 
 /// `scene` is on the exercise's page. Throws base::Error naming the field.

@@ -16,11 +16,6 @@ using base::tex;
 
 std::string joint_symbol(std::size_t joint) { return fmt::format("p_{{{}}}", joint); }
 
-std::string point_text(const Vec3& p) {
-  return fmt::format("({}, {}{})", play::number_text(p.x, 2), play::number_text(p.y, 2),
-                     p.z == 0 ? "" : ", " + play::number_text(p.z, 2));
-}
-
 /// One move, with the joints in the world on both sides of it.
 struct Move {
   const ik::Step& step;
@@ -42,14 +37,25 @@ Narration fabrik_move(const Move& move) {
   const std::size_t joint = move.joint();
   const std::string p = joint_symbol(move.number());
   const std::string moved = play::length_text(glm::distance(move.before[joint], move.after[joint]));
+  if (move.step.at_hub) {
+    return {inward ? "tip to root" : "root to tip",
+            inward ? fmt::format("Branches meet at joint {}, and each asks for it in another place. It goes "
+                                 "to their centroid.",
+                                 move.number())
+                   : fmt::format(
+                         "The bones that leave a sub-base turn as one piece, and carry joint {} with them.",
+                         move.number()),
+            inward ? tex(p + R"( = \text{mean of the places})") : "",
+            fmt::format("{} = {}, a move of {}", tex(p), play::point_text(move.after[joint]), moved)};
+  }
   if (inward && joint + 1 == move.after.size()) {
     return {"tip to root", "Put the tip on the target. The last bone is the wrong length for now.",
             tex(p + R"( = \text{target})"),
-            fmt::format("= {}, a move of {}", point_text(move.after[joint]), moved)};
+            fmt::format("= {}, a move of {}", play::point_text(move.after[joint]), moved)};
   }
   if (!inward && joint == 0) {
     return {"root to tip", "Snap the root back to where it belongs.", tex(p + R"( = \text{root})"),
-            fmt::format("= {}, a move of {}", point_text(move.after[0]), moved)};
+            fmt::format("= {}, a move of {}", play::point_text(move.after[0]), moved)};
   }
   const std::size_t anchor = inward ? joint + 1 : joint - 1;
   const std::string q = joint_symbol(anchor + move.first);
@@ -62,7 +68,7 @@ Narration fabrik_move(const Move& move) {
       fmt::format("L = {}, r = {}, {} = {}",
                   play::length_text(glm::distance(move.after[joint], move.after[anchor])),
                   play::length_text(glm::distance(move.before[joint], move.after[anchor])), tex(p),
-                  point_text(move.after[joint]))};
+                  play::point_text(move.after[joint]))};
 }
 
 Narration turn_move(const Move& move, const ChainFrame& state) {
@@ -213,7 +219,7 @@ Narration script_move(const Move& move, std::string_view code) {
   return {fmt::format("line {}", move.step.line), std::string(script::code_line(code, move.step.line)),
           fmt::format("p[{}] moves {}", joint + 1,
                       play::length_text(glm::distance(move.before[joint], move.after[joint]))),
-          fmt::format("p[{}] = {}, {}", joint + 1, point_text(move.after[joint]), move.errors()), true};
+          fmt::format("p[{}] = {}, {}", joint + 1, play::point_text(move.after[joint]), move.errors()), true};
 }
 
 Narration whole_move(const Move& move, const ChainFrame& state) {
@@ -302,6 +308,22 @@ Narration narrate(const ChainFrame& state, int index, std::string_view code, boo
                                                     : fmt::format("Move {}", index);
   narration.heading =
       place + " · " + narration.heading + (state.is_from_input ? " · from the input pose" : "");
+  return narration;
+}
+
+Narration narrate(const play::Frame& frame, std::size_t chain, int index, bool from_one) {
+  const auto moves = [&](std::size_t some) {
+    const std::vector<ik::Step>& steps = studied(frame.chains[some]).trace.steps;
+    return index > 0 && index <= std::ssize(steps) && steps[index - 1].joint >= 0;
+  };
+  std::size_t mover = chain;
+  for (std::size_t i = 0; i < frame.chains.size() && !moves(mover); ++i) {
+    if (frame.chains[i].lead == frame.chains[chain].lead && moves(i)) mover = i;
+  }
+  const scene::Chain& own = frame.world->chains[mover];
+  Narration narration = narrate(studied(frame.chains[mover]), index,
+                                own.tuning.script ? own.tuning.script->text : "", from_one);
+  if (mover != chain) narration.heading += " · " + base::marked(title_of(own), false);
   return narration;
 }
 

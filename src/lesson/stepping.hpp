@@ -33,4 +33,7 @@ struct Narration {
 /// The texts have the marks of base/markup.hpp. `code` is the chain's script, if it has one.
 Narration narrate(const ChainFrame& state, int index, std::string_view code = "", bool from_one = false);
 
+/// The same, told of whichever chain of a tree the move belongs to.
+Narration narrate(const play::Frame& frame, std::size_t chain, int index, bool from_one);
+
 }  // namespace lesson

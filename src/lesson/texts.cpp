@@ -74,6 +74,11 @@ std::vector<std::string> warnings_of(const scene::Scene& scene) {
     if (note.type == scene::NoteType::caption && note.to != scene::Note().to)
       warnings.push_back(fmt::format(R"(notes.{}: "to" is a joint. A caption ends at its "until".)", i));
   }
+  if (const scene::Page* page = open_page(scene);
+      page && page->exercise && page->exercise->number &&
+      !play::placeholders(scene.world, page->text + page->exercise->ask).empty())
+    warnings.emplace_back(
+        R"(exercise: the page has live values, but its "number" is fixed. A "measure" follows the scene.)");
   for (const auto& [place, text] : texts_of(scene, open_page(scene) ? *open_page(scene) : scene::Page())) {
     const std::string doubtful = scene.maths ? "" : base::doubtful_formula(text);
     try {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "lesson/stepping.hpp"
+#include "scene/names.hpp"
 
 namespace picture {
 
@@ -111,7 +112,9 @@ void Canvas::ghost(const std::vector<Vec3>& joints, double width, Color color, d
 
 std::optional<int> Canvas::step_in(std::size_t chain) const {
   const auto& step = scene.view.step;
-  if (!step || step->chain != world().chains[chain].name) return std::nullopt;
+  const auto stepped = step ? scene::find_named(world().chains, step->chain) : std::nullopt;
+  // Chains that are solved together are stepped together.
+  if (!stepped || frame.chains[*stepped].lead != frame.chains[chain].lead) return std::nullopt;
   return std::min(step->index, static_cast<int>(frame.chains[chain].trace.steps.size()));
 }
 

@@ -140,6 +140,8 @@ void draw_link_frames(Canvas& canvas, std::size_t chain);
 /// Returns the facets that it drew as a solid.
 std::vector<Facet> draw_ground(const Canvas& canvas);
 void draw_ground_handles(const Canvas& canvas);
+/// The line down which a walker looks for the ground under a foot.
+void draw_probe(Canvas& canvas, std::size_t chain);
 
 // props.cpp
 void draw_roles(Canvas& canvas);

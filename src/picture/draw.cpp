@@ -153,6 +153,8 @@ Rect above_words(const scene::Scene& scene, const Rect& whole, bool beside_panel
 
 }  // namespace
 
+Rect free_area(const scene::Scene& scene, const Rect& whole) { return above_words(scene, whole, false); }
+
 Projection scene_projection(const scene::Scene& scene, const Rect& whole, const std::optional<Vec2>& pointer,
                             bool beside_panels) {
   if (panel_count(scene) > 0) {
@@ -213,6 +215,7 @@ void draw_stage(Canvas& canvas) {
     canvas.group("pole", i);
     if (show.poles) draw_pole(canvas, i);
     canvas.group("marks", i);
+    if (show.probes) draw_probe(canvas, i);
     if (show.frames) draw_frames(canvas, i);
     if (show.jacobian && i == studied) draw_columns(canvas, i);
     if (show.null_space && i == studied) draw_null_motion(canvas, i);

@@ -68,6 +68,9 @@ Color variation_color(const Theme& theme, std::span<const play::Variation> varia
 Projection scene_projection(const scene::Scene& scene, const Rect& area,
                             const std::optional<Vec2>& pointer = std::nullopt, bool beside_panels = false);
 
+/// The part of a scene's area that no card or caption covers.
+Rect free_area(const scene::Scene& scene, const Rect& whole);
+
 /// The scene must have a camera.
 void draw_scene(Picture& picture, const Rect& area, const Subject& subject);
 

@@ -47,13 +47,16 @@ void draw_path(Canvas& canvas, const scene::Target& target, const Handle& handle
   const bool lap = scene::lap_of(target) != nullptr;
   for (Vec3& point : path) point.y = on_floor ? ground_height(canvas.world().ground, point) : point.y;
   const Color color = faded(canvas.theme.target, canvas.hovered(handle) ? 0.9 : target.held ? 0.16 : 0.32);
-  if (target.as<scene::Jumps>()) {
+  // A move in joint space goes through the keys, and along no line.
+  const bool is_points = target.as<scene::Jumps>() ||
+                         (!on_floor && scene::moves_in_joint_space(canvas.world().chains[handle.owner]));
+  if (is_points) {
     for (const Vec3& point : path) canvas.add(Ring{canvas.projection(point), 5, 1.3, color});
   } else if (lap || !on_floor) {
     canvas.construct({path, canvas.hovered(handle) ? 2 : 1.3, color});
   }
   if (on_floor) return;
-  for (std::size_t i = 0; i + 1 < path.size() && !target.as<scene::Jumps>(); ++i)
+  for (std::size_t i = 0; i + 1 < path.size() && !is_points; ++i)
     canvas.handle_line(handle, path[i], path[i + 1], 6);
   constexpr std::size_t most_knobs = 24;
   for (std::size_t i = 0; i < path.size() && !lap && path.size() <= most_knobs; ++i) {

@@ -163,6 +163,18 @@ std::vector<Facet> draw_ground(const Canvas& canvas) {
   return facets;
 }
 
+void draw_probe(Canvas& canvas, std::size_t chain) {
+  const auto* step = canvas.world().chains[chain].target.as<scene::Footstep>();
+  const auto body = step ? scene::find_named(canvas.world().bodies, step->body) : std::nullopt;
+  if (!body || !canvas.world().bodies[*body].stages.probe || !canvas.projection.flat()) return;
+  const play::ChainFrame& leg = canvas.frame.chains[chain];
+  const Vec3 hit = on_ground(canvas, leg.goal.target.x, leg.goal.target.z);
+  const Vec2 top = canvas.projection(hit + Vec3(0, 0.45 * play::reach_of(leg).outer, 0));
+  canvas.arrow(top, canvas.projection(hit), 1.6, canvas.theme.target);
+  canvas.labels.avoid(top, canvas.projection(hit), 1);
+  canvas.labels.add({top, {1, -1}, "probe", canvas.theme.target, 4});
+}
+
 void draw_ground_handles(const Canvas& canvas) {
   constexpr std::size_t most = 400;
   const scene::Ground& ground = canvas.world().ground;

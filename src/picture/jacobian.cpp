@@ -143,8 +143,10 @@ void draw_frames(Canvas& canvas, std::size_t chain) {
       canvas.arrow(origin, origin + arrow, 2, canvas.theme.axes[axis]);
       canvas.labels.avoid(origin, origin + arrow, 1);
       if (bones <= 3)
-        canvas.labels.add({origin + arrow, axis == 0 ? Vec2{-arrow.y, arrow.x} : arrow,
-                           base::tex(fmt::format("{}_{}", "xyz"[axis], j)), canvas.theme.axes[axis], 5});
+        canvas.labels.add(
+            {origin + arrow, axis == 0 ? Vec2{-arrow.y, arrow.x} : arrow,
+             base::tex(fmt::format("{}_{}", "xyz"[axis], canvas.number_of(static_cast<int>(j)))),
+             canvas.theme.axes[axis], 5});
     }
   }
 }

@@ -129,6 +129,11 @@ void draw_gain(const Canvas& canvas, const play::ChainFrame& state, const play::
     }
     canvas.add(std::move(curve));
   }
+  if (lambda > 0 && lambda < widest) {
+    const Vec2 top = at(lambda, lambda);
+    canvas.add(Line{{top, {top.x, box.high.y}}, 1, theme.accent, 3});
+    canvas.write({top.x + 4, box.high.y - 9}, base::tex("\\lambda"), {13}, theme.accent);
+  }
   for (std::size_t i = 0; i < jacobian.singular_values.size(); ++i) {
     const Vec2 point = at(std::min(jacobian.singular_values[i], widest), lambda);
     canvas.disc(point, 4.5, theme.text);

@@ -21,9 +21,8 @@ void draw_narration(const Canvas& canvas, const Rect& card) {
   const auto chain = scene::find_named(canvas.world().chains, canvas.scene.view.step->chain);
   if (!chain) return;
   const Theme& theme = canvas.theme;
-  const auto& script = canvas.world().chains[*chain].tuning.script;
-  const lesson::Narration story = lesson::narrate(canvas.frame.chains[*chain], *canvas.step_in(*chain),
-                                                  script ? script->text : "", canvas.scene.show.from_one);
+  const lesson::Narration story =
+      lesson::narrate(canvas.frame, *chain, *canvas.step_in(*chain), canvas.scene.show.from_one);
   const Rect inner = card.inset(12);
   const double width = inner.size().x;
   const bool tall = card.size().y > 100;

@@ -48,7 +48,7 @@ void draw_tip_trail(const Canvas& canvas, const play::ChainFrame& state, int ind
 std::optional<std::pair<Vec3, double>> placement_circle(const ik::Step& step) {
   const bool inward = step.pass == ik::Pass::tip_to_root;
   const int anchor = inward ? step.joint + 1 : step.joint - 1;
-  if ((!inward && step.pass != ik::Pass::root_to_tip) || step.joint < 0 || anchor < 0 ||
+  if ((!inward && step.pass != ik::Pass::root_to_tip) || step.at_hub || step.joint < 0 || anchor < 0 ||
       anchor >= std::ssize(step.joints))
     return std::nullopt;
   return std::pair(step.joints[anchor], glm::distance(step.joints[anchor], step.joints[step.joint]));
@@ -86,7 +86,8 @@ void draw_step_marks(Canvas& canvas, std::size_t chain, int index) {
   const auto after = lesson::joints_at(state, index);
   const double radius = bone_radius(canvas, state);
   const Vec2 home = canvas.projection(lesson::joints_at(state, 0)[0]);
-  if (const Vec2 root = canvas.projection(after[0]); glm::distance(root, home) > 3) {
+  if (const Vec2 root = canvas.projection(after[0]);
+      glm::distance(root, home) > 3 && !canvas.world().chains[chain].attach) {
     canvas.add(Line{{home, root}, 1.5, canvas.theme.miss, 3});
     canvas.add(Ring{home, 1.6 * radius, 1.5, canvas.theme.miss});
   }

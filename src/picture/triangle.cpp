@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/markup.hpp"
 #include "picture/canvas.hpp"
 #include "play/readout.hpp"
 
@@ -23,6 +24,14 @@ void draw_swing(Canvas& canvas, const std::vector<Vec3>& joints, const Vec3& foo
   canvas.outlined(canvas.projection({near, far, far + out, near + out}), faded(accent, 0.07),
                   faded(accent, 0.25));
   canvas.construct({canvas.ring(foot, axis, radius), 1.4, faded(accent, 0.8)});
+  if (!canvas.scene.show.other_solution) return;
+  const Vec2 root = canvas.projection(joints[0]);
+  for (const auto& [name, way] : {std::pair("w", axis), {"s", side}}) {
+    const Vec2 arrow = canvas.projection.direction(way * 0.3 * length);
+    canvas.arrow(root, root + arrow, 2, canvas.theme.text);
+    canvas.labels.avoid(root, root + arrow, 1);
+    canvas.labels.add({root + arrow, arrow, base::tex(name), canvas.theme.text, 5, {15}});
+  }
 }
 
 }  // namespace
@@ -64,7 +73,7 @@ void draw_triangle(Canvas& canvas, std::size_t index) {
                   3});
   canvas.angle(joints[1], upper, joints[2] - joints[1], size, "θ₂ " + play::angle_text(triangle.elbow));
   if (detailed && std::abs(triangle.shoulder) > 0.05)
-    canvas.angle(joints[0], axis, upper, size, "θ₁ " + play::angle_text(triangle.shoulder));
+    canvas.angle(joints[0], axis, upper, size, "α " + play::angle_text(std::abs(triangle.shoulder)));
 
   const auto name_side = [&](const Vec2& from, const Vec2& to, const Vec2& outward, const std::string& name,
                              double length, Color color) {

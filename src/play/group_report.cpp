@@ -51,6 +51,7 @@ ik::Step step_of(const Assembly& assembly, std::size_t m, const ik::Step& step,
                          : own == joints.end() ? -1
                                                : static_cast<int>(own - joints.begin()),
                 .guard = step.guard,
+                .at_hub = step.at_hub,
                 .jacobian = step.jacobian,
                 .singular_values = step.singular_values,
                 .damping = step.damping};

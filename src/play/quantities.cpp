@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "base/error.hpp"
 #include "base/markup.hpp"
 #include "play/jacobian.hpp"
+#include "play/joint_values.hpp"
 #include "play/readout.hpp"
 #include "scene/check.hpp"
 #include "scene/names.hpp"
@@ -18,6 +20,8 @@ struct Measured {
   const Chain& chain;
   const ChainFrame& state;
   std::size_t index;
+  const Frame& frame;
+  std::size_t chain_index;
 
   Vec3 bone() const { return state.shown.joints[index + 1] - state.shown.joints[index]; }
   Vec3 tip() const { return state.shown.joints.back(); }
@@ -28,9 +32,7 @@ Quantity as_length(double metres) { return {metres, length_text(metres)}; }
 Quantity as_angle(double degrees) { return {degrees, angle_text(degrees)}; }
 Quantity as_number(double value, int decimals) { return {value, number_text(value, decimals)}; }
 Quantity as_words(std::string text) { return {std::nan(""), std::move(text)}; }
-Quantity as_point(const Vec3& p) {
-  return as_words(fmt::format("({}, {})", number_text(p.x, 2), number_text(p.y, 2)));
-}
+Quantity as_point(const Vec3& p) { return as_words(point_text(p)); }
 Quantity as_heading(const Vec3& way) { return as_angle(ik::degrees(std::atan2(way.y, way.x))); }
 
 Quantity singular_value(const ChainFrame& state, std::size_t rank) {
@@ -49,6 +51,47 @@ Quantity null_text(const ChainFrame& state) {
   for (const double part : null_motion(jacobian_of(state)))
     text += (text.empty() ? "(" : ", ") + number_text(part, 2);
   return as_words(text.empty() ? "none" : text + ')');
+}
+
+/// The tip's velocity for the first degree of freedom of that joint.
+Vec3 column_of(const Measured& of) {
+  for (const TipJacobian::Column& column : jacobian_of(of.state).columns) {
+    if (std::cmp_equal(column.joint, of.index)) return column.linear;
+  }
+  return Vec3(0);
+}
+
+Quantity manipulability(const Measured& of) {
+  double product = 1;
+  for (const double value : jacobian_of(of.state).singular_values) product *= value;
+  return as_number(product, 3);
+}
+
+Quantity joint_value(const Measured& of) {
+  const auto values = joint_values(of.frame, of.chain_index);
+  if (!values || of.index >= values->size()) return as_words("none");
+  const double value = (*values)[of.index];
+  return {value, value_text(valued_joints(of.frame, of.chain_index)[of.index], value)};
+}
+
+/// The parts of a joint's rotation along its bone and across it.
+Quantity twist_angle(const Measured& of) {
+  const Quat& rotation = of.state.shown.rotations[of.index];
+  const double along = glm::dot(Vec3(rotation.x, rotation.y, rotation.z),
+                                ik::direction_or(rest_bone(of.state.limb, of.index), Vec3(0)));
+  return as_angle(std::remainder(ik::degrees(2 * std::atan2(along, rotation.w)), 360));
+}
+
+Quantity swing_angle(const Measured& of) {
+  const Vec3 bone = rest_bone(of.state.limb, of.index);
+  return as_angle(ik::degrees(ik::angle_between(bone, of.state.shown.rotations[of.index] * bone)));
+}
+
+Quantity quaternion_text(const Measured& of) {
+  const Quat& own = of.state.shown.rotations[of.index];
+  const Quat q = own.w < 0 ? -own : own;
+  return as_words(fmt::format("({}, {}, {}, {})", number_text(q.x, 2), number_text(q.y, 2),
+                              number_text(q.z, 2), number_text(q.w, 2)));
 }
 
 enum class Needs { nothing, index, two_bones, orientation };
@@ -89,10 +132,20 @@ constexpr Meter meters[]{
     {"sigma1", [](Of of) { return singular_value(of.state, 0); }},
     {"sigma2", [](Of of) { return singular_value(of.state, 1); }},
     {"sigma3", [](Of of) { return singular_value(of.state, 2); }},
+    {"sigma6", [](Of of) { return singular_value(of.state, 5); }},
+    {"manipulability", manipulability},
+    {"dx", [](Of of) { return as_number(column_of(of).x, 2); }, Needs::index},
+    {"dy", [](Of of) { return as_number(column_of(of).y, 2); }, Needs::index},
+    {"value", joint_value, Needs::index},
+    {"point", [](Of of) { return as_point(of.state.shown.joints[of.index]); }, Needs::index},
+    {"swing", swing_angle, Needs::index},
+    {"twist", twist_angle, Needs::index},
+    {"quaternion", quaternion_text, Needs::index},
     {"null", [](Of of) { return null_text(of.state); }},
     {"a", [](Of of) { return as_length(triangle_of(of.state).a); }, Needs::two_bones},
     {"b", [](Of of) { return as_length(triangle_of(of.state).b); }, Needs::two_bones},
     {"cosine", [](Of of) { return as_number(triangle_of(of.state).cosine, 3); }, Needs::two_bones},
+    {"alpha", [](Of of) { return as_angle(std::abs(triangle_of(of.state).shoulder)); }, Needs::two_bones},
     {"theta1", [](Of of) { return as_angle(triangle_of(of.state).shoulder); }, Needs::two_bones},
     {"theta2", [](Of of) { return as_angle(triangle_of(of.state).elbow); }, Needs::two_bones},
 };
@@ -145,8 +198,8 @@ std::optional<Quantity> quantity(const Frame& frame, std::string_view name) {
   const Meter* meter = meter_named(own);
   if (!index || !meter || !applies(*meter, own, *frame.world, frame.world->chains[*index]))
     return std::nullopt;
-  return meter->read(
-      {frame.world->chains[*index], frame.chains[*index], static_cast<std::size_t>(own.back() - '0')});
+  return meter->read({frame.world->chains[*index], frame.chains[*index],
+                      static_cast<std::size_t>(own.back() - '0'), frame, *index});
 }
 
 void check_quantity(const World& world, std::string_view name) {

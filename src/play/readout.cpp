@@ -33,7 +33,7 @@ std::string shortcoming(const ChainFrame& state) {
   return state.result.restarted ? "Reached by jumping to another pose." : "";
 }
 
-std::string limit_text(const Frame& frame, std::size_t chain) {
+std::string limit_text(const Frame& frame, std::size_t chain, bool from_one) {
   const JointIndex limited = *frame.chains[chain].result.limited;
   const std::string of =
       limited.chain == chain ? "" : fmt::format(" in \"{}\"", frame.world->chains[limited.chain].name);
@@ -43,7 +43,7 @@ std::string limit_text(const Frame& frame, std::size_t chain) {
         return fmt::format("The limit of {}{} is in the way", joint.name, of);
     }
   }
-  return fmt::format("Joint {}'s limit{} is in the way", limited.joint, of);
+  return fmt::format("Joint {}'s limit{} is in the way", limited.joint + from_one, of);
 }
 
 std::string stall_text(const Frame& frame, std::size_t index) {
@@ -77,6 +77,11 @@ std::string length_text(double metres) {
 }
 
 std::string angle_text(double degrees) { return number_text(degrees, 1) + "°"; }
+
+std::string point_text(const Vec3& point) {
+  return fmt::format("({}, {}{})", number_text(point.x, 2), number_text(point.y, 2),
+                     std::abs(point.z) < 1e-9 ? "" : ", " + number_text(point.z, 2));
+}
 
 std::string percent_text(double share) { return fmt::format("{:g}%", std::floor(share * 1000 + 1e-9) / 10); }
 
@@ -145,7 +150,7 @@ std::string result_text(const ChainFrame& state) {
   return text;
 }
 
-std::string diagnosis(const Frame& frame, std::size_t chain) {
+std::string diagnosis(const Frame& frame, std::size_t chain, bool from_one) {
   const ChainFrame& state = frame.chains[chain];
   const Result& result = state.result;
   const ik::Reach reach = reach_of(state);
@@ -164,7 +169,7 @@ std::string diagnosis(const Frame& frame, std::size_t chain) {
     case ik::Status::too_close:
       if (distance >= reach.inner) return fmt::format("The limb folds no tighter: {} off.", miss);
       return fmt::format("The target is {} too close to fold to.", length_text(reach.inner - distance));
-    case ik::Status::limited: return fmt::format("{}: {} off.", limit_text(frame, chain), miss);
+    case ik::Status::limited: return fmt::format("{}: {} off.", limit_text(frame, chain, from_one), miss);
     case ik::Status::out_of_iterations:
       return fmt::format("Still {} off after {}.", miss, count_text(result.iterations, "iteration"));
     case ik::Status::stalled: break;

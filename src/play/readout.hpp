@@ -12,6 +12,9 @@ std::string length_text(double metres);
 
 using base::number_text;
 std::string angle_text(double degrees);
+
+/// In the XY plane, it has two numbers.
+std::string point_text(const Vec3& point);
 /// Rounded down, so that 100% means all: "99.5%", "0%".
 std::string percent_text(double share);
 std::string count_text(int count, std::string_view noun);
@@ -33,7 +36,7 @@ std::string stand_in_text(const ChainFrame& state);
 std::string result_text(const ChainFrame& state);
 
 /// Why the target was missed, as a sentence; empty if it was reached.
-std::string diagnosis(const Frame& frame, std::size_t chain);
+std::string diagnosis(const Frame& frame, std::size_t chain, bool from_one = false);
 
 /// The fields that had no say, and why; empty if all did.
 std::string ignored_text(const Frame& frame, std::size_t chain);

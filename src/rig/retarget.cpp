@@ -111,7 +111,7 @@ struct Transfer {
   std::vector<int> feet;
   double ratio = 1;  ///< The rig's units for one of the source's.
   double own_floor = 0;
-  double their_floor = 0;
+  std::vector<double> stances;  ///< For each foot, its partner's height over the floor when it stands.
 };
 
 void find_heading(Transfer& to) {
@@ -189,7 +189,16 @@ void find_legs(Transfer& to) {
     return std::abs(low) * unit < 0.12 * height ? 0 : low;
   };
   to.own_floor = floor_of(to.own[lowest][3].y, 1);
-  to.their_floor = floor_of(to.theirs[to.partners[lowest]][3].y, to.ratio);
+  // The source may rest in mid-stride. Of a joint and its mirror image, the lower one stands.
+  const auto standing = [&](int foot) {
+    double low = HUGE_VAL;
+    for (const int other : to.feet) {
+      if (std::abs(to.own[other][3].y - to.own[foot][3].y) <= 1e-3 * height)
+        low = std::min(low, to.theirs[to.partners[other]][3].y);
+    }
+    return low;
+  };
+  for (const int foot : to.feet) to.stances.push_back(standing(foot) - floor_of(standing(lowest), to.ratio));
 }
 
 /// `travels` marks the joints that take their partners' places too.
@@ -245,10 +254,9 @@ Clip transfer_clip(const Transfer& to, const Clip& from) {
     const auto first = ik::world_matrices(to.rig.skeleton, transfer_pose(to, travels, posed, 0));
     double wanted = HUGE_VAL;
     double got = HUGE_VAL;
-    for (const int foot : to.feet) {
-      const int partner = to.partners[foot];
-      wanted =
-          std::min(wanted, (posed[partner][3].y - (to.theirs[partner][3].y - to.their_floor)) * to.ratio);
+    for (std::size_t i = 0; i < to.feet.size(); ++i) {
+      const int foot = to.feet[i];
+      wanted = std::min(wanted, (posed[to.partners[foot]][3].y - to.stances[i]) * to.ratio);
       got = std::min(got, first[foot][3].y - (to.own[foot][3].y - to.own_floor));
     }
     const std::vector<ik::Transform> locals = transfer_pose(to, travels, posed, wanted - got);

@@ -15,12 +15,26 @@ std::string path_below(const std::string& path, std::string_view key) {
   return fmt::format("{}{}{}", path, path.empty() ? "" : ".", key);
 }
 
-/// False for an object that is one value, such as a target, and for two that have different keys.
+/// Whether the field can be written only by leaving it out: a list that follows from other fields, or a
+/// default outside the range, which means "not given".
+bool is_unset(const Field& field) {
+  if (const auto* list = std::get_if<List>(&field.slot)) return field.at_default && list->size > 0;
+  const auto* numbers = std::get_if<Numbers>(&field.slot);
+  const auto* number = std::get_if<double*>(&field.slot);
+  const double* value = numbers ? numbers->values[0] : number ? *number : nullptr;
+  return field.at_default && value && *value < field.info.range.min;
+}
+
+/// False for an object that is one value, such as a target, for two that have different keys, and for one
+/// that loses a member.
 bool add_by_member(const Object& from, const Object& to, const std::string& path, Patch& patch) {
   const Fields before = from.fields();
   const Fields after = to.fields();
   const auto key = [](const Field& field) { return field.info.key; };
   if (!to.shorthand.empty() || !std::ranges::equal(before, after, {}, key, key)) return false;
+  for (std::size_t i = 0; i < after.size(); ++i) {
+    if (is_unset(after[i]) && !before[i].at_default) return false;
+  }
   for (std::size_t i = 0; i < after.size(); ++i)
     add_differences(before[i], after[i], path_below(path, key(after[i])), patch);
   return true;

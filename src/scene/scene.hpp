@@ -72,6 +72,7 @@ struct Show {
   bool explanation = true;
   bool joint_numbers = true;
   bool from_one = false;
+  bool probes = false;
   bool loupe = false;
   bool iterations = false;
   bool blend = false;
@@ -219,6 +220,7 @@ struct Exercise {
   std::string hint;
   std::string explanation;
   std::optional<Asks> withheld;
+  std::string id;
   bool operator==(const Exercise&) const = default;
 };
 
@@ -238,6 +240,7 @@ struct Lesson {
   std::vector<Page> pages;
   std::string next;
   std::string part;
+  std::string id;
   int page = 0;    ///< From 1, once lesson::prepare has seen it.
   Patch replaced;  ///< Only until then: see `restore_base` in lesson/pages.cpp.
   bool operator==(const Lesson&) const = default;

@@ -376,7 +376,7 @@ template <> Fields fields(Prop& prop) {
 template <> Fields fields(Steps& steps) {
   return Table(steps)
       .add(&Steps::rise, {"rise", "Rise", "The height of one step. Below 0 the steps go down.", "m", {}, {{-0.4, 0.4}}})
-      .add(&Steps::tread, {"tread", "Tread", "The depth of one step.", "m", positive, {{0.05, 2}}, logarithmic})
+      .add(&Steps::tread, {"tread", "Tread", "The depth of one step.", "m", positive, {{0.05, 2}}})
       .add(&Steps::count, {"count", "Steps", "How many there are.", "", {1, 1000}, {{1, 30}}})
       .add(&Steps::along, {"along", "Along", "The way that they lead. The nearer of X and Z is taken."}, false)
       .done();
@@ -519,7 +519,8 @@ template <> Fields fields(Show& show) {
       .add(&Show::multiples, {"multiples", "A panel for each chain", "Small multiples: chains that stand in one place no longer hide one another."})
       .add(&Show::explanation, {"explanation", "Explanation of a move", "The stepper's card, and the headings of a strip."})
       .add(&Show::joint_numbers, {"joint_numbers", "Joint numbers", "In the stepper and in a strip."})
-      .add(&Show::from_one, {"from_one", "Count joints from 1", "In pictures. Fields and output still count from 0."})
+      .add(&Show::probes, {"probes", "Ground probes", "Where a walker looks for the ground under each foot, in the front view."})
+      .add(&Show::from_one, {"from_one", "Count joints from 1", "In pictures, sliders and messages, as textbooks and Lua do. Fields and output still count from 0."})
       .add(&Show::targets, {"targets", "Targets", "Green balls, or red wireframes when out of reach."})
       .add(&Show::poles, {"poles", "Poles", "The diamonds that chains bend toward."})
       .add(&Show::titles, {"titles", "Titles", "Each chain's name and result."})
@@ -667,6 +668,7 @@ template <> Fields fields(Exercise& exercise) {
       .add(&Exercise::grade, {"grade", "Grade", "A chain whose script must pass every case."})
       .add(&Exercise::hint, {"hint", "Hint", "Shown on request."})
       .add(&Exercise::explanation, {"explanation", "Explanation", "Shown once it is done."})
+      .add(&Exercise::id, {"id", "Id", "What a student's tick is kept under. By default it is the question."})
       .add(&Exercise::withheld, {"withheld", "Withheld", "In an image: the kind of answer that has been left out."})
       .done();
 }
@@ -689,6 +691,7 @@ template <> Fields fields(Lesson& lesson) {
       .add(&Lesson::pages, required(at_most(max_pages, {"pages", "Pages", "In order."})))
       .add(&Lesson::next, {"next", "Next", "The lesson that follows: a built-in name, or a file beside this one."})
       .add(&Lesson::part, {"part", "Part", "The part of a course that the lesson belongs to."})
+      .add(&Lesson::id, {"id", "Id", "What a student's progress is kept under. By default it is the title."})
       .add(&Lesson::page, {"page", "Page", "The page that is open, from 1.", "", {0, max_pages}})
       .add(&Lesson::replaced, {"replaced", "Replaced", "The base, in a file that the first release saved."})
       .done();

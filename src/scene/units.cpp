@@ -49,6 +49,12 @@ std::string slider_digits(const Info& info, double value, bool whole) {
   const double shown = value * shown_per_unit(info);
   const bool coarse = whole || (info.slider && info.slider->max > 50 && shown == std::round(shown));
   if (info.logarithmic && !whole) return fmt::format("{:.4g}", shown);
+  // A length that was typed, as from a robot's data sheet, is shown whole.
+  for (int decimals = 2; decimals <= 6 && !info.slider && info.unit == "m" && std::abs(shown) < 10;
+       ++decimals) {
+    if (std::abs(std::remainder(shown, std::pow(10, -decimals))) < 1e-12)
+      return base::number_text(shown, decimals);
+  }
   return base::number_text(shown, coarse ? 0 : info.unit == "°" ? 1 : 2);
 }
 

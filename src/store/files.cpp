@@ -6,8 +6,10 @@
 #include "base/text.hpp"
 #include "image/png.hpp"
 #include "image/recordings.hpp"
+#include "lesson/exercises.hpp"
 #include "lesson/pages.hpp"
 #include "os/platform.hpp"
+#include "rig/import/formats.hpp"
 #include "rig/import/import.hpp"
 #include "rig/robot.hpp"
 #include "scene/check.hpp"
@@ -19,6 +21,7 @@
 #include "store/pdf_scene.hpp"
 #include "store/scripts.hpp"
 #include "store/styles.hpp"
+#include "web/rig_json.hpp"
 
 namespace store {
 namespace {
@@ -101,7 +104,7 @@ Scene read_in(std::string_view json, const os::Path& folder, const os::Path& lin
 std::vector<std::string> asks_of(const Scene& scene) {
   std::vector<std::string> asks;
   for (std::size_t i = 0; scene.lesson && i < scene.lesson->pages.size(); ++i) {
-    if (const auto& exercise = scene.lesson->pages[i].exercise) asks.push_back(exercise->ask);
+    if (const auto& exercise = scene.lesson->pages[i].exercise) asks.push_back(lesson::id_of(*exercise));
   }
   return asks;
 }
@@ -129,6 +132,9 @@ Scene open_scene(const std::string& source, std::span<const std::string> overrid
 
 std::shared_ptr<const rig::Rig> load_rig(const std::string& file) {
   if (file == scene::builtin_rig) return scene::load_built_in_rig(file);
+  if (file.ends_with(web::rig_extension))
+    return std::make_shared<rig::Rig>(
+        web::read_rig(os::read_file(os::to_path(file), rig::max_file_megabytes)));
   return std::make_shared<rig::Rig>(rig::import_rig(os::to_path(file)));
 }
 
@@ -137,9 +143,24 @@ bool is_image(const os::Path& path) {
   return std::ranges::count(extensions, os::extension(path)) > 0;
 }
 
+std::string built_in_name(const std::string& source) {
+  const auto words_of = [](std::string_view name) {
+    constexpr std::string_view prefix = "lesson-";
+    const std::size_t first = name.find_first_not_of("0123456789-", prefix.size());
+    return name.starts_with(prefix) && first != std::string_view::npos ? name.substr(first) : name;
+  };
+  for (const auto& [file, bytes] : assets::files()) {
+    const std::string_view name = std::string_view(file).substr(0, file.rfind('.'));
+    if (file.ends_with(".json") && name.starts_with("lesson-") == source.starts_with("lesson-") &&
+        words_of(name) == words_of(source))
+      return std::string(name);
+  }
+  return "";
+}
+
 bool is_built_in(const std::string& source) {
   std::error_code ignored;
-  return assets::files().contains(source + ".json") && !fs::is_regular_file(os::to_path(source), ignored);
+  return !built_in_name(source).empty() && !fs::is_regular_file(os::to_path(source), ignored);
 }
 
 bool is_scene_file(const std::string& source) {
@@ -151,6 +172,7 @@ bool is_scene_file(const std::string& source) {
 Scene scene_of_robot(const std::string& file, const std::string& tip,
                      std::span<const std::string> overrides) {
   Scene scene{.up = scene::Up::z, .show = {.reach = false, .geometry = false, .plots = false}};
+  scene.show.from_one = true;
   const std::string path = os::to_text(os::real_path(os::to_path(file)));
   const scene::RigUse& use = scene.world.rig.emplace(scene::RigUse{.file = path, .data = load_rig(file)});
   const rig::Rig& rig = *use.data;
@@ -166,7 +188,8 @@ Scene scene_of_robot(const std::string& file, const std::string& tip,
 
 Scene scene_of_rig(const std::string& file, std::span<const std::string> overrides) {
   if (os::extension(os::to_path(file)) == ".urdf") return scene_of_robot(file, "", overrides);
-  constexpr std::string_view show = R"({"reach": false, "plots": false, "geometry": false})";
+  constexpr std::string_view show =
+      R"({"reach": false, "plots": false, "geometry": false, "from_one": true})";
   Scene scene = read_scene(fmt::format(R"({{"version": 1, "chains": [], "show": {}, "rig": {{"file": {}}}}})",
                                        show, scene::quote(file)),
                            {}, overrides);
@@ -181,8 +204,9 @@ Scene scene_of_script(const std::string& file, std::span<const std::string> over
       R"("name": "chain", "title": "Your solver", "solver": "script", "warm_start": false, "iterations": 30, )"
       R"("joints": [[0, 0], [0.2, 0.67], [0.76, 1.09], [1.46, 1.09]], "target": [1.5, 0.1])";
   return read_scene(
-      fmt::format(R"({{"version": 1, "paused": true, "chains": [{{{}, "script": {{"file": {}}}}}]}})", chain,
-                  scene::quote(file)),
+      fmt::format(
+          R"({{"version": 1, "paused": true, "show": {{"from_one": true}}, "chains": [{{{}, "script": {{"file": {}}}}}]}})",
+          chain, scene::quote(file)),
       {}, overrides);
 }
 
@@ -194,7 +218,7 @@ Scene open_written(const std::string& source, std::span<const std::string> overr
   std::error_code ignored;
   if (!built_in && !path.has_extension() && !fs::exists(path, ignored)) refuse_missing(source);
   std::string bytes =
-      built_in ? std::string(assets::files().at(source + ".json"))
+      built_in ? std::string(assets::files().at(built_in_name(source) + ".json"))
                : os::read_file(path, is_image(path) ? max_image_megabytes : scene::max_scene_megabytes);
   try {
     return read_in(json_in(path, std::move(bytes)), os::real_folder(path), path.parent_path(), overrides);
@@ -249,7 +273,8 @@ const std::vector<BuiltIn>& built_ins() {
       Scene scene;
       read_json(field_of(scene), json);
       list.push_back({std::string(file.substr(0, file.rfind('.'))), scene.title, scene.about,
-                      scene.lesson.has_value(), scene.lesson ? scene.lesson->part : "", asks_of(scene)});
+                      scene.lesson.has_value(), scene.lesson ? scene.lesson->part : "", lesson::id_of(scene),
+                      asks_of(scene)});
     }
     std::ranges::stable_sort(list, {},
                              [](const BuiltIn& entry) { return entry.lesson ? 2 : entry.name != "demo"; });

@@ -46,6 +46,9 @@ std::shared_ptr<const rig::Rig> load_rig(const std::string& file);
 /// Whether it has the extension of an image or a recording that can carry a scene.
 bool is_image(const os::Path& path);
 
+/// Empty if there is none. A lesson is found by the words of its name, whatever its number.
+std::string built_in_name(const std::string& source);
+
 /// Whether `source` means a built-in scene. A file of that name comes first.
 bool is_built_in(const std::string& source);
 
@@ -70,7 +73,8 @@ struct BuiltIn {
   std::string about;
   bool lesson = false;
   std::string part;
-  std::vector<std::string> asks;  ///< Of its exercises.
+  std::string id;
+  std::vector<std::string> asks;  ///< The ids of its exercises.
 };
 
 /// The demo, the gallery, then the lessons in order.

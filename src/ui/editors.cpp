@@ -34,7 +34,7 @@ void overlay_groups(Session& session, std::span<const std::string_view> but) {
   static const Group groups[]{
       {"The solve", {"loupe", "iterations", "before", "other_solution", "solutions", "input", "blend"}},
       {"Goals and limits", {"targets", "orbits", "poles", "reach", "limits"}},
-      {"Angles and frames", {"geometry", "angles", "frames"}},
+      {"Angles and frames", {"geometry", "angles", "frames", "probes"}},
       {"The Jacobian", {"jacobian", "matrix", "gain", "ellipse", "null_space", "landscape"}},
       {"Words", {"titles", "notes", "about", "explanation", "joint_numbers", "from_one"}},
       {"Layout", {"grid", "plots", "multiples"}},

@@ -50,10 +50,10 @@ void export_section(Session& session, const scene::Chain& chain) {
   const bool ready = session.open.exported && asked->engine == engine &&
                      asked->chain == (session.exports_all ? "" : chain.name);
   const double width = share_of_line(info.has_project ? 2 : 1);
-  if (button("Copy the settings", "Puts them on the clipboard, with a list of what does not carry over.",
+  if (button("Copy the code", "Puts it on the clipboard, with a list of what does not carry over.",
              {.width = width, .enabled = ready && !session.open.exported->code.empty()})) {
     ImGui::SetClipboardText(session.open.exported->text().c_str());
-    notify(session, fmt::format("Copied the settings for {}.", info.title));
+    notify(session, fmt::format("Copied the code for {}.", info.title));
   }
   if (info.has_project) {
     same_line();

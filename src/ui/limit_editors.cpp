@@ -41,7 +41,8 @@ scene::Limit first_limit(const Editor& editor, std::size_t joint, scene::LimitTy
 
 /// On a rig the rows have the joints' names.
 std::string joint_title(const Editor& editor, std::size_t joint) {
-  if (!scene::on_rig(editor.chain) || !editor.state) return fmt::format("Joint {}", joint);
+  if (!scene::on_rig(editor.chain) || !editor.state)
+    return fmt::format("Joint {}", joint + editor.session.scene().show.from_one);
   const std::string& name =
       editor.session.scene().world.rig->data->skeleton.nodes[editor.state->limb.nodes[joint]].name;
   return name.substr(name.rfind(':') + 1);

@@ -47,6 +47,7 @@ void action_rows(Session& session, std::string_view menu) {
 }
 
 void scene_rows(Session& session, bool lessons) {
+  const std::string open = store::built_in_name(session.open.document.source());
   std::string part;
   for (const store::BuiltIn& built_in : store::built_ins()) {
     if (built_in.lesson != lessons) continue;
@@ -60,10 +61,9 @@ void scene_rows(Session& session, bool lessons) {
     }
     const bool done =
         !built_in.asks.empty() && std::ranges::all_of(built_in.asks, [&](const std::string& ask) {
-          return is_done(session, built_in.title, ask);
+          return is_done(session, built_in.id, ask);
         });
-    if (list_row(built_in.title + (done ? "  ✓" : ""), session.open.document.source() == built_in.name,
-                 built_in.about)) {
+    if (list_row(built_in.title + (done ? "  ✓" : ""), open == built_in.name, built_in.about)) {
       ImGui::CloseCurrentPopup();
       open_source(session, built_in.name);
     }

@@ -34,7 +34,7 @@ void stride_menu(Session& session) {
 void playback(Session& session) {
   const bool stepping = edit::in_stepper(session.scene());
   WindowForm form;
-  form.bar_end = capture_width + (stepping ? 112 : 70) + 6;
+  form.bar_end = (session.presenting ? 0 : capture_width) + (stepping ? 112 : 70) + 6;
   if (edit::transport(form, session)) reset(session);
   stepping ? stride_menu(session) : speed_menu(session);
 }
@@ -74,7 +74,7 @@ void transport_bar(Session& session, const Rect& area) {
       same_line();
       if (button("Cancel", "Stops, and keeps no take. (Escape)", {.width = 78}))
         edit::press(session, "Escape");
-    } else {
+    } else if (!session.presenting) {
       capture_buttons(session);
     }
   }

@@ -35,7 +35,7 @@ Layout layout_of(const Session& session, const Vec2& size) {
   const scene::Scene& scene = session.scene();
   const bool lesson = scene.lesson && (session.presenting || session.open.tab == Tab::controls);
   const double top = session.presenting ? 0 : 32;
-  const double transport = size.y - (session.presenting ? 0 : 48);
+  const double transport = size.y - (session.presenting && !lesson ? 0 : 48);
   const double bottom = transport - key_strip_height(session);
   const double side = shows_script(session) ? std::clamp(0.46 * size.x, 330.0, 560.0)
                       : lesson              ? std::clamp(0.3 * size.x, 330.0, 400.0)
@@ -219,8 +219,8 @@ void lay_out(Session& session, const Vec2& size) {
   if (began_typing() && session.open.document.steps() > session.open.steps_at_click)
     session.open.document.retract();
   settle(true);
-  if (!session.presenting) {
-    menu_bar(session, layout.menus);
+  if (!session.presenting) menu_bar(session, layout.menus);
+  if (layout.transport.size().y > 0) {
     settle(true);
     transport_bar(session, layout.transport);
     if (const auto work = std::exchange(session.after_panel, nullptr))

@@ -44,7 +44,10 @@ void edit_ground(Session& session) {
   scene::World& world = session.scene().world;
   const Scope scope("ground");
   const std::string names[]{"Flat", "Slope", "Steps", "Bumps"};
-  if (const auto picked = segments(names, world.ground.empty() ? 0 : std::size(names),
+  if (const auto picked = segments(names,
+                                   world.ground.empty() ? 0
+                                   : world.ground.steps ? 2
+                                                        : std::size(names),
                                    "Replaces the ground. Drag its points to reshape it.")) {
     world.ground = preset_for(world, static_cast<scene::Terrain>(*picked));
     frame_all(session);

@@ -25,9 +25,12 @@ void read_numbers(const Json& list, Vector& vector) {
 }
 
 template <class Value>
-Json keys_of(const base::Track<Value>& keys) {
+Json keys_of(const base::Track<Value>& keys, double seconds) {
   Json list = Json::array();
-  for (const auto& key : keys) list.push_back({key.time, numbers_of(key.value)});
+  for (const auto& key : keys) {
+    list.push_back({key.time, numbers_of(key.value)});
+    if (key.time > seconds) break;
+  }
   return list;
 }
 
@@ -113,7 +116,7 @@ rig::Rig rig_in(const Json& json) {
 }  // namespace
 
 std::string write_rig(const rig::Rig& rig, std::span<const std::string> clips,
-                      std::span<const std::size_t> meshes) {
+                      std::span<const std::size_t> meshes, double seconds) {
   Json json{{"joints", rig.joints},
             {"clips", Json::array()},
             {"robot", Json::array()},
@@ -128,8 +131,8 @@ std::string write_rig(const rig::Rig& rig, std::span<const std::string> clips,
     if (std::ranges::count(clips, clip.name) == 0) continue;
     Json tracks = Json::array();
     for (const rig::Track& track : clip.tracks)
-      tracks.push_back(
-          {track.node, keys_of(track.translations), keys_of(track.rotations), keys_of(track.scales)});
+      tracks.push_back({track.node, keys_of(track.translations, seconds), keys_of(track.rotations, seconds),
+                        keys_of(track.scales, seconds)});
     json["clips"].push_back({clip.name, clip.duration, tracks});
   }
   return json.dump();

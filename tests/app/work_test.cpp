@@ -352,7 +352,7 @@ TEST_F(Work, QuittingAsksAboutAFigureButNotAboutTheTheme) {
 }
 
 TEST_F(Work, BuiltInLessonsKeepTheirChangesThroughLeavingQuittingAndACrash) {
-  const std::array<std::string, 2> names{"lesson-04-pole", "lesson-05-fabrik"};
+  const std::array<std::string, 2> names{"lesson-05-pole", "lesson-06-fabrik"};
   Desk desk("demo");
   for (const std::string& name : names) {
     edit::open_source(desk.session, name);

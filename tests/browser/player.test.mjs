@@ -1,64 +1,19 @@
-// Exported pages in a real browser. They need build/iklab from scripts/web, and Chromium on PATH.
+// A figure's solving, its links and its reader's work.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
-import { tmpdir } from "node:os";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, test } from "node:test";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
-import { chromium } from "playwright-core";
-
-const root = fileURLToPath(new URL("../..", import.meta.url));
-const folder = mkdtempSync(join(tmpdir(), "iklab-"));
-const iklab = (...words) => execFileSync(join(root, "build/iklab"), words, { cwd: folder, encoding: "utf8", stdio: "pipe" });
-const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
-const browser = await chromium.launch({ executablePath, args: ["--disable-gpu"] });
-after(() => browser.close().then(() => rmSync(folder, { recursive: true })));
+import { browser, copyLink, expectPoseOf, expectSleep, folder, frameOf, iklab, inFirefox, newReader, open, root, serve } from "./support.mjs";
 
 const title = "</script><b>x";
 iklab("render", "demo", "-o", "demo.html", "--set", "paused=true", "--set", `chains.0.title=${title}`);
-iklab("site", "lesson-21-your-own-solver", "-o", "site");
+iklab("site", "lesson-26-your-own-solver", "-o", "site");
 
-async function open(t, name, { hash = "", reader = browser, ...options } = {}) {
-  const page = await reader.newPage(options);
-  t.after(() => page.close());
-  page.on("pageerror", (error) => assert.fail(error));
-  await page.goto((name.includes("://") ? name : pathToFileURL(join(folder, name))) + hash);
-  await page.evaluate(() => Promise.all([...document.querySelectorAll("iklab-figure")].map((figure) => figure.ready)));
-  return page;
-}
-
-const frameOf = (page) => page.evaluate(() => document.querySelector("iklab-figure").frame);
 const targetOf = (page) => page.getByRole("button", { name: `${title}: The target` });
-
-/** The page shows the last of that many frames of the desktop's. */
-async function expectPoseOf(page, scene, frames) {
-  const numbers = (frame) => frame.chains.flatMap((chain) => chain.joints.flat());
-  const desktop = numbers(JSON.parse(iklab("solve", scene, "--frames", frames).trim().split("\n").at(-1)));
-  const web = numbers(await frameOf(page));
-  assert.equal(web.length, desktop.length);
-  web.forEach((value, i) => assert.ok(Math.abs(value - desktop[i]) < 1e-9));
-}
-
-/** How many pictures are painted in half a second. */
-const picturesOn = (page) =>
-  page.evaluate(async () => {
-    let count = 0;
-    const clear = CanvasRenderingContext2D.prototype.clearRect;
-    CanvasRenderingContext2D.prototype.clearRect = function (...area) {
-      ++count;
-      clear.apply(this, area);
-    };
-    await new Promise((done) => setTimeout(done, 500));
-    return count;
-  });
-
-async function expectSleep(page) {
-  for (let tries = 0; (await picturesOn(page)) > 0; ++tries) assert.ok(tries < 40, "it never sleeps");
-}
 
 /** Does something to the arm's target, and waits for its tip to rise. */
 async function expectRise(page, act) {
@@ -87,28 +42,17 @@ test("the mouse and the keyboard move a target", async (t) => {
   await expectRise(page, () => targetOf(page).press("ArrowUp"));
 });
 
-test("a finger moves a target on a phone", async (t) => {
-  const page = await open(t, "demo.html", { viewport: { width: 360, height: 640 }, hasTouch: true });
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
-  const device = await page.context().newCDPSession(page);
-  await expectRise(page, async (x, y) => {
-    for (const [type, rise] of [["touchStart", 0], ["touchMove", 20], ["touchMove", 25]])
-      await device.send("Input.dispatchTouchEvent", { type, touchPoints: [{ x, y: y - rise }] });
-    await device.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
-  });
-});
-
 test("a damaged link gives a message", async (t) => {
   const page = await open(t, "demo.html", { hash: "#state=%5B%7B" });
   await page.getByText("This link is damaged").waitFor();
 });
 
 test("a script is graded, and its exercise stays done", async (t) => {
-  const page = await open(t, "site/lesson-21-your-own-solver.html", { hash: "#page=4" });
+  const page = await open(t, "site/lesson-26-your-own-solver.html", { hash: "#page=4" });
   // The page's cases are the desktop's.
   writeFileSync(join(folder, "wrong.lua"), "function iterate(p, lengths, target) p[#p] = target end");
   const { failures } = JSON.parse(iklab("grade", "wrong.lua", "--as", "two-bone"));
-  const first = await open(t, "site/lesson-21-your-own-solver.html", { hash: "#page=2" });
+  const first = await open(t, "site/lesson-26-your-own-solver.html", { hash: "#page=2" });
   await first.getByLabel("Lua code").fill(readFileSync(join(folder, "wrong.lua"), "utf8"));
   for (const { message } of failures.slice(0, 3)) await first.getByText(message).first().waitFor();
 
@@ -118,16 +62,9 @@ test("a script is graded, and its exercise stays done", async (t) => {
   await page.getByText("✓ done").waitFor();
 });
 
-const lesson = "site/lesson-21-your-own-solver.html";
+const lesson = "site/lesson-26-your-own-solver.html";
 const solution = readFileSync(join(root, "tests/script/solutions/ccd.lua"), "utf8");
 const editorOf = (page) => page.getByLabel("Lua code");
-
-/** A browser of one person's, whose tabs share their storage. */
-async function newReader(t) {
-  const reader = await browser.newContext();
-  t.after(() => reader.close());
-  return reader;
-}
 
 const expectKept = (page, code) => page.waitForFunction((kept) => Object.values(localStorage).some((value) => value.slice(1) === kept), code);
 
@@ -135,13 +72,6 @@ async function expectCode(page, code) {
   await page.waitForFunction((shown) => document.querySelector("iklab-figure").shadowRoot.querySelector("textarea")?.value === shown, code);
   await expectSleep(page);
   assert.equal(await editorOf(page).inputValue(), code);
-}
-
-async function copyLink(page) {
-  await expectSleep(page);
-  await page.getByText("Copy a link").click();
-  await page.waitForURL(/#state=/);
-  return page.url();
 }
 
 test("a link's code is shown beside the student's own, and ticks nothing", async (t) => {
@@ -210,7 +140,7 @@ test("code on a page with no exercise is kept, as is the first release's progres
 
 test("a page holds no speaker notes, and no hidden note that its reader cannot show", () => {
   const hidden = ["lesson.pages.1.speaker_notes=SECRET", "show.notes=false", 'notes=[{"text": "SECRET"}]'];
-  iklab("render", "lesson-04-pole", "-o", "hidden.html", ...hidden.flatMap((change) => ["--set", change]));
+  iklab("render", "lesson-05-pole", "-o", "hidden.html", ...hidden.flatMap((change) => ["--set", change]));
   assert.ok(!readFileSync(join(folder, "hidden.html"), "utf8").includes("SECRET"));
 });
 
@@ -256,14 +186,18 @@ test("a rig from a file comes with its clip, and a style with its font", async (
   await page.evaluate(() => document.querySelector("iklab-figure").seek(0.5));
   await expectPoseOf(page, "rig.json", 31);
   assert.equal(await page.evaluate(() => document.fonts.size), 1);
+
+  const downloads = [];
+  page.on("download", (download) => downloads.push(download));
+  await page.getByText("Download the scene").click();
+  while (downloads.length < 2) await page.waitForEvent("download");
+  for (const download of downloads) await download.saveAs(join(folder, "downloads", download.suggestedFilename()));
+  await expectPoseOf(page, join("downloads", downloads[0].suggestedFilename()), 31);
 });
 
 test("the example's figures share one player, let the page scroll, and sleep", async (t) => {
   cpSync(join(root, "examples/page"), join(folder, "site"), { recursive: true });
-  const server = createServer((request, response) => response.end(readFileSync(join(folder, "site", request.url))));
-  await new Promise((done) => server.listen(0, "127.0.0.1", done));
-  t.after(() => server.close());
-  const address = `http://127.0.0.1:${server.address().port}/page.html`;
+  const address = `${await serve(t)}/site/page.html`;
   const page = await open(t, address, { viewport: { width: 800, height: 360 } });
   assert.equal(page.workers().length, 1);
   assert.equal(await page.getByRole("img", { name: /^(tail|arm):/ }).count(), 2);
@@ -287,13 +221,75 @@ test("a damaged scene gives a message in its figure", async (t) => {
   await page.getByRole("alert").filter({ hasText: "chians" }).waitFor();
 });
 
-test("a site replaces its own files, and no others", () => {
-  writeFileSync(join(folder, "site/demo.html"), "mine");
-  iklab("site", "lesson-21-your-own-solver", "-o", "site");
-  assert.throws(() => iklab("site", "demo", "-o", "site"), /demo.html: iklab did not write this file/);
-  assert.equal(readFileSync(join(folder, "site/demo.html"), "utf8"), "mine");
+test("Tab indents in the editor, and leaves it after Escape", async (t) => {
+  const page = await open(t, lesson);
+  await editorOf(page).fill("");
+  await page.keyboard.press("Tab");
+  await expectCode(page, "  ");
+  await page.keyboard.press("Escape");
+  await page.keyboard.press("Tab");
+  assert.equal(await page.locator("textarea:focus").count(), 0);
+});
 
-  writeFileSync(join(folder, lesson), `${readFileSync(join(folder, lesson), "utf8")}<p>Due on Friday`);
-  assert.throws(() => iklab("site", "lesson-21-your-own-solver", "-o", "site"), /has been changed since/);
-  iklab("site", "lesson-21-your-own-solver", "-o", "site", "--force");
+test("the keyboard reaches a Jacobian's columns and a prop", async (t) => {
+  iklab("render", "lesson-jacobian", "-o", "jacobian.html");
+  const page = await open(t, "jacobian.html");
+  const picture = () => page.locator("canvas").evaluate((canvas) => canvas.toDataURL());
+  await expectSleep(page);
+  const plain = await picture();
+  await page.keyboard.press("Tab");
+  await page.getByRole("button", { name: "Column 2" }).focus();
+  await expectSleep(page);
+  assert.notEqual(await picture(), plain);
+
+  iklab("render", "character", "-o", "character.html", "--set", "paused=true");
+  const character = await open(t, "character.html");
+  await expectSleep(character);
+  const before = JSON.stringify(await frameOf(character));
+  await character.getByRole("button", { name: /prop/i }).press("ArrowUp");
+  await expectSleep(character);
+  assert.notEqual(JSON.stringify(await frameOf(character)), before);
+});
+
+test("a target that is dropped off the edge stays in the picture", async (t) => {
+  const page = await open(t, "demo.html");
+  await page.getByText(/Drag a green target/).waitFor();
+  const { x, y, width, height } = await targetOf(page).boundingBox();
+  await page.mouse.move(x + width / 2, y + height / 2);
+  await page.mouse.down();
+  await page.mouse.move(1, 1, { steps: 4 });
+  await page.mouse.up();
+  await expectSleep(page);
+  const picture = await page.locator("canvas").boundingBox();
+  const box = await targetOf(page).boundingBox();
+  assert.ok(box.x < x && box.x + box.width / 2 > picture.x && box.y + box.height / 2 > picture.y);
+});
+
+const figureIn = (name) => readFileSync(join(folder, name), "utf8").match(/<iklab-figure linked[^]*?<\/iklab-figure>/)[0];
+
+test("a link changes only its own figure, and holds a value that is still being typed", async (t) => {
+  writeFileSync(join(folder, "site/two.html"), `<meta charset="utf-8"><script src="iklab.js"></script>${figureIn("demo.html").repeat(2)}`);
+  const page = await open(t, "site/two.html");
+  const iterations = (of, figure) => of.locator("iklab-figure").nth(figure).getByRole("textbox", { name: "Iterations" });
+  await iterations(page, 1).fill("37");
+  await page.getByText("Copy a link").nth(1).click();
+  await page.waitForURL(/state=/);
+  const other = await open(t, page.url());
+  await expectSleep(other);
+  assert.deepEqual([await iterations(other, 0).inputValue(), await iterations(other, 1).inputValue()], ["10", "37"]);
+});
+
+test("a figure has a width in a centred flex box, and its styles under the manual's security policy", async (t) => {
+  const policy = readFileSync(join(root, "docs/web.md"), "utf8").match(/Content-Security-Policy: (.*)/)[1];
+  writeFileSync(join(folder, "site/flex.html"), `<meta charset="utf-8"><script src="iklab.js"></script><main>${figureIn("demo.html")}</main>`);
+  const page = await open(t, `${await serve(t, { "content-security-policy": policy })}/site/flex.html`);
+  await page.evaluate(() => (document.querySelector("main").style.cssText = "display:flex;flex-direction:column;align-items:center"));
+  await expectSleep(page);
+  assert.ok((await page.locator("canvas").boundingBox()).width > 600);
+  await expectRise(page, async (x, y) => {
+    await page.mouse.move(x, y);
+    await page.mouse.down();
+    await page.mouse.move(x, y - 20, { steps: 3 });
+    await page.mouse.up();
+  });
 });

@@ -37,6 +37,15 @@ TEST(Clips, FitOtherProportionsUnitsAndPrefixes) {
   EXPECT_THAT(error_of([&] { with_clips_of(own, source); }), testing::HasSubstr("another skeleton"));
 }
 
+TEST(Clips, StandOnTheFloorThoughTheirFileRestsInMidStride) {
+  const rig::Rig own = rig::make_character();
+  rig::Rig source = own;
+  source.skeleton.nodes[find_joint(own, "shin.l")].rest.rotation = ik::turn_about({1, 0, 0}, 0.8);
+  const rig::Rig played = with_clips_of(own, source);
+  for (int k = 0; k < 20; ++k)
+    EXPECT_NEAR(lowest_ankle(played, k / 20.0), lowest_ankle(own, k / 20.0), 0.005) << k;
+}
+
 /// The figure's legs, with a clip that only moves the hips.
 World with_hip_path(const std::vector<Vec3>& path, const scene::Ground& ground) {
   rig::Rig rig = rig::make_character();

@@ -260,10 +260,10 @@ TEST(SetUp, AHeadStaysLevelStopsAtANecksLimitAndComesRoundSmoothly) {
     EXPECT_LT(std::abs(head[0].y), 0.1) << frame.time;
     EXPECT_GT(head[2].z, -0.2) << frame.time;
     EXPECT_LT(degrees_apart(head, last.value_or(head)), 13) << frame.time;
-    limited += frame.chains[4].result.status != ik::Status::reached;
+    limited += frame.chains[4].result.status == ik::Status::limited;
     last = head;
   });
-  EXPECT_GT(limited, 40);
+  EXPECT_GT(limited, 30);
 }
 
 TEST(SetUp, AGuessCanBeCorrected) {

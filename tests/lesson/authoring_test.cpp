@@ -87,7 +87,8 @@ class Studying : public testing::Test {
   }
 
   bool done() const {
-    return edit::is_done(session, session.scene().title, lesson::open_page(session.scene())->exercise->ask);
+    return edit::is_done(session, lesson::id_of(session.scene()),
+                         lesson::id_of(*lesson::open_page(session.scene())->exercise));
   }
   scene::Chain& arm() { return session.scene().world.chains[0]; }
 
@@ -100,7 +101,7 @@ class Studying : public testing::Test {
 };
 
 TEST_F(Studying, BackGoesToTheLastMoveOfThePageBefore) {
-  open(12, 3);
+  open(15, 3);
   edit::go_on(session, -1);
   EXPECT_EQ(session.scene().view.step->index, 5);
   catch_up();
@@ -109,7 +110,7 @@ TEST_F(Studying, BackGoesToTheLastMoveOfThePageBefore) {
 }
 
 TEST_F(Studying, AStateTicksItselfOffButNotByMovingTheTarget) {
-  open(13, 5);
+  open(17, 5);
   arm().target.held = session.open.shot->frame.chains[0].start.joints.back();
   catch_up();
   EXPECT_FALSE(done());
@@ -123,7 +124,7 @@ TEST_F(Studying, AStateTicksItselfOffButNotByMovingTheTarget) {
 
 TEST_F(Studying, APageThatComesSolvedIsNotTickedOff) {
   edit::replace_document(session,
-                         support::written(lesson_name(13), {"lesson.page=5", "chains.0.damping=0.07"}), "");
+                         support::written(lesson_name(17), {"lesson.page=5", "chains.0.damping=0.07"}), "");
   catch_up();
   arm().tuning.damping = 0.071;
   catch_up();
@@ -131,11 +132,11 @@ TEST_F(Studying, APageThatComesSolvedIsNotTickedOff) {
 }
 
 TEST_F(Studying, AScriptIsKeptAcrossPagesAndReadAgainFromItsFile) {
-  open(21, 4);
+  open(26, 4);
   arm().tuning.script = {.code = "-- mine", .as = scene::Homework::ccd};
   catch_up();
-  open(21, 3);
-  open(21, 4);
+  open(26, 3);
+  open(26, 4);
   EXPECT_EQ(arm().tuning.script->text, "-- mine");
   EXPECT_FALSE(done());
 
@@ -150,7 +151,7 @@ TEST_F(Studying, AScriptIsKeptAcrossPagesAndReadAgainFromItsFile) {
 }
 
 TEST_F(Studying, ADragInTheLandscapeSetsTheStartingPose) {
-  open(12, 4);
+  open(15, 4);
   edit::begin_drag(session, {{picture::Handle::Kind::landscape, 0}, {}, {0, 0}, {360, 360}}, {120, 60});
   edit::continue_drag(session, {}, {120, 60});
   EXPECT_NEAR(arm().input[0].value[0].degrees.z, -60, 1e-9);

@@ -1,4 +1,5 @@
-// Lessons 5 to 11, and 14. Each formula is typed here from its page, and must give the page's numbers.
+// The lessons on FABRIK, CCD, limits and blending. Each formula is typed here from its page, and must give
+// the page's numbers.
 
 #include <glm/gtc/quaternion.hpp>
 #include <numeric>
@@ -59,7 +60,7 @@ double chain_sum(const std::vector<double>& values) {
   return std::accumulate(values.begin(), values.end(), 0.0);
 }
 
-PAGE_TEST(5, 1) {
+PAGE_TEST(6, 1) {
   EXPECT_TRUE(student.scene.show.before);
   for (const Vec3& target : {student.chain().goal.target, Vec3{0.5, 1.3, 0}}) {
     const play::ChainFrame state = student.drag_target(target).chain();
@@ -70,7 +71,7 @@ PAGE_TEST(5, 1) {
   }
 }
 
-PAGE_TEST(5, 2) {
+PAGE_TEST(6, 2) {
   const play::ChainFrame state = student.chain();
   int index = chain_step(student);
   ChainPoints p = lesson::joints_at(state, index);
@@ -85,7 +86,7 @@ PAGE_TEST(5, 2) {
   EXPECT_GT(glm::length(p[0]), 0.1);
 }
 
-PAGE_TEST(5, 3) {
+PAGE_TEST(6, 3) {
   const play::ChainFrame state = student.chain();
   int index = chain_step(student);
   ChainPoints p = lesson::joints_at(state, index);
@@ -101,7 +102,7 @@ PAGE_TEST(5, 3) {
   EXPECT_LT(glm::distance(p[3], state.goal.target), state.trace.errors[0] / 5);
 }
 
-PAGE_TEST(5, 4) {
+PAGE_TEST(6, 4) {
   const play::ChainFrame state = student.chain();
   const std::vector<double>& errors = state.trace.errors;
   EXPECT_EQ(std::ssize(errors), student["chain.iterations"] + 1);
@@ -114,7 +115,7 @@ PAGE_TEST(5, 4) {
   }
 }
 
-PAGE_TEST(5, 5) {
+PAGE_TEST(6, 5) {
   const play::ChainFrame state = student.chain();
   const ChainPoints p = lesson::joints_at(state, chain_step(student));
   EXPECT_LT(support::largest_move({p[2], p[3]}, {{1, 1, 0}, {1.9, -0.2, 0}}), 1e-9);
@@ -124,7 +125,7 @@ PAGE_TEST(5, 5) {
   EXPECT_FALSE(student.accepts(chain_slide(p[3], p[2], 0.6).x));
 }
 
-PAGE_TEST(6, 1) {
+PAGE_TEST(7, 1) {
   std::size_t tighter = SIZE_MAX;
   for (const double tolerance : {0.0001, 0.001, 0.01, 0.1}) {
     const std::vector<double> errors = student.set("chains.chain.tolerance", tolerance).chain().trace.errors;
@@ -135,7 +136,7 @@ PAGE_TEST(6, 1) {
   EXPECT_GT(student["chain.miss"], 0.05) << "the gap can be seen";
 }
 
-PAGE_TEST(6, 2) {
+PAGE_TEST(7, 2) {
   EXPECT_GT(student["chain.error"], 0.1);
   for (const int budget : {1, 8, 9, 50}) {
     student.set("chains.chain.iterations", budget);
@@ -145,7 +146,7 @@ PAGE_TEST(6, 2) {
   }
 }
 
-PAGE_TEST(6, 3) {
+PAGE_TEST(7, 3) {
   const tune::Map map = chain_map(student);
   EXPECT_LT(chain_share(map, 0, 2, chain_is_slow), 0.3);
   EXPECT_GT(chain_share(map, 1.9, 1.99, chain_is_slow), 0.9);
@@ -174,7 +175,7 @@ PAGE_TEST(6, 3) {
   EXPECT_LT(most({chain_bends(student.chain())[1], chain_bends(student.chain())[2]}), 20);
 }
 
-PAGE_TEST(6, 4) {
+PAGE_TEST(7, 4) {
   const auto rim = [](const Student& of) { return chain_share(chain_map(of), 1.8, 1.995, chain_is_missed); };
   const double missed = rim(student);
   EXPECT_GT(missed, 0.3);
@@ -187,7 +188,7 @@ PAGE_TEST(6, 4) {
   EXPECT_EQ(state.trace.steps.at(1).pass, ik::Pass::aim);
 }
 
-PAGE_TEST(6, 5) {
+PAGE_TEST(7, 5) {
   EXPECT_NEAR(student["chain.error"], 0.015, 0.0005);
   const ChainPoints pose = student.chain().shown.joints;
   EXPECT_FALSE(Student(student).suppose("chains.chain.iterations", "20").has_done_it());
@@ -198,7 +199,7 @@ PAGE_TEST(6, 5) {
   }
 }
 
-PAGE_TEST(7, 1) {
+PAGE_TEST(8, 1) {
   EXPECT_LT(student["chain.distance"], student["chain.reach"]);
   EXPECT_THAT(student.set("chains.chain.iterations", 100).chain().trace.errors,
               testing::AllOf(testing::SizeIs(101), testing::Each(0.5)));
@@ -206,7 +207,7 @@ PAGE_TEST(7, 1) {
             1);
 }
 
-PAGE_TEST(7, 2) {
+PAGE_TEST(8, 2) {
   const play::ChainFrame state = student.chain();
   for (int index = 0; index <= student.page().moves; ++index) {
     for (const Vec3& joint : lesson::joints_at(state, index)) EXPECT_EQ(joint.y, 0);
@@ -217,14 +218,14 @@ PAGE_TEST(7, 2) {
   EXPECT_LT(chain_gap(state.start.joints, state, 8), 1e-12);
 }
 
-PAGE_TEST(7, 3) {
+PAGE_TEST(8, 3) {
   const play::ChainFrame state = student.chain();
   EXPECT_EQ(state.result.status, ik::Status::reached);
   EXPECT_GT(state.trace.errors.at(12), 0.99 * state.trace.errors[0]);
   EXPECT_LT(student.drag_target({2.8, 0.05, 0})["chain.iterations"], state.result.iterations / 2);
 }
 
-PAGE_TEST(7, 4) {
+PAGE_TEST(8, 4) {
   const play::ChainFrame state = student.chain();
   const int index = chain_step(student);
   EXPECT_EQ(lesson::next_stop(state.trace, 0, scene::Stride::pass, 1) * 2, index);
@@ -234,7 +235,7 @@ PAGE_TEST(7, 4) {
   EXPECT_EQ(state.result.status, ik::Status::reached);
 }
 
-PAGE_TEST(7, 5) {
+PAGE_TEST(8, 5) {
   for (const std::string& choice : student.page().exercise.value().choices) {
     Student trying = student;
     trying.suppose("chains.chain.target", '[' + choice.substr(1, choice.size() - 2) + ']');
@@ -243,7 +244,7 @@ PAGE_TEST(7, 5) {
   }
 }
 
-PAGE_TEST(8, 1) {
+PAGE_TEST(10, 1) {
   const ChainPoints start = student.chain().start.joints;
   EXPECT_EQ(student.chain(0, 3).start.joints, start);
   const std::vector<double> bars = student.over_time("chain.iterations");
@@ -252,7 +253,7 @@ PAGE_TEST(8, 1) {
   EXPECT_GT(most(bars), 3 * least(bars));
 }
 
-PAGE_TEST(8, 2) {
+PAGE_TEST(10, 2) {
   const play::ChainFrame state = student.chain(0, 2);
   EXPECT_LT(support::largest_move(state.start.joints, student.chain(0, 2 - 1 / 60.0).shown.joints), 1e-9);
   EXPECT_LT(support::largest_move(state.start.joints, state.shown.joints), 0.02);
@@ -266,7 +267,7 @@ PAGE_TEST(8, 2) {
             chain_sum(cold.set("chains.chain.iterations", 1).over_time("chain.miss")) / 10);
 }
 
-PAGE_TEST(8, 3) {
+PAGE_TEST(10, 3) {
   std::optional<play::ChainFrame> last;
   int flips = 0;
   support::for_each_frame(student.scene.world, [&](const play::Frame& frame) {
@@ -282,7 +283,7 @@ PAGE_TEST(8, 3) {
   EXPECT_EQ(support::pops_in(student.set("chains.chain.broken", "false").scene.world), 0);
 }
 
-PAGE_TEST(8, 4) {
+PAGE_TEST(10, 4) {
   play::Frame frame = student.frame();
   const ChainPoints first = frame.chains[1].shown.joints;
   const Vec3 target = frame.chains[0].goal.target;
@@ -296,7 +297,7 @@ PAGE_TEST(8, 4) {
   EXPECT_LT(support::largest_move(frame.chains[1].shown.joints, first), 1e-9);
 }
 
-PAGE_TEST(8, 5) {
+PAGE_TEST(10, 5) {
   EXPECT_EQ(student["warm.budget"], 1);
   EXPECT_EQ(student["cold.budget"], 1);
   EXPECT_EQ(student.chain(0).shown.joints, student.chain(1).shown.joints);
@@ -308,14 +309,14 @@ PAGE_TEST(8, 5) {
   EXPECT_EQ(student.chain(1, 1).shown.joints, student.chain(1).shown.joints);
 }
 
-PAGE_TEST(9, 1) {
+PAGE_TEST(14, 1) {
   EXPECT_GT(student["arm.miss"], 0.5);
   const play::ChainFrame input = student.set("chains.arm.weight", 0).chain();
   EXPECT_LT(support::largest_move(input.shown.joints, input.limb.input.joints), 1e-9);
   EXPECT_LT(student.set("chains.arm.weight", 1)["arm.miss"], 1e-9);
 }
 
-PAGE_TEST(9, 2) {
+PAGE_TEST(14, 2) {
   const play::ChainFrame full = student.chain();
   const std::vector<double> weights = student.over_time("arm.weight");
   EXPECT_EQ(weights[0], 1);
@@ -329,7 +330,7 @@ PAGE_TEST(9, 2) {
   EXPECT_LT(glm::length(full.limb.input.joints[1] + full.solved.joints[1]) / 2, 0.85) << "blended positions";
 }
 
-PAGE_TEST(9, 3) {
+PAGE_TEST(14, 3) {
   for (const double ease : {student["arm.ease"], 0.2, 1.0}) {
     const std::vector<double> weights = student.set("chains.arm.ease", ease).over_time("arm.weight");
     const auto between = [](double weight) { return weight > 1e-9 && weight < 1 - 1e-9; };
@@ -340,7 +341,7 @@ PAGE_TEST(9, 3) {
   }
 }
 
-PAGE_TEST(9, 4) {
+PAGE_TEST(14, 4) {
   EXPECT_THAT(student.over_time("arm.weight"), testing::Each(testing::AnyOf(0, 1)));
   EXPECT_GT(largest_jump(student.over_time("arm.angle0")), 30);
   student.set("chains.arm.broken", "false");
@@ -348,7 +349,7 @@ PAGE_TEST(9, 4) {
   EXPECT_LT(largest_jump(student.over_time("arm.angle0")), 5);
 }
 
-PAGE_TEST(9, 5) {
+PAGE_TEST(14, 5) {
   const double input = Student(student).suppose("chains.arm.weight", "0")["arm.angle0"];
   const double solved = Student(student).suppose("chains.arm.weight", "1")["arm.angle0"];
   EXPECT_NEAR(input, -100, 0.05);
@@ -358,7 +359,7 @@ PAGE_TEST(9, 5) {
   EXPECT_FALSE(student.accepts(solved + 0.25 * (input - solved)));
 }
 
-PAGE_TEST(10, 1) {
+PAGE_TEST(13, 1) {
   EXPECT_FALSE(play::is_at_limit(student.chain().limb, student.chain().shown, 1));
   const play::ChainFrame state = student.drag_target({0.6, 0.3, 0}).chain();
   EXPECT_GT(student["arm.distance"], student["arm.inner"]);
@@ -368,7 +369,7 @@ PAGE_TEST(10, 1) {
   EXPECT_EQ(student.set("chains.arm.limits.1.max", 150)["arm.reached"], 1);
 }
 
-PAGE_TEST(10, 2) {
+PAGE_TEST(13, 2) {
   // The numbers of full cones that are seen as the target is dragged round.
   std::vector<int> seen;
   play::Frame frame = student.frame();
@@ -389,16 +390,17 @@ PAGE_TEST(10, 2) {
   EXPECT_LT(p[4].y, p[3].y) << "the last bone has leant by more than a right angle";
 }
 
-PAGE_TEST(10, 3) {
+PAGE_TEST(13, 3) {
   const play::ChainFrame stuck = student.chain();
   EXPECT_EQ(stuck.result.status, ik::Status::limited);
   EXPECT_GT(stuck.result.error, 0.5);
   EXPECT_NEAR(student.set("chains.arm.iterations", 100)["arm.error"], stuck.result.error, 1e-6);
+  EXPECT_EQ(student.set("chains.arm.solver", "ccd")["arm.reached"], 1);
   EXPECT_EQ(student.set("chains.arm.solver", "robust")["arm.reached"], 1);
   EXPECT_GT(support::largest_move(student.chain().shown.joints, stuck.shown.joints), 1);
 }
 
-PAGE_TEST(10, 4) {
+PAGE_TEST(13, 4) {
   EXPECT_EQ(student["arm.reached"], 1);
   const double missed = chain_share(chain_map(student), 0, 1.8, chain_is_missed);
   EXPECT_GT(missed, 0.5);
@@ -407,7 +409,7 @@ PAGE_TEST(10, 4) {
   EXPECT_LT(chain_share(chain_map(student), 0, 1.8, chain_is_missed), missed - 0.1);
 }
 
-PAGE_TEST(10, 5) {
+PAGE_TEST(13, 5) {
   const double d = student["arm.distance"];
   const double needed = ik::degrees(std::acos((d * d - 1 - 0.64) / (2 * 0.8)));
   EXPECT_NEAR(needed, 143.1, 0.05);
@@ -417,7 +419,7 @@ PAGE_TEST(10, 5) {
         << max;
 }
 
-PAGE_TEST(11, 1) {
+PAGE_TEST(9, 1) {
   // The second target is off the plane, where the axis is not Z.
   for (const Vec3& target : {student.chain().goal.target, Vec3{1.2, 0.3, 0.7}}) {
     const play::ChainFrame state = student.drag_target(target).chain();
@@ -438,7 +440,7 @@ PAGE_TEST(11, 1) {
   }
 }
 
-PAGE_TEST(11, 2) {
+PAGE_TEST(9, 2) {
   for (const Vec3& target : {student.chain().goal.target, Vec3{1.3, -0.5, 0}, Vec3{0.4, 1, 0}}) {
     student.drag_target(target);
     EXPECT_EQ(student["ccd.reached"] + student["fabrik.reached"], 2);
@@ -450,7 +452,7 @@ PAGE_TEST(11, 2) {
   }
 }
 
-PAGE_TEST(11, 3) {
+PAGE_TEST(9, 3) {
   const double ccd = student["ccd.iterations"];
   const double fabrik = student["fabrik.iterations"];
   EXPECT_LT(fabrik, ccd);
@@ -465,7 +467,7 @@ PAGE_TEST(11, 3) {
   EXPECT_GT(student["fabrik.iterations"], 3 * fabrik);
 }
 
-PAGE_TEST(11, 4) {
+PAGE_TEST(9, 4) {
   double sharpest = most(chain_bends(student.chain()));
   double iterations = student["ccd.iterations"];
   EXPECT_GT(sharpest, 150);
@@ -480,7 +482,7 @@ PAGE_TEST(11, 4) {
   EXPECT_LT(sharpest, 45);
 }
 
-PAGE_TEST(11, 5) {
+PAGE_TEST(9, 5) {
   for (const double cap : {2.6, 3.0, 3.5})
     EXPECT_TRUE(student.set("chains.ccd.max_turn", cap).has_done_it()) << cap;
   EXPECT_FALSE(student.set("chains.ccd.max_turn", 10).has_done_it());
@@ -501,12 +503,12 @@ Vec3 chain_tip_from_angles(const Student& student) {
   return tip;
 }
 
-PAGE_TEST(14, 1) {
+PAGE_TEST(11, 1) {
   for (const Vec3& target : {student.chain().goal.target, Vec3{-0.4, 1.2, 0}})
     EXPECT_LT(glm::distance(chain_tip_from_angles(student.drag_target(target)), target), 0.001);
 }
 
-PAGE_TEST(14, 2) {
+PAGE_TEST(11, 2) {
   for (const int first : {20, -60, 170}) {
     student.set("chains.arm.input", fmt::format(R"([{{"angles": [{}, 30, 30]}}])", first));
     EXPECT_NEAR(student["arm.angle1"], 30, 1e-9);
@@ -516,7 +518,7 @@ PAGE_TEST(14, 2) {
   }
 }
 
-PAGE_TEST(14, 3) {
+PAGE_TEST(11, 3) {
   const play::ChainFrame broken = student.chain();
   EXPECT_EQ(broken.result.status, ik::Status::reached);
   EXPECT_GT(student["arm.miss"], 0.3);
@@ -533,7 +535,7 @@ PAGE_TEST(14, 3) {
   }
 }
 
-PAGE_TEST(14, 4) {
+PAGE_TEST(11, 4) {
   EXPECT_LE(most(student.over_time("arm.miss")), 0.001);
   student.set("chains.arm.broken", "true");
   EXPECT_EQ(least(student.over_time("arm.reached")), 1);
@@ -542,10 +544,59 @@ PAGE_TEST(14, 4) {
               1e-9);
 }
 
-PAGE_TEST(14, 5) {
+PAGE_TEST(11, 5) {
   EXPECT_TRUE(student.accepts(student["arm.heading2"] - student["arm.heading1"]));
   EXPECT_FALSE(student.accepts(student["arm.heading2"]));
   EXPECT_FALSE(student.accepts(student["arm.heading2"] - student["arm.heading1"] - student["arm.heading0"]));
+}
+
+PAGE_TEST(12, 1) {
+  EXPECT_EQ(student["left.reached"] + student["right.reached"], 2);
+  const ChainPoints before = student.chain().shown.joints;
+  student.drag_target({1.55, 0.85, 0}, 1);
+  const ChainPoints after = student.chain().shown.joints;
+  EXPECT_EQ(student["left.reached"] + student["right.reached"], 2);
+  EXPECT_GT(after[2].x, before[2].x + 0.1);
+  EXPECT_GT(glm::distance(after[3], after[5]), glm::distance(before[3], before[5]));
+}
+
+PAGE_TEST(12, 2) {
+  const play::Frame frame = student.frame();
+  const int last = student.page().moves;
+  const Vec3 hub = frame.chains[1].start.joints[0];
+  const ChainPoints bones{frame.chains[0].start.joints[3] - hub, frame.chains[1].start.joints[1] - hub};
+  const ChainPoints shoulders{lesson::joints_at(frame.chains[0], last)[3],
+                              lesson::joints_at(frame.chains[1], last)[1]};
+  double along = 0;
+  double across = 0;
+  for (std::size_t i = 0; i < 2; ++i) {
+    along += glm::dot(bones[i], shoulders[i] - hub);
+    across += glm::cross(bones[i], shoulders[i] - hub).z;
+  }
+  const ik::Quat turn = glm::angleAxis(std::atan2(across, along), Vec3{0, 0, 1});
+  const Vec3 centroid = (shoulders[0] - turn * bones[0] + shoulders[1] - turn * bones[1]) / 2.0;
+  EXPECT_GT(glm::distance(hub, centroid), 0.05);
+  EXPECT_LT(glm::distance(lesson::joints_at(frame.chains[0], last)[2], centroid), 1e-9);
+  EXPECT_THAT(lesson::narrate(frame, 0, last, true).sentence, testing::HasSubstr("centroid"));
+  EXPECT_THAT(lesson::narrate(frame, 0, 1, true).heading, testing::EndsWith("tip to root · Right hand"));
+}
+
+PAGE_TEST(12, 3) {
+  for (const Vec3& target : {student.chain(0).goal.target, student.chain(1).goal.target})
+    EXPECT_LT(glm::length(target), student["left.reach"]);
+  const double miss = student["left.miss"];
+  EXPECT_GT(miss, 0.1);
+  EXPECT_NEAR(student["right.miss"], miss, 0.01);
+  student.set("chains.left.target_weight", 3);
+  EXPECT_LT(student["left.miss"], miss / 2);
+  EXPECT_GT(student["right.miss"], miss);
+}
+
+PAGE_TEST(12, 4) {
+  double sum = 0;
+  for (const scene::Note& note : student.scene.notes) sum += note.at.x;
+  EXPECT_TRUE(student.accepts(sum / 3));
+  EXPECT_FALSE(student.accepts((-0.3 + 0.8) / 2));
 }
 
 }  // namespace

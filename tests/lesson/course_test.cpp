@@ -1,5 +1,6 @@
 // What holds for every lesson. The other files here test each page's own claims.
 
+#include "edit/records.hpp"
 #include "lesson/grade.hpp"
 #include "lesson/student.hpp"
 #include "lesson/texts.hpp"
@@ -25,6 +26,36 @@ TEST(Course, EveryLessonIsInAPartAndHasAnExercise) {
     EXPECT_EQ(entry.lesson, !entry.part.empty()) << entry.name;
     EXPECT_EQ(entry.lesson, !entry.asks.empty()) << entry.name;
   }
+}
+
+TEST(Course, EachLessonLeadsToTheNextAndCountsJointsFromOne) {
+  for_each_page([](const Student& student, int lesson, int) {
+    EXPECT_EQ(student.scene.lesson->next, lesson_name(lesson + 1));
+    EXPECT_THAT(student.scene.title, testing::StartsWith(fmt::format("{}. ", lesson)));
+    EXPECT_TRUE(student.scene.show.from_one);
+  });
+}
+
+TEST(Course, TheFirstReleasesNamesAndProgressStillFindTheirLessons) {
+  EXPECT_EQ(store::built_in_name("lesson-05-fabrik"), "lesson-06-fabrik");
+  EXPECT_EQ(store::built_in_name("lesson-fabrik"), "lesson-06-fabrik");
+  EXPECT_EQ(store::built_in_name("lesson-look-at"), "lesson-24-look-at");
+  EXPECT_EQ(store::built_in_name("look-at"), "look-at");
+  EXPECT_EQ(store::built_in_name("lesson-06"), "");
+  const Student student("lesson-05-fabrik", 5);
+  EXPECT_EQ(lesson::id_of(student.scene), "5. FABRIK, pass by pass");
+  EXPECT_EQ(lesson::id_of(student.page().exercise.value()),
+            "What is the $x$ of $p_2$ after the next move, to two decimals?");
+}
+
+TEST(Course, UntitledLessonsHaveTheirOwnProgressAndKeepWhatTheyShared) {
+  const auto id_with = [](const char* text) {
+    return lesson::id_of(scene::Scene{.lesson = scene::Lesson{.pages = {{.text = text}}}});
+  };
+  edit::Records records{{"", "Old?", true}};
+  record_for(records, id_with("One"), "New?").done = true;
+  EXPECT_FALSE(find_record(records, id_with("Two"), "New?").done);
+  EXPECT_TRUE(find_record(records, id_with("Two"), "Old?").done);
 }
 
 TEST(Course, EveryPageHasATestAndCanBeDrawn) {

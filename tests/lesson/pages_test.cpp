@@ -38,13 +38,14 @@ class Pages : public testing::Test {
 };
 
 TEST(Variations, ADifferenceMakesAnyBuiltInSceneIntoAnyOther) {
-  const std::vector<store::BuiltIn>& all = store::built_ins();
-  for (std::size_t i = 0; i < all.size(); ++i) {
-    Scene from = support::built_in(all[i].name);
-    Scene to = support::built_in(all[(i * 7 + 1) % all.size()].name);
-    from.lesson = to.lesson = std::nullopt;
-    Scene made = varied(from, difference(from, to));
-    EXPECT_EQ(write_json(field_of(made)), write_json(field_of(to))) << all[i].name;
+  std::vector<Scene> all;
+  for (const store::BuiltIn& entry : store::built_ins())
+    all.emplace_back(support::built_in(entry.name)).lesson.reset();
+  for (Scene& to : all) {
+    for (const Scene& from : all) {
+      Scene made = varied(from, difference(from, to));
+      ASSERT_EQ(write_json(field_of(made)), write_json(field_of(to))) << from.title << " to " << to.title;
+    }
   }
 }
 

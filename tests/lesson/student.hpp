@@ -75,6 +75,10 @@ class Student {
   scene::Scene authored;
 };
 
+inline Student& pose_arm(Student& student, const std::string& angles) {
+  return student.set("chains.arm.input", R"([{"angles": [)" + angles + "]}]");
+}
+
 inline double most(const std::vector<double>& values) { return *std::ranges::max_element(values); }
 inline double least(const std::vector<double>& values) { return *std::ranges::min_element(values); }
 

@@ -1,4 +1,7 @@
-// Lessons 1 to 4. Each formula is typed here from its page, and must give the page's numbers.
+// The lessons on kinematics and on two bones. Each formula is typed here from its page, and must give the
+// page's numbers.
+
+#include <glm/matrix.hpp>
 
 #include "lesson/student.hpp"
 
@@ -11,7 +14,7 @@ Vec3 two_forward(double a, double b, double degrees0, double degrees1) {
   return {a * std::cos(q0) + b * std::cos(q0 + q1), a * std::sin(q0) + b * std::sin(q0 + q1), 0};
 }
 
-double two_theta1(double a, double b, double d) {
+double two_lean(double a, double b, double d) {
   return -ik::degrees(std::acos((a * a + d * d - b * b) / (2 * a * d)));
 }
 
@@ -110,6 +113,48 @@ PAGE_TEST(1, 5) {
 }
 
 PAGE_TEST(2, 1) {
+  const auto headings = [&] {
+    return std::array{student["arm.heading0"], student["arm.heading1"], student["arm.heading2"]};
+  };
+  const auto before = headings();
+  student.set("chains.arm.input.0.angles.1", student["arm.angle1"] + 10);
+  EXPECT_THAT(headings(), testing::Pointwise(testing::DoubleNear(1e-9),
+                                             std::array{before[0], before[1] + 10, before[2] + 10}));
+}
+
+glm::dmat3 joint_transform(const Student& student, int joint) {
+  const double angle = ik::radians(student[fmt::format("arm.angle{}", joint)]);
+  const double length = joint == 0 ? 0 : student[fmt::format("arm.length{}", joint - 1)];
+  return glm::transpose(
+      glm::dmat3(std::cos(angle), -std::sin(angle), length, std::sin(angle), std::cos(angle), 0, 0, 0, 1));
+}
+
+PAGE_TEST(2, 2) {
+  const Vec3 in_frame_0 = joint_transform(student, 1) * Vec3(student["arm.length1"], 0, 1);
+  student.set("chains.arm.input.0.angles.0", 0);  // Frame 0 is then the world's.
+  EXPECT_LT(glm::distance(glm::dvec2(in_frame_0), glm::dvec2(student.chain().shown.joints[2])), 1e-12);
+}
+
+PAGE_TEST(2, 3) {
+  const Vec3 tip = joint_transform(student, 0) * joint_transform(student, 1) * joint_transform(student, 2) *
+                   Vec3(0.5, 0, 1);
+  EXPECT_THAT(student.text(), testing::HasSubstr(fmt::format("({:.2f}, {:.2f})", tip.x, tip.y)));
+  EXPECT_NEAR(pose_arm(student, "0, 0, 0")["arm.x"], 0.9 + 0.7 + 0.5, 1e-12);
+}
+
+PAGE_TEST(2, 4) {
+  const Vec3 before = student.chain().shown.joints.back();
+  EXPECT_NEAR(student["arm.heading2"], 100, 1e-9);
+  EXPECT_NEAR(pose_arm(student, "70, 30, 0")["arm.heading2"], 100, 1e-9);
+  EXPECT_GT(glm::distance(student.chain().shown.joints.back(), before), 1);
+}
+
+PAGE_TEST(2, 5) {
+  EXPECT_TRUE(student.accepts(0.9 * std::sin(ik::radians(30)) + 0.7 * std::sin(ik::radians(90))));
+  EXPECT_FALSE(student.accepts(1.25));
+}
+
+PAGE_TEST(3, 1) {
   EXPECT_NEAR(student["arm.distance"], std::hypot(1.35, 0.3), 1e-9);
   student.drag_target({0.6, 0.8, 0});
   EXPECT_THAT(student.text(),
@@ -117,7 +162,7 @@ PAGE_TEST(2, 1) {
                              testing::HasSubstr("d = 1.00 m")));
 }
 
-PAGE_TEST(2, 2) {
+PAGE_TEST(3, 2) {
   const double d = student["arm.distance"];
   EXPECT_NEAR(student["arm.theta2"], two_theta2(1, 0.8, d), 1e-6);
   EXPECT_NEAR(student["arm.cosine"], std::cos(ik::radians(two_theta2(1, 0.8, d))), 1e-9);
@@ -129,28 +174,28 @@ PAGE_TEST(2, 2) {
   EXPECT_NEAR(student["arm.theta2"], two_theta2(0.7, 1.1, student["arm.distance"]), 1e-6);
 }
 
-PAGE_TEST(2, 3) {
-  EXPECT_THAT(student.text(), testing::HasSubstr("−38.0°"));
+PAGE_TEST(3, 3) {
+  EXPECT_THAT(student.text(), testing::HasSubstr(" 38.0°"));
   support::for_each_frame(student.scene.world, [](const play::Frame& frame) {
     const auto off = [&](const char* name, double degrees) {
       return std::abs(std::remainder(play::quantity(frame, name).value().value - degrees, 360));
     };
     const Vec3& target = frame.chains[0].goal.target;
     const double phi = ik::degrees(std::atan2(target.y, target.x));
-    const double theta1 = two_theta1(1, 0.8, 1.3);
+    const double lean = two_lean(1, 0.8, 1.3);
     const double theta2 = two_theta2(1, 0.8, 1.3);
-    ASSERT_LT(most({off("arm.direction", phi), off("arm.theta1", theta1), off("arm.theta2", theta2),
-                    off("arm.heading0", phi + theta1)}),
+    ASSERT_LT(most({off("arm.direction", phi), off("arm.alpha", -lean), off("arm.theta2", theta2),
+                    off("arm.heading0", phi + lean)}),
               1e-6);
-    ASSERT_LT(glm::distance(two_forward(1, 0.8, phi + theta1, theta2), target), 1e-9);
+    ASSERT_LT(glm::distance(two_forward(1, 0.8, phi + lean, theta2), target), 1e-9);
   });
   EXPECT_GT(most(student.over_time("arm.direction")), 170);
 }
 
-PAGE_TEST(2, 4) {
+PAGE_TEST(3, 4) {
   Student flipped = student;
   flipped.set("chains.arm.bend", -1);
-  EXPECT_NEAR(flipped["arm.theta1"], -student["arm.theta1"], 1e-6);
+  EXPECT_NEAR(flipped["arm.angle0"], flipped["arm.direction"] + flipped["arm.alpha"], 1e-6);
   EXPECT_NEAR(flipped["arm.theta2"], -student["arm.theta2"], 1e-6);
   EXPECT_LT(flipped["arm.miss"], 1e-9);
   EXPECT_GT(glm::distance(two_joint(student, 1), two_joint(flipped, 1)), 1);
@@ -159,14 +204,14 @@ PAGE_TEST(2, 4) {
               1e-3);
 }
 
-PAGE_TEST(2, 5) {
+PAGE_TEST(3, 5) {
   const double theta2 = two_theta2(student["arm.a"], student["arm.b"], student["arm.distance"]);
   EXPECT_TRUE(student.accepts(std::round(theta2)));
   EXPECT_FALSE(student.accepts(180 - theta2));
   EXPECT_FALSE(student.scene.show.geometry || student.scene.show.angles) << "they would give the answer away";
 }
 
-PAGE_TEST(3, 1) {
+PAGE_TEST(4, 1) {
   EXPECT_NEAR(student["arm.reach"], student["arm.a"] + student["arm.b"], 1e-9);
   EXPECT_EQ(student.chain().result.status, ik::Status::too_far);
   EXPECT_NEAR(student["arm.heading0"], student["arm.direction"], 1e-4);
@@ -175,7 +220,7 @@ PAGE_TEST(3, 1) {
   EXPECT_EQ(student.drag_target({1.2, 0.6, 0})["arm.reached"], 1);
 }
 
-PAGE_TEST(3, 2) {
+PAGE_TEST(4, 2) {
   EXPECT_EQ(student.chain().result.status, ik::Status::too_close);
   EXPECT_NEAR(student["arm.inner"], std::abs(student["arm.a"] - student["arm.b"]), 1e-9);
   EXPECT_NEAR(glm::length(two_joint(student, 2)), student["arm.inner"], 1e-6);
@@ -186,7 +231,7 @@ PAGE_TEST(3, 2) {
   EXPECT_EQ(student["arm.reached"], 1);
 }
 
-PAGE_TEST(3, 3) {
+PAGE_TEST(4, 3) {
   const std::vector<double> distances = student.over_time("arm.distance");
   const std::vector<double> elbow = student.over_time("arm.angle1");
   const double steady_step = (most(distances) - least(distances)) / 120;
@@ -198,7 +243,7 @@ PAGE_TEST(3, 3) {
               testing::AllOf(testing::Gt(0.005), testing::Lt(0.1)));
 }
 
-PAGE_TEST(3, 4) {
+PAGE_TEST(4, 4) {
   const std::vector<double> cosines = student.over_time("arm.cosine");
   const std::vector<double> broken = student.over_time("arm.x");
   const std::vector<double> fixed = student.set("chains.arm.broken", "false").over_time("arm.angle1");
@@ -210,7 +255,7 @@ PAGE_TEST(3, 4) {
   }
 }
 
-PAGE_TEST(3, 5) {
+PAGE_TEST(4, 5) {
   for (const auto& [a, b, right] : {std::tuple(1.1, 0.8, true),
                                     {0.8, 1.1, true},
                                     {1.11, 0.81, true},
@@ -221,7 +266,7 @@ PAGE_TEST(3, 5) {
   }
 }
 
-PAGE_TEST(4, 1) {
+PAGE_TEST(5, 1) {
   EXPECT_TRUE(two_draws_hip_to_foot(student));
   const Vec3 knee = two_joint(student, 1);
   EXPECT_GT(knee.x, 0.4);
@@ -232,11 +277,11 @@ PAGE_TEST(4, 1) {
   EXPECT_LT(student["leg.miss"], 1e-9);
 }
 
-PAGE_TEST(4, 2) {
+PAGE_TEST(5, 2) {
   const Vec3 hip = two_joint(student, 0);
   const Vec3 foot = student.chain().goal.target;
   const Vec3 w = glm::normalize(foot - hip);
-  const double alpha = ik::radians(std::abs(two_theta1(0.9, 0.9, glm::distance(hip, foot))));
+  const double alpha = ik::radians(std::abs(two_lean(0.9, 0.9, glm::distance(hip, foot))));
   for (const Vec3& pole : {Vec3{1.1, 1.1, 0.3}, Vec3{-0.4, 0.2, 1}, Vec3{0.1, 2, -1}}) {
     const Vec3 s = glm::normalize(pole - hip - w * glm::dot(pole - hip, w));
     const Vec3 knee = hip + 0.9 * (w * std::cos(alpha) + s * std::sin(alpha));
@@ -245,7 +290,7 @@ PAGE_TEST(4, 2) {
   }
 }
 
-PAGE_TEST(4, 3) {
+PAGE_TEST(5, 3) {
   EXPECT_TRUE(two_draws_hip_to_foot(student));
   const auto knee_xs = [&] {
     std::vector<double> xs;
@@ -261,7 +306,7 @@ PAGE_TEST(4, 3) {
   EXPECT_GT(least(knee_xs()), 0.3);
 }
 
-PAGE_TEST(4, 4) {
+PAGE_TEST(5, 4) {
   EXPECT_TRUE(two_draws_hip_to_foot(student));
   EXPECT_TRUE(std::ranges::any_of(student.scene.notes, [](const scene::Note& note) {
     return note.text == "up" && note.vector && glm::normalize(*note.vector) == Vec3{0, 1, 0};
@@ -277,7 +322,7 @@ PAGE_TEST(4, 4) {
   EXPECT_LT(most(student.over_time("leg.angle1")), 0);
 }
 
-PAGE_TEST(4, 5) {
+PAGE_TEST(5, 5) {
   EXPECT_TRUE(two_draws_hip_to_foot(student));
   EXPECT_GT(student.chain().goal.pole.value().x, two_joint(student, 0).x);
   EXPECT_GT(student["leg.angle1"], 0);

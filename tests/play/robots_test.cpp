@@ -94,6 +94,9 @@ TEST(Robots, AUr5HasEightSolutionsAndAPandaASelfMotion) {
   const Frame panda = first_frame(built_in("panda"));
   EXPECT_TRUE(panda.chains[0].solutions->is_self_motion);
   EXPECT_GT(panda.chains[0].solutions->poses.size(), 4);
+  const Frame upright = first_frame(built_in(
+      "ur5", {"chains.arm.target=[-0.5, -0.19145, 0.3]", R"(chains.arm.orientation={"rpy": [90, 0, 0]})"}));
+  EXPECT_TRUE(upright.chains[0].solutions->is_self_motion) << "with q5 at 0 they are endless";
   EXPECT_EQ(first_frame(built_in("demo")).chains[0].solutions->poses.size(), 2);
 }
 

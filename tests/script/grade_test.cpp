@@ -26,18 +26,25 @@ std::string failures_of(const std::string& code, Homework homework) {
   return lines;
 }
 
+constexpr int little = 3;
+
+int mark_of(const std::string& code, Homework homework) {
+  return base::finish(lesson::grade(code, homework)).passed();
+}
+
 /// A solution with one piece of its text replaced.
 struct Change {
   std::string file, from, to;
   std::string message;
 
-  std::string failures() const {
-    std::string code = solution(file);
-    code.replace(code.find(from), from.size(), to);
-    return failures_of(code, *std::ranges::find_if(homeworks, [&](Homework homework) {
-                         return file.starts_with(name_of(homework));
-                       }));
+  std::string code() const {
+    std::string text = solution(file);
+    return text.replace(text.find(from), from.size(), to);
   }
+  Homework homework() const {
+    return *std::ranges::find_if(homeworks, [&](Homework each) { return file.starts_with(name_of(each)); });
+  }
+  std::string failures() const { return failures_of(code(), homework()); }
 };
 
 TEST(Grading, EachSolutionPassesAsItsOwnAlgorithmAndAsNoOther) {
@@ -48,6 +55,8 @@ TEST(Grading, EachSolutionPassesAsItsOwnAlgorithmAndAsNoOther) {
       EXPECT_EQ(failures.empty(), name.starts_with(name_of(homework)))
           << name << " as " << name_of(homework) << '\n'
           << failures;
+      if (failures.empty()) continue;
+      EXPECT_LE(mark_of(solution(name), homework), little) << name << " as " << name_of(homework);
     }
   }
 }
@@ -55,7 +64,8 @@ TEST(Grading, EachSolutionPassesAsItsOwnAlgorithmAndAsNoOther) {
 TEST(Grading, AStarterRunsButDoesNotPassAndFitsThePanel) {
   for (const Homework homework : homeworks) {
     const std::string code = store::read_script("starter:" + name_of(homework)).text;
-    EXPECT_NE(failures_of(code, homework), "");
+    EXPECT_EQ(mark_of(code, homework), 0) << name_of(homework);
+    EXPECT_EQ(mark_of("function iterate() end", homework), 0);
     int column = 0;
     for (const char byte : code) {
       column = byte == '\n' ? 0 : column + ((byte & 0xC0) != 0x80);
@@ -109,15 +119,16 @@ TEST(Grading, TheUsualMistakesFailAndSayWhy) {
       {"fabrik", "i = 1, #p - 1", "i = 1, #p - 2", "the bone from p[3] to p[4]"},
       {"fabrik", "i = 1, #p - 1", "i = 1, #p", "an index outside 1 to #p"},
       {"fabrik", "#p - 1, 1, -1", "#p - 1, 0, -1", "an index outside 1 to #p"},
-      {"fabrik", "#p - 1, 1, -1", "#p - 1, 1", "one pass from the tip to the root"},
+      {"fabrik", "#p - 1, 1, -1", "#p - 1, 1", "a step of -1"},
       {"fabrik", "way * lengths[i]", "way * lengths[i + 1]", "an index outside 1 to #lengths"},
-      {"fabrik", "way * lengths[i]", "way * lengths[1]", "from where FABRIK puts it"},
-      {"fabrik", "p[i] - p[i + 1]", "p[i + 1] - p[i]", "from where FABRIK puts it"},
+      {"fabrik", "way * lengths[i]", "way * lengths[1]", "use lengths[i]"},
+      {"fabrik", "p[i] - p[i + 1]", "p[i + 1] - p[i]", "on the first pass a joint slides to the far side"},
+      {"fabrik", "normalize(p[i + 1] - p[i])", "normalize(p[i] - p[i + 1])", "on the second pass a joint slides to the far side"},
       {"fabrik", "normalize(p[i + 1] - p[i])", "p[i + 1] - p[i]", "the bone from p[1] to p[2]"},
       {"fabrik", "p[#p] = target", "p[#p].x = target.x", "line 10: this point is a copy"},
       {"ccd", "cross(to_tip, to_target)", "cross(to_target, to_tip)", "the wrong way"},
       {"ccd", "axis, angle)", "axis, math.deg(angle))", "in degrees"},
-      {"ccd", "for i = #p - 1, 1, -1 do\n    local to_tip = p[#p]", "local tip = p[#p] for i = #p - 1, 1, -1 do local to_tip = tip", "one iteration"},
+      {"ccd", "for i = #p - 1, 1, -1 do\n    local to_tip = p[#p]", "local tip = p[#p] for i = #p - 1, 1, -1 do local to_tip = tip", "read p[#p] again"},
       {"ccd", "k = i + 1, #p", "k = i + 1, i + 1", "the bone from"},
       {"ccd", "#p - 1, 1, -1", "#p - 1, 2, -1", "turn every joint once"},
       {"ccd", "#p - 1, 1, -1", "#p - 2, 1, -1", "turn every joint once"},
@@ -140,8 +151,15 @@ TEST(Grading, TheUsualMistakesFailAndSayWhy) {
       {"dls", "solve(a, b, c, e)\n  local turns", "damped(e) * 0.002\n  local turns", "do not turn as"},
   };
   // clang-format on
-  for (const Change& change : changes)
+  for (const Change& change : changes) {
     EXPECT_THAT(change.failures(), testing::HasSubstr(change.message)) << change.file << ": " << change.to;
+    // These leave nothing of the algorithm to see.
+    if (change.message == "no joint has moved" || change.message.starts_with("line") ||
+        change.message.ends_with("#lengths") || change.message.starts_with("proportions") ||
+        change.message == "do not turn as")
+      continue;
+    EXPECT_GT(mark_of(change.code(), change.homework()), little) << change.file << ": " << change.to;
+  }
 }
 
 TEST(Grading, ALoopThatNeverEndsOnOneCaseCostsOnlyThatCase) {

@@ -94,7 +94,7 @@ TEST(WebFigure, ALinkLeadsToTheSameState) {
 }
 
 TEST(WebFigure, ALinkOfTheFirstReleaseStillLeadsToItsPageAndItsCode) {
-  Figure figure({source_of("lesson-21-your-own-solver", {})});
+  Figure figure({source_of("lesson-26-your-own-solver", {})});
   const edit::Records mine{
       {"21. Your own solver", "Finish FABRIK, so that it passes every case.", false, "-- mine"}};
   figure.take_records({}, mine);
@@ -110,7 +110,7 @@ TEST(WebFigure, ALinkOfTheFirstReleaseStillLeadsToItsPageAndItsCode) {
 }
 
 TEST(WebFigure, ALinkToASolvedExerciseTicksNothing) {
-  Figure figure({source_of("lesson-13-singularities", {})});
+  Figure figure({source_of("lesson-17-singularities", {})});
   const Event solved{"link", R"({"lesson.page": 5, "chains.arm.damping": 0.07, "paused": true})"};
   EXPECT_THAT(settle(figure, {solved}).panel, HasSubstr("came already solved"));
   EXPECT_TRUE(figure.session().records->empty());
@@ -156,9 +156,9 @@ TEST(WebFigure, APhoneShowsWhatALessonSpeaksOf) {
     }
     return words;
   };
-  EXPECT_THAT(words_on("lesson-08-warm-start", "1"), HasSubstr("Iterations along the timeline"));
-  EXPECT_THAT(words_on("lesson-17-damping", "2"), HasSubstr("undamped gain"));
-  EXPECT_THAT(words_on("lesson-18-null-space", "1"), HasSubstr("|0.54|"));  // Of the last column.
+  EXPECT_THAT(words_on("lesson-10-warm-start", "1"), HasSubstr("Iterations along the timeline"));
+  EXPECT_THAT(words_on("lesson-18-damping", "2"), HasSubstr("undamped gain"));
+  EXPECT_THAT(words_on("lesson-19-null-space", "1"), HasSubstr("|0.54|"));  // Of the last column.
 }
 
 TEST(WebFigure, SaysWhenThePictureIsBehindTheTimeline) {

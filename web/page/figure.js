@@ -1,16 +1,23 @@
 // <iklab-figure>: passes what the reader does to the module, and shows what comes back.
-/* global bytesOf, connect, keepProgress, morph, paint, readProgress, styleSheet, watchProgress */
+/* global TouchGate, addressOf, bytesOf, connect, eventInAddress, indentWithTab, keepPlace, keepProgress, morph, paint, readProgress, styleSheet, watchProgress */
 
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 const prefersStill = matchMedia("(prefers-reduced-motion: reduce)");
-const skeleton = `<style>${styleSheet}</style>
-<p id="notice" role="alert"></p><slot></slot>
+/** As figure.css has it. */
+const onPhone = matchMedia("(max-width: 700px) and (orientation: portrait)");
+
+const styles = new CSSStyleSheet();
+styles.replaceSync(styleSheet);
+
+const skeleton = `<p id="notice" role="alert"></p><slot></slot>
 <div id="figure" hidden>
   <div id="view">
     <div id="stage"><canvas role="img"></canvas><div id="handles"></div></div>
     <div id="transport"></div><p id="narration" aria-live="polite"></p>
   </div>
+  <nav id="navigation" aria-label="Pages"></nav>
   <div id="side">
+    <p id="invitation" class="muted"></p>
     <div id="panel"></div>
     <footer><button id="link">Copy a link to this</button><button id="download">Download the scene</button><span id="told" role="status"></span></footer>
   </div>
@@ -43,6 +50,9 @@ class IklabFigure extends HTMLElement {
   #events = [];
   /** @type {Element | undefined} A box that has been typed in, and not yet left. */
   #typing;
+  /** @type {(() => void)[]} Called once every event so far has been taken. */
+  #awaiting = [];
+  #gate = new TouchGate(this.#root);
   #time = 0;
   #lastStep = 0;
   #busy = false;
@@ -77,6 +87,7 @@ class IklabFigure extends HTMLElement {
   connectedCallback() {
     if (this.#started) return;
     this.#started = true;
+    this.#root.adoptedStyleSheets = [styles];
     this.#root.innerHTML = skeleton;
     this.ready.catch(() => {});
     this.#open().catch((error) => this.#fail(error));
@@ -127,13 +138,11 @@ class IklabFigure extends HTMLElement {
   }
 
   #followAddress() {
-    if (!this.hasAttribute("linked")) return;
-    const parts = new URLSearchParams(location.hash.slice(1));
-    if (parts.has("state")) this.#send("link", parts.get("state") ?? "");
-    else if (parts.has("page")) this.#send("page", parts.get("page") ?? "");
+    const event = eventInAddress(this);
+    if (event) this.#send(...event);
   }
 
-  #listen() {
+  #listenToPicture() {
     const stage = this.#part("stage");
     const pointerEvents = { pointerdown: "down", pointermove: "move", pointerup: "up", pointercancel: "leave", pointerleave: "leave" };
     for (const [type, name] of Object.entries(pointerEvents)) {
@@ -142,18 +151,29 @@ class IklabFigure extends HTMLElement {
         if (!isPrimary || button > 0) return;
         if (name === "down") stage.setPointerCapture(pointerId);
         const { left, top } = stage.getBoundingClientRect();
-        this.#send(name, `${clientX - left} ${clientY - top} ${Number(pointerType === "touch")}`);
+        this.#gate.pass(() => this.#send(name, `${clientX - left} ${clientY - top} ${Number(pointerType === "touch")}`));
       });
     }
     stage.addEventListener("keydown", (event) => {
       const way = arrows[event.key];
       if (!way || !(event.target instanceof HTMLElement)) return;
       event.preventDefault();
-      this.#send("nudge", `${event.target.dataset.id} ${way.map((part) => part * (event.shiftKey ? 1 : 8)).join(" ")}`);
+      const move = way.map((part) => part * (event.shiftKey ? 1 : 8)).join(" ");
+      if (event.target.dataset.id) this.#send("nudge", `${event.target.dataset.id} ${move}`);
+      else this.#send("orbit", move);
     });
+    const handleOf = (/** @type {Event} */ { target }) => (target instanceof HTMLElement && target.matches("button:focus-visible") && target.dataset.id) || "";
+    stage.addEventListener("click", (event) => event.detail === 0 && handleOf(event) && this.#send("nudge", handleOf(event)));
+    stage.addEventListener("focusin", (event) => handleOf(event) && this.#send("focus", handleOf(event)));
+    stage.addEventListener("focusout", () => this.#send("focus", ""));
+  }
+
+  #listen() {
+    this.#listenToPicture();
+    indentWithTab(this.#root);
     for (const type of ["click", "input", "change", "submit"]) this.#root.addEventListener(type, (event) => this.#take(event));
     this.#root.addEventListener("focusout", () => (this.#typing = undefined));
-    for (const type of ["pointerover", "pointerout", "focusin", "focusout"]) this.#root.addEventListener(type, (event) => this.#noteTouch(event));
+    for (const type of ["pointerover", "pointerdown", "pointerout", "focusin", "focusout"]) this.#root.addEventListener(type, (event) => this.#noteTouch(event));
     this.#part("link").hidden = !this.hasAttribute("linked");
     this.#part("link").onclick = () => this.#copyLink();
     this.#part("download").onclick = () => this.#download();
@@ -177,11 +197,11 @@ class IklabFigure extends HTMLElement {
   #noteTouch(event) {
     const leaves = event.type.endsWith("out");
     const { relatedTarget, pointerType } = /** @type {PointerEvent} */ (event);
-    if (leaves && pointerType === "touch") return;  // A finger hides the picture, so the effect stays once it lifts.
+    if (pointerType === "touch" && event.type !== "pointerdown") return;  // A finger hides the picture, so the effect stays once it lifts.
     const at = leaves ? relatedTarget : event.target;
     const control = (at instanceof Element && at.closest("[data-touch]")) || this.#root.querySelector("[data-touch]:has(:focus-visible)");
     const id = control?.getAttribute("data-touch") ?? "";
-    if (id !== this.#touched) this.#send("touch", (this.#touched = id));
+    if (id !== this.#touched) this.#gate.pass(() => this.#send("touch", (this.#touched = id)));
   }
 
   /** @param {Event} event */
@@ -190,7 +210,7 @@ class IklabFigure extends HTMLElement {
     if (event.type === "submit") event.preventDefault();
     if (event.type === "click" && control?.hasAttribute("data-saves-code")) {
       const code = [...this.#root.querySelectorAll("textarea")].findLast((box) => box.compareDocumentPosition(control) & Node.DOCUMENT_POSITION_FOLLOWING);
-      return offerFile("solver.lua", code?.value ?? "", "text/plain");
+      return offerFile(control.getAttribute("data-saves-code") ?? "", code?.value ?? "", "text/plain");
     }
     if (!(control instanceof HTMLElement) || control.dataset.id === undefined || control.closest("#stage")) return;
     const id = control.dataset.id;
@@ -202,7 +222,9 @@ class IklabFigure extends HTMLElement {
       const { type, value, checked } = /** @type {HTMLInputElement} */ (control);
       // A typed number counts once it is whole.
       if (type === "text" && event.type !== "click") this.#typing = event.type === "input" ? control : undefined;
-      if (event.type === (type === "text" ? "change" : "input")) this.#send(id, type === "checkbox" ? String(checked) : value);
+      if (event.type !== (type === "text" ? "change" : "input")) return;
+      if (!this.#gate.pass(() => this.#send(id, type === "checkbox" ? String(checked) : value)))
+        /** @type {HTMLInputElement} */ (control).value = control.dataset.value ?? "";
     }
   }
 
@@ -211,8 +233,8 @@ class IklabFigure extends HTMLElement {
    * @param {string} value
    */
   #send(id, value) {
-    if (id !== "move" && id !== "leave" && id !== "touch") this.#root.getElementById("told")?.replaceChildren();
-    const replaces = value !== "" && id !== "nudge" && this.#events.at(-1)?.[0] === id;
+    if (!["move", "leave", "touch", "focus"].includes(id)) this.#root.getElementById("told")?.replaceChildren();
+    const replaces = value !== "" && id !== "nudge" && id !== "orbit" && this.#events.at(-1)?.[0] === id;
     this.#events.splice(this.#events.length - Number(replaces), 1, [id, value.toWellFormed()]);
     this.#wake();
   }
@@ -235,11 +257,16 @@ class IklabFigure extends HTMLElement {
     const theme = this.getAttribute("theme");
     const dark = theme === "dark" || (theme !== "light" && prefersDark.matches);
     const width = this.#part("stage").clientWidth || this.clientWidth;
+    const height = (onPhone.matches ? 0.4 : 0.72) * document.documentElement.clientHeight;
     const events = this.#events.splice(0);
+    const awaiting = this.#awaiting.splice(0);
     const records = this.#progressChanged ? readProgress() : [];
     this.#progressChanged = false;
-    const shown = await this.#link.call("step", { figure: this.#id, events, seconds, width, height: 0.72 * innerHeight, density: devicePixelRatio, dark, records });
+    const shown = await this.#link.call("step", { figure: this.#id, events, seconds, width, height, density: devicePixelRatio, dark, records });
+    const page = this.#shown?.page;
     this.#show(shown, dark, events.length > 0);
+    if (shown.page !== page && shown.page > 0) this.#turned(shown.page, page !== undefined && !events.some(([id]) => id === "page" || id === "link"));
+    for (const done of awaiting) done();
     const goesOn = shown.active && (this.#visible || !shown.drawn);
     this.#lastStep = goesOn ? now : 0;
     this.#busy = false;
@@ -270,27 +297,53 @@ class IklabFigure extends HTMLElement {
     this.#root.querySelector("slot")?.remove();
     const canvas = /** @type {HTMLCanvasElement} */ (this.#root.querySelector("canvas"));
     paint(canvas, shown);
-    canvas.ariaLabel = shown.description;
+    canvas.ariaLabel = shown.description + (shown.orbits ? "The arrow keys turn the view." : "");
+    canvas.tabIndex = shown.orbits ? 0 : -1;
+    if (shown.invitation !== this.#part("invitation").textContent) this.#part("invitation").textContent = shown.invitation;
     this.#part("stage").style.cursor = shown.holds ? "grab" : "";
     const inUse = (/** @type {HTMLElement} */ control) => control === this.#typing || this.#events.some(([id]) => id === control.dataset.id);
-    for (const name of /** @type {const} */ (["handles", "transport", "panel"])) {
+    for (const name of /** @type {const} */ (["handles", "transport", "navigation", "panel"])) {
       if (edited || !before?.drawn || shown[name] !== before[name]) morph(this.#part(name), shown[name], inUse);
     }
     if (shown.narration !== before?.narration) this.#part("narration").textContent = shown.narration;
-    if (this.hasAttribute("linked") && before?.drawn && shown.page !== before.page && !location.hash.startsWith("#state"))
-      history.replaceState(null, "", `#page=${shown.page}`);
+  }
+
+  /**
+   * @param {number} page
+   * @param {boolean} byReader And not by the address.
+   */
+  #turned(page, byReader) {
+    if (this.hasAttribute("linked")) keepPlace(page);
+    if (!byReader) return;
+    if (this.hasAttribute("linked")) history.pushState(null, "", addressOf(this, { page: String(page) }));
+    if (this.getBoundingClientRect().top < 0) this.scrollIntoView();
+  }
+
+  /** Waits until the module has all that the reader has done, even a number that is still being typed. */
+  #caughtUp() {
+    this.#typing?.dispatchEvent(new Event("change", { bubbles: true }));
+    return new Promise((done) => {
+      this.#awaiting.push(() => done(undefined));
+      this.#wake();
+    });
   }
 
   async #copyLink() {
+    await this.#caughtUp();
     const state = (await this.#link?.call("link", { figure: this.#id }))?.link ?? "";
-    history.replaceState(null, "", `#${new URLSearchParams({ state })}`);
+    history.replaceState(null, "", addressOf(this, { state }));
     const copied = await navigator.clipboard?.writeText(location.href).then(() => true, () => false);
     this.#part("told").textContent = copied ? "Copied." : "The link is in the address bar.";
   }
 
   async #download() {
+    await this.#caughtUp();
     const saved = await this.#link?.call("save", { figure: this.#id });
-    if (saved) offerFile(`${saved.title || "scene"}.json`, saved.scene, "application/json");
+    if (!saved) return;
+    offerFile(`${saved.title || "scene"}.json`, saved.scene, "application/json");
+    if (!saved.rigName) return;
+    offerFile(saved.rigName, this.#source.rig, "application/json");
+    this.#part("told").textContent = `Keep ${saved.rigName} beside the scene.`;
   }
 }
 

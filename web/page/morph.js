@@ -47,7 +47,10 @@ function morphChildren(parent, wanted, inUse) {
       if (match.nodeValue !== fresh.nodeValue) match.nodeValue = fresh.nodeValue;
       continue;
     }
-    for (const { name } of [...match.attributes]) if (!fresh.hasAttribute(name) && name !== "open") match.removeAttribute(name);
+    // A content security policy may forbid a style attribute, but never this.
+    const style = fresh.getAttribute("data-style");
+    if (match instanceof HTMLElement && (style !== null || match.dataset.style !== undefined)) match.style.cssText = style ?? "";
+    for (const { name } of [...match.attributes]) if (!fresh.hasAttribute(name) && name !== "open" && name !== "style") match.removeAttribute(name);
     for (const { name, value } of fresh.attributes) if (match.getAttribute(name) !== value) match.setAttribute(name, value);
     morphChildren(match, fresh, inUse);
     if (match instanceof HTMLElement && match.dataset.value !== undefined && !inUse(match)) setValue(match, match.dataset.value);
@@ -63,5 +66,9 @@ function morphChildren(parent, wanted, inUse) {
 function morph(parent, html, inUse) {
   const template = document.createElement("template");
   template.innerHTML = html;
+  const focused = parent.querySelector(":focus");
   morphChildren(parent, template.content, inUse);
+  // The button that a link has replaced hands its focus on.
+  if (focused instanceof HTMLElement && !focused.isConnected)
+    /** @type {HTMLElement | null} */ (parent.querySelector(`[data-id="${CSS.escape(focused.dataset.id ?? "")}"]`))?.focus();
 }

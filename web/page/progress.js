@@ -39,12 +39,3 @@ function keepProgress(records) {
 function watchProgress(listener) {
   for (const type of ["pageshow", "storage", "iklab-progress"]) addEventListener(type, listener);
 }
-
-// The contents of a site tick off their exercises.
-watchProgress(() => {
-  const done = readProgress().filter((record) => record.done);
-  for (const mark of document.querySelectorAll("[data-iklab-ask]")) {
-    const [lesson, ask] = ["lesson", "ask"].map((name) => mark.getAttribute(`data-iklab-${name}`));
-    if (done.some((record) => record.lesson === lesson && record.ask === ask)) mark.textContent = "✓ done";
-  }
-});

@@ -128,7 +128,7 @@ struct ChainForm {
   }
 
   void control(std::string_view key) const {
-    if (key == "lengths") return sliders(length_sliders(chain), "joints");
+    if (key == "lengths") return sliders(length_sliders(session.scene(), index), "joints");
     if (key == "bones") return bone_count();
     if (key == "values") return offer_joint_values(form, session, index);
     if (key == "goal") return offer_robot_goal(form, session, index);

@@ -20,7 +20,7 @@ std::string live(const Session& session, const std::string& words) {
 void exercise_box(Form& form, Session& session, const scene::Exercise& exercise) {
   Attempt& tried = session.open.attempt;
   const Form::Scope scope(form, "exercise");
-  const bool done = is_done(session, session.scene().title, exercise.ask);
+  const bool done = is_done(session, lesson::id_of(session.scene()), lesson::id_of(exercise));
   form.box(tried.solved ? "✓ Done"
            : done       ? "Exercise · ✓ done before"
                         : "Exercise",

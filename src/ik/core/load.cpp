@@ -313,11 +313,11 @@ Misuse load(State& state, const Problem& problem, std::span<const JointPose> sta
                 state.effectors[0].joint == last_joint(state) && state.links[0].span > 0 &&
                 is_nearly_rigid(state.body);
   state.warm = state.continues || differs_from_input(state);
+  state.held_joint.reset();
   place(state);
   if (is_engine(state.solver->variant)) {
     state.engine.armature = problem.armature;
     if (!state.engine.armature) make_default_armature(state);
-    state.engine.held_joint.reset();
     state.engine.start_error = 0;
   }
   return is_finite(state) ? Misuse::none : Misuse::not_finite;

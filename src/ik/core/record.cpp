@@ -52,6 +52,9 @@ void record(State& state, Step step) {
   if (!recording(state)) return;
   step.iteration = state.outcome.iterations;
   step.joints = world_positions(state);
+  step.at_hub = step.pass == Pass::tip_to_root ? is_hub(state, step.joint)
+                                               : step.pass == Pass::root_to_tip && step.joint > 0 &&
+                                                     is_hub(state, state.links[step.joint].parent);
   for (Vec3& axis : step.axes) axis = state.body.rotation * axis;
   for (Vec3& column : step.columns) column = state.body.rotation * column;
   state.trace->steps.push_back(std::move(step));

@@ -119,8 +119,7 @@ struct EngineScratch {
   Mat4 root_parent{1};  ///< In the world.
   GodotRoot godot_root;
   std::vector<EngineBone> bones;
-  std::optional<int> held_joint;  ///< One that its limit held back at the end.
-  double start_error = 0;         ///< Before the last iteration.
+  double start_error = 0;  ///< Before the last iteration.
 };
 
 /// What a move may be taken back to, from the innermost loop to the outermost.
@@ -130,6 +129,7 @@ struct Saved {
 };
 
 struct State : LoadedProblem, Configuration, Progress {
+  std::optional<int> held_joint;  ///< One that the solver itself saw its limit hold back.
   std::size_t joint_room = 0;
   std::size_t task_room = 0;
   LinearScratch linear;

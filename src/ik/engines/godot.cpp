@@ -106,7 +106,7 @@ void store_rotations(State& state) {
             ? Quat(bone.rotation)
             : engines::local_rotation(armature_of(state), j, state.links[j].context.input.rotation);
     if (bone.cone && angle(bone.incoming * bone.forward, bone.rotation * bone.forward) > *bone.cone - 0.001F)
-      state.engine.held_joint = j;
+      state.held_joint = j;
   }
   store_bones(state);
 }
@@ -331,7 +331,7 @@ void godot_look_at(State& state) {
     const double share = engines::aim_share(j, last_joint(state));
     const auto* cone = std::get_if<Cone>(state.links[j].type);
     const double most = cone ? engines::aim_limit(*cone, share) : pi;
-    if (std::max(std::abs(yaw), std::abs(pitch)) > most) state.engine.held_joint = j;
+    if (std::max(std::abs(yaw), std::abs(pitch)) > most) state.held_joint = j;
     const Quat turn = turn_about(primary, std::clamp(yaw, -most, most)) *
                       turn_about(secondary, std::clamp(pitch, -most, most));
     turn_bone(state, j, turn_by(turn_vector(turn) * (share * state.settings.weight)));

@@ -71,7 +71,7 @@ bool turn_link(State& state, int joint, const Vec3& target) {
   if (bone.euler && bone.euler->by_axis) {
     rotation = about_limitation(rotation, hinge_in_bone(state, joint).axis);
   } else if (bone.euler && clamp_euler(*bone.euler, rotation)) {
-    state.engine.held_joint = joint;
+    state.held_joint = joint;
   }
   place_bones(state, joint);
   record_bones(state, Pass::turn, joint);
@@ -94,7 +94,7 @@ void threejs_ccd(State& state) {
   for (bool turned = true; turned && has_iterations(state);) {
     begin_engine_iteration(state, glm::distance(bone_position(state, last_joint(state)), target));
     turned = false;
-    state.engine.held_joint.reset();
+    state.held_joint.reset();
     for (int j = last_joint(state) - 1; j >= 0; --j) turned = turn_link(state, j, target) || turned;
   }
   store_bones(state);

@@ -124,7 +124,7 @@ void unity_aim(State& state) {
     const auto* cone = std::get_if<Cone>(state.links[j].type);
     const double most = cone ? engines::aim_limit(*cone, share) : pi;
     const double angle = angle_between(forward, gaze);
-    if (angle > most) state.engine.held_joint = j;
+    if (angle > most) state.held_joint = j;
     const Quat turn = turn_about(turn_axis(forward, gaze), std::min(angle, most));
     turn_bone(state, j, lerp_turn(turn, share * state.settings.weight));
     record_bones(state, Pass::turn, j);

@@ -129,8 +129,11 @@ void judge(State& state, std::span<const Task> given, const Extras& extras) {
     } else if (is_engine(state.solver->variant)) {
       constexpr double no_progress = 0.99;  // Of the error before the last iteration.
       if (pursued && state.error > no_progress * state.engine.start_error)
-        result.limited_joint = state.engine.held_joint;
+        result.limited_joint = state.held_joint;
       if (result.limited_joint) result.status = Status::limited;
+    } else if (pursued && state.held_joint && !state.outcome.gliding) {
+      result.limited_joint = state.held_joint;
+      result.status = Status::limited;
     } else if (pursued && state.limited && !state.outcome.gliding &&
                (result.limited_joint = blame(state, task))) {
       result.status = Status::limited;

@@ -123,7 +123,7 @@ void turn_round(State& state, const Aim& aim, const Vec3& up) {
 }
 
 /// An upright eye does not tip over to see behind itself. Where limits stop it from turning round, this gives
-/// the target as it would be if it lay just beyond them.
+/// the target as it would be if it lay straight ahead.
 Vec3 turn_round_within_limits(State& state, const Aim& aim, const Vec3& up) {
   constexpr double slight = radians(1);
   const Vec3 base = state.positions[0];
@@ -134,9 +134,11 @@ Vec3 turn_round_within_limits(State& state, const Aim& aim, const Vec3& up) {
   // What one joint could not take, the others may.
   for (std::size_t pass = 0; pass < 2 * state.path.joints.size() && std::abs(left()) > slight; ++pass)
     turn_round(state, aim, up);
-  return std::abs(left()) > slight
-             ? base + turn_about(up, std::copysign(slight, left()) - left()) * (aim.target - base)
-             : aim.target;
+  if (std::abs(left()) <= slight) return aim.target;
+  for (const int joint : state.path.joints) {
+    if (is_at_limit(state, joint)) state.held_joint = joint;
+  }
+  return base + turn_about(up, -left()) * (aim.target - base);
 }
 
 void stand_upright(State& state, const Aim& aim) {

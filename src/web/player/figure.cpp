@@ -24,13 +24,10 @@ namespace web {
 namespace {
 
 using picture::Hotspot, picture::Vec2;
-using Held = picture::Handle::Kind;
 
 constexpr double patience = 0.008;    // Seconds that a frame waits for its solve,
 constexpr double spare_time = 0.004;  // and gives to plots and grading.
 constexpr double longest_step = 0.1;  // Seconds. A slower frame slows the playback.
-constexpr double finger_radius = 22;  // CSS pixels.
-constexpr std::size_t most_handles = 64;
 
 edit::Storage no_files() {
   return {.is_built_in = [](const std::string&) { return false; },
@@ -43,60 +40,30 @@ edit::Storage no_files() {
 
 /// A reader moves what a scene is about. Making chains and placing notes are for its author.
 bool is_for_authors(const Hotspot& spot) {
-  return spot.handle.kind == Held::rig_joint || spot.handle.kind == Held::note;
-}
-
-bool has_button(const Hotspot& spot) {
-  return spot.handle.kind == Held::landscape ||
-         (spot.from == spot.to && spot.handle.kind != Held::chain && spot.handle.kind != Held::root &&
-          spot.handle.kind != Held::column && spot.handle.kind != Held::orbit);
-}
-
-/// Clear buttons over what can be dragged. They take the keyboard's focus, and a finger on one does not
-/// scroll the page.
-std::string handles_html(const edit::Session& session, double scale) {
-  std::string html;
-  std::size_t count = 0;
-  for (std::size_t i = 0; i < session.open.hotspots.size() && count < most_handles; ++i) {
-    const Hotspot& spot = session.open.hotspots[i];
-    if (!has_button(spot)) continue;
-    ++count;
-    const double margin = spot.from == spot.to ? std::max(finger_radius, spot.radius * scale) : 0;
-    const picture::Rect box = picture::Rect{spot.from * scale, spot.to * scale}.inset(-margin);
-    const auto& [kind, owner, part] = spot.handle;
-    const auto& chains = session.scene().world.chains;
-    const bool named =
-        (kind == Held::target || kind == Held::pole || kind == Held::input_joint) && owner < chains.size();
-    const std::string help = describe(session, spot.handle);
-    html += fmt::format(
-        R"(<button type="button" data-id="{}:{}:{}" aria-label="{}{} The arrow keys move it." style="left:{:.0f}px;top:{:.0f}px;width:{:.0f}px;height:{:.0f}px"></button>)",
-        static_cast<int>(kind), owner, part,
-        named ? scene::escape_xml(
-                    base::plain_text(base::marked(title_of(chains[owner]), session.scene().maths))) +
-                    ": "
-              : "",
-        scene::escape_xml(help.empty() ? "A handle." : help), box.low.x, box.low.y, box.size().x,
-        box.size().y);
-  }
-  return html;
+  return spot.handle.kind == HandleKind::rig_joint || spot.handle.kind == HandleKind::note;
 }
 
 /// `next` is the address of the next lesson; empty if there is none.
-std::string lesson_html(HtmlForm& form, edit::Session& session, std::string_view next) {
+std::string navigation_html(HtmlForm& form, edit::Session& session, std::string_view next) {
   const edit::Navigation navigation = navigation_of(session);
-  form.add("<nav>");
   int direction = form.button(navigation.back) ? -1 : 0;
   form.add(element("span", "", navigation.place));
   if (navigation.leaves_lesson && !next.empty()) {
-    form.add(fmt::format(R"(<a class="chosen" href="{}">Next lesson</a>)", scene::escape_xml(next)));
+    form.add(fmt::format(R"(<a class="chosen" data-id="Next" href="{}">{}</a>)", scene::escape_xml(next),
+                         next == "index.html" ? "Contents" : "Next lesson"));
   } else if (form.button(navigation.next)) {
     direction = 1;
   }
-  // The key makes each page's controls new ones, with nothing typed in them.
-  form.add(fmt::format(R"(</nav><div data-id="Page {}">)", session.scene().lesson->page));
-  lesson_page(form, session);
-  if (direction != 0) go_on(session, direction);
-  return form.finish() + "</div>";
+  if (direction != 0) after_panel(session, [direction](edit::Session& s) { go_on(s, direction); });
+  return form.finish();
+}
+
+/// The handle that the first three of an event's numbers name.
+picture::Handle handle_in(const std::array<double, 5>& numbers) {
+  const auto index = [&](std::size_t i) {
+    return static_cast<std::size_t>(std::clamp(numbers[i], 0.0, 1e9));
+  };
+  return {static_cast<HandleKind>(index(0)), index(1), index(2)};
 }
 
 /// A reader who grabs something takes over: from a take altogether, and from any other track that they touch.
@@ -200,30 +167,64 @@ picture::Projection Figure::projection_at(const Vec2& pointer) const {
                                    session_.open.drag ? session_.open.drag->pressed_at : pointer);
 }
 
+void Figure::drag_to(Vec2 pointer) {
+  const edit::Drag& drag = *session_.open.drag;
+  // A reader cannot pan, so what left the picture could not be brought back.
+  if (drag.spot.handle.kind != HandleKind::timeline && drag.spot.handle.kind != HandleKind::landscape) {
+    const scene::Scene scene = framed();
+    const picture::Rect free =
+        picture::free_area(scene, picture::scene_area(scene.figure, {{}, shown_.picture.size})).inset(8);
+    const Vec2 grip = drag.spot.from == drag.spot.to ? drag.pressed_at - drag.spot.from : Vec2(0);
+    pointer = glm::max(free.low, glm::min(pointer - grip, free.high)) + grip;
+  }
+  continue_drag(session_, projection_at(pointer), pointer);
+}
+
+void Figure::nudge(const picture::Handle& handle, const Vec2& move) {
+  const std::optional<Hotspot> spot = in_step(session_) ? spot_of(session_, handle) : std::nullopt;
+  if (!spot || (handle.kind == HandleKind::solution) != (move == Vec2(0))) return;
+  Vec2 from = (spot->from + spot->to) / 2.0;
+  if (handle.kind == HandleKind::landscape) {
+    const play::ChainFrame& state = session_.open.shot->frame.chains[handle.owner];
+    const auto& joints = state.limb.input.joints;
+    const Vec2 degrees{play::turn_angle(state.limb.rest[1] - state.limb.rest[0], joints[1] - joints[0]),
+                       -play::turn_angle(joints[1] - joints[0], joints[2] - joints[1])};
+    from += degrees / 360.0 * (spot->to - spot->from);
+  }
+  begin_drag(session_, *spot, from);
+  if (!session_.open.drag) return;
+  session_.open.drag->moved = true;
+  drag_to(from + move);
+  end_drag(session_);
+}
+
 void Figure::point(const Event& event) {
   const auto numbers = numbers_in(event.value);
   const Vec2 at = Vec2{numbers[0], numbers[1]} / shown_.scale;
   const bool by_finger = numbers[2] != 0;
   edit::OpenDocument& open = session_.open;
   std::optional<Hotspot> spot = in_step(session_) ? pick(open.hotspots, at) : std::nullopt;
-  if (by_finger && in_step(session_) && (!spot || !has_button(*spot))) {
+  if (by_finger && in_step(session_) && (!spot || !is_main(spot->handle.kind))) {
     std::vector<Hotspot> wider;
     for (Hotspot each : open.hotspots) {
       each.radius = std::max(each.radius, 1.5 * finger_radius / shown_.scale);
-      if (has_button(each)) wider.push_back(each);
+      if (is_main(each.handle.kind) && each.handle.kind != HandleKind::landscape) wider.push_back(each);
     }
-    spot = pick(wider, at);
+    const bool is_column = spot && spot->handle.kind == HandleKind::column;
+    if (const auto near = is_column ? std::nullopt : pick(wider, at)) spot = near;
   }
   if (event.id == "down" && spot) begin_drag(session_, *spot, at);
   if (event.id == "down" && !spot && !projection_at(at).flat()) orbiting_ = at;
-  if (open.drag && event.id != "leave") continue_drag(session_, projection_at(at), at);
+  if (open.drag && event.id != "leave") drag_to(at);
   if (orbiting_ && event.id == "move")
     edit::orbit(*session_.scene().view.camera, at - *std::exchange(orbiting_, at));
   if (event.id == "up" || event.id == "leave") {
     if (open.drag) end_drag(session_);
     orbiting_.reset();
   }
-  const bool gone = event.id == "leave" || (event.id == "up" && by_finger);
+  // A finger hides what it is on, so that stays lit once it lifts.
+  if (by_finger && event.id == "leave") return;
+  const bool gone = event.id == "leave";
   open.editing.hover = open.drag       ? std::optional(open.drag->spot.handle)
                        : spot && !gone ? std::optional(spot->handle)
                                        : std::nullopt;
@@ -232,23 +233,17 @@ void Figure::point(const Event& event) {
 
 void Figure::take(const Event& event) {
   const bool on_picture = event.id == "down" || event.id == "move" || event.id == "up" || event.id == "leave";
-  if ((!on_picture && event.id != "touch") || event.id == "down") session_.notice = {};
+  if ((!on_picture && event.id != "touch" && event.id != "focus") || event.id == "down") session_.notice = {};
   const auto numbers = numbers_in(event.value);
   if (on_picture) {
     point(event);
   } else if (event.id == "nudge") {
-    const auto found = std::ranges::find_if(session_.open.hotspots, [&](const Hotspot& spot) {
-      return std::array<double, 3>{
-                 static_cast<double>(spot.handle.kind), static_cast<double>(spot.handle.owner),
-                 static_cast<double>(spot.handle.part)} == std::array{numbers[0], numbers[1], numbers[2]};
-    });
-    if (found == session_.open.hotspots.end() || !in_step(session_)) return;
-    const Vec2 from = (found->from + found->to) / 2.0;
-    begin_drag(session_, *found, from);
-    if (!session_.open.drag) return;
-    session_.open.drag->moved = true;
-    continue_drag(session_, projection_at(from), from + Vec2{numbers[3], numbers[4]} / shown_.scale);
-    end_drag(session_);
+    nudge(handle_in(numbers), Vec2{numbers[3], numbers[4]} / shown_.scale);
+  } else if (event.id == "focus") {
+    const auto spot = event.value.empty() ? std::nullopt : spot_of(session_, handle_in(numbers));
+    session_.open.editing.hover = spot ? std::optional(spot->handle) : std::nullopt;
+  } else if (event.id == "orbit") {
+    if (shown_.orbits) edit::orbit(*session_.scene().view.camera, {numbers[0], numbers[1]});
   } else if (event.id == "touch") {
     touched_ = event.value;
   } else if (event.id == "seek") {
@@ -258,9 +253,11 @@ void Figure::take(const Event& event) {
     follow(event.value);
   } else if (event.id == "page") {
     const auto& lesson = session_.scene().lesson;
-    if (lesson && (numbers[0] < 1 || numbers[0] > static_cast<double>(lesson->pages.size())))
+    if (!lesson) return;
+    const double page = event.value.empty() ? written_.lesson->page : numbers[0];
+    if (page < 1 || page > static_cast<double>(lesson->pages.size()))
       base::fail("This lesson has no page {}.", event.value);
-    if (lesson) turn_to(session_, static_cast<int>(numbers[0]));
+    if (static_cast<int>(page) != lesson->page) turn_to(session_, static_cast<int>(page));
   } else {
     fill_in(&event);
   }
@@ -273,7 +270,11 @@ void Figure::fill_in(const Event* event) {
   shown_.transport = form.finish();
   const scene::Scene& scene = session_.scene();
   if (lesson::open_page(scene)) {
-    shown_.panel = lesson_html(form, session_, opening_.next);
+    shown_.navigation = navigation_html(form, session_, opening_.next);
+    // The key makes each page's controls new ones, with nothing typed in them.
+    form.add(fmt::format(R"(<div data-id="Page {}">)", scene.lesson->page));
+    lesson_page(form, session_);
+    shown_.panel = form.finish() + "</div>";
   } else {
     if (scene.show.about) form.words(scene.about, edit::Tone::plain, edit::Voice::small);
     offer_controls(form, session_, edit::offered_controls(scene));
@@ -291,12 +292,17 @@ void Figure::draw() {
                      ? 1
                      : std::clamp(scene.style.text_size.value_or(usual) / usual, 0.5,
                                   std::max(1.0, surroundings_.width / 480));
+  // Fingers need room. Where that would fill a phone's screen, everything is drawn a little smaller.
+  const auto least_height = [&](double width) {
+    return picture::needed_height(scene, width) + (width < 440 ? 45 : 0);
+  };
+  shown_.scale *= std::clamp(
+      surroundings_.most_height / shown_.scale / least_height(surroundings_.width / shown_.scale), 0.8, 1.0);
   const double width = surroundings_.width / shown_.scale;
   const double plots = scene.figure.content == scene::Content::scene_and_plots ? 110 : 0;
   const double wanted = std::min(width * scene.figure.height / scene.figure.width + plots,
                                  surroundings_.most_height / shown_.scale);
-  const double least = picture::needed_height(scene, width) + (width < 440 ? 45 : 0);  // Fingers need room.
-  const double height = std::ceil(std::max(wanted, std::min(least, 4000.0)));
+  const double height = std::ceil(std::max(wanted, std::min(least_height(width), 4000.0)));
   // A drag must not move what is dragged by changing the picture's size.
   shown_.picture = {{width, session_.open.drag ? shown_.picture.size.y : height},
                     scene.figure.transparent ? picture::Color() : colors.background};
@@ -313,11 +319,16 @@ void Figure::draw() {
                       : std::nullopt);
   session_.open.hotspots = shown_.picture.hotspots;
   std::erase_if(session_.open.hotspots, [&](const Hotspot& spot) {
-    return is_for_authors(spot) || (has_button(spot) && spot.from == spot.to &&
-                                    !picture::scene_area(scene.figure, area).contains(spot.from));
+    return is_for_authors(spot) ||
+           (spot.from == spot.to && !picture::scene_area(scene.figure, area).contains(spot.from));
   });
   shown_.handles = in_step(session_) ? handles_html(session_, shown_.scale) : "";
 
+  for (const Hotspot& spot : session_.open.hotspots) {
+    if (shot.frame.world.source() == session_.open.document.world()) handle_kinds_.insert(spot.handle.kind);
+  }
+  shown_.orbits = !projection_at(area.center()).flat();
+  shown_.invitation = invitation(handle_kinds_, shown_.orbits);
   shown_.description.clear();
   for (std::size_t i = 0; i < std::min<std::size_t>(shot.frame.chains.size(), 8); ++i)
     shown_.description += fmt::format(
@@ -327,10 +338,8 @@ void Figure::draw() {
   if (const auto stepped = scene.view.step
                                ? scene::find_named(shot.frame.world->chains, scene.view.step->chain)
                                : std::nullopt) {
-    const auto& script = shot.frame.world->chains[*stepped].tuning.script;
     const lesson::Narration story =
-        lesson::narrate(play::studied(shot.frame.chains[*stepped]), scene.view.step->index,
-                        script ? script->text : "", scene.show.from_one);
+        lesson::narrate(shot.frame, *stepped, scene.view.step->index, scene.show.from_one);
     shown_.narration = base::plain_text(story.heading + ". " + story.sentence + ' ' + story.numbers);
   }
 }
@@ -350,8 +359,10 @@ const Shown& Figure::step(const std::vector<Event>& events, double seconds,
       draw();
     }
   }
-  if (session_.scene().lesson && session_.scene().lesson->page != page)
+  if (session_.scene().lesson && session_.scene().lesson->page != page) {
     session_.scene().view.paused |= opening_.reduced_motion;
+    handle_kinds_.clear();
+  }
   tick(session_, std::clamp(seconds, 0.0, longest_step));
   turns_.spare(session_.scene().view.paused && events.empty() ? 4 * spare_time : spare_time);
   refresh(session_, turns_, patience);

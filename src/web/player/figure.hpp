@@ -4,6 +4,7 @@
 
 #include "edit/session.hpp"
 #include "web/player/form.hpp"
+#include "web/player/handles.hpp"
 #include "web/player/source.hpp"
 #include "web/player/turns.hpp"
 
@@ -22,11 +23,14 @@ struct Shown {
   // HTML.
   std::string handles;
   std::string transport;
+  std::string navigation;
   std::string panel;
   std::string notice;
+  std::string invitation;   ///< What can be dragged.
   std::string description;  ///< The picture in words.
   std::string narration;    ///< The stepper's move in words.
   std::string colors;       ///< CSS.
+  bool orbits = false;      ///< The view can be turned.
   bool active = false;      ///< It will change with no input.
 };
 
@@ -57,6 +61,9 @@ class Figure {
   void follow(std::string_view link);
   void take(const Event& event);
   void point(const Event& event);
+  void drag_to(picture::Vec2 pointer);
+  /// The keyboard's drag, in points. With no move, it is a click.
+  void nudge(const picture::Handle& handle, const picture::Vec2& move);
   /// Writes the HTML, and acts on the event if it is for one of the controls.
   void fill_in(const Event* event);
   void draw();
@@ -72,7 +79,8 @@ class Figure {
   Surroundings surroundings_;
   std::optional<picture::Vec2> orbiting_;  ///< Where the pointer last was.
   Shown shown_;
-  std::string touched_;  ///< The control that is under the pointer or has the focus.
+  std::set<HandleKind> handle_kinds_;  ///< All that this page has had, so that the invitation holds still.
+  std::string touched_;                ///< The control that is under the pointer or has the focus.
 };
 
 }  // namespace web

@@ -77,7 +77,7 @@ void HtmlForm::chain_heading(std::string_view title, const scene::Chain& chain, 
                              ik::Status status, std::string_view detail) {
   html_ += std::exchange(in_columns_, true) ? "</section><section>" : R"(<div class="controls"><section>)";
   html_ += fmt::format(
-      R"(<h3><span class="dot" style="background:{}"></span>{}<span class="status" style="color:{}">{}</span></h3><p class="muted result">{}</p>)",
+      R"(<h3><span class="dot" data-style="background:{}"></span>{}<span class="status" data-style="color:{}">{}</span></h3><p class="muted result">{}</p>)",
       picture::hex_of(chain_color(theme_, chain)), to_html(title),
       picture::hex_of(status_color(theme_, status)), verdict, escape_xml(detail));
 }
@@ -92,7 +92,7 @@ bool HtmlForm::button(const edit::Button& button) {
   html_ += fmt::format(
       R"(<button type="button" class="{} {}" {} aria-disabled="{}"{}{}>{}</button>)",
       button.chosen ? "chosen" : "", class_of(button.tone), attributes(id), !button.enabled,
-      button.width > 0 ? fmt::format(R"( style="min-width:{}px")", button.width) : "",
+      button.width > 0 ? fmt::format(R"( data-style="min-width:{}px")", button.width) : "",
       button.label == "←" || button.label == "→" ? fmt::format(R"( aria-label="{} move")", id) : "",
       escape_xml(button.label));
   return button.enabled && sent(id);

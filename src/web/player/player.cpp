@@ -10,6 +10,7 @@
 #include "scene/check.hpp"
 #include "scene/json.hpp"
 #include "web/player/shapes.hpp"
+#include "web/rig_json.hpp"
 
 namespace web {
 namespace {
@@ -49,6 +50,17 @@ Message changed_records(const edit::Records& before, const edit::Records& now) {
   return changed;
 }
 
+/// The scene as a file, and the name of the file beside it that is to hold the page's rig, if it has one.
+Message download_of(const edit::Session& session) {
+  scene::Scene written = session.open.document.written();
+  std::string rig_name;
+  if (auto& rig = written.world.rig; rig && rig->file != scene::builtin_rig) {
+    if (!rig->file.ends_with(rig_extension)) rig->file += rig_extension;
+    rig_name = rig->file;
+  }
+  return {{"scene", scene_json(written)}, {"title", session.scene().title}, {"rigName", rig_name}};
+}
+
 scene::World shown_world(const Message& request) {
   scene::Scene shown = lesson::shown_of(read_source(source_in(request)));
   complete(shown);
@@ -78,9 +90,8 @@ std::string Player::call(std::string_view text) {
     const edit::Session& session = figure.session();
     figure.take_records(known_records, records_in(request));
     known_records = *session.records;
-    if (what == "open" || what == "save")
-      return text_of(
-          {{"scene", scene_json(session.open.document.written())}, {"title", session.scene().title}});
+    if (what == "open") return "{}";
+    if (what == "save") return text_of(download_of(session));
     if (what == "link") return text_of({{"link", link_to(figure.written(), session.scene())}});
 
     std::vector<Event> events;
@@ -93,7 +104,10 @@ std::string Player::call(std::string_view text) {
                   {"scale", shown.scale},
                   {"handles", shown.handles},
                   {"transport", shown.transport},
+                  {"navigation", shown.navigation},
                   {"panel", shown.panel},
+                  {"invitation", shown.invitation},
+                  {"orbits", shown.orbits},
                   {"notice", shown.notice},
                   {"description", shown.description},
                   {"narration", shown.narration},

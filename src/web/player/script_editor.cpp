@@ -6,6 +6,7 @@
 
 #include "edit/lessons.hpp"
 #include "edit/scripts.hpp"
+#include "lesson/exercises.hpp"
 #include "scene/xml.hpp"
 #include "web/html.hpp"
 #include "web/player/form.hpp"
@@ -33,12 +34,14 @@ void offer_linked_code(HtmlForm& form, Session& session, std::size_t index, cons
 
 void offer_to_keep_or_discard(HtmlForm& form, Session& session, std::size_t chain) {
   form.add(R"(<details data-id="Code options"><summary>Download the code, or start it again</summary>)");
-  form.add(R"(<button type="button" data-saves-code>Download it as .lua</button>)");
+  const auto as = session.scene().world.chains[chain].tuning.script->as;
+  form.add(fmt::format(R"(<button type="button" data-saves-code="{}.lua">Download it as .lua</button>)",
+                       as ? ik::name(solver_of(*as)) : "solver"));
   for (const edit::StudentScript& own : edit::student_scripts(session.scene())) {
     if (own.chain != session.scene().world.chains[chain].name ||
         !form.button({.label = "Discard my code", .id = "Forget", .tone = edit::Tone::warning}))
       continue;
-    edit::Record& record = edit::record_for(*session.records, session.scene().title, own.ask);
+    edit::Record& record = edit::record_for(*session.records, lesson::id_of(session.scene()), own.ask);
     record.code = record.file = "";
     after_panel(session, [](Session& s) { s.open.document.take_up_records(); });
   }
@@ -63,6 +66,7 @@ void offer_script(HtmlForm& form, Session& session, std::size_t chain) {
   if (std::string code = own.code.empty() ? own.text : own.code;
       form.code(code, runs_own ? edit::marked_line(session, chain) : 0))
     script = {.code = code, .as = script.as, .text = code};
+  form.add(element("p", "muted keys", "Tab indents. To leave the editor, press Escape and then Tab."));
   offer_linked_code(form, session, chain, own);
   if (state && state->result.script)
     form.add(element("pre", "printed", scene::escape_xml(state->result.script->printed)));
