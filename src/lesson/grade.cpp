@@ -13,6 +13,8 @@
 namespace lesson {
 namespace {
 
+constexpr double unmoved = 1e-9;  // Metres that rounding can add up to.
+
 /// A script's run on one case.
 struct Trial {
   Case posed;
@@ -60,7 +62,7 @@ std::string judge(const Trial& trial, std::string_view hint) {
     return breakdown + (reading && reading->kind == Reading::Kind::slip ? reason : "");
   if (posed.judged == Case::Judged::survives) return "";
   const double moved = furthest_apart(run.points, posed.joints);
-  if (moved == 0) return "no joint has moved; a move is an assignment such as p[2] = …";
+  if (moved < unmoved) return "no joint has moved; a move is an assignment such as p[2] = …";
   if (const double before = glm::distance(posed.joints.back(), posed.target);
       posed.judged == Case::Judged::calm_step) {
     return moved < 20 * before
@@ -92,13 +94,14 @@ Grade mark(const std::vector<Trial>& trials, scene::Homework homework) {
   const Reading overall = overall_reading(trials);
   const bool is_slip = overall.kind == Reading::Kind::slip;
   const bool is_algorithm = is_slip || overall.kind == Reading::Kind::right;
-  const bool moves = std::ranges::any_of(
-      trials, [](const Trial& trial) { return furthest_apart(trial.run.points, trial.posed.joints) > 0; });
+  const bool moves = std::ranges::any_of(trials, [](const Trial& trial) {
+    return furthest_apart(trial.run.points, trial.posed.joints) > unmoved;
+  });
   Grade grade;
   for (const Trial& trial : trials) {
     const Case& posed = trial.posed;
     std::string message = judge(trial, overall.hint.empty() ? advice_on(homework, trial) : overall.hint);
-    const bool fails_anew = !trial.run.error.empty() && trials[0].run.error.empty();
+    const bool fails_anew = !trial.run.error.empty() && !trial.run.too_slow && trials[0].run.error.empty();
     if (is_slip && posed.is_special && !fails_anew) message.clear();
     if (message.empty() && !moves) message = "no joint has moved in any case";
     if (message.empty() && !is_algorithm && posed.judged != Case::Judged::survives &&
@@ -131,6 +134,8 @@ base::Job<Grade> grade(std::string code, scene::Homework homework, base::Stop st
                                std::max(steps_left, fewest_steps)},
                               &trace);
     if (is_read) trial.reading = read_iteration(posed, homework, trial.run.points, trace);
+    if (is_read && trial.reading->kind == Reading::Kind::right && !trial.run.error.empty())
+      trial.reading->kind = Reading::Kind::slip;  // Such as a loop that runs one too far.
     steps_left -= trial.run.steps;
     seconds_left -= trial.run.seconds;
     trials.push_back(std::move(trial));

@@ -178,6 +178,7 @@ struct Iteration {
         "a joint slides to the far side of its neighbour; the direction is the moving joint less the held "
         "one";
     if (passes_through(fabrik_pass(halfway, posed.joints[0], false, right))) return {Kind::right};
+    if (const auto other = other_algorithm()) return *other;
     if (passes_through(fabrik_pass(halfway, posed.joints[0], false, backward)))
       return {Kind::slip, fmt::format("on the second pass {}", wrong_way)};
     if (passes_through(fabrik_pass(posed.joints, posed.target, true, backward)))
@@ -191,7 +192,7 @@ struct Iteration {
     if (passes_through(fabrik_pass(tip_moved, posed.joints[0], false, right)))
       return {Kind::slip,
               "the pass from the tip to the root moves nothing; a loop that counts down needs a step of -1"};
-    return unknown("make one pass from the tip to the root, and then one back");
+    return {Kind::unknown, "make one pass from the tip to the root, and then one back"};
   }
 
   Reading as_ccd() const {

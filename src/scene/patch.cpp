@@ -26,14 +26,14 @@ bool is_unset(const Field& field) {
 }
 
 /// False for an object that is one value, such as a target, for two that have different keys, and for one
-/// that loses a member.
+/// that gains or loses a member.
 bool add_by_member(const Object& from, const Object& to, const std::string& path, Patch& patch) {
   const Fields before = from.fields();
   const Fields after = to.fields();
   const auto key = [](const Field& field) { return field.info.key; };
   if (!to.shorthand.empty() || !std::ranges::equal(before, after, {}, key, key)) return false;
   for (std::size_t i = 0; i < after.size(); ++i) {
-    if (is_unset(after[i]) && !before[i].at_default) return false;
+    if (is_unset(after[i]) != is_unset(before[i])) return false;
   }
   for (std::size_t i = 0; i < after.size(); ++i)
     add_differences(before[i], after[i], path_below(path, key(after[i])), patch);
