@@ -8,8 +8,8 @@ cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH root)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
-add_compile_options(-Os -DNDEBUG -fwasm-exceptions -ffp-contract=off -ffile-prefix-map=${root}/=)
-add_compile_definitions(FMT_HEADER_ONLY)
+add_compile_options(-Oz -DNDEBUG -fwasm-exceptions -ffp-contract=off -ffile-prefix-map=${root}/=)
+add_compile_definitions(FMT_HEADER_ONLY FMT_STATIC_THOUSANDS_SEPARATOR=0)  # The second leaves out the locales.
 include_directories(${root}/src ${root}/assets)
 include_directories(SYSTEM ${IKLAB_HEADERS} ${IKLAB_LUA})
 
@@ -35,7 +35,7 @@ foreach(part playing showing)
 endforeach()
 target_link_libraries(module PRIVATE lua iklab_assets)
 # conda-forge's wasm-opt is too old for its compiler, and -O1 does not run it.
-target_link_options(module PRIVATE -O1 -Wl,--strip-all -fwasm-exceptions --no-entry -sMODULARIZE -sEXPORT_NAME=createModule
+target_link_options(module PRIVATE -O1 -Wl,--strip-all,--compress-relocations -fwasm-exceptions --no-entry -sMODULARIZE -sEXPORT_NAME=createModule
                     -sENVIRONMENT=web,worker -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0 -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=8MB
                     -sEXPORTED_FUNCTIONS=_iklab_call,_free -sEXPORTED_RUNTIME_METHODS=stringToNewUTF8,UTF8ToString,HEAPU8
                     --js-library=${CMAKE_CURRENT_SOURCE_DIR}/imports.js)

@@ -57,7 +57,7 @@ interface Shown {
 interface Calls {
   open: [Source & { figure: number; next: string; reducedMotion: boolean; records: Progress[] }, object];
   step: [{ figure: number; events: [string, string][]; seconds: number; width: number; height: number; density: number; dark: boolean; records: Progress[] }, Shown];
-  save: [{ figure: number }, { scene: string; title: string; rigName: string }];
+  save: [{ figure: number }, { scene: string; title: string; rigName: string; fontName: string }];
   link: [{ figure: number }, { link: string }];
   frame: [Source & { time: number }, object];
   font: [{ family: string; bytes: ArrayBuffer }, object];

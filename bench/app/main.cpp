@@ -56,6 +56,7 @@ struct Sitting {
     const edit::Tab tab = session.open.tab;
     if (without_curves) session.open.tab = edit::Tab::controls;
     edit::refresh(session, pool, patience);
+    edit::refresh_author_jobs(session, pool);
     session.open.tab = tab;
   }
 

@@ -162,6 +162,7 @@ class Window {
     ui::lay_out(session_, size / pixels_per_point);
     panels_.end();
     edit::refresh(session_, pool_, session_.open.take ? longest_step : patience);
+    edit::refresh_author_jobs(session_, pool_);
 
     const ui::Backdrop backdrop = ui::backdrop(session_, size / pixels_per_point);
     session_.open.hotspots = backdrop.picture.hotspots;

@@ -5,10 +5,9 @@
 #include <fmt/format.h>
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <limits>
-#include <locale>
 #include <numeric>
-#include <sstream>
 #include <vector>
 
 namespace base {
@@ -67,10 +66,12 @@ std::string_view without_bom(std::string_view text) {
 }
 
 std::optional<double> to_number(std::string_view text) {
-  std::istringstream stream{std::string(text)};
-  stream.imbue(std::locale::classic());
-  double number = 0;
-  return stream >> number && stream.eof() ? std::optional(number) : std::nullopt;
+  const std::string digits(text);
+  char* end = nullptr;
+  const double number = std::strtod(digits.c_str(), &end);
+  const bool is_decimal = digits.find_first_not_of("0123456789+-.eE \t") == std::string::npos;
+  return is_decimal && end != digits.c_str() && *end == '\0' && std::isfinite(number) ? std::optional(number)
+                                                                                      : std::nullopt;
 }
 
 std::string number_text(double value, int decimals) {

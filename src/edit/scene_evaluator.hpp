@@ -76,6 +76,9 @@ void tick(Session& session, double seconds);
 /// exception becomes a notice.
 void refresh(Session& session, base::Scheduler& scheduler, double patience);
 
+/// The same for advice, an export and a bake.
+void refresh_author_jobs(Session& session, base::Scheduler& scheduler);
+
 /// Whether the picture will change with no input.
 bool is_active(const Session& session);
 

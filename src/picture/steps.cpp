@@ -94,8 +94,10 @@ void draw_step_marks(Canvas& canvas, std::size_t chain, int index) {
   constexpr std::size_t most_numbered = 12;
   const double bone_length =
       play::reach_of(state).outer * canvas.projection.scale / static_cast<double>(after.size() - 1);
-  for (std::size_t i = 0; i < after.size() && after.size() <= most_numbered && bone_length > 16 &&
-                          canvas.scene.show.joint_numbers;
+  // A branch begins on a joint that has its number already.
+  for (std::size_t i = canvas.world().chains[chain].attach ? 1 : 0;
+       i < after.size() && after.size() <= most_numbered && bone_length > 16 &&
+       canvas.scene.show.joint_numbers;
        ++i) {
     const Vec2 along =
         canvas.projection.direction(after[std::min(i + 1, after.size() - 1)] - after[i > 0 ? i - 1 : 0]);

@@ -47,7 +47,8 @@ std::string with_unit(const Info& info, std::string_view digits) {
 
 std::string slider_digits(const Info& info, double value, bool whole) {
   const double shown = value * shown_per_unit(info);
-  const bool coarse = whole || (info.slider && info.slider->max > 50 && shown == std::round(shown));
+  const bool coarse =
+      whole || (info.slider && info.slider->max > 50 && std::abs(std::remainder(shown, 1)) < 1e-9);
   if (info.logarithmic && !whole) return fmt::format("{:.4g}", shown);
   // A length that was typed, as from a robot's data sheet, is shown whole.
   for (int decimals = 2; decimals <= 6 && !info.slider && info.unit == "m" && std::abs(shown) < 10;

@@ -202,7 +202,9 @@ void tools(Session& session) {
 
 double key_strip_height(const Session& session) {
   const std::size_t lanes = lane_count(session.scene());
-  return lanes == 0 || session.presenting || session.is_pictured
+  const bool is_read =
+      session.scene().lesson && !session.open.document.authoring() && session.open.tab == edit::Tab::controls;
+  return lanes == 0 || is_read || session.presenting || session.is_pictured
              ? 0
              : tools_height + lane_height * static_cast<double>(std::min(lanes, most_lanes)) + 4;
 }

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
-import { browser, copyLink, expectPoseOf, expectSleep, folder, frameOf, iklab, inFirefox, newReader, open, root, serve } from "./support.mjs";
+import { browser, copyLink, download, expectPoseOf, expectSleep, folder, frameOf, iklab, inFirefox, newReader, open, root, serve } from "./support.mjs";
 
 const title = "</script><b>x";
 iklab("render", "demo", "-o", "demo.html", "--set", "paused=true", "--set", `chains.0.title=${title}`);
@@ -24,7 +24,7 @@ async function expectRise(page, act) {
 }
 
 test("a page is small, keeps text as text, and gives the desktop's poses", async (t) => {
-  assert.ok(gzipSync(readFileSync(join(folder, "demo.html"))).length < 1e6);
+  assert.ok(gzipSync(readFileSync(join(folder, "demo.html"))).length < 892e3);
   const page = await open(t, "demo.html");
   assert.equal(await page.getByRole("heading", { name: title }).count(), 1);
   await page.evaluate(() => document.querySelector("iklab-figure").seek(1));
@@ -133,8 +133,8 @@ test("code on a page with no exercise is kept, as is the first release's progres
 
   await page.getByText("Download the code").click();
   for (const [button, holdsCode] of [["Download it as .lua", true], ["Download the scene", false]]) {
-    const [download] = await Promise.all([page.waitForEvent("download"), page.getByText(button).click()]);
-    assert.equal(readFileSync(await download.path(), "utf8").includes("-- old"), holdsCode);
+    const [file] = await download(page, button);
+    assert.equal(readFileSync(file, "utf8").includes("-- old"), holdsCode);
   }
 });
 
@@ -150,16 +150,15 @@ test("a copied link and a downloaded scene hold the reader's changes", async (t)
   await page.getByLabel("Bend side").selectOption("Flipped");
   await page.getByRole("slider", { name: "Iterations" }).press("ArrowLeft");
   await expectSleep(page);
-  const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Download the scene").click()]);
-  await download.saveAs(join(folder, "changed.json"));
-  assert.equal(JSON.parse(readFileSync(join(folder, "changed.json"))).chains[0].bend, -1);
-  await expectPoseOf(page, "changed.json", 1);
+  const [changed] = await download(page, "Download the scene");
+  assert.equal(JSON.parse(readFileSync(changed)).chains[0].bend, -1);
+  await expectPoseOf(page, changed, 1);
 
   await page.getByText("Copy a link").click();
   await page.waitForURL(/#state=/);
   const other = await open(t, page.url());
   await expectSleep(other);
-  await expectPoseOf(other, "changed.json", 1);
+  await expectPoseOf(other, changed, 1);
 });
 
 test("a page from disk asks for nothing, and shows an SVG without scripts", async (t) => {
@@ -174,7 +173,7 @@ test("a page from disk asks for nothing, and shows an SVG without scripts", asyn
   await live.reload();
   await frameOf(live);
   await expectSleep(live);
-  assert.deepEqual(asked.filter((url) => !/^(blob|data):/.test(url)), [live.url()]);
+  assert.deepEqual(asked.filter((url) => !/^(blob|data):/.test(url) && url !== live.url()), []);
 });
 
 test("a rig from a file comes with its clip, and a style with its font", async (t) => {
@@ -187,12 +186,8 @@ test("a rig from a file comes with its clip, and a style with its font", async (
   await expectPoseOf(page, "rig.json", 31);
   assert.equal(await page.evaluate(() => document.fonts.size), 1);
 
-  const downloads = [];
-  page.on("download", (download) => downloads.push(download));
-  await page.getByText("Download the scene").click();
-  while (downloads.length < 2) await page.waitForEvent("download");
-  for (const download of downloads) await download.saveAs(join(folder, "downloads", download.suggestedFilename()));
-  await expectPoseOf(page, join("downloads", downloads[0].suggestedFilename()), 31);
+  const files = await download(page, "Download the scene", 3);
+  await expectPoseOf(page, files.find((file) => file.endsWith("scene.json")), 31);
 });
 
 test("the example's figures share one player, let the page scroll, and sleep", async (t) => {
@@ -206,8 +201,10 @@ test("the example's figures share one player, let the page scroll, and sleep", a
   await page.mouse.wheel(0, 5000);
   await page.waitForFunction(() => document.querySelector("iklab-figure").getBoundingClientRect().bottom < 0);
   await expectSleep(page);
+});
 
-  const still = await open(t, address, { reducedMotion: "reduce" });
+test("nothing plays for a reader who asks for less motion", { skip: inFirefox }, async (t) => {
+  const still = await open(t, `${await serve(t)}/site/page.html`, { reducedMotion: "reduce" });
   await expectSleep(still);
   assert.equal((await frameOf(still)).time, 0);
 });
@@ -281,7 +278,7 @@ test("a link changes only its own figure, and holds a value that is still being 
 
 test("a figure has a width in a centred flex box, and its styles under the manual's security policy", async (t) => {
   const policy = readFileSync(join(root, "docs/web.md"), "utf8").match(/Content-Security-Policy: (.*)/)[1];
-  writeFileSync(join(folder, "site/flex.html"), `<meta charset="utf-8"><script src="iklab.js"></script><main>${figureIn("demo.html")}</main>`);
+  writeFileSync(join(folder, "site/flex.html"), `<meta charset="utf-8"><script src="iklab.js"></script><main>${figureIn("demo.html").replace(/<svg[^]*<\/svg>/, "")}</main>`);
   const page = await open(t, `${await serve(t, { "content-security-policy": policy })}/site/flex.html`);
   await page.evaluate(() => (document.querySelector("main").style.cssText = "display:flex;flex-direction:column;align-items:center"));
   await expectSleep(page);

@@ -57,8 +57,8 @@ test("site says what it leaves out, and keeps a name that is not Latin", () => {
   const said = (...words) => spawnSync(join(root, "build/iklab"), words, { cwd: folder, encoding: "utf8" }).stderr;
   writeFileSync(join(folder, "Урок.json"), readFileSync(join(root, "assets/lessons/lesson-04-reach.json")));
   assert.match(said("site", "Урок.json", "-o", "own"), /lesson-05-pole, is not in this site/);
-  assert.ok(existsSync(join(folder, "own/урок.html")));
-  assert.match(said("site", "demo", "-o", "own"), /урок.html is still in the folder/);
+  assert.ok(existsSync(join(folder, "own/Урок.html")));
+  assert.match(said("site", "demo", "-o", "own"), /Урок.html is still in the folder/);
 });
 
 test("a site replaces its own files, and no others", () => {

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { extname, join } from "node:path";
@@ -83,4 +83,20 @@ export async function copyLink(page) {
   await page.getByText("Copy a link").click();
   await page.waitForURL(/#state=/);
   return page.url();
+}
+
+/** Presses a button, and puts the files that it offers in the folder "downloads". Firefox tells a test of no download. */
+export async function download(page, button, count = 1) {
+  await page.evaluate(() => {
+    window.offered = [];
+    HTMLAnchorElement.prototype.click = async function () {
+      window.offered.push([this.download, [...new Uint8Array(await (await fetch(this.href)).arrayBuffer())]]);
+    };
+  });
+  await page.getByText(button).click();
+  await page.waitForFunction((all) => window.offered.length === all, count);
+  mkdirSync(join(folder, "downloads"), { recursive: true });
+  const files = JSON.parse(await page.evaluate(() => JSON.stringify(window.offered))).map(([name, bytes]) => [join(folder, "downloads", name), bytes]);
+  for (const [path, bytes] of files) writeFileSync(path, Buffer.from(bytes));
+  return files.map(([path]) => path);
 }

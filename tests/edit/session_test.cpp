@@ -42,6 +42,7 @@ class Editing : public testing::Test {
   void catch_up() {
     do {
       refresh(session, pool, 60);
+      refresh_author_jobs(session, pool);
     } while (session.open.solving);
   }
 
@@ -179,6 +180,7 @@ TEST_F(Editing, TheMapComesCoarseFirst) {
   std::vector<int> sides;
   do {
     refresh(session, pool, 0);
+    refresh_author_jobs(session, pool);
     session.open.evaluator.map_job.wait(pool, 500);
     if (sides.empty() || sides.back() != session.open.evaluator.map_side)
       sides.push_back(session.open.evaluator.map_side);

@@ -28,11 +28,11 @@ let figureCount = 0;
 
 /**
  * @param {string} name
- * @param {string} text
+ * @param {BlobPart} content
  * @param {string} type
  */
-function offerFile(name, text, type) {
-  const href = URL.createObjectURL(new Blob([text], { type }));
+function offerFile(name, content, type) {
+  const href = URL.createObjectURL(new Blob([content], { type }));
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
@@ -172,7 +172,7 @@ class IklabFigure extends HTMLElement {
     this.#listenToPicture();
     indentWithTab(this.#root);
     for (const type of ["click", "input", "change", "submit"]) this.#root.addEventListener(type, (event) => this.#take(event));
-    this.#root.addEventListener("focusout", () => (this.#typing = undefined));
+    this.#root.addEventListener("focusout", () => this.#finishTyping());
     for (const type of ["pointerover", "pointerdown", "pointerout", "focusin", "focusout"]) this.#root.addEventListener(type, (event) => this.#noteTouch(event));
     this.#part("link").hidden = !this.hasAttribute("linked");
     this.#part("link").onclick = () => this.#copyLink();
@@ -319,9 +319,14 @@ class IklabFigure extends HTMLElement {
     if (this.getBoundingClientRect().top < 0) this.scrollIntoView();
   }
 
+  #finishTyping() {
+    this.#typing?.dispatchEvent(new Event("change", { bubbles: true }));
+    this.#typing = undefined;
+  }
+
   /** Waits until the module has all that the reader has done, even a number that is still being typed. */
   #caughtUp() {
-    this.#typing?.dispatchEvent(new Event("change", { bubbles: true }));
+    this.#finishTyping();
     return new Promise((done) => {
       this.#awaiting.push(() => done(undefined));
       this.#wake();
@@ -341,9 +346,10 @@ class IklabFigure extends HTMLElement {
     const saved = await this.#link?.call("save", { figure: this.#id });
     if (!saved) return;
     offerFile(`${saved.title || "scene"}.json`, saved.scene, "application/json");
-    if (!saved.rigName) return;
-    offerFile(saved.rigName, this.#source.rig, "application/json");
-    this.#part("told").textContent = `Keep ${saved.rigName} beside the scene.`;
+    if (saved.rigName) offerFile(saved.rigName, this.#source.rig, "application/json");
+    if (saved.fontName) offerFile(saved.fontName, bytesOf(this.#carried("font")), "application/octet-stream");
+    const beside = [saved.rigName, saved.fontName].filter(Boolean);
+    if (beside.length > 0) this.#part("told").textContent = `Keep ${beside.join(" and ")} beside the scene.`;
   }
 }
 

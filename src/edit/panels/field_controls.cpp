@@ -111,6 +111,7 @@ bool offer_optional(Form& form, Session& session, const scene::Info& info, const
   const Form::Scope scope(form, info.label);
   scene::Field value = optional.open();
   if (std::holds_alternative<scene::Choice>(value.slot)) value.info.label = "Which";
+  if (std::holds_alternative<scene::Numbers>(value.slot) && form.is_for_authors()) value.info.label = "Value";
   if (!std::holds_alternative<scene::Object>(value.slot)) return offer_field(form, session, value) || toggled;
   for (const scene::Field& member : members_of(value)) {
     const auto* text = std::get_if<std::string*>(&member.slot);

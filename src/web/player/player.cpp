@@ -58,7 +58,10 @@ Message download_of(const edit::Session& session) {
     if (!rig->file.ends_with(rig_extension)) rig->file += rig_extension;
     rig_name = rig->file;
   }
-  return {{"scene", scene_json(written)}, {"title", session.scene().title}, {"rigName", rig_name}};
+  return {{"scene", scene_json(written)},
+          {"title", session.scene().title},
+          {"rigName", rig_name},
+          {"fontName", written.style.font}};
 }
 
 scene::World shown_world(const Message& request) {
