@@ -74,9 +74,10 @@ double needed_height(const scene::Scene& scene, double width) {
     height += 170 * rows_of(scene.strip.moves.empty() ? 12 : scene.strip.moves.size(),
                             scene.strip.columns > 0 ? width / (scene.strip.columns + 0.5) : 125);
   } else {
-    height += (multiples > 0                         ? 140 * rows_of(multiples, 125)
-               : scene.show.landscape && width < 600 ? 600
-                                                     : 215) +
+    height += (multiples > 0           ? 140 * rows_of(multiples, 125)
+               : !scene.show.landscape ? 215
+               : width < 370           ? 600
+                                       : 300) +
               matrix_card_height(scene, width) +
               std::max(narration_height(scene, width), readouts_height(scene)) +
               (scene.map ? map_legend_height : 0) +

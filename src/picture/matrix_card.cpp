@@ -172,11 +172,11 @@ void draw_matrix_card(const Canvas& canvas, std::size_t chain, const Rect& card)
       draw_gain(canvas, state, jacobian, {{room.low.x, room.high.y + 8}, room.high + Vec2{0, gain_height}});
   }
   const bool has_orientation = jacobian.rows.size() > (jacobian.flat ? 2 : 3);
-  const std::string_view footnote = jacobian.columns.empty() ? "There is no Jacobian to show on this move."
-                                    : has_orientation ? "Rows for ω are times a fifth of the chain's length."
-                                    : canvas.scene.show.ellipse
-                                        ? "Metres per radian. Arrows and ellipse are half size."
-                                        : "Metres per radian. Arrows are half size.";
+  const std::string_view footnote =
+      jacobian.columns.empty()    ? "There is no Jacobian to show on this move."
+      : has_orientation           ? "The ω rows are scaled by a fifth of the chain's length."
+      : canvas.scene.show.ellipse ? "Metres per radian. Arrows and ellipse are half size."
+                                  : "Metres per radian. Arrows are half size.";
   canvas.write({room.low.x, room.high.y - 7}, footnote, card_font, canvas.theme.muted);
   if (jacobian.columns.empty()) return;
   if (card.size().x < values_beside) {

@@ -37,10 +37,11 @@ Layout layout_of(const Session& session, const Vec2& size) {
   const double top = session.presenting ? 0 : 32;
   const double transport = size.y - (session.presenting && !lesson ? 0 : 48);
   const double bottom = transport - key_strip_height(session);
-  const double side = shows_script(session) ? std::clamp(0.46 * size.x, 330.0, 560.0)
-                      : lesson              ? std::clamp(0.3 * size.x, 330.0, 400.0)
-                      : session.presenting  ? 0
-                                            : 330;
+  const double side = shows_script(session)
+                          ? std::clamp((session.presenting ? 0.5 : 0.46) * size.x, 330.0, 560.0)
+                      : lesson             ? std::clamp(0.3 * size.x, 330.0, 400.0)
+                      : session.presenting ? 0
+                                           : 330;
   const double right = std::floor(size.x - side);
   Layout layout{{{0, 0}, {size.x, top}},
                 {{right, top}, {size.x, bottom}},

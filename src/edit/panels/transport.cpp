@@ -48,7 +48,7 @@ void stepper(Form& form, Session& session) {
                    .enabled = index < moves,
                    .width = 34}))
     step(session, session.stride, 1);
-  if (form.is_for_authors() && !session.open.take && !session.is_pictured &&
+  if (form.is_for_authors() && !session.open.take && !session.is_pictured && !session.presenting &&
       form.button(
           {"Key", "Puts this solve on the timeline, which holds still while the stepper walks through it."}))
     after_panel(session, insert_steps);

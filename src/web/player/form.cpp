@@ -115,8 +115,8 @@ bool HtmlForm::number(const scene::Info& info, double& value, bool whole) {
     wanted = Notches{info, whole}.moved(value, *notch);
   if (wanted) value = std::clamp(whole ? std::round(*wanted) : *wanted, info.range.min, info.range.max);
   const std::string label = escape_xml(info.label);
-  const std::string shown =
-      fmt::format("{:.6g}", std::abs(value) < 1e-12 ? 0 : value * scene::shown_per_unit(info));
+  const std::string shown = fmt::format(
+      "{:.{}g}", std::abs(value) < 1e-9 ? 0 : value * scene::shown_per_unit(info), info.unit == "°" ? 4 : 6);
   html_ += fmt::format(R"(<div class="number" title="{}"><span aria-hidden="true">{}</span>)",
                        escape_xml(info.help), label);
   if (info.slider) {
