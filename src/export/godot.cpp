@@ -31,7 +31,7 @@ void godot_limits(ExportWriter& writer) {
   }
 }
 
-/// An expression for the pole in the skeleton's space, and whether it must be worked out on each frame.
+/// Code that places the pole in the skeleton's space, and whether it must run on each frame.
 std::pair<std::string, bool> godot_pole(const ExportWriter& writer, const std::vector<std::string>& names) {
   const ik::Armature& armature = writer.armature();
   const auto pose = [&](std::size_t j) {
@@ -40,18 +40,23 @@ std::pair<std::string, bool> godot_pole(const ExportWriter& writer, const std::v
   const std::string root = pose(0) + ".origin";
   const std::optional<ik::Vec3>& pole = writer.state.goal.pole;
   if (!pole) {
-    return {
-        fmt::format("{0} + (skeleton.to_local(target.global_position) - {0}).cross({1}.basis * Vector3({2}))",
-                    root, pose(1),
-                    xyz(in_bone_frame(armature, 1, armature.bend_axis * double(writer.tuning.bend)))),
-        true};
+    return {fmt::format("var root := {}\n\tvar elbow := {}\n"
+                        "\tvar axis := (elbow.origin - root).normalized().cross(({}.origin - "
+                        "elbow.origin).normalized())\n"
+                        "\taxis += (elbow.basis * Vector3({})).normalized() * maxf(0.0, {} - axis.length())  "
+                        "# For a straight limb.\n"
+                        "\tpole.position = root {} (skeleton.to_local(target.global_position) - "
+                        "root).cross(axis.normalized())",
+                        root, pose(1), pose(2), xyz(in_bone_frame(armature, 1, armature.bend_axis)),
+                        ik::clear_bend, writer.tuning.bend < 0 ? '-' : '+'),
+            true};
   }
   const auto in = [](const ik::Mat4& space, const ik::Vec3& point) {
     return fmt::format("Vector3({})", xyz(ik::transform_point(glm::inverse(space), point)));
   };
   const bool in_world = writer.skeleton_moves && !writer.pole_rides();
   if (!scene::on_rig(writer.chain) && !in_world)
-    return {in(armature.to_world, *play::effective_pole(writer.state)), false};
+    return {"pole.position = " + in(armature.to_world, *play::effective_pole(writer.state)), false};
   const bool on_bone = writer.pole_rides() && !armature.above.empty();
   const std::string point =
       in_world  ? fmt::format("skeleton.to_local({})", in(ik::Mat4(1), *pole))
@@ -59,18 +64,18 @@ std::pair<std::string, bool> godot_pole(const ExportWriter& writer, const std::v
                       "skeleton.get_bone_global_pose(skeleton.get_bone_parent(skeleton.find_bone({}))) * {}",
                       string_literal(names[0]), in(ik::engines::root_parent(armature), *pole))
                 : in(armature.to_world, *pole);
-  if (writer.tuning.bend < 0) return {fmt::format("2 * {} - {}", root, point), true};
-  return {point, in_world || on_bone};
+  if (writer.tuning.bend < 0) return {fmt::format("pole.position = 2 * {} - {}", root, point), true};
+  return {"pole.position = " + point, in_world || on_bone};
 }
 
 void add_godot_pole(ExportWriter& writer, const std::vector<std::string>& names) {
   const auto [place, moves] = godot_pole(writer, names);
   writer.line("var pole := Marker3D.new()\nskeleton.add_child(pole)");
-  if (!moves) return writer.line("pole.position = {}", place);
+  if (!moves) return writer.line("{}", place);
   writer.line(
       "var before_ik := SkeletonModifier3D.new()  # Moves the pole once the clip has posed the bones.");
   writer.line("skeleton.add_child(before_ik)\nbefore_ik.modification_processed.connect(func() -> void:");
-  writer.line("\tpole.position = {})", place);
+  writer.line("\t{})", place);
 }
 
 void godot_look_at(ExportWriter& writer, const std::vector<std::string>& names) {

@@ -7,6 +7,9 @@
 
 namespace ik {
 
+/// The sine of a bend that shows which way a limb bends, better than its `bend_axis` does.
+inline constexpr double clear_bend = 0.3;
+
 using Mat4 = glm::dmat4;
 
 /// A node in its parent's space: scaled, then rotated, then moved.

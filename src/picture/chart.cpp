@@ -25,6 +25,7 @@ std::vector<double> places_of(const tune::Chart& chart) {
   const bool numbers =
       std::ranges::all_of(values, [](const auto& value) { return scene::number_in(value).has_value(); });
   std::vector<double> places;
+  places.reserve(values.size());
   for (const scene::Value& value : values)
     places.push_back(numbers ? *scene::number_in(value) : static_cast<double>(places.size()));
   const bool logarithmic = numbers && chart.kind.info.logarithmic && std::ranges::min(places) > 0;

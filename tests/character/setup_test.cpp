@@ -357,5 +357,19 @@ TEST(Limits, FitTheClipsAndMirror) {
             2e-3);
 }
 
+TEST(SetUp, GodotLeavesAnElbowWhereTheClipHasItThoughTheForearmTwists) {
+  World world = figure("");
+  rig::Rig wrung = *world.rig->data;
+  const int forearm = find_joint(wrung, "forearm.l");
+  const Vec3 along = glm::normalize(wrung.skeleton.nodes[find_joint(wrung, "hand.l")].rest.translation);
+  const Quat pose = ik::turn_about(ik::perpendicular(along), 1) * ik::turn_about(along, 0.7);
+  wrung.clips = {{"twist", 1, {{.node = forearm, .rotations = {{0, pose}}}}}};
+  world.rig->data = std::make_shared<rig::Rig>(wrung);
+  world.rig->clip = "twist";
+  chain(world, "left-arm").tuning.variant = ik::Variant::godot;
+  const play::Frame frame = play::frame_of(world, 0);
+  EXPECT_LT(glm::distance(solved(frame, "forearm.l")[3], in_clip(frame, "forearm.l")[3]), 1e-4);
+}
+
 }  // namespace
 }  // namespace support

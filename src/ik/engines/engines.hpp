@@ -74,7 +74,8 @@ inline Vec3 target_in_world(const State& state) { return in_world(state.body, st
 std::optional<Vec3> given_pole(const State& state);
 
 /// For an engine that must have a pole: failing that, a point on the side that the elbow's axis bends to.
-Vec3 needed_pole(const State& state);
+/// With `follows_bend`, an input pose that is clearly bent gives that axis.
+Vec3 needed_pole(const State& state, bool follows_bend = false);
 
 /// Counts an iteration that begins with this error in the world.
 void begin_engine_iteration(State& state, double error);

@@ -294,7 +294,7 @@ void godot_two_bone(State& state) {
   if (is_tiny(line) || bone_of(state, 0).length == 0 || bone_of(state, 1).length == 0) return;
 
   const vec3 way = normalized(line);
-  const vec3 to_pole = in_skeleton(state, needed_pole(state)) - root;
+  const vec3 to_pole = in_skeleton(state, needed_pole(state, true)) - root;
   const double span = std::clamp<double>(glm::length(line), std::abs(upper - lower), upper + lower);
   const double along = (span * span + upper * upper - lower * lower) / (2 * span);
   const vec3 elbow = way * static_cast<float>(along) +

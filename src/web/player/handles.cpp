@@ -67,7 +67,7 @@ std::string handles_html(const edit::Session& session, double scale) {
 }
 
 std::string invitation(const std::set<HandleKind>& kinds, bool can_orbit) {
-  using enum HandleKind;
+  using enum picture::Handle::Kind;
   constexpr std::pair<HandleKind, std::string_view> names[]{
       {target, "a green target"}, {goal, "the green goal"}, {pole, "the diamond"},
       {aim, "the look-at point"}, {input_joint, "a joint"}, {obstacle, "the sphere"},
