@@ -48,13 +48,13 @@ TEST(Smoothness, APoleOrABendSideAddsNoPopToAChainThatCanSwivel) {
         Rig rig = rig_of(straight_chain(4), {.solver = solver});
         rig.tasks = {{Position{4}},
                      {with_point ? Pole{0, 4, Vec3(0.2, 2, 0)} : Pole{0, 4, std::nullopt, -1}}};
+        // Two solvers jump by themselves: the pseudoinverse at full reach, and CCD through a folded joint.
+        const double radius = solver == Solver::pseudoinverse ? 0.6 : 0.72;
         std::vector<Vec3> path(480);
         for (int frame = 0; frame < std::ssize(path); ++frame)
           path[frame] =
-              Vec3(0.35, 0.1, depth * std::sin(frame * pi / 240)) + on_circle(0.72, frame * pi / 240);
-        // These two jump by themselves: CCD through a folded joint, and the pseudoinverse at full reach.
-        const bool jumps = solver == Solver::ccd || solver == Solver::pseudoinverse;
-        EXPECT_LE(follow(rig, path, 1).pops, jumps ? 2 : 0)
+              Vec3(0.35, 0.1, depth * std::sin(frame * pi / 240)) + on_circle(radius, frame * pi / 240);
+        EXPECT_LE(follow(rig, path, 1).pops, solver == Solver::ccd ? 2 : 0)
             << name(solver) << ", depth " << depth << ", point " << with_point;
       }
     }
