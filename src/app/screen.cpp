@@ -66,11 +66,14 @@ Screen::Screen(int width, int height, bool in_points) {
     width = static_cast<int>(width * density());
     height = static_cast<int>(height * density());
   }
+  unsigned flags = SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI;
   if (SDL_Rect room; SDL_GetDisplayUsableBounds(0, &room) == 0) {
+    if (height > room.h)
+      flags |= SDL_WINDOW_MAXIMIZED;  // Only the desktop knows the room that a title takes.
     width = std::min(width, room.w);
     height = std::min(height, room.h);
   }
-  create(width, height, SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+  create(width, height, flags);
   SDL_SetWindowMinimumSize(window_, 800, 600);
   SDL_GL_SetSwapInterval(1);
   os::keep_freed_memory();

@@ -90,9 +90,9 @@ std::string contents(const std::vector<SitePage>& pages, std::string_view title)
   if (const auto first =
           std::ranges::find_if(pages, [](const SitePage& page) { return page.scene.lesson.has_value(); });
       first != pages.end())
-    body +=
-        fmt::format(R"(<p><a id="iklab-continue" href="{}">Start</a><small id="iklab-count"></small></p>)",
-                    first->file());
+    body += fmt::format(
+        R"(<p><a id="iklab-continue" href="{}">Start</a></p><p><small id="iklab-count"></small></p>)",
+        first->file());
   std::set<std::string> parts;
   for (const SitePage& first : pages) {
     if (!parts.insert(first.part()).second) continue;

@@ -67,6 +67,7 @@ bool watch_scripts(Session& session) {
 void show_case(Session& session, std::size_t chain, int number) {
   scene::Chain& own = session.scene().world.chains[chain];
   lesson::pose_case(lesson::cases_for(*own.tuning.script->as)[number - 1], own);
+  own.title = fmt::format("Test case {}", number);
   if (session.scene().view.step) session.scene().view.step->index = 0;
   const bool flat = own.target.held->z == 0 && own.joints.back().z == 0;
   frame_all(session, flat ? scene::Pair{0, 0} : scene::Pair{35, 20});

@@ -25,9 +25,10 @@ bool can_take(const scene::Scene& scene, const std::string& field, const scene::
 std::vector<scene::Value> usual_values(scene::Scene scene, const std::string& field, scene::SweepAs as) {
   const double present =
       scene::number_in({scene::write_json(scene::find_field(scene::field_of(scene), field))}).value_or(0);
+  scene::FieldKind kind = scene::kind_at(scene, field);
+  if (kind.info.slider) kind.info.slider->max = std::max(kind.info.slider->max, present);
   std::vector<scene::Value> values;
-  for (const double number :
-       scene::spread_values(scene::kind_at(scene, field), present, as == scene::SweepAs::chart ? 13 : 3)) {
+  for (const double number : scene::spread_values(kind, present, as == scene::SweepAs::chart ? 13 : 3)) {
     const scene::Value value{scene::as_json(fmt::format("{}", number))};
     if (can_take(scene, field, value)) values.push_back(value);
   }

@@ -43,7 +43,8 @@ struct Step {
   /// Jacobian steps: the tip's velocity per radian at each joint, before the move.
   std::vector<Vec3> columns;
   Guard guard = Guard::none;
-  bool at_hub = false;  ///< FABRIK placed a joint where branches meet or, going outward, the next one.
+  bool at_hub = false;      ///< FABRIK placed a joint where branches meet or, going outward, the next one.
+  std::vector<Vec3> asked;  ///< On the way in to such a joint: where each branch would have it.
 
   // The rest is for Jacobian steps. The first three are a Linearization's.
   std::vector<DegreeOfFreedom> dofs;

@@ -38,15 +38,16 @@ Narration fabrik_move(const Move& move) {
   const std::string p = joint_symbol(move.number());
   const std::string moved = play::length_text(glm::distance(move.before[joint], move.after[joint]));
   if (move.step.at_hub) {
-    return {inward ? "tip to root" : "root to tip",
-            inward ? fmt::format("Branches meet at joint {}, and each asks for it in another place. It goes "
-                                 "to their centroid.",
-                                 move.number())
-                   : fmt::format(
-                         "The bones that leave a sub-base turn as one piece, and carry joint {} with them.",
-                         move.number()),
-            inward ? tex(p + R"( = \text{mean of the places})") : "",
-            fmt::format("{} = {}, a move of {}", tex(p), play::point_text(move.after[joint]), moved)};
+    return {
+        inward ? "tip to root" : "root to tip",
+        inward
+            ? fmt::format("Branches meet at joint {}, and each asks for it at one of the dots. It goes "
+                          "to their centroid.",
+                          move.number())
+            : fmt::format("The bones that leave a sub-base turn as one piece, and carry joint {} with them.",
+                          move.number()),
+        inward ? tex(p + R"( = \text{mean of the places})") : "",
+        fmt::format("{} = {}, a move of {}", tex(p), play::point_text(move.after[joint]), moved)};
   }
   if (inward && joint + 1 == move.after.size()) {
     return {"tip to root", "Put the tip on the target. The last bone is the wrong length for now.",

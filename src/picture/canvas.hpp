@@ -152,7 +152,8 @@ Solid props_as_solid(const Canvas& canvas);
 void draw_gizmo(const Canvas& canvas, std::size_t chain);
 
 // loupe.cpp
-void draw_loupes(Canvas& canvas, const Rect& room);
+/// In one of a sweep's `panels`, their scales are chosen together.
+void draw_loupes(Canvas& canvas, const Rect& room, std::span<const play::Variation> panels = {});
 
 // previews.cpp
 void draw_previews(Canvas& canvas, std::size_t chain);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 #include "lesson/stepping.hpp"
 #include "picture/canvas.hpp"
@@ -44,6 +45,11 @@ struct Lens {
   }
   void write(const Vec2& at, const std::string& text, Color color) const {
     canvas.write(at, text, loupe_font, faded(color, strength), Align::center);
+  }
+  void write_on(Color backing, const Vec2& at, const std::string& text, Color color) const {
+    const Vec2 half{text_width(text, canvas.theme.font(loupe_font)) / 2, 0};
+    canvas.add(Capsule{at - half, at + half, loupe_line / 2, faded(backing, 0.85 * strength)});
+    write(at, text, color);
   }
 };
 
@@ -118,25 +124,52 @@ void draw_approach(const Lens& lens, const play::ChainFrame& state, int moves, C
   }
 }
 
-void draw_tip(const Lens& lens, const std::vector<Vec3>& joints, const Vec3& target, Color color) {
+/// Returns a point on the last bone, a little behind the tip.
+Vec2 draw_tip(const Lens& lens, const std::vector<Vec3>& joints, const Vec3& target, Color color) {
   const Vec2 tip = lens(joints.back() - target);
   const Vec2 back = lens.canvas.projection.direction(joints[joints.size() - 2] - joints.back());
-  lens.segment(tip, tip + back * (2 * lens.radius / std::max(glm::length(back), 1e-9)), 3.5, color);
+  const Vec2 bone = back * (2 * lens.radius / std::max(glm::length(back), 1e-9));
+  lens.segment(tip, tip + bone, 3.5, color);
   if (lens.holds(tip)) lens.canvas.disc(tip, 4.5, faded(color, lens.strength));
+  return tip + bone / 5.0;
 }
 
-void draw_scale(const Lens& lens) {
+/// At the bottom for a `side` of 1, and at the top for -1.
+void draw_scale(const Lens& lens, double side) {
   const double metres = next_round(lens.metres / 5);
   const Vec2 half{metres / lens.metres * lens.radius / 2, 0};
-  const Vec2 at = lens.center + Vec2{0, lens.radius - 10};
-  const Vec2 tick{0, 3};
+  const Vec2 at = lens.center + Vec2{0, side * (lens.radius - 10)};
+  const Vec2 tick{0, side * 3};
   lens.canvas.add(Line{{at - half - tick, at - half, at + half, at + half - tick},
                        1.2,
                        faded(lens.canvas.theme.text, lens.strength)});
-  lens.write(at - Vec2{0, 11}, round_length(metres), lens.canvas.theme.text);
+  lens.write_on(lens.canvas.theme.panel, at - Vec2{0, side * 13}, round_length(metres),
+                lens.canvas.theme.text);
 }
 
-void draw_loupe(Canvas& canvas, std::size_t chain, const Rect& box, double radius, double strength) {
+/// What the lens must hold of a chain.
+double extent_of(const play::ChainFrame& state) {
+  return std::max({state.result.error, state.settings.tolerance, 1e-12});
+}
+
+/// A lens's radius in metres, in one of a sweep's panels. The panels share a scale if all can be read at it.
+/// If not, the smaller extents are magnified more, but never until they look as large as a larger one.
+double radius_among(std::span<const play::Variation> panels, std::size_t chain, double extent) {
+  constexpr double readable = 5;  // The largest extent to the smallest, as they are drawn.
+  double least = extent;
+  double most = extent;
+  for (const play::Variation& panel : panels) {
+    if (chain >= panel.frame.chains.size()) continue;
+    const double other = extent_of(play::studied(panel.frame.chains[chain]));
+    if (std::isfinite(other))
+      std::tie(least, most) = std::pair(std::min(least, other), std::max(most, other));
+  }
+  const double extra = most > readable * least ? 1 - std::log(readable) / std::log(most / least) : 0;
+  return 1.5 * most * std::pow(extent / most, extra);
+}
+
+void draw_loupe(Canvas& canvas, std::size_t chain, const Rect& box, double radius, double strength,
+                std::span<const play::Variation> panels) {
   const Theme& theme = canvas.theme;
   const bool has_captions = box.size().y > 2 * radius + loupe_line;
   const play::ChainFrame& state = play::studied(canvas.frame.chains[chain]);
@@ -153,13 +186,13 @@ void draw_loupe(Canvas& canvas, std::size_t chain, const Rect& box, double radiu
     if (!twin) continue;
     const play::ChainFrame& other = play::studied(canvas.variations[v].frame.chains[*twin]);
     twins.emplace_back(&other, variation_color(theme, canvas.variations, v));
-    widest = std::max({widest, other.result.error, other.settings.tolerance});
+    widest = std::max(widest, extent_of(other));
   }
   if (!std::isfinite(widest)) return;
   const Lens lens{canvas,
                   {box.center().x, box.low.y + (has_captions ? loupe_line : 0) + radius},
                   radius,
-                  next_round(1.6 * widest),
+                  panels.empty() ? next_round(1.6 * widest) : radius_among(panels, chain, widest),
                   strength};
 
   const Vec2 target = canvas.projection(state.goal.target);
@@ -173,21 +206,19 @@ void draw_loupe(Canvas& canvas, std::size_t chain, const Rect& box, double radiu
     if (other->settings.tolerance != tolerance) draw_tolerance(lens, other->settings.tolerance, shade);
     draw_tip(lens, other->solved.joints, other->goal.target, shade);
   }
-  draw_tip(lens, joints, state.goal.target, color);
+  const Vec2 on_bone = draw_tip(lens, joints, state.goal.target, color);
   for (const Vec2& arm : {Vec2{5, 0}, Vec2{0, 5}})
     lens.segment(lens.center - arm, lens.center + arm, 1.4, theme.target);
   draw_approach(lens, state, step.value_or(static_cast<int>(state.trace.steps.size())), color);
-  draw_scale(lens);
+  draw_scale(lens, on_bone.y > lens.center.y ? -1 : 1);
   canvas.add(Ring{lens.center, radius, 1.5, faded(theme.muted, strength)});
 
   canvas.labels.keep_clear(box);
   if (!has_captions) return;
   const auto caption = [&](double y, const std::string& text, Color shade) {
     const Vec2 at = lens.center + Vec2{0, y};
-    const Vec2 half{text_width(text, theme.font(loupe_font)) / 2, 0};
-    if (canvas.picture.background.a > 0)
-      canvas.add(Capsule{at - half, at + half, loupe_line / 2, faded(theme.background, 0.85 * strength)});
-    lens.write(at, text, shade);
+    canvas.picture.background.a > 0 ? lens.write_on(theme.background, at, text, shade)
+                                    : lens.write(at, text, shade);
   };
   caption(-radius - 10, "tolerance " + round_length(tolerance), theme.target);
   caption(radius + 11, play::length_text(miss) + " off", miss <= tolerance ? theme.text : theme.warning);
@@ -200,7 +231,7 @@ void draw_loupe(Canvas& canvas, std::size_t chain, const Rect& box, double radiu
 
 }  // namespace
 
-void draw_loupes(Canvas& canvas, const Rect& room) {
+void draw_loupes(Canvas& canvas, const Rect& room, std::span<const play::Variation> panels) {
   const double radius = std::clamp(std::min(room.size().x, room.size().y) / 5.5, 34.0, 88.0);
   // In a small panel the heading has the numbers.
   const bool is_cramped = std::min(room.size().x, room.size().y) < 200;
@@ -212,7 +243,7 @@ void draw_loupes(Canvas& canvas, const Rect& room) {
     if (strength <= 0 || !canvas.shows(i) || canvas.frame.chains[i].goal.looks) continue;
     canvas.group("loupe", i);
     taken.push_back(place_loupe(canvas, i, room.inset(8), size, taken));
-    draw_loupe(canvas, i, taken.back(), radius, strength);
+    draw_loupe(canvas, i, taken.back(), radius, strength, panels);
   }
 }
 

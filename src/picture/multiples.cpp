@@ -52,13 +52,16 @@ scene::Camera panel_camera(const scene::Scene& scene) {
   return fit_camera(alone);
 }
 
-void draw_panel(Canvas canvas, const std::string& title, Color color, std::optional<std::size_t> chain) {
+void draw_panel(Canvas canvas, const std::string& title, Color color, std::optional<std::size_t> chain,
+                std::span<const play::Variation> panels = {}) {
   auto& spots = canvas.picture.hotspots;
   const auto first = std::ssize(spots);
   open_panel(canvas);
   draw_stage(canvas);
-  draw_loupes(canvas, {canvas.area.low + Vec2{0, multiple_heading(canvas.scene, canvas.area.size().x) + 8},
-                       canvas.area.high});
+  draw_loupes(
+      canvas,
+      {canvas.area.low + Vec2{0, multiple_heading(canvas.scene, canvas.area.size().x) + 8}, canvas.area.high},
+      panels);
   std::vector<HeadingLine> heading{
       {title, {14, true}, color},
       {chain ? play::result_text(canvas.frame.chains[*chain]) : "", {12}, canvas.theme.muted}};
@@ -98,9 +101,8 @@ void draw_sweep(const Canvas& whole, const std::vector<std::pair<Rect, Projectio
                 {},
                 {},
                 same_chains ? swept_tree(whole.scene) : std::nullopt},
-               fmt::format("{} {}", kind.info.label, scene::value_label(kind, values[i])),
-               variation_color(whole.theme, whole.variations, i),
-               same_chains && chain < frame.chains.size() ? chain : std::nullopt);
+               scene::setting_label(kind, values[i]), variation_color(whole.theme, whole.variations, i),
+               same_chains && chain < frame.chains.size() ? chain : std::nullopt, whole.variations);
   }
 }
 

@@ -121,7 +121,8 @@ struct PlotCell {
       const double metres = std::pow(10, axes.y_max - i * step);
       rule(metres, metres >= 0.5    ? fmt::format("{:g} m", metres)
                    : metres >= 5e-5 ? fmt::format("{:g} mm", metres * 1e3)
-                                    : fmt::format("{:g} µm", metres * 1e6));
+                   : metres >= 5e-8 ? fmt::format("{:g} µm", metres * 1e6)
+                                    : fmt::format("{:g} nm", metres * 1e9));
     }
   }
 

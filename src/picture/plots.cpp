@@ -240,10 +240,11 @@ void draw_timeline(PlotCell plot, scene::Plot measure) {
   const auto color_of_other = [&](const tune::Survey& other) {
     return variation_color(plot.theme(), plot.subject.variations, other.variation);
   };
+  const bool own = shows_own(plot);
+  const double others_dash = own ? 3 : 0;
   entries.reserve(others.size());
   for (const tune::Survey& other : others)
-    entries.push_back({other.label, color_of_other(other), std::nullopt, 3});
-  const bool own = shows_own(plot);
+    entries.push_back({other.label, color_of_other(other), std::nullopt, others_dash});
   if (surveys && own && measure == scene::Plot::iterations && surveys->current.summary.share_reached < 1)
     entries.push_back({"striped: missed", plot.theme().text});
   if (surveys && (own || measure == scene::Plot::error) && measure != scene::Plot::speed &&
@@ -263,7 +264,7 @@ void draw_timeline(PlotCell plot, scene::Plot measure) {
   const bool shows_speed = (of_values || measure == scene::Plot::speed) && any(&tune::Sample::too_fast);
   if (shows_speed) entries.push_back({"over rated speed", plot.theme().miss});
   if (!pops.empty())
-    entries.push_back({any(&tune::Sample::reconfigures) ? "ticks: changes of configuration" : "ticks: pops",
+    entries.push_back({any(&tune::Sample::reconfigures) ? "ticks: new configuration" : "ticks: pops",
                        plot.theme().warning});
   if (!surveys) entries.push_back({"working…", plot.theme().muted});
   plot.heading(plot_title(plot, measure), entries);
@@ -302,7 +303,7 @@ void draw_timeline(PlotCell plot, scene::Plot measure) {
     }
     if (own && measure == scene::Plot::iterations) draw_bars(plot, surveys->current.samples, color);
     for (const tune::Survey& other : others)
-      draw_series(plot, other.samples, measure, color_of_other(other), own ? 3 : 0);
+      draw_series(plot, other.samples, measure, color_of_other(other), others_dash);
     if (own && measure != scene::Plot::iterations)
       draw_series(plot, surveys->current.samples, measure, color);
     if (plot.hovered()) {

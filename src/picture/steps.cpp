@@ -121,7 +121,11 @@ void draw_step_marks(Canvas& canvas, std::size_t chain, int index) {
   const Vec2 from = canvas.projection(before[step.joint]);
   const Vec2 to = canvas.projection(after[step.joint]);
   const double ring = 2 * radius + 5;
-  canvas.add(Ring{to, ring, 2, canvas.theme.accent});
+  for (const Vec3& place : step.asked) {
+    canvas.add(Line{{to, canvas.projection(place)}, 1.5, canvas.theme.text, 3});
+    canvas.disc(canvas.projection(place), 4, canvas.theme.text);
+  }
+  if (step.asked.empty()) canvas.add(Ring{to, ring, 2, canvas.theme.accent});
   canvas.labels.avoid(to, to, ring - 2);
   if (const double moved = glm::distance(from, to); moved > ring + 8)
     canvas.arrow(from, to + (from - to) * (ring + 2) / moved, 1.8, canvas.theme.accent);

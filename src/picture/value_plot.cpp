@@ -14,6 +14,10 @@ double most_travel(const play::JointInfo& joint) {
   return std::max({std::abs(joint.min), std::abs(joint.max), 1e-9});
 }
 
+bool has_limits(const play::JointInfo& joint) {
+  return joint.slides || std::abs(joint.max - joint.min - 360) > 1e-7;
+}
+
 }  // namespace
 
 std::vector<Entry> value_entries(const PlotCell& plot, const tune::Survey& survey) {
@@ -24,7 +28,8 @@ std::vector<Entry> value_entries(const PlotCell& plot, const tune::Survey& surve
         {fmt::format("q{}{}", entries.size() + 1,
                      joint.slides ? " (top " + play::length_text(most_travel(joint)) + ')' : ""),
          column_color(plot.theme(), entries.size())});
-  entries.push_back({"limits", plot.theme().muted, std::nullopt, 2});
+  if (std::ranges::any_of(survey.joints, has_limits))
+    entries.push_back({"limits", plot.theme().muted, std::nullopt, 2});
   return entries;
 }
 
@@ -49,7 +54,7 @@ void draw_value_curves(PlotCell& plot, const tune::Survey& survey) {
   for (std::size_t j = 0; j < joints.size(); ++j) {
     const double scale = joints[j].slides ? axes.y_max / most_travel(joints[j]) : 1;
     const Color color = column_color(plot.theme(), j);
-    const bool has_ends = joints[j].slides || std::abs(joints[j].max - joints[j].min - 360) > 1e-7;
+    const bool has_ends = has_limits(joints[j]);
     for (const double limit : {joints[j].min * scale, joints[j].max * scale}) {
       if (has_ends && std::abs(limit) <= axes.y_max + 1e-6)
         add(plot.picture, Line{{{axes.box.low.x, axes.y(limit)}, {axes.box.high.x, axes.y(limit)}},

@@ -36,9 +36,9 @@ std::vector<Ignored> ignored_in(const GroupFrame& group, std::size_t m, const Wo
   return ignored;
 }
 
-/// A step of the whole body as one member sees it.
+/// A step of the whole body as one member sees it. The matrix is the whole body's, and may be large.
 ik::Step step_of(const Assembly& assembly, std::size_t m, const ik::Step& step,
-                 const std::vector<Vec3>& before) {
+                 const std::vector<Vec3>& before, bool with_matrix) {
   const std::vector<int>& joints = assembly.members[m].joints;
   // Most steps move every joint at once, and name the first.
   const bool of_one = step.pass == ik::Pass::tip_to_root || step.pass == ik::Pass::root_to_tip ||
@@ -52,10 +52,11 @@ ik::Step step_of(const Assembly& assembly, std::size_t m, const ik::Step& step,
                                                : static_cast<int>(own - joints.begin()),
                 .guard = step.guard,
                 .at_hub = step.at_hub,
-                .jacobian = step.jacobian,
+                .asked = step.asked,
+                .jacobian = with_matrix ? step.jacobian : ik::MatrixRows(),
                 .singular_values = step.singular_values,
                 .damping = step.damping};
-  if (m == 0 || !step.jacobian.empty()) seen.delta = step.delta;
+  if (m == 0 || !seen.jacobian.empty()) seen.delta = step.delta;
   for (std::size_t j = 0; j < joints.size(); ++j) {
     seen.joints.push_back(step.joints[joints[j]]);
     if (step.axes.empty() || j + 1 == joints.size()) continue;
@@ -126,13 +127,16 @@ void share_trace(const GroupFrame& group, const Tracing& tracing, ik::Trace trac
   }
   for (std::size_t m = 0; m < group.chains.size(); ++m) {
     ChainFrame& state = frame.chains[group.chains[m]];
+    const std::size_t studied = steps_wanted(group, frame.world->chains[group.chains[m]], tracing);
+    // Every member gets every step, since a tree is stepped as a whole.
     state.trace = {.errors = trace.errors,
-                   .max_steps = steps_wanted(group, frame.world->chains[group.chains[m]], tracing),
+                   .max_steps = trace.max_steps,
                    .guards = trace.guards,
                    .angle_errors = trace.angle_errors};
-    for (std::size_t i = 0; i < std::min(trace.steps.size(), state.trace.max_steps); ++i)
+    for (std::size_t i = 0; i < trace.steps.size(); ++i)
       state.trace.steps.push_back(step_of(group.assembly, m, trace.steps[i],
-                                          i == 0 ? state.start.joints : state.trace.steps.back().joints));
+                                          i == 0 ? state.start.joints : state.trace.steps.back().joints,
+                                          i < studied));
   }
 }
 

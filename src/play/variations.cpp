@@ -20,7 +20,7 @@ void add_sweep(const scene::Scene& scene, std::vector<Variation>& variations) {
     // Nothing else in an overlay says what is swept.
     const bool names_field = variations.size() == 1 && scene.sweep->as == scene::SweepAs::overlay;
     const std::string label =
-        (names_field ? std::string(kind.info.label) + ' ' : "") + scene::value_label(kind, value);
+        names_field ? scene::setting_label(kind, value) : scene::value_label(kind, value);
     if (field == "time") variation.time = varied.view.time;
     for (std::size_t i = 0; i < world.chains.size(); ++i) {
       const bool changes = !chain || scene::trunk_of(world, i) == scene::trunk_of(world, *chain);

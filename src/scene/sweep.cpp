@@ -92,6 +92,10 @@ std::string value_label(const FieldKind& kind, const Value& value) {
                                  : value.json;
 }
 
+std::string setting_label(const FieldKind& kind, const Value& value) {
+  return std::string(kind.info.label) + (kind.is_number ? " " : ": ") + value_label(kind, value);
+}
+
 std::vector<double> spread_values(const FieldKind& kind, double present, int count) {
   Info info = kind.info;
   const double half = present == 0 ? 1 : std::abs(present) / 2;

@@ -26,6 +26,8 @@ FieldKind kind_at(Scene scene, std::string_view path);
 
 /// Such as "2 mm" or "ccd".
 std::string value_label(const FieldKind& kind, const Value& value);
+/// With the field's name: "Tolerance 2 mm" or "Solver: ccd".
+std::string setting_label(const FieldKind& kind, const Value& value);
 
 std::optional<double> number_in(const Value& value);
 

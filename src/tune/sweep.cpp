@@ -77,8 +77,7 @@ base::Job<Chart> chart(scene::Scene scene, std::string chain, base::Stop stop) {
       set.emplace_back(field, value.json);
       const scene::FieldKind kind = scene::kind_at(scene, field);
       curve.label =
-          curve_label(scene::swept(scene, set).world, chain,
-                      fmt::format("{} {}", kind.info.label, scene::value_label(kind, value)), field);
+          curve_label(scene::swept(scene, set).world, chain, scene::setting_label(kind, value), field);
     }
     set.emplace_back(sweep.variable.field, "");
     for (const scene::Value& value : sweep.variable.values) {

@@ -29,7 +29,8 @@ void advice_row(Session& session, const AdviceAnswer& answer, const tune::Settin
   const ik::SolverInfo& solver = ik::solver_info(setting.solver, variant);
   const Scope scope(solver.title);
   const std::string why = setting.meets
-                              ? fmt::format("{:.2f} iterations on average.", setting.mean_iterations)
+                              ? fmt::format("{:.2f} iterations on average. The tolerance becomes {:.3g} mm.",
+                                            setting.mean_iterations, setting.tolerance * 1000)
                               : tune::why_not(setting, answer.request);
   label(solver.title, why);
   const std::string words =
@@ -138,8 +139,7 @@ void advice_section(Session& session, const std::string& chain) {
   if (std::ranges::none_of(advice.others, &tune::Setting::meets) && advice.remedies.empty() &&
       !advice.own.meets)
     return;
-  hint(fmt::format("The shares leave out the frames that are out of reach: {} of {}.", advice.own.unreachable,
-                   advice.own.frames));
+  if (advice.own.unreachable > 0) hint("The shares leave out the frames that are out of reach.");
 }
 
 }  // namespace ui

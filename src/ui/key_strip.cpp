@@ -169,8 +169,14 @@ void selection_tools(Session& session) {
   if (button("Delete", "Removes what is selected. (Delete)")) return remove_selected(session);
   if (row != KeyRow::notes || index >= scene.notes.size()) return;
   same_line();
-  if (std::exchange(session.open.types_caption, false)) ImGui::SetKeyboardFocusHere();
+  static int captions = 0;  // ImGui selects a field's text only if it was not the last one typed in.
+  if (std::exchange(session.open.types_caption, false)) {
+    ++captions;
+    ImGui::SetKeyboardFocusHere();
+  }
+  ImGui::PushID(captions);
   edit_authored(session, "Text", scene.notes[index].text);
+  ImGui::PopID();
 }
 
 void tools(Session& session) {

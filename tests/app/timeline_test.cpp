@@ -65,10 +65,17 @@ TEST_F(Window, KeysAndCaptionsAreMadeDraggedAndDeleted) {
   keys({"ctrl+z", "ctrl+z"});
   EXPECT_TRUE(becomes("/scene/tracks/0/keys/0/time", 1.5));
   click("keys/Add a caption");
+  EXPECT_TRUE(eventually([&] { return at("/scene/notes").size() == 1; }));
+  keys({"a", "Return"});
+  EXPECT_TRUE(becomes("/scene/notes/0/text", "a"));
   const Place bar = place("keys/note 0");
   const double from = at("/scene/notes/0/from");
   drag(bar, {bar[0] - 130, bar[1]});
   EXPECT_TRUE(eventually([&] { return at("/scene/notes/0/from") < from - 0.5; }));
+  click("keys/Add a caption");
+  EXPECT_TRUE(eventually([&] { return at("/scene/notes").size() == 2; }));
+  keys({"b", "Return"});
+  EXPECT_TRUE(becomes("/scene/notes/1/text", "b"));
 }
 
 }  // namespace

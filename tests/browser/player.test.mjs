@@ -131,11 +131,16 @@ test("code on a page with no exercise is kept, as is the first release's progres
   await page.getByText("done before").waitFor();
   await expectCode(page, "-- old");
 
-  await page.getByText("Download the code").click();
-  for (const [button, holdsCode] of [["Download it as .lua", true], ["Download the scene", false]]) {
+  for (const [button, holdsCode] of [["Download my code", true], ["Download the scene", false]]) {
     const [file] = await download(page, button);
     assert.equal(readFileSync(file, "utf8").includes("-- old"), holdsCode);
   }
+
+  const deletes = page.getByRole("button", { name: "Delete my code" });
+  assert.equal(await deletes.isVisible(), false);
+  await page.getByText("Start the code again").click();
+  await deletes.click();
+  await page.waitForFunction((editor) => editor.value !== "-- old", await page.getByLabel("Lua code").elementHandle());
 });
 
 test("a page holds no speaker notes, and no hidden note that its reader cannot show", () => {

@@ -561,7 +561,9 @@ PAGE_TEST(12, 1) {
 }
 
 PAGE_TEST(12, 2) {
-  const play::Frame frame = student.frame();
+  const play::Frame frame =
+      play::frame_of(student.scene.world, 0, {.errors = true, .steps_of = student.scene.view.step->chain});
+  EXPECT_EQ(lesson::joints_at(frame.chains[1], 1).back(), frame.chains[1].goal.target);
   const int last = student.page().moves;
   const Vec3 hub = frame.chains[1].start.joints[0];
   const ChainPoints bones{frame.chains[0].start.joints[3] - hub, frame.chains[1].start.joints[1] - hub};
@@ -577,6 +579,10 @@ PAGE_TEST(12, 2) {
   const Vec3 centroid = (shoulders[0] - turn * bones[0] + shoulders[1] - turn * bones[1]) / 2.0;
   EXPECT_GT(glm::distance(hub, centroid), 0.05);
   EXPECT_LT(glm::distance(lesson::joints_at(frame.chains[0], last)[2], centroid), 1e-9);
+  const std::vector<Vec3>& asked = frame.chains[0].trace.steps[last - 1].asked;
+  ASSERT_EQ(asked.size(), 2);
+  for (std::size_t i = 0; i < 2; ++i)
+    EXPECT_LT(glm::distance(asked[i], shoulders[i] - turn * bones[i]), 1e-9);
   EXPECT_THAT(lesson::narrate(frame, 0, last, true).sentence, testing::HasSubstr("centroid"));
   EXPECT_THAT(lesson::narrate(frame, 0, 1, true).heading, testing::EndsWith("tip to root · Right hand"));
 }

@@ -65,7 +65,8 @@ TEST(Course, EveryPageHasATestAndCanBeDrawn) {
     const play::Frame frame = student.frame();
     for (const auto& [place, text] : lesson::texts_of(student.scene, student.page())) {
       const std::string shown = base::plain_text(play::live_text(text, student.scene, frame));
-      EXPECT_EQ(shown.find_first_of("{$*"), std::string::npos) << shown;
+      EXPECT_EQ(shown.find_first_of("{$"), std::string::npos) << shown;
+      EXPECT_EQ(shown.find("**"), std::string::npos) << shown;
       for (const char32_t letter : picture::letters_of(shown))
         EXPECT_TRUE(picture::has_glyph(letter)) << shown;
     }

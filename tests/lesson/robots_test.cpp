@@ -195,7 +195,7 @@ PAGE_TEST(23, 3) {
 
 PAGE_TEST(23, 4) {
   EXPECT_EQ(student.right_choice(), "Tilt the tool down by 25°");
-  EXPECT_GT(wrist_speed(student.set("chains.arm.iterations", 1000)), 500);
+  EXPECT_GT(wrist_speed(student.suppose("chains.arm.iterations", "1000")), 500);
   EXPECT_GT(wrist_speed(Student(student).suppose("chains.arm.orientation.rpy", "[90, 0, 90]")), 500);
   EXPECT_LT(wrist_speed(student.set("chains.arm.orientation.rpy", "[0, 115, 0]")), 100);
   EXPECT_EQ(least(student.over_time("arm.reached")), 1);

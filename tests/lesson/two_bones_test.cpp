@@ -75,7 +75,8 @@ PAGE_TEST(1, 2) {
   two_pose(student, 20, 95);
   EXPECT_NEAR(glm::length(two_joint(student, 2)), glm::length(target), 0.002);
   EXPECT_FALSE(student.has_done_it());
-  for (const auto& [q0, q1] : {std::pair(40, 95), {121, -95}}) {
+  // On a phone a slider moves by 3° a pixel.
+  for (const auto& [q0, q1] : {std::pair(40, 95), {121, -95}, {41, 93}}) {
     two_pose(student, q0, q1);
     EXPECT_TRUE(student.has_done_it()) << student["arm.miss"];
   }

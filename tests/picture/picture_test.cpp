@@ -279,6 +279,29 @@ TEST(Loupe, ItsRingIsTheToleranceAtTheScaleOfTheMiss) {
   EXPECT_THAT(words_in(picture), Contains("tolerance 4 mm"));
 }
 
+TEST(Loupe, InASweepALargerToleranceLooksLarger) {
+  const auto rings = [](const std::string& values) {
+    const Picture picture =
+        still(built_in("demo", {"time=0.9", "chains.tail.iterations=100",
+                                R"(sweep={"field": "chains.tail.tolerance", "values": [)" + values + "]}"}));
+    std::vector<double> radii;
+    bool in_loupe = false;
+    for (const Shape& shape : picture.shapes) {
+      if (const auto* group = std::get_if<Group>(&shape)) in_loupe = group->role == "loupe";
+      if (const auto* ring = std::get_if<Ring>(&shape); ring && std::exchange(in_loupe, false))
+        radii.push_back(ring->radius);
+    }
+    return radii;
+  };
+  const std::vector<double> close = rings("0.001, 0.004");
+  ASSERT_EQ(close.size(), 2);
+  EXPECT_NEAR(close[1] / close[0], 4, 1e-9);
+  const std::vector<double> apart = rings("0.0001, 0.002, 0.1");
+  ASSERT_EQ(apart.size(), 3);
+  EXPECT_TRUE(std::ranges::is_sorted(apart));
+  EXPECT_NEAR(apart[2] / apart[0], 5, 1e-9);
+}
+
 TEST(Loupe, AWarmStartWithNothingToDoShowsTheSolveFromTheInputPose) {
   const std::vector<std::string> held{"chains.tail.target=[4.5,0.9]", "time=2", "show.loupe=true",
                                       "figure.content=scene-and-plots"};

@@ -55,6 +55,7 @@ void record(State& state, Step step) {
   step.at_hub = step.pass == Pass::tip_to_root ? is_hub(state, step.joint)
                                                : step.pass == Pass::root_to_tip && step.joint > 0 &&
                                                      is_hub(state, state.links[step.joint].parent);
+  for (Vec3& point : step.asked) point = in_world(state.body, point);
   for (Vec3& axis : step.axes) axis = state.body.rotation * axis;
   for (Vec3& column : step.columns) column = state.body.rotation * column;
   state.trace->steps.push_back(std::move(step));

@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "ik/solvers/solvers.hpp"
 #include "ik/tasks/tasks.hpp"
 
@@ -39,6 +41,14 @@ Quat frame_from_below(State& state, int joint) {
   return state.frames[child] * glm::conjugate(project(*link.type, link.context, between).rotation);
 }
 
+/// The record of a joint's move away from a place, with its bones turned by `turn`.
+Step inward_step(const State& state, int joint, const Vec3& from, const Quat& turn) {
+  Step step{.pass = Pass::tip_to_root, .joint = joint};
+  if (!is_hub(state, joint)) return step;
+  for (const Pull& pull : state.sweep.pulls) step.asked.push_back(from + pull.to - turn * pull.from);
+  return step;
+}
+
 /// Each joint moves to the weighted mean of what its children and its own targets ask.
 void tip_to_root(State& state) {
   for (int j = last_joint(state); j >= 0; --j) {
@@ -60,8 +70,8 @@ void tip_to_root(State& state) {
       move += (state.effectors[e].target - state.positions[j]) * (task.weight * task.weight);
       weight += task.weight * task.weight;
     }
-    state.positions[j] += move / weight;
-    record(state, Pass::tip_to_root, j);
+    const Vec3 from = std::exchange(state.positions[j], state.positions[j] + move / weight);
+    if (recording(state)) record(state, inward_step(state, j, from, turn));
   }
 }
 

@@ -33,19 +33,21 @@ void offer_linked_code(HtmlForm& form, Session& session, std::size_t index, cons
 }
 
 void offer_to_keep_or_discard(HtmlForm& form, Session& session, std::size_t chain) {
-  form.add(R"(<details data-id="Code options"><summary>Download the code, or start it again</summary>)");
   const auto as = session.scene().world.chains[chain].tuning.script->as;
-  form.add(fmt::format(R"(<button type="button" data-saves-code="{}.lua">Download it as .lua</button>)",
+  form.add(fmt::format(R"(<button type="button" data-saves-code="{}.lua">Download my code</button>)",
                        as ? ik::name(solver_of(*as)) : "solver"));
   for (const edit::StudentScript& own : edit::student_scripts(session.scene())) {
-    if (own.chain != session.scene().world.chains[chain].name ||
-        !form.button({.label = "Discard my code", .id = "Forget", .tone = edit::Tone::warning}))
-      continue;
+    if (own.chain != session.scene().world.chains[chain].name) continue;
+    form.add(R"(<details data-id="Discard"><summary>Start the code again…</summary>)");
+    form.add(element("p", "warning", "This deletes your code for good. To keep it, download it first."));
+    const bool discards =
+        form.button({.label = "Delete my code", .id = "Forget", .tone = edit::Tone::warning});
+    form.add("</details>");
+    if (!discards) continue;
     edit::Record& record = edit::record_for(*session.records, lesson::id_of(session.scene()), own.ask);
     record.code = record.file = "";
     after_panel(session, [](Session& s) { s.open.document.take_up_records(); });
   }
-  form.add("</details>");
 }
 
 }  // namespace
