@@ -48,7 +48,9 @@ std::string nearest(std::string_view word, std::span<const std::string> candidat
   std::string best;
   std::size_t fewest = std::numeric_limits<std::size_t>::max();
   for (const std::string& candidate : candidates) {
-    const std::size_t edits = edit_distance(wanted, comparable(candidate));
+    const std::string whole = comparable(candidate);
+    // The beginning of a name is as near as one slip.
+    const std::size_t edits = whole != wanted && whole.starts_with(wanted) ? 1 : edit_distance(wanted, whole);
     if (edits < fewest) {
       fewest = edits;
       best = candidate;

@@ -48,7 +48,7 @@ void switch_to(Session& session, OpenDocument next) {
   forget_previous(session);
   session.previous = at_rest(std::exchange(session.open, std::move(next)));
   session.notice = {};
-  if (is_changed_lesson(session, session.previous->document))
+  if (!session.presenting && is_changed_lesson(session, session.previous->document))
     notify(session, "The last lesson keeps your changes until you quit. Undo goes back to it.");
   greet(session);
 }

@@ -104,6 +104,13 @@ void drag_goal(Session& session, std::size_t body, const picture::Projection& pr
   keep_gait(scene.world, session.open.shot->frame, body, scene.view.time);
 }
 
+/// A chain whose target stands still goes on from its present pose, while something else is dragged.
+void keep_still_pose(Session& session, std::size_t chain) {
+  scene::Scene& scene = session.scene();
+  if (scene::is_fixed(scene.world.chains[chain].target))
+    keep_pose(scene.world, session.open.shot->frame, chain, scene.view.time);
+}
+
 void drag_chain_part(Session& session, const picture::Projection& projection, const Vec2& last,
                      const Vec2& pointer, const Vec3& place) {
   const Vec3 move = projection.in_world(pointer - last);
@@ -132,8 +139,7 @@ void drag_chain_part(Session& session, const picture::Projection& projection, co
         (*keys)[handle.part].value = place;
       break;
     case Kind::root:
-      if (scene::is_fixed(chain.target))
-        keep_pose(scene.world, session.open.shot->frame, handle.owner, scene.view.time);
+      keep_still_pose(session, handle.owner);
       move_chain(scene.world, handle.owner, move);
       break;
     case Kind::move_axis:
@@ -231,8 +237,10 @@ void continue_drag(Session& session, const picture::Projection& projection, cons
   const auto within = [&](const auto& items) { return handle.owner < items.size(); };
   if (of_chain(handle.kind) && within(scene.world.chains))
     drag_chain_part(session, projection, last, pointer, place);
-  if (handle.kind == Kind::obstacle && within(scene.world.obstacles))
+  if (handle.kind == Kind::obstacle && within(scene.world.obstacles)) {
     scene.world.obstacles[handle.owner].center = place;
+    for (std::size_t i = 0; i < scene.world.chains.size(); ++i) keep_still_pose(session, i);
+  }
   if (handle.kind == Kind::note && within(scene.notes))
     drag_note(scene.notes[handle.owner], drag, projection, pointer - last, place);
   if (handle.kind == Kind::ground && within(scene.world.ground.points))

@@ -75,6 +75,7 @@ void begin_page(Session& session) {
 }
 
 void turn_to(Session& session, int page) {
+  session.notice = {};
   session.open.document.turn_to(page);
   begin_page(session);
 }

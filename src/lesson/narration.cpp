@@ -207,9 +207,10 @@ Narration jacobian_move(const Move& move, ik::Solver solver) {
   }
   return {"Jacobian step",
           fmt::format("Each arrow is a column of J: how the tip moves per radian of that joint, drawn at "
-                      "half size. All turn at once, {} e.",
-                      transposed ? "each as far as its arrow lines up with the error"
-                                 : "by the mix of arrows that best matches the error"),
+                      "half size. All turn at once, {}.",
+                      transposed ? "each as far as its arrow lines up with the error e"
+                      : damped   ? "by a mix of arrows that comes near the error e with small turns"
+                                 : "by the mix of arrows that best matches the error e"),
           formula,
           fmt::format("{}largest Δθ = {}, {}", damped ? "λ = " + play::length_text(step.damping) + ", " : "",
                       play::angle_text(largest), move.errors())};

@@ -83,7 +83,7 @@ void draw_convergence(PlotCell plot) {
   plot.heading(one_chain ? plot_title(plot, scene::Plot::convergence) : plot_titles[0], entries);
   Axes& axes = plot.axes;
   axes.x_max = scene::iterates(plot.chain().tuning) ? std::clamp(plot.chain().tuning.iterations, 1, 30) : 1;
-  if (!plot.plots.chosen.empty() && plot.subject.scene.view.paused)
+  if (!plot.plots.chosen.empty() && plot.subject.scene.view.paused && !plot.subject.editing)
     axes.x_max = 1;  // A figure is cut to its data.
   for (const Curve& curve : curves)
     axes.x_max = std::max(axes.x_max, static_cast<double>(curve.errors.size()) - 1);

@@ -80,7 +80,7 @@ void draw_triangle(Canvas& canvas, std::size_t index) {
     const Vec2 normal{from.y - to.y, to.x - from.x};
     canvas.labels.add({(from + to) / 2.0,
                        glm::dot(normal, outward) > -1e-6 ? normal : -normal,
-                       detailed ? name + " = " + play::length_text(length) : name,
+                       detailed && projection.flat() ? name + " = " + play::length_text(length) : name,
                        color,
                        9,
                        {14}});

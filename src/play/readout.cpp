@@ -159,7 +159,7 @@ std::string diagnosis(const Frame& frame, std::size_t chain, bool from_one) {
   if (result.script && !result.breakdown.empty())
     return fmt::format(
         "{}{}.", result.script->error.empty() ? "No real chain can do this: " : "Error: ", result.breakdown);
-  if (!result.breakdown.empty()) return fmt::format("Stopped {} off: {}.", miss, result.breakdown);
+  if (!result.breakdown.empty()) return fmt::format("Stopped: {}.", result.breakdown);
   switch (result.status) {
     case ik::Status::reached: return shortcoming(state);
     case ik::Status::too_far:
@@ -171,7 +171,9 @@ std::string diagnosis(const Frame& frame, std::size_t chain, bool from_one) {
       return fmt::format("The target is {} too close to fold to.", length_text(reach.inner - distance));
     case ik::Status::limited: return fmt::format("{}: {} off.", limit_text(frame, chain, from_one), miss);
     case ik::Status::out_of_iterations:
-      return fmt::format("Still {} off after {}.", miss, count_text(result.iterations, "iteration"));
+      return fmt::format("Still {}{} off after {}.",
+                         miss == length_text(state.settings.tolerance) ? "just over " : "", miss,
+                         count_text(result.iterations, "iteration"));
     case ik::Status::stalled: break;
   }
   return stall_text(frame, chain);

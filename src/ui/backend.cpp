@@ -157,6 +157,10 @@ double baseline_share() {
 }
 
 void begin_scroll(const char* id, const Vec2& size, bool padded) {
+  // The scroll bar then stands in the padding, so that no text wraps anew when it appears.
+  if (padded)
+    ImGui::SetNextWindowContentSize(
+        {ImGui::GetContentRegionAvail().x - 2 * ImGui::GetStyle().WindowPadding.x - 2, 0});
 #if IMGUI_VERSION_NUM >= 19200
   ImGui::BeginChild(id, narrow(size), padded ? ImGuiChildFlags_AlwaysUseWindowPadding : 0);
 #else

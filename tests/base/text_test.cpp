@@ -16,6 +16,7 @@ TEST(Text, FindsTheNearestName) {
   const std::vector<std::string> names{"two-bone", "fabrik", "ccd", "dls"};
   EXPECT_EQ(nearest("FABRIC", names), "fabrik");
   EXPECT_EQ(nearest("dsl", names), "dls");
+  EXPECT_EQ(nearest("fa", names), "fabrik");
   EXPECT_EQ(nearest("ccd", {}), "");
 }
 

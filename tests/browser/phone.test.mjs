@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { expectSleep, frameOf, iklab, inFirefox, open } from "./support.mjs";
 
-iklab("site", "lesson-six-axes", "lesson-jacobian", "lesson-tolerance", "demo", "-o", "site");
+iklab("site", "lesson-six-axes", "lesson-jacobian", "lesson-tolerance", "lesson-deadlock", "demo", "-o", "site");
 const viewport = { width: 360, height: 640 };
 const byFinger = { skip: inFirefox };
 const onPhone = (t, name, hash = "") => open(t, `site/${name}.html`, { hash, viewport, hasTouch: !inFirefox });
@@ -43,6 +43,14 @@ test("Next keeps its place from page to page", async (t) => {
     const now = await next.boundingBox();
     assert.ok(Math.hypot(now.x - x, now.y - y) < 2);
   }
+});
+
+test("the reply to an answer comes into view", async (t) => {
+  const page = await onPhone(t, "lesson-deadlock", "#page=5");
+  await page.getByRole("button", { name: "(0, 2.5)" }).click();
+  await expectSleep(page);
+  const [reply, bar] = [await page.locator(".prose.warning").boundingBox(), await page.locator("#navigation").boundingBox()];
+  assert.ok(reply.y + reply.height <= bar.y);
 });
 
 test("a finger moves a target", byFinger, async (t) => {

@@ -87,6 +87,18 @@ TEST_F(Editing, ADragMovesTheTargetWithThePointerAndIsOneUndoStep) {
   EXPECT_FALSE(session.open.document.can_undo());
 }
 
+TEST_F(Editing, AnObstaclePushesTheArmFromWhereItIs) {
+  session.open = OpenDocument{Document(support::built_in("lesson-19-null-space", {"lesson.page=3"}), "")};
+  catch_up();
+  const ik::Vec3 from = session.scene().world.obstacles[0].center;
+  begin_drag(session, {.handle = {picture::Handle::Kind::obstacle, 0}, .place = from}, {0, 0});
+  for (int step = 1; step <= 70; ++step)
+    drag_to(projection(from - ik::Vec3(0, 0.01 * step, 0)) - projection(from));
+  const auto& sphere = session.scene().world.obstacles[0];
+  for (const ik::Vec3& joint : session.open.shot->frame.chains[0].shown.joints)
+    EXPECT_GT(glm::distance(joint, sphere.center), 0.95 * sphere.radius);
+}
+
 TEST_F(Editing, NothingOfTheLastSceneOutlivesIt) {
   grab_target();
   session.open.hotspots.push_back(session.open.drag->spot);

@@ -60,8 +60,8 @@ std::vector<double> clearances(const Student& student, bool of_heels = false) {
 }
 
 PAGE_TEST(25, 1) {
-  EXPECT_GT(most(clearances(student)), 0.04);
-  EXPECT_LT(least(clearances(Student(student).suppose("time", "10"))), -0.04);
+  EXPECT_GT(most(clearances(Student(student).suppose("time", "8.55"))), 0.04);
+  EXPECT_LT(least(clearances(student)), -0.04);
   EXPECT_THAT(clearances(student.set("bodies.walker.stages.probe", "true")),
               testing::Each(DoubleNear(0, 0.001)));
 }

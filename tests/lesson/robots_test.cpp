@@ -99,6 +99,11 @@ PAGE_TEST(21, 3) {
 
 PAGE_TEST(21, 4) {
   EXPECT_EQ(student["arm.reached"], 1);
+  for (const int shoulder : {-140, -40, 55, 130}) {
+    Student trying = student;
+    const std::vector<Vec3> joints = trying.set("chains.arm.input.0.angles.1", shoulder).chain().shown.joints;
+    EXPECT_EQ(trying.has_done_it(), trying["arm.reached"] == 1 && joints[2].y < joints[1].y) << shoulder;
+  }
   EXPECT_TRUE(
       student.set("chains.arm.input.0.angles.2", 80).set("chains.arm.input.0.angles.1", -30).has_done_it());
 }

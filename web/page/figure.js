@@ -59,6 +59,7 @@ class IklabFigure extends HTMLElement {
   #wanted = false;
   #visible = false;
   #touched = "";
+  #answered = false;
   #started = false;
   #progressChanged = true;
   /** @type {{resolve: () => void, reject: (reason: Error) => void}} */
@@ -214,6 +215,7 @@ class IklabFigure extends HTMLElement {
     }
     if (!(control instanceof HTMLElement) || control.dataset.id === undefined || control.closest("#stage")) return;
     const id = control.dataset.id;
+    this.#answered = control.matches(".option") || event.type === "submit";
     if (control instanceof HTMLFormElement) {
       if (event.type === "submit") this.#send(id, String(new FormData(control).get("answer")));
     } else if (control instanceof HTMLButtonElement) {
@@ -304,6 +306,11 @@ class IklabFigure extends HTMLElement {
     const inUse = (/** @type {HTMLElement} */ control) => control === this.#typing || this.#events.some(([id]) => id === control.dataset.id);
     for (const name of /** @type {const} */ (["handles", "transport", "navigation", "panel"])) {
       if (edited || !before?.drawn || shown[name] !== before[name]) morph(this.#part(name), shown[name], inUse);
+    }
+    // The reply to an answer may be below the screen's edge.
+    if (this.#answered && shown.panel !== before?.panel) {
+      this.#answered = false;
+      [...this.#root.querySelectorAll('.prose[role="status"]')].at(-1)?.scrollIntoView({ block: "nearest" });
     }
     if (shown.narration !== before?.narration) this.#part("narration").textContent = shown.narration;
   }
