@@ -48,7 +48,7 @@ std::pair<std::string, bool> godot_pole(const ExportWriter& writer, const std::v
                         "\tpole.position = root {} (skeleton.to_local(target.global_position) - "
                         "root).cross(axis.normalized())",
                         root, pose(1), pose(2), xyz(in_bone_frame(armature, 1, armature.bend_axis)),
-                        ik::clear_bend, writer.tuning.bend < 0 ? '-' : '+'),
+                        ik::telling_bend, writer.tuning.bend < 0 ? '-' : '+'),
             true};
   }
   const auto in = [](const ik::Mat4& space, const ik::Vec3& point) {

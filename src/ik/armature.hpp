@@ -8,7 +8,7 @@
 namespace ik {
 
 /// The sine of a bend that shows which way a limb bends, better than its `bend_axis` does.
-inline constexpr double clear_bend = 0.3;
+inline constexpr double telling_bend = 0.3;
 
 using Mat4 = glm::dmat4;
 

@@ -87,17 +87,14 @@ std::optional<Vec3> given_pole(const State& state) {
   return in_world(state.body, pole->bend < 0 ? 2.0 * state.positions[0] - *pole->point : *pole->point);
 }
 
-Vec3 needed_pole(const State& state, bool follows_bend) {
+Vec3 elbow_axis(const State& state) {
+  return state.body.rotation * (state.frames[1] * armature_of(state).bend_axis);
+}
+
+Vec3 needed_pole(const State& state, const Vec3& axis) {
   if (const auto point = given_pole(state)) return *point;
   const Pole* pole = first_asked<Pole>(state);
-  Vec3 axis = state.body.rotation * (state.frames[1] * armature_of(state).bend_axis);
   const Vec3 root = bone_position(state, 0);
-  if (follows_bend) {
-    const Vec3 elbow = bone_position(state, 1);
-    const Vec3 normal = glm::cross(direction_or(elbow - root, Vec3(0)),
-                                   direction_or(bone_position(state, 2) - elbow, Vec3(0)));
-    axis = direction_or(normal + axis * std::max(0.0, clear_bend - glm::length(normal)), axis);
-  }
   return root + glm::cross(target_in_world(state) - root, pole && pole->bend < 0 ? -axis : axis);
 }
 

@@ -73,9 +73,11 @@ inline Vec3 target_in_world(const State& state) { return in_world(state.body, st
 /// The pole in the world, mirrored if the bend is flipped.
 std::optional<Vec3> given_pole(const State& state);
 
-/// For an engine that must have a pole: failing that, a point on the side that the elbow's axis bends to.
-/// With `follows_bend`, an input pose that is clearly bent gives that axis.
-Vec3 needed_pole(const State& state, bool follows_bend = false);
+/// The axis that the armature gives the elbow, in the world.
+Vec3 elbow_axis(const State& state);
+
+/// For an engine that must have a pole: failing that, a point on the side that a turn about `axis` bends to.
+Vec3 needed_pole(const State& state, const Vec3& axis);
 
 /// Counts an iteration that begins with this error in the world.
 void begin_engine_iteration(State& state, double error);

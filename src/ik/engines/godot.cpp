@@ -198,6 +198,16 @@ void fabrik_pass(State& state, const vec3& end, Toward pass) {
   }
 }
 
+/// What the exported script does where there is no pole: the more the input is bent, the more its own plane
+/// counts.
+Vec3 axis_as_bent(const State& state) {
+  const Vec3 axis = elbow_axis(state);
+  const Vec3 elbow = bone_position(state, 1);
+  const Vec3 normal = glm::cross(direction_or(elbow - bone_position(state, 0), Vec3(0)),
+                                 direction_or(bone_position(state, 2) - elbow, Vec3(0)));
+  return direction_or(normal + axis * std::max(0.0, telling_bend - glm::length(normal)), axis);
+}
+
 }  // namespace
 }  // namespace godot
 
@@ -294,7 +304,7 @@ void godot_two_bone(State& state) {
   if (is_tiny(line) || bone_of(state, 0).length == 0 || bone_of(state, 1).length == 0) return;
 
   const vec3 way = normalized(line);
-  const vec3 to_pole = in_skeleton(state, needed_pole(state, true)) - root;
+  const vec3 to_pole = in_skeleton(state, needed_pole(state, axis_as_bent(state))) - root;
   const double span = std::clamp<double>(glm::length(line), std::abs(upper - lower), upper + lower);
   const double along = (span * span + upper * upper - lower * lower) / (2 * span);
   const vec3 elbow = way * static_cast<float>(along) +

@@ -36,7 +36,7 @@ void ozz_two_bone(State& state) {
   const Vec3 elbow = transform_point(into_root, bone_position(state, 1));
   const Vec3 tip = transform_point(into_root, bone_position(state, 2));
   const Vec3 target = transform_point(into_root, target_in_world(state));
-  const Vec3 pole = transform_point(into_root, needed_pole(state));
+  const Vec3 pole = transform_point(into_root, needed_pole(state, elbow_axis(state)));
   const double a = glm::length(elbow);
   const double b = glm::distance(elbow, tip);
   if (a * b == 0) return;
