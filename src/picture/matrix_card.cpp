@@ -14,6 +14,7 @@ namespace {
 
 constexpr double row_pitch = 20;
 constexpr double column_pitch = 54;
+constexpr double least_pitch = 36;
 constexpr Font entry_font{14.5};
 constexpr Font card_font{12};
 // In a card narrower than these, the singular values and the gain's plot go under the matrix.
@@ -34,10 +35,15 @@ double draw_matrix(const Canvas& canvas, std::size_t chain, const play::TipJacob
   for (int row = jacobian.flat ? 5 : 3;
        row < 6 && rows.size() < jacobian.rows.size() && has_angular_rows(canvas.scene); ++row)
     rows.push_back(row);
-  const auto fitting = static_cast<std::size_t>(std::max(1.0, (room.size().x - 92) / column_pitch));
+  // Columns close up if that lets all of them fit, as a robot's six do on a phone.
+  const double width = room.size().x - 92;
+  const double share = width / static_cast<double>(jacobian.columns.size());
+  const double pitch = share >= least_pitch ? std::min(share, column_pitch) : column_pitch;
+  const Font font{entry_font.size * (1 + pitch / column_pitch) / 2};
+  const auto fitting = static_cast<std::size_t>(std::max(1.0, width / pitch + 1e-9));
   const std::size_t count = std::min(jacobian.columns.size(), fitting);
   const Rect box{room.low + Vec2{38, 22},
-                 room.low + Vec2{48, 24} + Vec2(count, rows.size()) * Vec2{column_pitch, row_pitch}};
+                 room.low + Vec2{48, 24} + Vec2(count, rows.size()) * Vec2{pitch, row_pitch}};
   const Color text = canvas.theme.text;
   canvas.write({room.low.x, box.center().y}, base::tex("J ="), {16}, text);
   for (const auto& [x, way] : {std::pair(box.low.x, 5.0), {box.high.x, -5.0}})
@@ -48,17 +54,17 @@ double draw_matrix(const Canvas& canvas, std::size_t chain, const play::TipJacob
     const play::TipJacobian::Column& column = jacobian.columns[i];
     const Handle handle{Handle::Kind::column, chain, i};
     const Color color = column_color(canvas.theme, i);
-    const double x = box.low.x + 5 + column_pitch * (static_cast<double>(i) + 0.5);
+    const double x = box.low.x + 5 + pitch * (static_cast<double>(i) + 0.5);
     const Vec2 top{x, room.low.y + 18};
     const Vec2 bottom{x, box.high.y - 16};
-    if (canvas.hovered(handle)) canvas.add(Capsule{top, bottom, 25, faded(color, 0.2)});
-    if (canvas.editing) canvas.picture.hotspots.push_back({handle, {}, top, bottom, column_pitch / 2});
+    if (canvas.hovered(handle)) canvas.add(Capsule{top, bottom, pitch / 2 - 2, faded(color, 0.2)});
+    if (canvas.editing) canvas.picture.hotspots.push_back({handle, {}, top, bottom, pitch / 2});
     canvas.write({x, room.low.y + 8},
-                 base::tex(fmt::format("J_{{{}{}}}", canvas.number_of(column.joint), column.axis)),
-                 entry_font, color, Align::center);
+                 base::tex(fmt::format("J_{{{}{}}}", canvas.number_of(column.joint), column.axis)), font,
+                 color, Align::center);
     for (std::size_t row = 0; row < rows.size(); ++row) {
       const double value = jacobian.rows[row][i];
-      canvas.write({x + 21, row_at(row)}, play::number_text(value, 2), entry_font, color, Align::right);
+      canvas.write({x + pitch * 7 / 18, row_at(row)}, play::number_text(value, 2), font, color, Align::right);
     }
   }
   for (std::size_t row = 0; row < rows.size(); ++row)
@@ -147,6 +153,18 @@ void draw_gain(const Canvas& canvas, const play::ChainFrame& state, const play::
                  {13}, theme.accent, Align::right);
 }
 
+std::string_view footnote_of(const Canvas& canvas, const play::ChainFrame& state,
+                             const play::TipJacobian& jacobian) {
+  if (jacobian.columns.empty()) return "There is no Jacobian to show on this move.";
+  const bool has_orientation = jacobian.rows.size() > (jacobian.flat ? 2 : 3);
+  if (std::ranges::count(canvas.frame.chains, state.lead, &play::ChainFrame::lead) > 1)
+    return has_orientation ? "This chain's joints only. ω rows × a fifth of its length."
+                           : "This chain's joints only, in m/rad. Drawn half size.";
+  return has_orientation             ? "The ω rows are scaled by a fifth of the chain's length."
+         : canvas.scene.show.ellipse ? "Metres per radian. Arrows and ellipse are half size."
+                                     : "Metres per radian. Arrows are half size.";
+}
+
 }  // namespace
 
 double matrix_card_height(const scene::Scene& scene, double width) {
@@ -171,13 +189,8 @@ void draw_matrix_card(const Canvas& canvas, std::size_t chain, const Rect& card)
     if (!jacobian.columns.empty())
       draw_gain(canvas, state, jacobian, {{room.low.x, room.high.y + 8}, room.high + Vec2{0, gain_height}});
   }
-  const bool has_orientation = jacobian.rows.size() > (jacobian.flat ? 2 : 3);
-  const std::string_view footnote =
-      jacobian.columns.empty()    ? "There is no Jacobian to show on this move."
-      : has_orientation           ? "The ω rows are scaled by a fifth of the chain's length."
-      : canvas.scene.show.ellipse ? "Metres per radian. Arrows and ellipse are half size."
-                                  : "Metres per radian. Arrows are half size.";
-  canvas.write({room.low.x, room.high.y - 7}, footnote, card_font, canvas.theme.muted);
+  canvas.write({room.low.x, room.high.y - 7}, footnote_of(canvas, state, jacobian), card_font,
+               canvas.theme.muted);
   if (jacobian.columns.empty()) return;
   if (card.size().x < values_beside) {
     draw_matrix(canvas, chain, jacobian, room);

@@ -40,6 +40,18 @@ void expect_clear_text(const Picture& picture) {
   }
 }
 
+TEST(MatrixCard, ANarrowCardShowsAllSixColumnsOfARobot) {
+  const Picture picture = still(built_in("ur5", {"show.jacobian=true", "figure.width=360"}));
+  EXPECT_THAT(words_in(picture), testing::Not(Contains(testing::StartsWith("+"))));
+  expect_clear_text(picture);
+}
+
+TEST(MatrixCard, SaysThatATreesChainHasOnlyItsOwnJoints) {
+  const auto says = Contains(HasSubstr("This chain's joints only"));
+  EXPECT_THAT(words_in(still(built_in("lesson-12-trees", {"show.jacobian=true"}))), says);
+  EXPECT_THAT(words_in(still(built_in("demo", {"show.jacobian=true"}))), testing::Not(says));
+}
+
 TEST(Labels, NeverCollideOrLeaveThePictureInAnyBuiltInScene) {
   for (const store::BuiltIn& entry : store::built_ins()) {
     const auto lesson = built_in(entry.name).lesson;
