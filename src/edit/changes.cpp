@@ -103,6 +103,14 @@ void retune(Chain& chain, scene::Tuning tuning) {
   retitle(chain, std::exchange(chain.tuning, std::move(tuning)).solver);
 }
 
+void push_limit_ends(Chain& chain, std::string_view key) {
+  const bool is_min = key.substr(key.rfind('.') + 1).starts_with("min");
+  for (auto& limit : chain.tuning.limits) {
+    if (!limit || limit->min <= limit->max) continue;
+    limit->min = limit->max = is_min ? limit->min : limit->max;
+  }
+}
+
 void set_bone_length(Chain& chain, std::size_t bone, double length) {
   const Vec3 old = chain.joints[bone + 1] - chain.joints[bone];
   const Vec3 change = ik::direction_or(old, {1, 0, 0}) * length - old;

@@ -29,6 +29,9 @@ void retitle(Chain& chain, ik::Solver before);
 /// Gives the chain these settings, and retitles it.
 void retune(Chain& chain, scene::Tuning tuning);
 
+/// After a control for `key` has changed: an end of a limit that has passed the other end pushes it along.
+void push_limit_ends(Chain& chain, std::string_view key);
+
 void set_bone_length(Chain& chain, std::size_t bone, double length);
 
 /// Keeps the chain's length and its shape.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "edit/changes.hpp"
 #include "edit/commands.hpp"
 #include "play/limbs.hpp"
 #include "rig/rig.hpp"
@@ -113,9 +114,7 @@ void edit_limits(const Editor& editor, const scene::Field& field) {
         continue;
       if (limits[i]->center == Vec3{0} && editor.state)
         limits[i]->center = play::rest_bone(editor.state->limb, i);
-      // One end pushes the other.
-      if (member.info.key.starts_with("min")) limits[i]->max = std::max(limits[i]->min, limits[i]->max);
-      limits[i]->min = std::min(limits[i]->min, limits[i]->max);
+      edit::push_limit_ends(editor.chain, member.info.key);
     }
     const bool has_axis =
         limits[i]->type != scene::LimitType::cone && limits[i]->type != scene::LimitType::fixed;

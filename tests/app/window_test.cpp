@@ -72,6 +72,13 @@ TEST_F(Window, ATypedValueIsOneUndoStepAndSavingEndsTheTyping) {
   EXPECT_TRUE(becomes("/scene/chains/0/joints", joints));
 }
 
+TEST_F(Window, OnALessonsPageOneEndOfALimitPushesTheOther) {
+  start({"lesson-13-limits"});
+  click("lesson/arm/limits.1/Min", 0.99);
+  EXPECT_TRUE(eventually([&] { return at("/scene/chains/0/limits/1/min") > 120; }));
+  EXPECT_EQ(at("/notice"), "");
+}
+
 TEST_F(Window, EscapeClosesAMenu) {
   start();
   click("View");

@@ -233,6 +233,7 @@ void offer_controls(Form& form, Session& session, const std::vector<std::string>
     }
     // A page that offers the joints means their spacing, not their coordinates.
     offer_of_chain(form, session, inside->first, key == "joints" ? "lengths" : key);
+    push_limit_ends(session.scene().world.chains[inside->first], key);
     // A reader who can choose a script as the solver needs its editor.
     if (key == "solver" && !offers_script(inside->first))
       offer_of_chain(form, session, inside->first, "script");
