@@ -49,6 +49,12 @@ std::string stand_in(scene::Scene scene) {
                            : escape_xml(scene.about));
 }
 
+/// Those that a reader sees.
+std::vector<std::string> controls_of(const scene::Scene& shown) {
+  const scene::Page* page = lesson::open_page(shown);
+  return page ? page->controls : edit::offered_controls(shown);
+}
+
 /// Those that any page plays.
 std::vector<std::string> clips_of(const scene::Scene& written) {
   std::vector<std::string> clips;
@@ -69,8 +75,7 @@ double seconds_played(const scene::Scene& written) {
   for (int page = 1; page <= (written.lesson ? std::ssize(written.lesson->pages) : 1); ++page) {
     const scene::Scene shown = written.lesson ? lesson::shown_of(written, page) : written;
     const scene::World& world = shown.world;
-    const std::vector<std::string> controls =
-        shown.lesson ? lesson::open_page(shown)->controls : edit::offered_controls(shown);
+    const std::vector<std::string> controls = controls_of(shown);
     const bool may_change =
         shown.sweep || is_keyed(world, "rig") || std::ranges::any_of(controls, [](const std::string& path) {
           return path == "duration" || scene::is_within(path, "rig") || scene::is_within(path, "ground");
@@ -84,8 +89,7 @@ double seconds_played(const scene::Scene& written) {
 /// Takes out what the author has hidden and no reader can bring into view.
 void drop_hidden(scene::Scene& written) {
   const auto drop = [](scene::Scene& scene) {
-    const scene::Page* page = lesson::open_page(scene);
-    const std::vector<std::string> controls = page ? page->controls : edit::offered_controls(scene);
+    const std::vector<std::string> controls = controls_of(scene);
     const auto offered = [&](std::string_view path) {
       return std::ranges::any_of(controls,
                                  [&](const std::string& control) { return scene::is_within(path, control); });
@@ -99,7 +103,7 @@ void drop_hidden(scene::Scene& written) {
           !offered(fmt::format("chains.{}.solver", i)))
         chain.tuning.script.reset();
     }
-    if (page) lesson::open_page(scene)->speaker_notes.clear();
+    if (scene::Page* page = lesson::open_page(scene)) page->speaker_notes.clear();
   };
   // A page that needs what the base loses gets it as a change of its own.
   lesson::change_every_page(written, drop);

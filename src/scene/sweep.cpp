@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 #include "scene/check.hpp"
 #include "scene/engines.hpp"
 #include "scene/patch.hpp"
@@ -76,12 +76,7 @@ FieldKind kind_at(Scene scene, std::string_view path) {
   return {field.info, whole || std::holds_alternative<double*>(field.slot), whole};
 }
 
-std::optional<double> number_in(const Value& value) {
-  char* end = nullptr;
-  const double number = std::strtod(value.json.c_str(), &end);
-  return end != value.json.c_str() && *end == 0 && std::isfinite(number) ? std::optional(number)
-                                                                         : std::nullopt;
-}
+std::optional<double> number_in(const Value& value) { return base::to_number(value.json); }
 
 std::string value_label(const FieldKind& kind, const Value& value) {
   if (const auto number = number_in(value)) return value_text(kind.info, *number);

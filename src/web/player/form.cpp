@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "base/markup.hpp"
-#include "scene/sweep.hpp"
+#include "base/text.hpp"
 #include "scene/units.hpp"
 #include "scene/xml.hpp"
 #include "web/html.hpp"
@@ -22,7 +22,7 @@ std::string_view class_of(edit::Tone tone) {
 }
 
 std::optional<double> number_in(const std::string* text) {
-  return text ? scene::number_in({*text}) : std::nullopt;
+  return text ? base::to_number(*text) : std::nullopt;
 }
 
 /// A browser's slider, whose places are whole numbers from 0 to `last`.
