@@ -47,6 +47,7 @@ struct Attempt {
   int steps_before = 0;        ///< The document's, when the visit began.
   std::map<std::string, std::string>
       linked_code;  ///< By chain: what a link brought, beside the student's own.
+  std::map<std::string, std::string> deleted_code;  ///< By chain, so that it can be brought back.
 };
 
 struct Session;

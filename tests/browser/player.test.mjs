@@ -141,6 +141,9 @@ test("code on a page with no exercise is kept, as is the first release's progres
   await page.getByText("Start the code again").click();
   await deletes.click();
   await page.waitForFunction((editor) => editor.value !== "-- old", await page.getByLabel("Lua code").elementHandle());
+  await page.getByRole("button", { name: "Bring my code back" }).click();
+  await expectCode(page, "-- old");
+  await expectKept(page, "-- old");
 });
 
 test("a page holds no speaker notes, and no hidden note that its reader cannot show", () => {

@@ -33,17 +33,28 @@ void offer_linked_code(HtmlForm& form, Session& session, std::size_t index, cons
 }
 
 void offer_to_keep_or_discard(HtmlForm& form, Session& session, std::size_t chain) {
-  const auto as = session.scene().world.chains[chain].tuning.script->as;
+  scene::Script& script = *session.scene().world.chains[chain].tuning.script;
+  const auto as = script.as;
   form.add(fmt::format(R"(<button type="button" data-saves-code="{}.lua">Download my code</button>)",
                        as ? ik::name(solver_of(*as)) : "solver"));
   for (const edit::StudentScript& own : edit::student_scripts(session.scene())) {
     if (own.chain != session.scene().world.chains[chain].name) continue;
+    auto& deleted = session.open.attempt.deleted_code;
+    const std::string code =
+        edit::find_record(*session.records, lesson::id_of(session.scene()), own.ask).code;
+    if (code.empty()) {
+      if (deleted.contains(own.chain) && form.button({.label = "Bring my code back", .id = "Restore"}))
+        script = {.code = deleted[own.chain], .as = as, .text = deleted[own.chain]};
+      continue;
+    }
     form.add(R"(<details data-id="Discard"><summary>Start the code again…</summary>)");
-    form.add(element("p", "warning", "This deletes your code for good. To keep it, download it first."));
+    form.add(element("p", "warning",
+                     "Once you leave this page, deleted code is gone. To keep it, download it first."));
     const bool discards =
         form.button({.label = "Delete my code", .id = "Forget", .tone = edit::Tone::warning});
     form.add("</details>");
     if (!discards) continue;
+    deleted[own.chain] = code;
     edit::Record& record = edit::record_for(*session.records, lesson::id_of(session.scene()), own.ask);
     record.code = record.file = "";
     after_panel(session, [](Session& s) { s.open.document.take_up_records(); });
