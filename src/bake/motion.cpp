@@ -87,10 +87,15 @@ void leave_out_travel(const play::Frame& frame, const play::Strides& strides,
   const rig::Rig& rig = *frame.world->rig->data;
   const double laps = strides.lap > 0 ? glm::fract(frame.motion_time / strides.lap) : 0;
   const ik::Vec3 travel = frame.travel + strides.own_travel * laps;
+  const int pelvis = frame.compiled->pelvis;
   std::set<int> tops;
   for (const play::FootTrack& foot : strides.feet) {
     const play::ChainNodes& nodes = frame.compiled->chains[foot.chain];
-    tops.insert({scene::top_joint(rig, nodes.limb[0]), scene::top_joint(rig, nodes.hand)});
+    for (const int node : {nodes.limb[0], nodes.hand}) {
+      // Legs with no joint above them have the node that holds them for a pelvis.
+      const bool is_carried = pelvis >= 0 && scene::is_at_or_below(rig.skeleton, node, pelvis);
+      tops.insert(scene::top_joint(rig, is_carried ? pelvis : node));
+    }
   }
   for (const int top : tops) {
     const int parent = rig.skeleton.nodes[top].parent;

@@ -178,7 +178,14 @@ int find_head(const BodyTree& tree, const Limbs& limbs, const Vec3& across) {
     const double score = tree.places[head].y - 2 * aside - sag -
                          std::max(0.0, 4 * tree.apart(joint, hub) - 1.2 * tree.size) +
                          (tree.part(joint) == BodyPart::neck ? tree.size : 0);
-    if (aside < 0.1 * tree.size && score > best_score) std::tie(best_score, best) = std::pair(score, head);
+    // An eye or a fang has a twin across the middle.
+    const Vec3 mirrored =
+        tree.places[joint] - 2 * glm::dot(tree.places[joint] - tree.places[hub], across) * across;
+    const bool has_twin = std::ranges::any_of(tree.children[hub], [&](int other) {
+      return other != joint && glm::distance(tree.places[other], mirrored) < 0.5 * tree.apart(other, joint);
+    });
+    if (aside < 0.1 * tree.size && !has_twin && tree.hints[joint].side == 0 && score > best_score)
+      std::tie(best_score, best) = std::pair(score, head);
   }
   return best;
 }
@@ -191,19 +198,21 @@ double shape_vote(const BodyTree& tree, const Limbs& limbs, int head, const Vec3
   double vote = 0;
   for (const BranchPair& pair : limbs.legs) {
     const double each = 0.5 / static_cast<double>(limbs.legs.size());
-    for (const Branch& branch : pair) {
-      const FoundLimb leg = leg_on(tree, branch);
+    for (const std::size_t which : {0, 1}) {
+      const FoundLimb leg = leg_on(tree, pair, which);
       const int knee = leg.end ? leg.tip : tree.parents[leg.tip];
       const Vec3 ankle = tree.places[leg.tip] + leg.end.value_or(Vec3(0));
       if (head >= 0)
         vote +=
             each * (limbs.legs.size() > 1 ? 3 : 1.5) * sign(tree.places[head] - tree.places[leg.root], 0.25);
-      vote += each * 1.5 * sign(branch.points.back() - ankle, 0.04);
+      vote += each * 1.5 * sign(pair[which].points.back() - ankle, 0.04);
       if (limbs.legs.size() > 1 || tree.parents[knee] != leg.root) continue;
       const std::vector<Quat> rotations = turns_in_clips(tree.use, knee);
       Vec3 shin(0);
       for (const Quat& rotation : rotations)
         shin += rotation * (ankle - tree.places[knee]) / static_cast<double>(rotations.size());
+      // An end that is taken from the skin leans toward the toes, so only the clips' bending counts.
+      if (leg.end && leg.foot < 0 && !rotations.empty()) shin -= *leg.end;
       vote -= each * sign(shin, 0.08);
     }
   }
@@ -269,7 +278,7 @@ Anatomy find_anatomy(const RigUse& use) {
   const bool first_is_left = glm::dot(mirrored.across, glm::cross(upward, found.forward)) > 0;
   const auto add = [&](const BranchPair& pair, const auto& limb_on, std::vector<FoundLimb>& list) {
     for (const bool left : {true, false})
-      list.emplace_back(limb_on(tree, pair[left == first_is_left ? 0 : 1])).left = left;
+      list.emplace_back(limb_on(tree, pair, left == first_is_left ? 0 : 1)).left = left;
   };
   for (const BranchPair& pair : limbs.legs) add(pair, leg_on, found.legs);
   for (std::size_t i = 0; i < found.legs.size(); i += 2) {

@@ -1,6 +1,7 @@
 #include "scene/body_tree.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 #include "rig/rig.hpp"
 #include "scene/rigging.hpp"
@@ -8,8 +9,15 @@
 namespace scene {
 namespace {
 
+constexpr int least_figure = 10;  // Nodes.
+
+bool is_named_an_end(const BodyTree& tree, int node) {
+  return tree.hints[node].stem.find("end") != std::string::npos;
+}
+
 /// A mesh that covers only a part of the body, such as a shirt, tells nothing.
-std::vector<bool> find_skinned(const rig::Rig& rig) {
+std::vector<bool> find_skinned(const BodyTree& tree) {
+  const rig::Rig& rig = *tree.use.data;
   std::vector<bool> skinned(rig.skeleton.nodes.size());
   for (const rig::Mesh& mesh : rig.meshes) {
     for (const rig::Bone& bone : mesh.bones) {
@@ -17,9 +25,12 @@ std::vector<bool> find_skinned(const rig::Rig& rig) {
         skinned[node] = true;
     }
   }
-  if (2 * std::ranges::count_if(rig.joints, [&](int joint) -> bool { return skinned[joint]; }) <
-      std::ssize(rig.joints))
-    skinned.assign(skinned.size(), true);
+  int lead = 0;
+  for (const int joint : rig.joints) {
+    if (tree.part(joint) != rig::BodyPart::extra && !is_named_an_end(tree, joint))
+      lead += skinned[joint] ? 1 : -1;
+  }
+  if (lead <= 0) skinned.assign(skinned.size(), true);
   return skinned;
 }
 
@@ -32,11 +43,12 @@ std::vector<int> link_body(BodyTree& tree) {
   for (int node = static_cast<int>(nodes.size()) - 1; node >= 0; --node) {
     const int parent = tree.parents[node];
     const rig::BodyPart part = tree.part(node);
-    const bool ends_bone =
-        parent == nodes[node].parent && tree.hints[node].stem.find("end") != std::string::npos;
+    const bool ends_bone = parent == nodes[node].parent && is_named_an_end(tree, node);
     if (!tree.is_joint(node) && !ends_bone) continue;
     const bool is_beside_bone = part == twist && tree.children[node].empty();
-    if ((part == extra && !has_limb[node]) || is_beside_bone) continue;
+    // A control bone can hold a body, but one that holds only a pole named "elbow" does not.
+    const bool holds_body = has_limb[node] && counts[node] > 1;
+    if ((part == extra && !holds_body) || is_beside_bone) continue;
     ++counts[node];
     if (parent < 0) continue;
     // A joint that moves no skin can still mark where a bone ends.
@@ -49,6 +61,34 @@ std::vector<int> link_body(BodyTree& tree) {
     tree.depths[parent] = std::max(tree.depths[parent], tree.depth_by(node));
   }
   return counts;
+}
+
+/// A body's parts may have no joint above them, and only start close together. They are then hung from the
+/// node that holds them all, which takes the place of `top` in `tops`, and is returned.
+int gather_parts(int top, Nodes& tops, std::vector<int>& counts, BodyTree& tree) {
+  const int hub = tree.use.data->skeleton.nodes[top].parent;
+  // A second figure in the same place has a whole body of its own.
+  const auto is_twin = [&](int other) {
+    return counts[other] >= least_figure && counts[other] == counts[top];
+  };
+  const auto is_part = [&](int other) {
+    return counts[other] > 1 && tree.moves_skin[other] &&
+           tree.use.data->skeleton.nodes[other].parent == hub &&
+           tree.apart(other, top) < 0.15 * tree.depths[top] && (other == top || !is_twin(other));
+  };
+  Nodes parts;
+  std::ranges::copy_if(tops, std::back_inserter(parts), is_part);
+  if (hub < 0 || parts.size() < 2) return top;
+  std::erase_if(tops, is_part);
+  tops.push_back(hub);
+  tree.places[hub] = tree.places[top];
+  tree.children[hub] = parts;
+  for (const int part : parts) {
+    tree.parents[part] = hub;
+    counts[hub] += counts[part];
+    tree.depths[hub] = std::max(tree.depths[hub], tree.depth_by(part));
+  }
+  return hub;
 }
 
 void measure_body(int top, BodyTree& tree) {
@@ -81,21 +121,21 @@ Nodes BodyTree::longest_from(int node) const {
 }
 
 BodyTree body_tree(const RigUse& use) {
-  constexpr int least_figure = 10;  // Nodes.
   const rig::Rig& rig = *use.data;
-  BodyTree tree{.use = use, .places = rest_places(use), .moves_skin = find_skinned(rig)};
+  BodyTree tree{.use = use, .places = rest_places(use)};
   for (const ik::Node& node : rig.skeleton.nodes) {
     tree.hints.push_back(rig::hint_of(node.name));
     tree.parents.push_back(node.parent < 0 || tree.is_joint(node.parent) ? node.parent
                                                                          : tree.parents[node.parent]);
   }
+  tree.moves_skin = find_skinned(tree);
   tree.children.resize(tree.places.size());
   tree.depths.resize(tree.places.size());
-  const std::vector<int> counts = link_body(tree);
+  std::vector<int> counts = link_body(tree);
   Nodes tops = rig.joints;
   std::erase_if(tops, [&](int joint) { return tree.parents[joint] >= 0; });
   const auto count_of = [&](int node) { return counts[node]; };
-  int top = std::ranges::max(tops, {}, count_of);
+  int top = gather_parts(std::ranges::max(tops, {}, count_of), tops, counts, tree);
   tree.figures = static_cast<int>(std::ranges::count_if(tops, [&](int other) {
     return other == top || (counts[other] >= least_figure && 2 * counts[other] > counts[top]);
   }));

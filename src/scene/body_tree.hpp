@@ -15,7 +15,7 @@ struct BodyTree {
   const RigUse& use;
   std::vector<Vec3> places;
   std::vector<rig::NameHint> hints;
-  std::vector<int> parents;      ///< The joint above.
+  std::vector<int> parents;      ///< The joint above, or the node that holds a body's loose parts.
   std::vector<bool> moves_skin;  ///< It, or a node below it. True of all where the skin tells nothing.
   std::vector<Nodes> children;   ///< The body's joints, and the nodes that end a last bone.
   std::vector<double> depths;    ///< The longest way down to a leaf.

@@ -44,6 +44,11 @@ std::optional<std::size_t> named_tip(const BodyTree& tree, const Branch& branch)
   return std::nullopt;
 }
 
+/// Whether bone `i` only leads from the trunk to the limb.
+bool is_link_to_trunk(const BodyTree& tree, const Branch& branch, std::size_t i) {
+  return (i == 0 && branch.starts_in_trunk) || tree.part(branch.nodes[i]) == rig::BodyPart::girdle;
+}
+
 FoundLimb limb_between(const BodyTree& tree, const Branch& branch, std::size_t root, std::size_t tip) {
   const bool has_joint = tip < branch.nodes.size() && tree.is_joint(branch.nodes[tip]);
   FoundLimb limb{.root = branch.nodes[root], .tip = branch.nodes[has_joint ? tip : tip - 1]};
@@ -51,16 +56,15 @@ FoundLimb limb_between(const BodyTree& tree, const Branch& branch, std::size_t r
   return limb;
 }
 
-}  // namespace
-
-FoundLimb leg_on(const BodyTree& tree, const Branch& branch) {
+/// The places of the hip and the ankle.
+std::pair<std::size_t, std::size_t> leg_span(const BodyTree& tree, const Branch& branch) {
   const std::vector<Vec3>& points = branch.points;
   const std::size_t last = named_tip(tree, branch).value_or(points.size() - 1);
   const auto is_girdle = [&](std::size_t i) {
     const Vec3 rest = points.back() - points[i + 1];
     const bool is_level = std::abs(points[i + 1].y - points[i].y) < 0.4 * branch.bone(i);
-    return (i == 0 && branch.starts_in_trunk) || tree.part(branch.nodes[i]) == rig::BodyPart::girdle ||
-           branch.bone(i) < 0.11 * branch.length() || (is_level && -rest.y > 0.8 * glm::length(rest));
+    return is_link_to_trunk(tree, branch, i) || branch.bone(i) < 0.11 * branch.length() ||
+           (is_level && -rest.y > 0.8 * glm::length(rest));
   };
   std::size_t root = 0;
   while (root + 2 < last && is_girdle(root)) ++root;
@@ -73,16 +77,29 @@ FoundLimb leg_on(const BodyTree& tree, const Branch& branch) {
   };
   std::size_t tip = root + 2;
   while (tip < last && !is_ankle(tip)) ++tip;
+  return {root, tip};
+}
+
+}  // namespace
+
+FoundLimb leg_on(const BodyTree& tree, const BranchPair& pair, std::size_t which) {
+  const Branch& branch = pair[which];
+  // A lifted leg hides its ankle, so twins are both measured on the one that stands lower.
+  const Branch& lower =
+      std::ranges::min(pair[0], pair[1], {}, [](const Branch& leg) { return leg.points.back().y; });
+  const bool are_alike = pair[0].points.size() == pair[1].points.size();
+  const auto [root, tip] = leg_span(tree, are_alike ? lower : branch);
   FoundLimb leg = limb_between(tree, branch, root, tip);
   leg.foot = branch.foot;
   return leg;
 }
 
-FoundLimb arm_on(const BodyTree& tree, const Branch& branch) {
+FoundLimb arm_on(const BodyTree& tree, const BranchPair& pair, std::size_t which) {
+  const Branch& branch = pair[which];
   const std::optional<std::size_t> hand = named_tip(tree, branch);
   const std::size_t last = hand.value_or(branch.points.size() - 1);
   std::size_t first = 0;
-  while (first + 2 < last && tree.part(branch.nodes[first]) == rig::BodyPart::girdle) ++first;
+  while (first + 2 < last && is_link_to_trunk(tree, branch, first)) ++first;
   const auto [root, elbow, tip] = long_bones(branch, first, last);
   const bool is_named = tree.part(branch.nodes[first]) == rig::BodyPart::arm ||
                         tree.part(branch.nodes[first]) == rig::BodyPart::wing;

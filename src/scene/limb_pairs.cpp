@@ -49,6 +49,12 @@ int loose_foot(const BodyTree& tree, const Branch& leg) {
   return foot;
 }
 
+bool starts_with_sibling(const BodyTree& tree, int joint) {
+  return std::ranges::any_of(tree.children[tree.parents[joint]], [&](int other) {
+    return other != joint && tree.apart(other, joint) < 0.01 * tree.size;
+  });
+}
+
 /// Gives a branch that stops at its knee or its elbow the end of its last bone.
 void add_end(const BodyTree& tree, Branch& branch) {
   const int last = branch.nodes.back();
@@ -61,10 +67,15 @@ void add_end(const BodyTree& tree, Branch& branch) {
   if (hangs && tree.parents[last] >= 0 && (branch.part == BodyPart::leg || branch.nodes.size() <= 3))
     branch.foot = loose_foot(tree, branch);
   if (!tree.is_joint(last) || ends_well) return;
+  const bool is_short_of_bones = branch.part != BodyPart::unknown &&
+                                 (branch.nodes.size() == 2 || (is_high && branch.part == BodyPart::leg));
+  // A level bone out from the trunk is a collarbone or a hip bone, which leaves two joints for the limb.
+  const bool starts_with_girdle = branch.nodes.size() == 3 && !tree.use.data->meshes.empty() &&
+                                  starts_with_sibling(tree, branch.nodes[0]) &&
+                                  std::abs(branch.points[1].y - branch.points[0].y) < 0.6 * branch.bone(0);
   if (branch.foot >= 0 && tree.apart(branch.foot, last) > 0.15 * branch.length())
     branch.points.push_back(tree.places[branch.foot]);
-  else if (branch.foot < 0 && branch.part != BodyPart::unknown &&
-           (branch.nodes.size() == 2 || (is_high && branch.part == BodyPart::leg)))
+  else if (branch.foot < 0 && tree.moves_skin[last] && (is_short_of_bones || starts_with_girdle))
     branch.points.push_back(tree.places[last] + visible_end(tree.use, last));
 }
 
@@ -159,9 +170,10 @@ Pairing pair_up(const BodyTree& tree, const std::vector<Branch>& branches, const
     if (glm::dot(pair[0].points[0] + pair[0].points[1] - pair[1].points[0] - pair[1].points[1], across) < 0)
       std::swap(pair[0], pair[1]);
     const std::size_t count = points_alike(pair[0], pair[1]);
+    const bool one_goes_on = pair[0].points.size() != pair[1].points.size();
     for (Branch& branch : pair) {
       branch.starts_in_trunk = glm::distance(pair[0].points[0], pair[1].points[0]) < 0.01 * tree.size;
-      if (count < 3 || branch.part != BodyPart::unknown) continue;
+      if (!one_goes_on || count < 3 || branch.part != BodyPart::unknown) continue;
       branch.points.resize(count);
       branch.nodes.resize(std::min(count, branch.nodes.size()));
     }

@@ -85,17 +85,17 @@ void aim_ahead(const RigUse& use, const Anatomy& anatomy, Chain& chain) {
                                           .side_swing = each});
 }
 
-/// A joint that limbs hang from is the chest, and is left out.
+/// The topmost joint, or one that limbs hang from, is no neck, and is left out.
 Chain head_chain(const RigUse& use, const Anatomy& anatomy) {
   const rig::Rig& rig = *use.data;
   int root = rig::parent_joint(rig, anatomy.head);
+  if (root < 0 || rig::parent_joint(rig, root) < 0) root = anatomy.head;
   for (const auto* limbs : {&anatomy.legs, &anatomy.arms}) {
     for (const FoundLimb& limb : *limbs) {
-      if (root < 0 || is_at_or_below(rig.skeleton, limb.root, root)) root = anatomy.head;
+      if (is_at_or_below(rig.skeleton, limb.root, root)) root = anatomy.head;
     }
   }
-  Chain head = following_chain("head", rig.skeleton.nodes[root < 0 ? anatomy.head : root].name,
-                               rig.skeleton.nodes[anatomy.head].name);
+  Chain head = following_chain("head", rig.skeleton.nodes[root].name, rig.skeleton.nodes[anatomy.head].name);
   aim_ahead(use, anatomy, head);
   return head;
 }
@@ -218,7 +218,8 @@ std::vector<std::string> set_up(World& world) {
 
   std::vector<std::string> missing;
   if (anatomy.legs.empty())
-    missing.emplace_back("No legs were found: no two matching branches reach the floor.");
+    missing.emplace_back(
+        "No legs were found: no two matching branches of two bones or more reach the floor.");
   if (anatomy.arms.empty() && anatomy.legs.size() <= 2)
     missing.emplace_back("No arms were found: no two matching branches have two long bones each.");
   if (anatomy.head < 0) missing.emplace_back("No head was found above the limbs.");

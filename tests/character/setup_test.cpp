@@ -34,6 +34,11 @@ struct Creature {
   void pair(int parent, const std::vector<Vec3>& points) {
     for (const double side : {-1, 1}) run(parent, points, side);
   }
+  /// One vertex, which follows that joint alone.
+  void skin(int joint, const Vec3& offset) {
+    rig.meshes.push_back(
+        {.vertices = {{.position = glm::vec3(offset), .weights = {1, 0, 0, 0}}}, .bones = {{joint}}});
+  }
   World world(double heading = 0) {
     rig.skeleton.nodes[0].rest.rotation = ik::turn_about({0, 1, 0}, ik::radians(heading));
     return {.duration = 0.1, .rig = scene::RigUse{.data = std::make_shared<rig::Rig>(rig)}};
@@ -248,6 +253,75 @@ TEST(SetUp, LegsCarryLooseFeetAndKneesBendTowardTheToes) {
   scene::set_up(world);
   chain(world, "left-leg").target.as<scene::Follow>()->offset.y = 0.1;
   EXPECT_GT(play::frame_of(world, 0).chains[0].shown.joints[1].z, 0.15);
+}
+
+TEST(SetUp, JoinsPartsThatHaveNoJointAboveThemAndEndsLimbsAtTheirSkin) {
+  Creature made;
+  const int holder = made.run(-1, {{0, 0, 0}});
+  made.rig.joints.clear();
+  made.pair(holder, {{0, 1, 0}, {0.15, 0.98, 0}, {0.15, 0.5, 0.03}});
+  const int chest = made.run(holder, {{0, 1, 0}, {0, 1.25, 0}});
+  made.pair(chest, {{0, 1.45, 0}, {0.25, 1.45, 0}, {0.55, 1.45, 0}});
+  made.run(chest, {{0, 1.45, 0}, {0, 1.6, 0.1}});
+  for (const int joint : made.rig.joints) {
+    const Vec3& at = made.places[joint];
+    made.skin(joint, at.y == 0.5              ? Vec3(0, -0.5, 0.1)
+                     : std::abs(at.x) == 0.55 ? Vec3(at.x / 2, 0, 0)
+                                              : Vec3(0));
+  }
+  World world = made.world();
+  EXPECT_THAT(scene::set_up(world), ElementsAre());
+  EXPECT_EQ(made.at(chain(world, "left-leg").root), Vec3(0.15, 0.98, 0));
+  EXPECT_EQ(chain(world, "left-leg").end, Vec3(0, -0.5, 0.1));
+  EXPECT_EQ(made.at(chain(world, "left-arm").root), Vec3(0.25, 1.45, 0));
+  EXPECT_EQ(chain(world, "left-arm").end, Vec3(0.275, 0, 0));
+  EXPECT_EQ(made.at(chain(world, "head").tip), Vec3(0, 1.6, 0.1));
+  expect_clip_unchanged(world);
+}
+
+/// Four legs, and no head.
+Creature table_of(const std::vector<Vec3>& leg) {
+  Creature made;
+  const int trunk = made.run(-1, {{0, 1, 0}});
+  for (const double z : {-0.5, 0.5}) {
+    std::vector<Vec3> points = leg;
+    for (Vec3& point : points) point.z += z;
+    made.pair(trunk, points);
+  }
+  return made;
+}
+
+TEST(SetUp, AnEyeIsNoHead) {
+  Creature made = table_of({{0.2, 0.95, 0}, {0.2, 0.5, 0.05}, {0.2, 0, 0}});
+  made.pair(0, {{0.05, 1.1, 0.7}});
+  World world = made.world();
+  EXPECT_THAT(scene::set_up(world), testing::Contains(HasSubstr("No head")));
+  EXPECT_EQ(world.chains.size(), 4U);
+}
+
+TEST(SetUp, NoBoneIsAddedBeyondAJointThatOnlyMarksAnEnd) {
+  Creature made = table_of({{0.2, 0.95, 0}, {0.2, 0, 0}});
+  made.skin(0, Vec3(0));
+  for (const int hip : {1, 3, 5, 7}) {
+    made.rig.skeleton.nodes[hip].name = fmt::format("leg{}", hip);
+    made.rig.skeleton.nodes[hip + 1].name = fmt::format("leg{}_end", hip);
+    made.skin(hip, {0, -0.95, 0});
+  }
+  World world = made.world();
+  EXPECT_THAT(scene::set_up(world), testing::Contains(HasSubstr("two bones or more")));
+  EXPECT_THAT(world.chains, testing::IsEmpty());
+}
+
+TEST(SetUp, AControlThatHoldsAPoleIsNoArm) {
+  Creature made = biped(t_pose);
+  for (const double side : {-1, 1}) {
+    const int pole = made.run(0, {{0.74, 1.45, 0}, {0.48, 1.45, -0.9}}, side);
+    made.rig.skeleton.nodes[pole - 1].name = side > 0 ? "l_arm_IK" : "r_arm_IK";
+    made.rig.skeleton.nodes[pole].name = side > 0 ? "l_elbow" : "r_elbow";
+  }
+  World world = made.world();
+  EXPECT_THAT(scene::set_up(world), ElementsAre());
+  EXPECT_EQ(made.at(chain(world, "left-arm").root), t_pose[1]);
 }
 
 TEST(SetUp, AHeadStaysLevelStopsAtANecksLimitAndComesRoundSmoothly) {
