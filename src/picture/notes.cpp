@@ -130,7 +130,7 @@ struct NoteDrawing {
                 : note.on == NotePlace::bone ? 9.0
                                              : 17.0,
                 note_font};
-    if (note.type == NoteType::label && !state) canvas.disc(label.anchor, 2.5, label.color);
+    if (note.type != NoteType::callout && !state) canvas.disc(label.anchor, 2.5, label.color);
     label.leader = note.type == NoteType::callout;
     label.gap += label.leader ? 34 : 0;
     label.ringed = note.type == NoteType::marker;

@@ -314,11 +314,11 @@ template <> Fields fields(Part& part) {
 
 template <> Fields fields(Stages& stages) {
   return Table(stages)
-      .add(&Stages::probe, {"probe", "1  Probe the ground", "Finds the ground's height under each foot. Without it the feet walk on a flat floor."})
-      .add(&Stages::pelvis, {"pelvis", "2  Lower the pelvis", "Drops the body until the lowest foot is in reach."})
-      .add(&Stages::solve, {"solve", "3  Solve the legs", "Bends each leg to its probed target."})
-      .add(&Stages::align, {"align", "4  Align the feet", "Tilts each foot to the slope under it."})
-      .add(&Stages::ease, {"ease", "5  Ease the changes", "Lifts a foot in good time over a step, and fades a body's IK round each plant, where they would snap."})
+      .add(&Stages::probe, {"probe", "Probe the ground", "Finds the ground's height under each foot. Without it the feet walk on a flat floor."})
+      .add(&Stages::pelvis, {"pelvis", "Lower the pelvis", "Drops the body until the lowest foot is in reach."})
+      .add(&Stages::solve, {"solve", "Solve the legs", "Bends each leg to its probed target."})
+      .add(&Stages::align, {"align", "Align the feet", "Tilts each foot to the slope under it."})
+      .add(&Stages::ease, {"ease", "Ease the changes", "Lifts a foot in good time over a step, and fades a body's IK round each plant, where they would snap."})
       .done();
 }
 

@@ -28,7 +28,11 @@ void lesson_navigation(Session& session) {
   WindowForm form;
   const bool back = form.button(navigation.back);
   same_line();
-  button(navigation.place, "", {.width = width, .enabled = false, .flat = true});
+  // Here it is in view, however long the page is.
+  if (session.open.document.page_edited())
+    edit::offer_restart(form, session, width);
+  else
+    button(navigation.place, "", {.width = width, .enabled = false, .flat = true});
   same_line();
   const bool next = form.button(navigation.next);
   if (back || next) go_on(session, next ? 1 : -1);

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "play/frame_json.hpp"
 #include "scene/json.hpp"
 #include "ui/drawing.hpp"
@@ -39,6 +41,7 @@ std::string report(const edit::Session& session, const Backdrop& backdrop, doubl
   static_assert(std::size(kinds) == static_cast<std::size_t>(picture::Handle::Kind::target) + 1);
   std::string places;
   const auto place = [&](std::string_view name, const Vec2& low, const Vec2& high) {
+    if (!std::isfinite(glm::distance(low, high))) return;  // A solver has broken down.
     places += fmt::format("{}{}: [{:.0f}, {:.0f}, {:.0f}, {:.0f}]", places.empty() ? "" : ",\n",
                           scene::quote(name), low.x, low.y, high.x, high.y);
   };

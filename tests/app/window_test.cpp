@@ -77,6 +77,8 @@ TEST_F(Window, OnALessonsPageOneEndOfALimitPushesTheOther) {
   click("lesson/arm/limits.1/Min", 0.99);
   EXPECT_TRUE(eventually([&] { return at("/scene/chains/0/limits/1/min") > 120; }));
   EXPECT_EQ(at("/notice"), "");
+  click("Start again");
+  EXPECT_TRUE(becomes("/scene/chains/0/limits/1/max", 120));
 }
 
 TEST_F(Window, EscapeClosesAMenu) {

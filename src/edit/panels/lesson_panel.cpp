@@ -57,8 +57,11 @@ void lesson_page(Form& form, Session& session) {
   if (page.exercise) exercise_box(form, session, *page.exercise);
   offer_controls(form, session, page.controls);
   if (page.exercise) exercise_outcome(form, session, *page.exercise);
-  if (session.open.document.page_edited() &&
-      form.button({"Start again", "Puts the page back as it was. Your code stays."}))
+}
+
+void offer_restart(Form& form, Session& session, double width) {
+  if (form.button(
+          {.label = "Start again", .help = "Puts the page back as it was. Your code stays.", .width = width}))
     after_panel(session, restart_page);
 }
 

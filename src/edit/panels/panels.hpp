@@ -52,6 +52,9 @@ void offer_solutions(Form& form, Session& session, std::size_t chain);
 
 void lesson_page(Form& form, Session& session);
 
+/// For a page that has been edited.
+void offer_restart(Form& form, Session& session, double width = 0);
+
 struct Navigation {
   Button back;
   std::string place;

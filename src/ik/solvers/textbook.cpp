@@ -107,7 +107,7 @@ void textbook_two_bone(State& state) {
              : root + classic::two_bone(glm::length(bones->upper), glm::length(bones->lower), target - root,
                                         glm::normalize(plan_two_bones(state, *bones, 0).side));
   if (!std::isfinite(squared(elbow))) {
-    state.outcome.breakdown = "there is no triangle: the cosine is not between -1 and 1, so acos gives NaN";
+    state.outcome.breakdown = "no triangle fits, so acos gives NaN";
     return;
   }
   for (int j = 0; j <= last_joint(state); ++j) set_joint(state, j, state.links[j].context.input);

@@ -274,6 +274,7 @@ void Figure::fill_in(const Event* event) {
     // The key makes each page's controls new ones, with nothing typed in them.
     form.add(fmt::format(R"(<div data-id="Page {}">)", scene.lesson->page));
     lesson_page(form, session_);
+    if (session_.open.document.page_edited()) offer_restart(form, session_);
     shown_.panel = form.finish() + "</div>";
   } else {
     if (scene.show.about) form.words(scene.about, edit::Tone::plain, edit::Voice::small);
