@@ -33,11 +33,12 @@ double highest_of(const BranchPair& pair) { return std::ranges::max(pair[0].poin
 
 bool hangs(const BranchPair& pair) { return highest_of(pair) - lowest_of(pair) > 0.2 * pair[0].length(); }
 
-/// For each pair, the share of the clips' time for which one of its ends is as low as any.
-std::vector<double> planted_shares(const BodyTree& tree, const std::vector<BranchPair>& pairs) {
+/// The share of the clips' time for which one end of pair `which` is as low as any, give or take `slack`.
+double planted_share(const BodyTree& tree, const std::vector<BranchPair>& pairs, std::size_t which,
+                     double slack) {
   constexpr int samples = 12;
   const rig::Rig& rig = *tree.use.data;
-  std::vector<double> shares(pairs.size());
+  double share = 0;
   const auto rest = ik::world_matrices(rig.skeleton, ik::rest_locals(rig.skeleton));
   for (int k = 0; k < samples; ++k) {
     const rig::Clip& clip = rig.clips[k * rig.clips.size() / samples];
@@ -51,10 +52,9 @@ std::vector<double> planted_shares(const BodyTree& tree, const std::vector<Branc
     std::vector<double> lows;
     lows.reserve(pairs.size());
     for (const BranchPair& pair : pairs) lows.push_back(std::min(height(pair[0]), height(pair[1])));
-    for (std::size_t i = 0; i < pairs.size(); ++i)
-      shares[i] += lows[i] < std::ranges::min(lows) + 0.1 * pairs[i][0].length() ? 1.0 / samples : 0;
+    share += lows[which] < std::ranges::min(lows) + slack ? 1.0 / samples : 0;
   }
-  return shares;
+  return share;
 }
 
 /// Whether each pair bears weight.
@@ -64,7 +64,6 @@ std::vector<bool> find_standing(const BodyTree& tree, const std::vector<BranchPa
   const auto is_named = [](const BranchPair& pair, BodyPart part) { return pair[0].part == part; };
   const bool on_floor = floor < tree.floor + 0.2 * tree.size && hangs(lowest);
   std::vector<bool> stands(pairs.size());
-  std::vector<double> planted;
   for (std::size_t i = 0; i < pairs.size(); ++i) {
     const BranchPair& pair = pairs[i];
     // Long arms reach the floor too, but from above the legs.
@@ -79,8 +78,10 @@ std::vector<bool> find_standing(const BodyTree& tree, const std::vector<BranchPa
     if (!on_floor || is_above || gap < 0.08 || gap > 0.7 || !hangs(pair) || tree.use.data->clips.empty() ||
         is_named(pair, BodyPart::wing))
       continue;
-    if (planted.empty()) planted = planted_shares(tree, pairs);
-    if (stands[i] ? planted[i] > 0.1 : planted[i] < 0.6) continue;
+    // A leg that ends at its wrist stands with that above the floor.
+    const double slack = 0.1 * pair[0].length() + (stands[i] ? lowest_of(pair) - floor : 0);
+    const double planted = planted_share(tree, pairs, i, slack);
+    if (stands[i] ? planted > 0.1 : planted < 0.6) continue;
     stands[i] = !stands[i];
     found.doubts.push_back(fmt::format(
         "The clips {} {} on the floor, and the rest pose {}. The clips were believed.",
@@ -240,6 +241,28 @@ Vec3 find_facing(const BodyTree& tree, const Limbs& limbs, const Vec3& across, A
   return vote < 0 ? -way : way;
 }
 
+/// Where guesses on public rigs most often go wrong.
+void doubt_limbs(const BodyTree& tree, const Limbs& limbs, Anatomy& found) {
+  const auto is_nameless = [](const BranchPair& pair) { return pair[0].part == BodyPart::unknown; };
+  const bool legs = std::ranges::any_of(limbs.legs, is_nameless);
+  const bool arms = limbs.arms && is_nameless(*limbs.arms);
+  if (legs || arms)
+    found.doubts.push_back(fmt::format("No joint's name tells the {}, so they are judged by shape alone.",
+                                       !arms  ? "legs"
+                                       : legs ? "legs or the arms"
+                                              : "arms"));
+  if (limbs.arms && !found.arms_are_wings && limbs.legs.size() == 1) {
+    const Vec3 trunk = middle_of(*limbs.arms) - middle_of(limbs.legs[0]);
+    if (trunk.y < 0.5 * std::hypot(trunk.x, trunk.z))
+      found.doubts.emplace_back("Its trunk lies level, so the arms may be front legs.");
+  }
+  for (std::size_t i = 0; i < found.legs.size(); i += 2) {
+    if ((found.legs[i].foot < 0) != (found.legs[i + 1].foot < 0))
+      found.doubts.push_back(
+          fmt::format("Of {} and its twin, only one carries a foot.", tree.name(found.legs[i].root)));
+  }
+}
+
 /// False unless the file's table has two arms and two legs.
 bool read_humanoid(const BodyTree& tree, Anatomy& found) {
   const auto& table = tree.use.data->humanoid;
@@ -256,6 +279,9 @@ bool read_humanoid(const BodyTree& tree, Anatomy& found) {
   const Vec3 across = (tree.places[arms[0].root] - tree.places[arms[1].root]) * Vec3(1, 0, 1);
   found.forward =
       ik::direction_or(tree.use.facing.value_or(glm::cross(across, upward)) * Vec3(1, 0, 1), {0, 0, 1});
+  const Vec3 leg = tree.places[legs[0].root] - tree.places[legs[0].tip];
+  if (leg.y < 0.5 * glm::length(leg))
+    found.doubts.emplace_back("It does not stand upright at rest, so the way that it faces is a guess.");
   return true;
 }
 
@@ -281,13 +307,9 @@ Anatomy find_anatomy(const RigUse& use) {
       list.emplace_back(limb_on(tree, pair, left == first_is_left ? 0 : 1)).left = left;
   };
   for (const BranchPair& pair : limbs.legs) add(pair, leg_on, found.legs);
-  for (std::size_t i = 0; i < found.legs.size(); i += 2) {
-    if ((found.legs[i].foot < 0) != (found.legs[i + 1].foot < 0))
-      found.doubts.push_back(
-          fmt::format("Of {} and its twin, only one carries a foot.", tree.name(found.legs[i].root)));
-  }
   if (limbs.arms) add(*limbs.arms, arm_on, found.arms);
   found.arms_are_wings = limbs.arms && (*limbs.arms)[0].part == BodyPart::wing;
+  doubt_limbs(tree, limbs, found);
   return found;
 }
 

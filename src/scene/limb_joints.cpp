@@ -44,6 +44,14 @@ std::optional<std::size_t> named_tip(const BodyTree& tree, const Branch& branch)
   return std::nullopt;
 }
 
+/// The first joint that is two bones or more below the shoulder, and divides into fingers.
+std::optional<std::size_t> palm_of(const BodyTree& tree, const Branch& branch, std::size_t shoulder) {
+  for (std::size_t i = shoulder + 2; i < branch.nodes.size(); ++i) {
+    if (tree.children[branch.nodes[i]].size() >= 3) return i;
+  }
+  return std::nullopt;
+}
+
 /// Whether bone `i` only leads from the trunk to the limb.
 bool is_link_to_trunk(const BodyTree& tree, const Branch& branch, std::size_t i) {
   return (i == 0 && branch.starts_in_trunk) || tree.part(branch.nodes[i]) == rig::BodyPart::girdle;
@@ -97,9 +105,10 @@ FoundLimb leg_on(const BodyTree& tree, const BranchPair& pair, std::size_t which
 FoundLimb arm_on(const BodyTree& tree, const BranchPair& pair, std::size_t which) {
   const Branch& branch = pair[which];
   const std::optional<std::size_t> hand = named_tip(tree, branch);
-  const std::size_t last = hand.value_or(branch.points.size() - 1);
+  std::size_t last = hand.value_or(branch.points.size() - 1);
   std::size_t first = 0;
   while (first + 2 < last && is_link_to_trunk(tree, branch, first)) ++first;
+  if (!hand) last = palm_of(tree, branch, first).value_or(last);
   const auto [root, elbow, tip] = long_bones(branch, first, last);
   const bool is_named = tree.part(branch.nodes[first]) == rig::BodyPart::arm ||
                         tree.part(branch.nodes[first]) == rig::BodyPart::wing;

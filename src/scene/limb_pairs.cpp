@@ -41,7 +41,7 @@ int loose_foot(const BodyTree& tree, const Branch& leg) {
         parent < 0 || (tree.is_below(leg.nodes[0], parent) && !tree.is_below(leg.nodes[0], joint));
     const bool is_short = is_named || tree.depths[joint] < 0.4 * reach;
     const bool has_skin = !tree.use.data->meshes.empty() && tree.moves_skin[joint];
-    if (is_low && is_loose && is_short && joint != leg.nodes[0] && gap < best &&
+    if (is_low && is_loose && is_short && std::ranges::count(leg.nodes, joint) == 0 && gap < best &&
         tree.hints[joint].side * leg.side >= 0 &&
         (has_skin || (tree.moves_skin[joint] && tree.part(joint) != BodyPart::extra)))
       std::tie(best, foot) = std::pair(gap, joint);

@@ -15,6 +15,8 @@ namespace {
 
 using testing::ElementsAre, testing::HasSubstr;
 
+const auto by_shape = HasSubstr("by shape alone");
+
 /// A skeleton whose names say nothing. Each run of points hangs from an earlier node, and may be mirrored in
 /// X.
 struct Creature {
@@ -74,7 +76,7 @@ TEST(SetUp, FindsABipedByItsShapeInAnyPoseAndFacing) {
       SCOPED_TRACE(fmt::format("{} joints, {}°", arm.size(), heading));
       Creature made = biped(arm);
       World world = made.world(heading);
-      EXPECT_THAT(scene::set_up(world), ElementsAre());
+      EXPECT_THAT(scene::set_up(world), ElementsAre(by_shape));
       ASSERT_EQ(world.chains.size(), 5U);
       EXPECT_EQ(made.at(chain(world, "left-leg").root), Vec3(0.1, 0.95, 0));
       EXPECT_EQ(made.at(chain(world, "right-leg").tip), Vec3(-0.1, 0.08, 0));
@@ -101,7 +103,7 @@ TEST(SetUp, FindsABipedThatRestsInMidStride) {
           ik::turn_about({1, 0, 0}, at.y < 1 ? 1.4 : -1.4 * at.x / 0.4);
   }
   World world = made.world();
-  EXPECT_THAT(scene::set_up(world), ElementsAre());
+  EXPECT_THAT(scene::set_up(world), ElementsAre(by_shape));
   EXPECT_EQ(made.at(chain(world, "left-arm").root), a_pose[1]);
   EXPECT_LT(glm::distance(chain(world, "head").forward, Vec3(0, 0, 1)), 1e-3);
 }
@@ -115,7 +117,7 @@ TEST(SetUp, FindsFourLegsAndNamesWhatIsMissing) {
   dog.pair(chest, {{0.08, 0.46, 0.25}, {0.08, 0.25, 0.21}, {0.08, 0.04, 0.25}});
   dog.run(chest, {{0, 0.6, 0.35}, {0, 0.7, 0.45}});
   World world = dog.world(180);
-  EXPECT_THAT(scene::set_up(world), ElementsAre());
+  EXPECT_THAT(scene::set_up(world), ElementsAre(by_shape));
   EXPECT_EQ(dog.at(chain(world, "left-front-leg").root), Vec3(0.08, 0.46, 0.25));
   EXPECT_EQ(dog.at(chain(world, "right-hind-leg").tip), Vec3(-0.08, 0.05, -0.33));
   EXPECT_EQ(dog.at(chain(world, "head").tip), Vec3(0, 0.7, 0.45));
@@ -225,7 +227,7 @@ TEST(SetUp, BelievesAHumanoidTableAndSaysWhereNamesAndShapeDisagree) {
   Creature made = biped(t_pose);
   for (const int node : {1, 11}) made.rig.skeleton.nodes[node].name = fmt::format("left{}", node);
   World world = made.world();
-  EXPECT_THAT(scene::set_up(world), ElementsAre(HasSubstr("disagree")));
+  EXPECT_THAT(scene::set_up(world), ElementsAre(HasSubstr("disagree"), by_shape));
   made.rig.humanoid = {{"leftUpperLeg", 1}, {"leftFoot", 3},       {"rightUpperLeg", 5},
                        {"rightFoot", 7},    {"leftUpperArm", 12},  {"leftHand", 14},
                        {"head", 22},        {"rightUpperArm", 17}, {"rightHand", 19}};
@@ -233,6 +235,9 @@ TEST(SetUp, BelievesAHumanoidTableAndSaysWhereNamesAndShapeDisagree) {
   EXPECT_THAT(scene::set_up(world), ElementsAre());
   EXPECT_EQ(chain(world, "left-leg").tip, "n3");
   EXPECT_EQ(chain(world, "head").forward, Vec3(0, 0, -1));
+  made.rig.skeleton.nodes[1].rest.rotation = ik::turn_about({1, 0, 0}, 1.5);
+  world = made.world();
+  EXPECT_THAT(scene::set_up(world), ElementsAre(HasSubstr("upright")));
 }
 
 TEST(SetUp, LegsCarryLooseFeetAndKneesBendTowardTheToes) {
@@ -270,7 +275,7 @@ TEST(SetUp, JoinsPartsThatHaveNoJointAboveThemAndEndsLimbsAtTheirSkin) {
                                               : Vec3(0));
   }
   World world = made.world();
-  EXPECT_THAT(scene::set_up(world), ElementsAre());
+  EXPECT_THAT(scene::set_up(world), ElementsAre(by_shape));
   EXPECT_EQ(made.at(chain(world, "left-leg").root), Vec3(0.15, 0.98, 0));
   EXPECT_EQ(chain(world, "left-leg").end, Vec3(0, -0.5, 0.1));
   EXPECT_EQ(made.at(chain(world, "left-arm").root), Vec3(0.25, 1.45, 0));
@@ -320,8 +325,49 @@ TEST(SetUp, AControlThatHoldsAPoleIsNoArm) {
     made.rig.skeleton.nodes[pole].name = side > 0 ? "l_elbow" : "r_elbow";
   }
   World world = made.world();
-  EXPECT_THAT(scene::set_up(world), ElementsAre());
+  EXPECT_THAT(scene::set_up(world), ElementsAre(by_shape));
   EXPECT_EQ(made.at(chain(world, "left-arm").root), t_pose[1]);
+}
+
+TEST(SetUp, AnArmEndsAtItsPalmHoweverLongItsFingersAre) {
+  Creature made = biped({{0.2, 1.45, 0}, {0.45, 1.45, 0}, {0.7, 1.45, 0}});
+  for (const auto& [palm, side] : {std::pair(13, -1), {16, 1}}) {
+    for (const double z : {-0.05, 0.0, 0.05}) made.run(palm, {{1.05, 1.45, z}, {1.4, 1.45, z}}, side);
+  }
+  World world = made.world();
+  scene::set_up(world);
+  EXPECT_EQ(made.at(chain(world, "left-arm").tip), Vec3(0.7, 1.45, 0));
+}
+
+TEST(SetUp, SaysThatArmsOnALevelTrunkMayBeLegs) {
+  Creature made = table_of({{0.2, 0.95, 0}, {0.2, 0.5, 0.05}, {0.2, 0, 0}});
+  for (const int shoulder : {7, 10}) {
+    made.rig.skeleton.nodes[shoulder].name = fmt::format("arm{}", shoulder);
+    made.rig.skeleton.nodes[shoulder].rest.rotation = ik::turn_about({1, 0, 0}, -1.5);
+  }
+  World world = made.world();
+  EXPECT_THAT(scene::set_up(world), testing::Contains(HasSubstr("may be front legs")));
+}
+
+TEST(SetUp, ALegDoesNotCarryItsOwnFoot) {
+  Creature made;
+  made.pair(made.run(-1, {{0, 1, 0}}), {{0.1, 0.95, 0}, {0.1, 0.2, 0}, {0.1, 0.1, 0.3}});
+  made.rig.skeleton.nodes[2].name = "Foot.r";
+  made.rig.skeleton.nodes[5].name = "Foot.l";
+  World world = made.world();
+  scene::set_up(world);
+  EXPECT_EQ(chain(world, "left-leg").carries, "");
+}
+
+TEST(SetUp, FrontLegsThatEndAtTheirWristsStandInAClipToo) {
+  Creature made;
+  const int trunk = made.run(-1, {{0, 1, 0}});
+  made.pair(trunk, {{0.2, 0.95, -0.5}, {0.2, 0.5, -0.45}, {0.2, 0, -0.5}});
+  made.pair(trunk, {{0.2, 0.95, 0.5}, {0.2, 0.5, 0.45}, {0.2, 0.13, 0.5}});
+  made.rig.clips = {{"stand", 1, {}}};
+  World world = made.world();
+  scene::set_up(world);
+  EXPECT_EQ(std::ranges::count(world.chains, true, &scene::Chain::plant), 4);
 }
 
 TEST(SetUp, AHeadStaysLevelStopsAtANecksLimitAndComesRoundSmoothly) {
