@@ -25,13 +25,14 @@ function(iklab_configure target)
     target_compile_options(${target} PRIVATE -Wno-subobject-linkage  # It takes the sources of a unit for headers.
                                              --param=ggc-min-heapsize=800000)  # kB before it collects its garbage.
   endif()
-  if(IKLAB_FUZZ)
-    target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
-  endif()
   if(IKLAB_SANITIZE)
     target_compile_options(${target} PRIVATE -fsanitize=address,undefined,float-cast-overflow
                                              -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
     target_link_options(${target} PUBLIC -fsanitize=address,undefined)
+  endif()
+  if(IKLAB_FUZZ)
+    # Clang 14 fails to assemble some code with both the coverage and UBSan's check of function pointers.
+    target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link -fno-sanitize=function)
   endif()
   if(IKLAB_SANITIZE_THREADS)
     target_compile_options(${target} PRIVATE -fsanitize=thread)
